@@ -1,0 +1,26 @@
+"""Exact search and safe bulk replace over git-backed document vaults, served from PostgreSQL."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from beadgrep_pg.errors import BeadGrepError
+    from beadgrep_pg.search.query import Query
+    from beadgrep_pg.service import Service
+    from beadgrep_pg.settings import Settings
+
+__all__ = ["BeadGrepError", "Query", "Service", "Settings"]
+
+_HOMES = {
+    "BeadGrepError": "errors",
+    "Query": "search.query",
+    "Service": "service",
+    "Settings": "settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use: a command that asks a server must not pay for the database driver.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Users, grants, tokens and the vault's guide."""

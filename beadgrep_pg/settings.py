@@ -1,0 +1,57 @@
+"""Settings, read from `BEAD_GREP_*` environment variables."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from beadgrep_pg.errors import BeadGrepError
+
+
+def _home() -> Path:
+    if named := os.environ.get("BEAD_GREP_HOME"):
+        return Path(named).expanduser().absolute()
+    if os.geteuid() == 0:
+        # PostgreSQL will not run as root, and no other user can enter root's data folder.
+        return Path("/var/lib/bead-grep")
+    from platformdirs import user_data_path
+
+    return user_data_path("bead-grep")
+
+
+def number(variable: str, default: float) -> float:
+    """The positive number in an environment variable."""
+    text = os.environ.get(variable)
+    if not text:
+        return default
+    try:
+        if 0 < float(text) < 1e6:
+            return float(text)
+    except ValueError:
+        pass
+    raise BeadGrepError(
+        "invalid_argument", f"{variable} is {text!r}.", "Set it to a number above 0, below 1000000."
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = field(default_factory=_home)
+    """Holds the private server, clones of git URLs and lists of watched files."""
+
+    database_url: str | None = field(
+        default_factory=lambda: os.environ.get("BEAD_GREP_DATABASE_URL") or None, repr=False
+    )
+    """None means the private server."""
+
+    standby_urls: tuple[str, ...] = field(
+        default_factory=lambda: tuple(os.environ.get("BEAD_GREP_STANDBY_URLS", "").split()),
+        repr=False,
+    )
+
+    timeout: float = field(default_factory=lambda: number("BEAD_GREP_TIMEOUT", 30))
+    """Seconds that a search may take."""
+
+    own_table_bytes: int = field(
+        default_factory=lambda: int(number("BEAD_GREP_OWN_TABLE_MB", 8) * 2**20)
+    )
+    """A vault with this much text gets a table of its own."""

@@ -1,0 +1,1 @@
+"""Making the database equal to a source."""
