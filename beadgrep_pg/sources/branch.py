@@ -1,0 +1,81 @@
+"""A branch of a bare repository, or any one commit, as a source."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.sources.git import Repository, is_bare, read_ref
+from beadgrep_pg.sources.snapshot import Entry, Snapshot, named
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE
+
+
+class Commit:
+    """The files below `prefix` in one commit."""
+
+    def __init__(self, repository: Repository, commit: str | None, prefix: str = "") -> None:
+        self.repository: Repository | None = repository
+        self.prefix = prefix
+        self._git = repository
+        self._commit = commit
+
+    def state(self) -> str | None:
+        return self._commit
+
+    def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
+        commit = self.state()
+        if not commit:
+            return Snapshot({}, None, None)
+        lead = f"{self.prefix}/" if self.prefix else ""
+        paths = [lead + path for path in within] if within else [lead] if lead else []
+        listing = self._git.run("ls-tree", "-rlz", "--full-tree", commit, "--", *paths)
+        entries = {}
+        for record in listing.decode(errors="surrogateescape").split("\0")[:-1]:
+            about, _, path = record.partition("\t")
+            mode, kind, oid, digits = about.split()
+            if kind != "blob":
+                continue
+            if not digits.isdigit():
+                raise _damaged(path)
+            size = int(digits)
+            problem = SYMLINK if mode == "120000" else TOO_LARGE if size > MAX_FILE_BYTES else None
+            path, entry = named(path.removeprefix(lead), Entry(oid, size, problem))
+            entries[path] = entry
+        return Snapshot(entries, commit, commit)
+
+    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
+        contents = self._git.blobs(str(entry.stamp) for entry in entries.values())
+        for path, data in zip(entries, contents, strict=True):
+            if data is None:
+                raise _damaged(path)
+            yield path, data
+
+
+class Branch(Commit):
+    """The tip of a branch, wherever it moves."""
+
+    def __init__(self, git_dir: Path, branch: str, *, may_be_unborn: bool) -> None:
+        if not is_bare(git_dir):
+            raise BeadGrepError(
+                "not_found",
+                f"The repository {git_dir} is gone.",
+                "Restore it, or point the vault elsewhere with `bead-vault set --source`.",
+            )
+        super().__init__(Repository(git_dir), None)
+        self.ref = f"refs/heads/{branch}"
+        self._may_be_unborn = may_be_unborn
+
+    def state(self) -> str | None:
+        tip = read_ref(self._git.git_dir, self.ref)
+        if tip or (self._may_be_unborn and not self._git.run("for-each-ref", "--count=1")):
+            return tip
+        raise BeadGrepError(
+            "not_found",
+            f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}.",
+            "Choose another with --branch.",
+        )
+
+
+def _damaged(path: str) -> BeadGrepError:
+    return BeadGrepError(
+        "unavailable", f"The repository lacks the object for {path!r}.", "Check it with `git fsck`."
+    )

@@ -1,0 +1,91 @@
+"""The live bytes of a folder, or of one file, as a source."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.sources.git import Repository, find_repository
+from beadgrep_pg.sources.snapshot import Entry, Snapshot
+from beadgrep_pg.sources.stats import StatList
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
+
+if TYPE_CHECKING:
+    from beadgrep_pg.sources.walk import Walk
+
+
+class Folder:
+    def __init__(self, source: Path, home: Path) -> None:
+        if not os.path.exists(source):
+            raise BeadGrepError(
+                "not_found",
+                f"The folder {source} is gone.",
+                "Restore it, or point the vault elsewhere with `bead-vault set --source`.",
+            )
+        self.only_file = None if source.is_dir() else source.name
+        self.root = source.parent if self.only_file else source
+        self.repository: Repository | None = find_repository(self.root)
+        top = self.repository and self.repository.work_tree
+        self.prefix = "/".join(self.root.relative_to(top).parts) if top else ""
+        self._home = home
+        self._stats = StatList(home, source)
+
+    def state(self) -> str | None:
+        stats = self._stats.check()
+        return stats and f"{stats} {self._commit()}"
+
+    def walk(self) -> "Walk":
+        from beadgrep_pg.sources.walk import Walk
+
+        return Walk(self.root, self._home)
+
+    def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
+        commit = self._commit()
+        walk = self.walk()
+        try:
+            if self.only_file:
+                walk.add_file(self.only_file)
+            else:
+                for path in [""] if within is None else within:
+                    walk.visit(path)
+        except OSError as error:
+            raise BeadGrepError(
+                "unavailable",
+                f"Cannot read {self.root}: {error.strerror}.",
+                "Check its permissions.",
+            ) from None
+        stats = None
+        if within is None and walk.settled:
+            stats = self._stats.save(walk.seen, walk.total, walk.consulted, walk.began_ns)
+        return Snapshot(walk.entries, commit, stats and f"{stats} {commit}")
+
+    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
+        for path in entries:
+            yield path, _read(f"{self.root}/{path}")
+
+    def holds(self, path: str) -> bool:
+        """Whether this source has the same files at `path` as a source rooted there would."""
+        if self.only_file:
+            return False
+        walk = self.walk()
+        if (self.root / path).is_dir():
+            rules = walk.rules_inside(path)
+            return rules is not None and not rules.tracked_only
+        walk.visit(path)
+        return bool(walk.entries)
+
+    def _commit(self) -> str | None:
+        return self.repository.head() if self.repository else None
+
+
+def _read(path: str) -> bytes | str:
+    try:
+        # What was a file when listed may be a link or a pipe by now.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        with open(descriptor, "rb", buffering=0) as file:
+            if os.fstat(descriptor).st_size > MAX_FILE_BYTES:
+                return TOO_LARGE
+            return file.readall() or b""
+    except OSError:
+        return UNREADABLE

@@ -1,0 +1,118 @@
+"""Which entries of a folder belong to its vault."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from beadgrep_pg.sources.git import Repository, find_repository, repository_at
+from beadgrep_pg.sources.text import decode
+
+
+class _Tracked:
+    """A repository's index, read only if a decision turns on it."""
+
+    def __init__(self, repository: Repository, consulted: list[str]) -> None:
+        self._repository = repository
+        self._consulted = consulted
+
+    @cached_property
+    def modes(self) -> dict[str, str]:
+        """The git mode of each tracked file and of each folder above one, by absolute path."""
+        self._consulted.append(str(self._repository.git_dir / "index"))
+        top = str(self._repository.work_tree).rstrip("/")
+        modes = {}
+        for record in os.fsdecode(self._repository.run("ls-files", "-sz")).split("\0")[:-1]:
+            path = f"{top}/{record[record.index(chr(9)) + 1 :]}"
+            modes[path] = "160000" if record.startswith("160000") else "file"
+            while (path := path.rpartition("/")[0]) not in modes and len(path) > len(top):
+                modes[path] = "040000"
+        return modes
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The rules in force inside one folder. Paths are absolute."""
+
+    consulted: list[str]
+    """Files, present or not, whose change could change a decision."""
+    specs: tuple[tuple[int, GitIgnoreSpec], ...] = ()
+    """Innermost first, each with the length of its folder's path."""
+    tracked: _Tracked | None = None
+    tracked_only: bool = False
+    """Inside an ignored or hidden folder."""
+
+    @classmethod
+    def above(cls, root: Path) -> "Rules":
+        """The rules that `root` inherits. A parent that ignores `root` itself has no say."""
+        rules = cls([str(parent / ".git" / "HEAD") for parent in root.parents])
+        repository = find_repository(root.parent)
+        top = repository.work_tree if repository else None
+        if repository:
+            # A repository above this one changes nothing.
+            del rules.consulted[root.parents.index(top) + 1 :]
+            rules = rules._in_repository(repository)
+        for parent, child in reversed(list(zip(root.parents, (root, *root.parents), strict=False))):
+            if top is None or parent.is_relative_to(top):
+                rules = rules._with(str(parent), parent / ".gitignore")
+                if rules._ignores(f"{child}/"):
+                    rules = replace(rules, specs=())
+        return rules
+
+    def inside(self, folder: str, *, has_git: bool = True, has_ignore: bool = True) -> "Rules":
+        """These rules, with those that `folder` adds."""
+        rules = self
+        if has_git and (repository := repository_at(Path(folder))):
+            rules = rules._in_repository(repository)
+        return rules._with(folder, Path(folder, ".gitignore")) if has_ignore else rules
+
+    def admits_file(self, path: str, name: str) -> bool:
+        if name == ".git":
+            return False
+        # Looking up a tracked file is much cheaper than matching it, once the index is read.
+        if self.tracked and "modes" in vars(self.tracked) and path in self.tracked.modes:
+            return True
+        return not self._hides(path, name) or self._mode(path) is not None
+
+    def for_subfolder(self, path: str, name: str) -> "Rules | None":
+        """The rules that a subfolder inherits, or None if nothing in it belongs."""
+        if name == ".git" or (os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"):
+            return None
+        if not self._hides(f"{path}/", name):
+            return self
+        return replace(self, tracked_only=True) if self._mode(path) else None
+
+    def _mode(self, path: str) -> str | None:
+        return self.tracked.modes.get(path) if self.tracked else None
+
+    def _hides(self, path: str, name: str) -> bool:
+        hidden = name[0] == "." and name != ".agents"
+        return self.tracked_only or hidden or (bool(self.specs) and self._ignores(path))
+
+    def _ignores(self, path: str) -> bool:
+        for length, spec in self.specs:
+            if (verdict := spec.check_file(path[length:]).include) is not None:
+                return verdict
+        return False
+
+    def _in_repository(self, repository: Repository) -> "Rules":
+        rules = Rules(self.consulted, tracked=_Tracked(repository, self.consulted))
+        return rules._with(str(repository.work_tree), repository.common_dir / "info" / "exclude")
+
+    def _with(self, folder: str, ignore_file: Path) -> "Rules":
+        self.consulted.append(str(ignore_file))
+        decoded = None
+        with suppress(OSError):
+            if ignore_file.is_file() and not ignore_file.is_symlink():
+                decoded = decode(ignore_file.read_bytes())
+        patterns = []
+        for line in decoded.lines() if decoded else ():
+            with suppress(ValueError):  # Git passes over a line that it cannot read.
+                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+        if not any(pattern.include is not None for pattern in patterns):
+            return self
+        spec = (len(folder.rstrip("/")) + 1, GitIgnoreSpec(patterns))
+        return replace(self, specs=(spec, *self.specs))

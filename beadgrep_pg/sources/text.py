@@ -1,0 +1,36 @@
+"""Bytes to lines."""
+
+from typing import NamedTuple
+
+MAX_FILE_BYTES = 32 * 2**20
+BINARY = "binary"
+TOO_LARGE = "over 32 MiB"
+UNREADABLE = "unreadable"
+SYMLINK = "symlink"
+
+
+class Decoded(NamedTuple):
+    """A text file: its bytes are `bom + text.encode(encoding)`."""
+
+    text: str
+    encoding: str
+    bom: bytes
+
+    def lines(self) -> list[str]:
+        """The lines as searched: each ends at LF, and a CR before that LF is no part of it."""
+        lines = self.text.replace("\r\n", "\n").split("\n")
+        return lines if lines[-1] else lines[:-1]
+
+
+def decode(data: bytes) -> Decoded | None:
+    """The text in `data`, or None if it is binary."""
+    from bs4.dammit import UnicodeDammit
+
+    if not data:
+        return Decoded("", "utf-8", b"")
+    # Latin-1 takes the five bytes that Windows-1252 leaves undefined, so nothing is ever guessed.
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    text = found.unicode_markup or ""
+    if "\0" in text:
+        return None
+    return Decoded(text, found.original_encoding or "utf-8", data[: len(data) - len(found.markup)])

@@ -1,0 +1,122 @@
+"""Listing the files of a folder vault."""
+
+import os
+import stat as modes
+import time
+from pathlib import Path
+
+from beadgrep_pg.sources.ignore import Rules
+from beadgrep_pg.sources.snapshot import Entry, named
+from beadgrep_pg.sources.stats import fold, is_settled, stamp
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE, UNREADABLE
+
+UNREADABLE_FOLDER = f"{UNREADABLE} folder"
+
+
+class Walk:
+    """One pass over `root`. Paths passed in and kept are relative to it."""
+
+    def __init__(self, root: Path, home: Path) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.folders: list[str] = []
+        self.seen: list[str] = []
+        self.total = 0
+        self.settled = True
+        self.began_ns = time.time_ns()
+        self._root = str(root).rstrip("/") + "/"
+        self._home = os.path.realpath(home)
+        self._above = Rules.above(root)
+        self._inside: dict[str, Rules | None] = {}
+
+    @property
+    def consulted(self) -> list[str]:
+        return self._above.consulted
+
+    def rules_inside(self, folder: str) -> Rules | None:
+        """The rules in `folder`, or None if a walk from the root would not enter it."""
+        if folder not in self._inside:
+            inherited = self._inherited(folder)
+            path = (self._root + folder).rstrip("/") or "/"
+            self._inside[folder] = inherited and inherited.inside(path)
+        return self._inside[folder]
+
+    def visit(self, path: str = "") -> None:
+        """Add the file or folder at `path`, if it exists and belongs."""
+        if rules := self._inherited(path):
+            pending = [(path, rules)]
+            while pending:
+                pending += self._list(*pending.pop())
+            return
+        folder, _, name = path.rpartition("/")
+        rules = self.rules_inside(folder)
+        if rules and rules.admits_file(self._root + path, name):
+            self.add_file(path)
+
+    def add_file(self, path: str) -> None:
+        try:
+            stat = os.lstat(self._root + path)
+        except (FileNotFoundError, NotADirectoryError):
+            self.settled = False
+            return
+        except OSError:
+            self._add(path, Entry(None, 0, UNREADABLE))
+            return
+        problem = None
+        if modes.S_ISLNK(stat.st_mode):
+            problem = SYMLINK
+        elif not modes.S_ISREG(stat.st_mode):
+            return
+        elif stat.st_size > MAX_FILE_BYTES:
+            problem = TOO_LARGE
+        self._add(
+            path, Entry(stamp(stat) if self._see(path, stat) else None, stat.st_size, problem)
+        )
+
+    def _add(self, path: str, entry: Entry) -> None:
+        path, entry = named(path, entry)
+        self.entries[path] = entry
+
+    def _see(self, path: str, stat: os.stat_result) -> bool:
+        self.seen.append(path or ".")
+        self.total += fold(stat)
+        settled = is_settled(stat, self.began_ns)
+        self.settled &= settled
+        return settled
+
+    def _inherited(self, folder: str) -> Rules | None:
+        if not folder:
+            return self._above
+        parent, _, name = folder.rpartition("/")
+        path = self._root + folder
+        if os.path.islink(path) or not os.path.isdir(path) or path == self._home:
+            return None
+        rules = self.rules_inside(parent)
+        return rules and rules.for_subfolder(path, name)
+
+    def _list(self, folder: str, rules: Rules) -> list[tuple[str, Rules]]:
+        """Add the files in `folder`, and return its subfolders."""
+        place = (self._root + folder).rstrip("/") or "/"
+        try:
+            # Stats before names: a file that appears in between then shows as a change.
+            self._see(folder, os.lstat(place))
+            with os.scandir(place) as listing:
+                children = {child.name: child for child in listing}
+        except OSError as error:
+            if not folder:
+                raise
+            if isinstance(error, FileNotFoundError | NotADirectoryError):
+                self.settled = False
+            else:
+                self._add(folder, Entry(None, 0, UNREADABLE_FOLDER))
+            return []
+        self.folders.append(folder)
+        rules = rules.inside(place, has_git=".git" in children, has_ignore=".gitignore" in children)
+        lead = f"{folder}/" if folder else ""
+        subfolders = []
+        for name, child in children.items():
+            if not child.is_dir(follow_symlinks=False):
+                if rules.admits_file(child.path, name):
+                    self.add_file(lead + name)
+            elif child.path != self._home and (inner := rules.for_subfolder(child.path, name)):
+                subfolders.append((lead + name, inner))
+        return subfolders

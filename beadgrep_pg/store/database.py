@@ -1,0 +1,222 @@
+"""Connections, and the one boundary at which the driver's errors become ours."""
+
+import select
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg import errors, pq
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.settings import Settings
+from beadgrep_pg.store import migrate, private
+from beadgrep_pg.store.queries import queries
+
+if TYPE_CHECKING:
+    from psycopg_pool import ConnectionPool
+
+Connection = psycopg.Connection[Any]
+
+
+class Cancellation:
+    """Lets another thread stop the searches that run under it."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self._running: set[Connection] = set()
+        self._lock = threading.Lock()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self.cancelled = True
+            for conn in self._running:
+                with suppress(psycopg.Error):
+                    conn.cancel_safe(timeout=2)
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise BeadGrepError("timeout", "The search was cancelled.")
+
+    @contextmanager
+    def covering(self, conn: Connection) -> Iterator[None]:
+        with self._lock:
+            self.check()
+            self._running.add(conn)
+        try:
+            yield
+        finally:
+            # Under the lock, so that a late cancel never reaches the connection's next user.
+            with self._lock:
+                self._running.remove(conn)
+
+
+class Database:
+    """Connections are in autocommit mode, and the schema is current before one is handed out."""
+
+    def __init__(self, settings: Settings, pool_size: int = 0) -> None:
+        self._settings = settings
+        self._pool_size = pool_size
+        self._pool: ConnectionPool[Connection] | None = None
+        self._idle: list[Connection] = []
+        self._ready = False
+        self._lock = threading.Lock()
+
+    def url(self) -> str:
+        return self._settings.database_url or private.ensure_running(self._settings.home)
+
+    def migrate(self) -> None:
+        with _translated(), self._connect() as conn:
+            migrate.check_server(conn)
+            migrate.migrate(conn)
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        with _translated():
+            conn = self._take()
+            try:
+                yield conn
+            finally:
+                self._give_back(conn)
+
+    @contextmanager
+    def snapshot(self, cancel: Cancellation | None = None) -> Iterator[Connection]:
+        """A read-only transaction that sees one moment, under the search timeout."""
+        milliseconds = max(1, int(self._settings.timeout * 1000))
+        with self.connection() as conn, (cancel or Cancellation()).covering(conn):
+            conn.execute(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+                f"SET LOCAL statement_timeout = {milliseconds}"
+            )
+            yield conn
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+        if self._pool:
+            self._pool.close()
+        self._pool = None
+        self._ready = False
+
+    def _connect(self) -> Connection:
+        conn = psycopg.connect(self.url(), **_OPTIONS)
+        _configure(conn)
+        return conn
+
+    def _prepare(self) -> None:
+        conn = self._connect()
+        try:
+            migrate.check_server(conn)
+            if not migrate.is_current(conn):
+                self.migrate()
+                _configure(conn)
+        except BaseException:
+            conn.close()
+            raise
+        if self._pool_size:
+            from psycopg_pool import ConnectionPool
+
+            conn.close()
+            self._pool = ConnectionPool(
+                self.url,
+                kwargs=_OPTIONS,
+                configure=_configure,
+                min_size=1,
+                max_size=self._pool_size,
+                timeout=10,
+                reconnect_timeout=3,
+                open=True,
+            )
+        else:
+            self._idle.append(conn)
+        self._ready = True
+
+    def _take(self) -> Connection:
+        with self._lock:
+            if not self._ready:
+                self._prepare()
+        while True:
+            try:
+                conn = self._pool.getconn() if self._pool else self._idle.pop()
+            except IndexError:
+                return self._connect()
+            if _is_alive(conn):
+                return conn
+            conn.close()
+            self._give_back(conn)
+
+    def _give_back(self, conn: Connection) -> None:
+        try:
+            if not conn.closed and conn.pgconn.transaction_status != pq.TransactionStatus.IDLE:
+                # As a statement: `rollback()` would also drop the prepared statements.
+                conn.pgconn.exec_(b"ROLLBACK")
+        finally:
+            if conn.pgconn.transaction_status != pq.TransactionStatus.IDLE:
+                conn.close()
+            if self._pool:
+                self._pool.putconn(conn)
+            elif not conn.closed:
+                self._idle.append(conn)
+
+
+_OPTIONS: dict[str, Any] = {
+    "autocommit": True,
+    "client_encoding": "UTF8",
+    "connect_timeout": 5,
+    "fallback_application_name": "bead-grep",
+}
+
+
+def _configure(conn: Connection) -> None:
+    conn.execute(queries("session")["configure"])
+
+
+def _is_alive(conn: Connection) -> bool:
+    """An idle connection has nothing to read unless the server has hung up."""
+    if conn.closed:
+        return False
+    poller = select.poll()
+    poller.register(conn.fileno(), select.POLLIN)
+    return not poller.poll(0)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        raise _translate(error) from error
+
+
+def _translate(error: psycopg.Error) -> BeadGrepError:
+    said = " ".join((error.diag.message_primary or str(error).partition("\n")[0]).split()).rstrip(
+        "."
+    )
+    if isinstance(error, errors.InvalidRegularExpression):
+        hint = error.diag.message_hint or "Mend it, or search for it as literal text."
+        return BeadGrepError("invalid_regex", f"{said[:1].upper()}{said[1:]}.", hint)
+    if isinstance(error, errors.QueryCanceled):
+        return BeadGrepError(
+            "timeout",
+            "The search ran out of time.",
+            "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT.",
+        )
+    if isinstance(error, errors.StatementTooComplex):
+        return BeadGrepError("invalid_argument", "The pattern is too complex.", "Shorten it.")
+    if error.sqlstate is None and isinstance(error, psycopg.ProgrammingError):
+        # The driver's message quotes the URL, password and all.
+        return BeadGrepError(
+            "unavailable",
+            "The database URL cannot be read.",
+            "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE.",
+        )
+    if isinstance(error, psycopg.OperationalError):
+        return BeadGrepError(
+            "unavailable",
+            f"The database is not available: {said}.",
+            "Check that PostgreSQL is running, and BEAD_GREP_DATABASE_URL if you set it.",
+        )
+    return BeadGrepError(
+        "unavailable", f"The database refused the request: {said}.", error.diag.message_hint
+    )

@@ -1,0 +1,90 @@
+"""Bringing a database up to this release: tables by Alembic, then functions and views."""
+
+import hashlib
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from beadgrep_pg.errors import BeadGrepError
+
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package in a wheel, and beside it in a checkout.
+MIGRATIONS = next(
+    p for p in (_PACKAGE / "migrations", _PACKAGE.parent / "migrations") if p.is_dir()
+)
+_LOCALE_REMEDY = (
+    "Create one with: CREATE DATABASE beadgrep TEMPLATE template0 ENCODING 'UTF8' "
+    "LOCALE_PROVIDER libc LOCALE 'C.UTF-8'."
+)
+
+
+def _routines() -> list[str]:
+    files = sorted((_PACKAGE / "store" / "routines").glob("*.sql"))
+    return [file.read_text("utf-8") for file in files]
+
+
+@cache
+def fingerprint() -> str:
+    versions = sorted(name for name in os.listdir(MIGRATIONS / "versions") if name.endswith(".py"))
+    return hashlib.sha256("\0".join(versions + _routines()).encode()).hexdigest()
+
+
+def check_server(conn: psycopg.Connection[Any]) -> None:
+    """Refuse a database on which searches would miss matches."""
+    if conn.info.server_version < 150000:
+        raise BeadGrepError(
+            "unavailable", "The database server is too old.", "Use PostgreSQL 15 or later."
+        )
+    if (encoding := conn.info.parameter_status("server_encoding")) != "UTF8":
+        raise BeadGrepError(
+            "unavailable", f"The database's encoding is {encoding}, not UTF8.", _LOCALE_REMEDY
+        )
+    ctype, folds = conn.execute(
+        "SELECT datctype, lower('ÉЖI') = 'éжi' FROM pg_database WHERE datname = current_database()"
+    ).fetchall()[0]
+    if ctype in ("C", "POSIX") or not folds:
+        raise BeadGrepError(
+            "unavailable",
+            f"The database's locale ({ctype}) does not fold case as Unicode does.",
+            _LOCALE_REMEDY,
+        )
+
+
+def is_current(conn: psycopg.Connection[Any]) -> bool:
+    try:
+        installed = conn.execute("SELECT fingerprint FROM beadgrep_store.installation").fetchall()
+    except psycopg.errors.UndefinedTable:
+        return False
+    return installed == [(fingerprint(),)]
+
+
+def migrate(conn: psycopg.Connection[Any]) -> None:
+    """Upgrade in one transaction, on a connection that is closed afterwards."""
+    import sqlalchemy as sa
+    from alembic import command, config, util
+
+    conn.autocommit = False
+    engine = sa.create_engine("postgresql+psycopg://", creator=lambda: conn, poolclass=sa.NullPool)
+    settings = config.Config()
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        with engine.begin() as connection:
+            # There may be no row to lock yet. A role that takes this lock can only delay an upgrade.
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
+            conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep_store")
+            conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep")
+            settings.attributes["connection"] = connection
+            command.upgrade(settings, "head")
+            for routine in _routines():
+                conn.execute(routine)
+            conn.execute("DELETE FROM installation")
+            conn.execute("INSERT INTO installation VALUES (%s)", [fingerprint()])
+    except util.CommandError as error:
+        raise BeadGrepError(
+            "unavailable", f"The database is from a later release: {error}.", "Upgrade bead-grep."
+        ) from None
+    except sa.exc.DBAPIError as error:
+        raise (error.orig or error) from None

@@ -1,0 +1,17 @@
+"""The declared tables. Alembic creates them; a test holds the two together."""
+
+import pkgutil
+from importlib import import_module
+
+from sqlalchemy import MetaData
+
+SCHEMA = "beadgrep_store"
+
+metadata = MetaData(schema=SCHEMA)
+
+
+def declared() -> MetaData:
+    """`metadata`, with the tables of every module in this package."""
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+    return metadata

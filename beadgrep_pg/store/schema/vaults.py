@@ -1,0 +1,162 @@
+"""Vaults, their files and their lines."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from beadgrep_pg.store.schema import metadata
+
+
+def _vault() -> sa.Column[int]:
+    # No foreign key: checking one for each loaded file would be a large part of a first sync.
+    return sa.Column("vault", sa.Integer, primary_key=True)
+
+
+installation = sa.Table(
+    "installation",
+    metadata,
+    # Of the migrations and routines that were last applied.
+    sa.Column("fingerprint", sa.Text, primary_key=True),
+)
+
+case_folds = sa.Table(
+    "case_folds",
+    metadata,
+    # Every letter that has another case, with the letter that stands for them all. Stored, so that
+    # the index and the patterns agree whichever Unicode version each process has.
+    sa.Column("letter", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("folded", sa.Integer, nullable=False),
+    sa.Index("case_folds_folded", "folded"),
+)
+
+vaults = sa.Table(
+    "vaults",
+    metadata,
+    sa.Column("id", sa.Integer, sa.Identity(), primary_key=True),
+    # Names the vault's clone; unlike `id`, it is unique among databases that share a home folder.
+    sa.Column("key", sa.Text, nullable=False, server_default=sa.text("(gen_random_uuid())::text")),
+    sa.Column("name", sa.Text(collation="C"), nullable=False, unique=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("branch", sa.Text),
+    sa.Column("host", sa.Text, nullable=False),
+    sa.Column("automatic", sa.Boolean, nullable=False),
+    sa.Column("documents", ARRAY(sa.Text)),
+    sa.Column("poll_seconds", sa.Float),
+    sa.Column("commit", sa.Text),
+    sa.Column("state", sa.Text),
+    sa.Column("synced_at", sa.DateTime(timezone=True)),
+    sa.Column("last_error", sa.Text),
+    sa.Column("last_error_at", sa.DateTime(timezone=True)),
+    # Ends the names of the vault's own tables. Null while it uses the shared ones.
+    sa.Column("own_tables", sa.Text),
+    sa.Column("next_blob", sa.Integer, nullable=False, server_default="1"),
+    # Counts the changes to `files`, so that a reader can tell that a copy has caught up.
+    sa.Column("generation", sa.BigInteger, nullable=False, server_default="0"),
+    # A replace is journalled but neither applied nor abandoned.
+    sa.Column("unsettled", sa.Boolean, nullable=False, server_default="false"),
+    sa.Index("vaults_source", "source"),
+)
+
+blobs = sa.Table(
+    "blobs",
+    metadata,
+    _vault(),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("oid", sa.Text(collation="C"), nullable=False),
+    # What was read out of the bytes besides lines: `markdown`, `document` or `text`.
+    sa.Column("flavour", sa.Text(collation="C"), nullable=False),
+    sa.Column("content_hash", sa.Text, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("lines", sa.Integer, nullable=False),
+    # One bit for each line that ends in CRLF. Null if none does.
+    sa.Column("crlf", sa.LargeBinary),
+    sa.Column("final_newline", sa.Boolean, nullable=False),
+    sa.Column("title", sa.Text),
+    # A JSON list of [line, level, heading].
+    sa.Column("outline", sa.Text),
+    sa.Column("released_at", sa.DateTime(timezone=True)),
+    sa.Index("blobs_oid", "vault", "oid", "flavour", unique=True),
+    sa.Index(
+        "blobs_released",
+        "vault",
+        "released_at",
+        postgresql_where=sa.text("released_at IS NOT NULL"),
+    ),
+)
+
+files = sa.Table(
+    "files",
+    metadata,
+    _vault(),
+    sa.Column("path", sa.Text(collation="C"), primary_key=True),
+    # A file has a blob, or else a problem that kept it out of the index.
+    sa.Column("blob", sa.Integer),
+    sa.Column("is_document", sa.Boolean, nullable=False),
+    sa.Column("problem", sa.Text),
+    sa.Column("stamp", sa.Text),
+    sa.Index("files_blob", "vault", "blob"),
+    sa.Index("files_skipped", "vault", postgresql_where=sa.text("problem IS NOT NULL")),
+)
+
+revisions = sa.Table(
+    "revisions",
+    metadata,
+    sa.Column(
+        "vault",
+        sa.Integer,
+        sa.ForeignKey("beadgrep_store.vaults.id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    sa.Column("commit", sa.Text(collation="C"), primary_key=True),
+    sa.Column(
+        "loaded_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()
+    ),
+)
+
+revision_files = sa.Table(
+    "revision_files",
+    metadata,
+    sa.Column("vault", sa.Integer, primary_key=True),
+    sa.Column("commit", sa.Text(collation="C"), primary_key=True),
+    sa.Column("path", sa.Text(collation="C"), primary_key=True),
+    sa.Column("blob", sa.Integer),
+    sa.Column("is_document", sa.Boolean, nullable=False),
+    sa.Column("problem", sa.Text),
+    sa.ForeignKeyConstraint(
+        ["vault", "commit"],
+        ["beadgrep_store.revisions.vault", "beadgrep_store.revisions.commit"],
+        ondelete="CASCADE",
+    ),
+    sa.Index("revision_files_blob", "vault", "blob"),
+)
+
+# The next two tables hold the small vaults. A large vault has a child table of each.
+blob_lines = sa.Table(
+    "blob_lines",
+    metadata,
+    sa.Column("vault", sa.Integer, nullable=False),
+    sa.Column("blob", sa.Integer, nullable=False),
+    sa.Column("line", sa.Integer, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    # By block of 128 lines, not by line: repeated keys make the index a quarter of the size.
+    sa.Index("blob_lines_block", "vault", "blob", sa.text("(line >> 7)")),
+    sa.Index(
+        "blob_lines_trigrams",
+        "vault",
+        "text",
+        postgresql_using="gin",
+        postgresql_ops={"text": "gin_trgm_ops"},
+    ),
+    sa.Index("blob_lines_long_s", "vault", postgresql_where=sa.text("strpos(text, 'ſ'::text) > 0")),
+)
+
+line_blocks = sa.Table(
+    "line_blocks",
+    metadata,
+    sa.Column("vault", sa.Integer, nullable=False),
+    sa.Column("blob", sa.Integer, nullable=False),
+    sa.Column("block", sa.Integer, nullable=False),
+    sa.Column("pairs", ARRAY(sa.SmallInteger), nullable=False),
+    sa.Index("line_blocks_blob", "vault", "blob"),
+    sa.Index("line_blocks_pairs", "vault", "pairs", postgresql_using="gin"),
+)

@@ -1,0 +1,104 @@
+"""The registry of vaults."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store.database import Connection
+
+Kind = Literal["folder", "branch", "url"]
+
+
+class Vault(NamedTuple):
+    id: int
+    key: str
+    name: str
+    kind: Kind
+    source: str
+    """May hold a secret: pass it through `redact` before showing it."""
+    branch: str | None
+    host: str
+    automatic: bool
+    documents: list[str] | None
+    poll_seconds: float | None
+    commit: str | None
+    state: str | None
+    synced_at: datetime | None
+    last_error: str | None
+    own_tables: str | None
+    next_blob: int
+    generation: int
+    unsettled: bool
+
+    @property
+    def lines_table(self) -> str:
+        return f"blob_lines{self.own_tables or ''}"
+
+    @property
+    def blocks_table(self) -> str:
+        return f"line_blocks{self.own_tables or ''}"
+
+
+_COLUMNS = ", ".join(Vault._fields)
+
+
+def _select(conn: Connection, where: str, *values: Any) -> list[Vault]:
+    rows = conn.execute(f"SELECT {_COLUMNS} FROM vaults WHERE {where}", values, binary=True)
+    return list(map(Vault._make, rows.fetchall()))
+
+
+def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault]:
+    """The vaults that were added by name, or those of them with the given ids."""
+    if ids is None:
+        return _select(conn, "NOT automatic ORDER BY name")
+    return _select(conn, "NOT automatic AND id = ANY(%s::int[]) ORDER BY name", list(ids))
+
+
+def automatic(conn: Connection) -> list[Vault]:
+    return _select(conn, "automatic ORDER BY name")
+
+
+def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
+    return _select(conn, "name = ANY(%s::text[]) ORDER BY name", list(names))
+
+
+def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
+    """The folder vaults rooted at any of `folders`: registered ones first, then the nearest."""
+    return _select(
+        conn,
+        "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
+        " ORDER BY automatic, length(source) DESC, name",
+        list(folders),
+        host,
+    )
+
+
+def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
+    """The vault as it is now. `lock` holds it against other writers until the transaction ends."""
+    found = _select(conn, "id = %s" + (" FOR NO KEY UPDATE" if lock else ""), vault.id)
+    if not found:
+        raise no_such_vault(vault.name)
+    return found[0]
+
+
+def insert(conn: Connection, **values: Any) -> bool:
+    """Register a vault, unless its name is taken."""
+    columns, slots = ", ".join(values), ", ".join(["%s"] * len(values))
+    statement = f"INSERT INTO vaults ({columns}) VALUES ({slots}) ON CONFLICT (name) DO NOTHING"
+    return bool(conn.execute(statement, list(values.values())).rowcount)
+
+
+def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
+    changes = ", ".join(f"{column} = %s" for column in values)
+    statement = f"UPDATE vaults SET {changes} WHERE id = %s RETURNING {_COLUMNS}"
+    rows = conn.execute(statement, [*values.values(), vault.id]).fetchall()
+    if not rows:
+        raise no_such_vault(vault.name)
+    return Vault._make(rows[0])
+
+
+def no_such_vault(name: str) -> BeadGrepError:
+    return BeadGrepError(
+        "not_found", f"There is no vault {name!r}.", "List the vaults to see their names."
+    )
