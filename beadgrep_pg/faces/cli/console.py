@@ -1,0 +1,136 @@
+"""What every command shares: safe output, one-line errors and exit codes."""
+
+import gc
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NoReturn, TextIO
+
+import click
+
+from beadgrep_pg.errors import BeadGrepError
+
+# What can move the cursor, start an escape sequence or reorder the text around it.
+_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_BATCH = 512
+
+
+def harmless(text: str) -> str:
+    """One line of someone's text, with each control character spelled out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def harmless_json(line: str) -> str:
+    """The same JSON value, with the control characters that JSON allows escaped too."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1]) + "\n"
+
+
+def echo(text: str) -> None:
+    """Print one line of results."""
+    sys.stdout.write((harmless(text) if sys.stdout.isatty() else text) + "\n")
+
+
+def note(text: str) -> None:
+    """Print one line on stderr, after the results so far."""
+    sys.stdout.flush()
+    print(harmless(text), file=sys.stderr, flush=True)
+
+
+def write(pieces: Iterable[str]) -> None:
+    """Print text that is already safe to show."""
+    batch: list[str] = []
+    size = 1 if sys.stdout.isatty() else _BATCH
+    try:
+        for piece in pieces:
+            batch.append(piece)
+            if len(batch) >= size or len(piece) > 2**16:
+                text, batch = "".join(batch), []
+                sys.stdout.write(text)
+    finally:
+        sys.stdout.write("".join(batch))
+
+
+def write_json_lines(lines: Iterable[str]) -> None:
+    write(map(harmless_json, lines) if sys.stdout.isatty() else lines)
+
+
+def print_json(value: Any) -> None:
+    import json
+
+    indent = 2 if sys.stdout.isatty() else None
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    write_json_lines(line + "\n" for line in text.split("\n"))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never cut or wrapped, so that each row stays one line."""
+    cells = [list(headers), *([harmless("-" if v is None else str(v)) for v in r] for r in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    write("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
+
+
+def wants_colour(choice: str = "auto") -> bool:
+    if choice != "auto":
+        return choice == "always"
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not plain
+
+
+def run(command: click.Command, arguments: Sequence[str]) -> int:
+    """Run a command, and give its exit code: the integer that it returns, else 0."""
+    name = command.name or ""
+    try:
+        with command.make_context(name, list(arguments)) as context:
+            code = command.invoke(context)
+        sys.stdout.flush()
+        return code if isinstance(code, int) else 0
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except BrokenPipeError:
+        return 0
+    except (KeyboardInterrupt, click.Abort):
+        return 130
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else name
+        problem = f"{' '.join(error.format_message().split())} See `{path} --help`."
+    except (BeadGrepError, click.ClickException) as error:
+        problem = " ".join(str(error).splitlines())
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+    except Exception as error:
+        if os.environ.get("BEAD_GREP_DEBUG"):
+            raise
+        problem = f"Unexpected {error!r}. Set BEAD_GREP_DEBUG=1 for a traceback, and report it."
+    with suppress(OSError):
+        sys.stdout.flush()
+    with suppress(OSError):
+        print(f"{name}: {harmless(problem)}", file=sys.stderr)
+    return 2
+
+
+def launch(command: click.Command) -> NoReturn:
+    """Run a command as this process."""
+    # Imports and hits make many objects and few cycles: frequent collections only cost time.
+    gc.set_threshold(100_000)
+    sys.stdout = _utf8(sys.stdout, "surrogateescape")
+    sys.stderr = _utf8(sys.stderr, "backslashreplace")
+    code = run(command, sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Or the interpreter would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
+    sys.exit(code)
+
+
+def _utf8(stream: Any, errors: str) -> TextIO:
+    """Output is UTF-8 in every locale. A stream that was closed at the start is None."""
+    opened: Any = stream or open(os.devnull, "w")  # noqa: SIM115
+    opened.reconfigure(encoding="utf-8", errors=errors)
+    return opened  # type: ignore[no-any-return]
