@@ -1,0 +1,81 @@
+"""Front matter, titles and headings, read fast enough to run on every file of a sync."""
+
+import re
+from typing import Any
+
+Heading = tuple[int, int, str]
+"""Line, level and text."""
+
+MAX_HEADING = 200
+_MAX_FRONT_MATTER = 65536
+_FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_MARKER = re.compile(r"(?m)^ {0,3}(?:(#{1,6})(?:[ \t](.*))?|(`{3,}|~{3,})(.*)|(=+|-+)[ \t]*)$")
+_NO_PARAGRAPH = re.compile(r"\s*$| {4}|\t|\s*(?:[#>|<]|[-*+] |\d+[.)] |```|~~~|[-=*_ ]+$)")
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def body_start(text: str) -> int:
+    """Where the text after the front matter begins. Lines end in LF."""
+    found = _FRONT_MATTER.match(text)
+    return found.end() if found else 0
+
+
+def front_matter(text: str) -> dict[str, str]:
+    """The plain values in the front matter; none if it is broken."""
+    found = _FRONT_MATTER.match(text)
+    if not found or not found[1] or len(found[1]) > _MAX_FRONT_MATTER:
+        return {}
+    import yaml
+
+    try:
+        # The base loader keeps every value as written: `title: 1.10` is no number.
+        fields: Any = yaml.load(found[1], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return {}
+    items = fields.items() if isinstance(fields, dict) else ()
+    return {key: _plain(value) for key, value in items if isinstance(value, str)}
+
+
+def _plain(value: str) -> str:
+    # YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
+    return " ".join(re.sub(r"[\0\ud800-\udfff]", "", value).split())[:MAX_HEADING]
+
+
+def headings(text: str) -> list[Heading]:
+    found = []
+    fence = ""
+    position, line = 0, 1
+    start = body_start(text)
+    for marker in _MARKER.finditer(text, start):
+        hashes, title, ticks, info, underline = marker.groups()
+        line += text.count("\n", position, marker.start())
+        position = marker.start()
+        if fence:
+            if ticks and ticks.startswith(fence) and not info.strip():
+                fence = ""
+        elif ticks:
+            fence = "" if ticks[0] == "`" and "`" in info else ticks
+        elif hashes:
+            title = re.sub(r"(?:^|[ \t])#+$", "", (title or "").strip()[:MAX_HEADING])
+            found.append((line, len(hashes), title.strip()))
+        elif position > start:
+            above = text[text.rfind("\n", 0, position - 1) + 1 : position - 1]
+            if not _NO_PARAGRAPH.match(above):
+                found.append((line - 1, 1 if underline[0] == "=" else 2, above.strip()[:MAX_HEADING]))
+    return found
+
+
+def sections(outline: list[Heading], lines: list[int]) -> list[str]:
+    """The chain of headings above each of the ascending `lines`."""
+    chains = []
+    chain: list[Heading] = []
+    ahead = outline[::-1]
+    for line in lines:
+        while ahead and ahead[-1][0] <= line:
+            heading = ahead.pop()
+            chain = [outer for outer in chain if outer[1] < heading[1]] + [heading]
+        chains.append(" > ".join(f"{'#' * level} {text}" for _, level, text in chain))
+    return chains

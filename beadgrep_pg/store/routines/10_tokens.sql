@@ -1,0 +1,226 @@
+-- The first half of the pattern compiler: a pattern as a list of tokens.
+
+CREATE OR REPLACE FUNCTION beadgrep_store.refuse_regex(fault text, remedy text) RETURNS void
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RAISE invalid_regular_expression
+        USING MESSAGE = 'invalid regular expression: ' || fault, HINT = remedy;
+END $$;
+
+-- The escape at the start of `rest`: its length, and the code of the character that it spells, if any.
+CREATE OR REPLACE FUNCTION beadgrep_store.read_escape(rest text, OUT size int, OUT code int)
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    c text := substr(rest, 2, 1);
+    digits text;
+BEGIN
+    size := 2;
+    IF c = '' THEN
+        PERFORM refuse_regex('it ends in a backslash', 'Write \\ for a backslash.');
+    ELSIF c !~ '[0-9A-Za-z]' THEN
+        code := ascii(c);
+    ELSIF strpos('abBefnrtv', c) > 0 THEN
+        code := (ARRAY[7, 8, 92, 27, 12, 10, 13, 9, 11])[strpos('abBefnrtv', c)];
+    ELSIF c = 'c' AND length(rest) > 2 THEN
+        size := 3;
+        code := ascii(substr(rest, 3, 1)) & 31;
+    ELSIF c IN ('x', 'u', 'U') THEN
+        digits := substring(rest FROM CASE c WHEN 'x' THEN '^..([0-9a-fA-F]{1,7})'
+                                             WHEN 'u' THEN '^..([0-9a-fA-F]{4})'
+                                             ELSE '^..(00[0-9a-fA-F]{6})' END);
+        IF digits IS NULL THEN
+            PERFORM refuse_regex(format('\%s lacks its hex digits', c), 'Write \x41, \u0041 or \U00000041.');
+        END IF;
+        size := 2 + length(digits);
+        code := ('x' || lpad(digits, 8, '0'))::bit(32)::int;
+    ELSIF rest ~ '^.(0|[1-3][0-7][0-7])' THEN
+        digits := substring(rest FROM '^.([0-7]{1,3})');
+        size := 1 + length(digits);
+        code := digits::int / 100 * 64 + digits::int / 10 % 10 * 8 + digits::int % 10;
+    ELSIF strpos('dDsSwWAZmMyY123456789', c) = 0 THEN
+        PERFORM refuse_regex(format('\%s is not in PostgreSQL''s dialect', c), CASE
+            WHEN c IN ('p', 'P') THEN 'Use a class such as [[:alpha:]], or a range of letters.'
+            WHEN c = 'K' THEN 'Use a lookbehind, (?<=...).'
+            WHEN c = 'z' THEN 'Use $.'
+            WHEN c = 'h' THEN 'Use [ \t].'
+            WHEN c IN ('Q', 'E') THEN 'Search for it as literal text.'
+            ELSE 'For a backslash, write \\ or search for literal text.' END);
+    END IF;
+    IF code > 1114111 OR code BETWEEN 55296 AND 57343 THEN
+        PERFORM refuse_regex(left(rest, size) || ' is no character', 'Write four hex digits after \u.');
+    END IF;
+END $$;
+
+-- The bracket expression at the start of `rest`. `ranges` holds first and last codes in turn,
+-- and `named` the members that are no range, such as [:alpha:].
+CREATE OR REPLACE FUNCTION beadgrep_store.read_bracket(
+    rest text, OUT size int, OUT negated boolean, OUT ranges int[], OUT named text)
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    chars text[] := string_to_array(rest, NULL);
+    i int;
+    code int;
+    step int;
+    member text;
+    in_range boolean := false;
+    may_range boolean := false;
+BEGIN
+    negated := coalesce(chars[2] = '^', false);
+    i := 2 + negated::int;
+    ranges := '{}';
+    named := '';
+    LOOP
+        IF chars[i] IS NULL THEN
+            PERFORM refuse_regex('brackets [] not balanced', 'Write \[ for a bracket, or search for literal text.');
+        END IF;
+        EXIT WHEN chars[i] = ']' AND i > 2 + negated::int;
+        IF chars[i] || chars[i + 1] IN ('&&', '--') AND i > 3 AND chars[i + 2] <> ']' THEN
+            PERFORM refuse_regex('classes have no set operations', 'Use a lookahead, as in (?![aeiou])[a-z].');
+        END IF;
+        code := ascii(chars[i]);
+        step := 1;
+        IF chars[i] = '-' AND may_range AND chars[i + 1] <> ']' THEN
+            in_range := true;
+            may_range := false;
+            i := i + 1;
+            CONTINUE;
+        ELSIF chars[i] = '[' AND chars[i + 1] IN (':', '.', '=') THEN
+            member := substring(substr(rest, i) FROM '^(\[([:.=]).[^]]*\2\])');
+            IF member IS NULL THEN
+                PERFORM refuse_regex('a named class is not closed', 'Write it as in [[:alpha:]].');
+            END IF;
+            step := length(member);
+            code := CASE WHEN step = 5 AND chars[i + 1] <> ':' THEN ascii(chars[i + 2]) END;
+        ELSIF chars[i] = '\' THEN
+            SELECT e.size, e.code INTO step, code FROM read_escape(substr(rest, i, 12)) e;
+            member := substr(rest, i, step);
+        END IF;
+        IF in_range THEN
+            IF code IS NULL OR code < ranges[cardinality(ranges)] THEN
+                PERFORM refuse_regex('invalid character range', 'Put a literal - last in its brackets.');
+            END IF;
+            ranges[cardinality(ranges)] := code;
+        ELSIF member IN ('\d', '[:digit:]') THEN
+            ranges := ranges || ARRAY[48, 57];
+        ELSIF code IS NULL THEN
+            named := named || member;
+        ELSE
+            ranges := ranges || ARRAY[code, code];
+        END IF;
+        may_range := code IS NOT NULL AND NOT in_range;
+        in_range := false;
+        member := NULL;
+        i := i + step;
+    END LOOP;
+    size := i;
+END $$;
+
+-- Kinds: char, class, any (one character), edge (no width), open, close, or, repeat, backref, case.
+CREATE OR REPLACE FUNCTION beadgrep_store.pattern_tokens(pattern text, is_regex boolean)
+RETURNS TABLE (kind text, source text, low int, high int, ranges int[])
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    chars text[];
+    flags text := '';
+    rest text;
+    bounds text[];
+    negated boolean;
+    step int;
+    i int := 1;
+BEGIN
+    IF is_regex AND left(pattern, 4) IN ('***=', '***:') THEN
+        is_regex := substr(pattern, 4, 1) = ':';
+        pattern := substr(pattern, 5);
+    END IF;
+    IF is_regex AND left(pattern, 2) = '(?' AND pattern ~ '^..[cimnpqstwx]+\)' THEN
+        flags := substring(pattern FROM '^..([a-z]+)');
+        pattern := substr(pattern, length(flags) + 4);
+        is_regex := strpos(flags, 'q') = 0;
+        kind := 'case';
+        source := substring(flags FROM '([ci])[^ci]*$');
+        RETURN NEXT;
+    END IF;
+    chars := string_to_array(pattern, NULL);
+    WHILE i <= cardinality(chars) LOOP
+        source := chars[i];
+        kind := 'char';
+        step := 1;
+        IF is_regex AND strpos(flags, 'x') > 0 AND source IN (' ', E'\t', '#') THEN
+            EXIT WHEN source = '#';
+            kind := NULL;
+        ELSIF is_regex AND strpos('\.^$*+?()[{|', source) > 0 THEN
+            rest := substr(pattern, i);
+            CASE source
+            WHEN '.' THEN kind := 'any';
+            WHEN '^', '$' THEN kind := 'edge';
+            WHEN '|' THEN kind := 'or';
+            WHEN ')' THEN kind := 'close';
+            WHEN '(' THEN
+                kind := 'open';
+                IF chars[i + 1] = '?' THEN
+                    source := substring(rest FROM '^\(\?(?:[:=!]|<[=!]|#[^)]*\))');
+                    IF source IS NULL THEN
+                        PERFORM refuse_regex(
+                            format('%s is not in PostgreSQL''s dialect', left(rest, 4)),
+                            'Groups are (...), (?:...) and lookarounds, numbered and never named; flags such as (?i) go first.');
+                    END IF;
+                    step := length(source);
+                    kind := CASE WHEN chars[i + 2] <> '#' THEN 'open' END;
+                END IF;
+            WHEN '*', '+', '?', '{' THEN
+                IF rest ~ '^\{,[0-9]+\}' THEN
+                    PERFORM refuse_regex('a repeat lacks its lower bound', 'Write {0,N}.');
+                END IF;
+                bounds := regexp_match(rest, '^(?:[*+?]|\{([0-9]{1,9})(,?)([0-9]{0,9})\})\??');
+                IF bounds IS NOT NULL THEN
+                    kind := 'repeat';
+                    low := coalesce(bounds[1]::int, (source = '+')::int);
+                    high := CASE WHEN source = '?' THEN 1 WHEN bounds[2] = '' THEN low
+                                 ELSE nullif(bounds[3], '')::int END;
+                    source := substring(rest FROM '^(?:[*+?]|\{[^}]*\})\??');
+                    step := length(source);
+                ELSIF rest ~ '^\{[0-9]' THEN
+                    PERFORM refuse_regex('braces {} not balanced', 'Write \{ for a brace, or search for literal text.');
+                END IF;
+            WHEN '[' THEN
+                IF left(rest, 7) IN ('[[:<:]]', '[[:>:]]') THEN
+                    kind := 'edge';
+                    source := left(rest, 7);
+                    step := 7;
+                ELSE
+                    kind := 'class';
+                    SELECT * INTO step, negated, ranges, source FROM read_bracket(rest);
+                    low := negated::int;
+                END IF;
+            ELSE
+                source := left(rest, 2);
+                step := 2;
+                IF rest ~ '^.b\{(start|end)' THEN
+                    PERFORM refuse_regex('\b{...} is not in PostgreSQL''s dialect', 'Use \< or \>.');
+                ELSIF chars[i + 1] IN ('b', 'B', '<', '>', 'A', 'Z', 'm', 'M', 'y', 'Y') THEN
+                    kind := 'edge';
+                    source := CASE source WHEN '\A' THEN '^' WHEN '\Z' THEN '$'
+                                          ELSE translate(source, 'bB<>', 'yYmM') END;
+                ELSE
+                    SELECT * INTO step, low FROM read_escape(left(rest, 12));
+                    IF low IN (0, 10) THEN
+                        PERFORM refuse_regex('no line holds a line break or a NUL', 'Search for one line at a time.');
+                    ELSIF low IS NOT NULL THEN
+                        source := chr(low);
+                    ELSIF source = '\d' THEN
+                        SELECT 'class', '', 0, ARRAY[48, 57] INTO kind, source, low, ranges;
+                    ELSIF source ~ '[1-9]' THEN
+                        kind := 'backref';
+                        low := chars[i + 1]::int;
+                    ELSE
+                        kind := 'any';
+                    END IF;
+                END IF;
+            END CASE;
+        END IF;
+        IF kind IS NOT NULL THEN
+            RETURN NEXT;
+        END IF;
+        i := i + step;
+    END LOOP;
+END $$;

@@ -1,0 +1,165 @@
+-- The second half of the pattern compiler: tokens to one exact regex, and to skeletons.
+--
+-- The regex is always matched in exact case. Ignoring case is spelled out in it, letter by letter,
+-- since ILIKE, ~* and pg_trgm each fold a few letters in their own way.
+--
+-- A skeleton is the text that a match must hold. Every matching line fits one of a pattern's
+-- skeletons. Beside literal characters a skeleton holds these marks:
+--   \x01 any run    \x02 any character    \x03 a digit    \x04 perhaps more digits
+--   \x05 the line's start    \x06 its end
+
+CREATE OR REPLACE FUNCTION beadgrep_store.regex_char(code int) RETURNS text
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN code < 32 THEN '\u' || lpad(to_hex(code), 4, '0')
+                WHEN code < 128 AND strpos('\.^$*+?()[]{}|-', chr(code)) > 0 THEN '\' || chr(code)
+                ELSE chr(code) END
+$$;
+
+-- The letters outside a range that are another case of a letter inside it.
+CREATE OR REPLACE FUNCTION beadgrep_store.other_cases(low int, high int) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF low = high AND low < 128 THEN
+        RETURN CASE WHEN low | 32 BETWEEN 97 AND 122
+                    THEN chr(low # 32) || CASE low | 32 WHEN 107 THEN U&'\212A' WHEN 115 THEN 'ſ' ELSE '' END
+                    ELSE '' END;
+    END IF;
+    RETURN (SELECT coalesce(string_agg(DISTINCT chr(other.letter), ''), '')
+            FROM case_folds own JOIN case_folds other USING (folded)
+            WHERE own.letter BETWEEN low AND high AND other.letter NOT BETWEEN low AND high);
+END $$;
+
+CREATE OR REPLACE FUNCTION beadgrep_store.letter_regex(letter text, exact_case boolean) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    others text := CASE WHEN exact_case THEN '' ELSE other_cases(ascii(letter), ascii(letter)) END;
+BEGIN
+    RETURN CASE WHEN others = '' THEN regex_char(ascii(letter)) ELSE '[' || letter || others || ']' END;
+END $$;
+
+-- Each of `heads` followed by each of `tails`; or by any run, where that would be too many.
+CREATE OR REPLACE FUNCTION beadgrep_store.followed_by(heads text[], tails text[]) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    head text;
+    tail text;
+    joined text[] := '{}';
+BEGIN
+    IF cardinality(heads) > 1 AND cardinality(tails) > 1 AND cardinality(heads) * cardinality(tails) > 8 THEN
+        tails := ARRAY[E'\x01'];
+    END IF;
+    FOREACH head IN ARRAY heads LOOP
+        FOREACH tail IN ARRAY tails LOOP
+            joined := joined || (head || tail);
+        END LOOP;
+    END LOOP;
+    RETURN joined;
+END $$;
+
+-- One pattern. `groups_before` renumbers its back references when several patterns are joined.
+CREATE OR REPLACE FUNCTION beadgrep_store.translate_pattern(
+    pattern text, is_regex boolean, INOUT exact_case boolean, groups_before int,
+    OUT regex text, OUT skeletons text[], OUT groups int, OUT traits text[], OUT literal text)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    t record;
+    branches text[] := '{}';      -- Skeletons of the finished branches of the open group.
+    branch text[] := ARRAY[''];   -- Of the branch so far, less its last atom.
+    atom text[] := ARRAY[''];
+    outer_groups text[] := '{}';  -- For each open group: its opener, `branches` and `branch`.
+    members text;
+    n int;
+BEGIN
+    regex := '';
+    groups := 0;
+    traits := '{}';
+    literal := '';
+    FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex) LOOP
+        literal := CASE t.kind WHEN 'char' THEN literal || t.source WHEN 'case' THEN literal END;
+        IF t.kind <> 'repeat' THEN
+            branch := followed_by(branch, atom);
+            atom := ARRAY[''];
+        END IF;
+        CASE t.kind
+        WHEN 'char' THEN
+            regex := regex || letter_regex(t.source, exact_case);
+            atom := ARRAY[CASE WHEN ascii(t.source) < 7 THEN E'\x02' ELSE t.source END];
+        WHEN 'case' THEN
+            exact_case := coalesce(t.source = 'c', exact_case);
+        WHEN 'any' THEN
+            regex := regex || t.source;
+            atom := ARRAY[E'\x02'];
+        WHEN 'class' THEN
+            members := '';
+            atom := '{}';
+            FOR i IN 1 .. cardinality(t.ranges) BY 2 LOOP
+                members := members || regex_char(t.ranges[i]) || '-' || regex_char(t.ranges[i + 1])
+                    || CASE WHEN exact_case THEN '' ELSE other_cases(t.ranges[i], t.ranges[i + 1]) END;
+                atom := atom || CASE WHEN t.ranges[i] = t.ranges[i + 1] AND t.ranges[i] > 31 THEN chr(t.ranges[i])
+                                     WHEN t.ranges[i] >= 48 AND t.ranges[i + 1] <= 57 THEN E'\x03'
+                                     ELSE E'\x02' END;
+            END LOOP;
+            IF t.low = 1 OR t.source <> '' OR E'\x02' = ANY(atom) OR cardinality(atom) > 4 THEN
+                atom := ARRAY[E'\x02'];
+            END IF;
+            regex := regex || '[' || repeat('^', t.low) || members || CASE WHEN exact_case THEN t.source
+                ELSE replace(replace(t.source, '[:upper:]', '[:alpha:]'), '[:lower:]', '[:alpha:]') END || ']';
+        WHEN 'edge' THEN
+            regex := regex || t.source;
+            atom := ARRAY[CASE t.source WHEN '^' THEN E'\x05' WHEN '$' THEN E'\x06' ELSE '' END];
+        WHEN 'backref' THEN
+            IF t.low > groups THEN
+                PERFORM refuse_regex(format('there is no group %s to refer back to', t.low), 'Put that part in (...).');
+            END IF;
+            regex := regex || format('(?:\%s)', t.low + groups_before);
+            atom := ARRAY[E'\x01'];
+            traits := traits || CASE WHEN exact_case THEN 'backref' ELSE 'folded backref' END;
+        WHEN 'repeat' THEN
+            regex := regex || t.source;
+            IF t.source !~ '^\{[0-9]+\}\??$' THEN
+                traits := traits || CASE WHEN t.source ~ '.\?$' THEN 'lazy' ELSE 'greedy' END;
+            END IF;
+            IF t.low = 0 THEN
+                atom := ARRAY[E'\x01'];
+            ELSIF cardinality(atom) = 1 AND length(atom[1]) = 1 AND t.low <= 16 THEN
+                atom := ARRAY[repeat(atom[1], t.low)
+                    || CASE WHEN t.low = t.high THEN '' WHEN atom[1] = E'\x03' THEN E'\x04' ELSE E'\x01' END];
+            ELSIF t.high IS DISTINCT FROM 1 THEN
+                atom := followed_by(atom, ARRAY[E'\x01']);
+            END IF;
+        WHEN 'or' THEN
+            regex := regex || '|';
+            branches := branches || branch;
+            branch := ARRAY[''];
+            traits := traits || 'alternation'::text;
+        WHEN 'open' THEN
+            regex := regex || t.source;
+            -- A group inside a lookaround captures nothing.
+            groups := groups + (t.source = '(' AND NOT outer_groups && ARRAY['(?=', '(?!', '(?<=', '(?<!'])::int;
+            outer_groups := outer_groups || ARRAY[t.source, branches::text, branch::text];
+            branches := '{}';
+            branch := ARRAY[''];
+        WHEN 'close' THEN
+            n := cardinality(outer_groups);
+            EXIT WHEN n = 0;
+            regex := regex || ')';
+            atom := CASE WHEN outer_groups[n - 2] IN ('(', '(?:') THEN branches || branch ELSE ARRAY[''] END;
+            branches := outer_groups[n - 1]::text[];
+            branch := outer_groups[n]::text[];
+            outer_groups := outer_groups[: n - 3];
+        END CASE;
+    END LOOP;
+    IF n = 0 OR cardinality(outer_groups) > 0 THEN
+        PERFORM refuse_regex('parentheses () not balanced', 'Write \( or \) for one, or search for literal text.');
+    END IF;
+    skeletons := branches || followed_by(branch, atom);
+END $$;
+
+-- Ripgrep's smart case: exact unless the patterns have a literal and none of them is a capital.
+CREATE OR REPLACE FUNCTION beadgrep_store.wants_exact_case(patterns text[], is_regex boolean) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT coalesce(bool_or(chr(code) <> lower(chr(code))), true)
+    FROM unnest(patterns) pattern, pattern_tokens(pattern, is_regex) t,
+         unnest(CASE t.kind WHEN 'char' THEN ARRAY[ascii(t.source)] WHEN 'class' THEN t.ranges END) code
+    WHERE code > 0
+$$;

@@ -1,0 +1,83 @@
+-- name: stamps
+SELECT path, stamp, is_document FROM files WHERE vault = %s;
+
+-- name: stamps_within
+-- '0' follows '/', so the range is everything below the folder.
+SELECT f.path, f.stamp, f.is_document
+FROM unnest(%(paths)s::text[]) AS w (path),
+     LATERAL (SELECT * FROM files WHERE vault = %(vault)s AND path = w.path
+              UNION ALL
+              SELECT * FROM files
+              WHERE vault = %(vault)s AND path > w.path || '/' AND path < w.path || '0') f;
+
+-- name: known_blobs
+SELECT b.oid, b.flavour, b.id
+FROM unnest(%(oids)s::text[]) AS w (oid),
+     LATERAL (SELECT * FROM blobs WHERE vault = %(vault)s AND oid = w.oid OFFSET 0) b;
+
+-- name: remove_files
+DELETE FROM files WHERE vault = %(vault)s AND path = ANY(%(paths)s::text[]) RETURNING blob;
+
+-- name: release_blobs
+UPDATE blobs b SET released_at = now()
+WHERE vault = %(vault)s AND id = ANY(%(blobs)s::int[])
+  AND NOT EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id OFFSET 0);
+
+-- name: collect_blobs
+-- `released_at` only nominates a blob: one that is in use again stays.
+WITH due AS (
+    SELECT id, EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id) AS live,
+           EXISTS (SELECT FROM revision_files f WHERE f.vault = b.vault AND f.blob = b.id) AS kept
+    FROM blobs b
+    WHERE vault = %(vault)s AND released_at <= now() - %(age)s::interval
+    LIMIT %(batch)s
+), spared AS (
+    UPDATE blobs b SET released_at = CASE WHEN NOT due.live THEN clock_timestamp() END
+    FROM due WHERE b.vault = %(vault)s AND b.id = due.id AND (due.live OR due.kept)
+)
+DELETE FROM blobs b USING due
+WHERE b.vault = %(vault)s AND b.id = due.id AND NOT (due.live OR due.kept)
+RETURNING b.id;
+
+-- name: forget_revisions
+DELETE FROM revisions WHERE vault = %(vault)s AND loaded_at <= now() - %(age)s::interval;
+
+-- name: stored_bytes
+SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
+
+-- name: create_own_tables
+-- Inheritance rather than partitions: joining the parent blocks no reader of another vault.
+CREATE TABLE {lines} (LIKE blob_lines, CHECK (vault = {vault}));
+CREATE TABLE {blocks} (LIKE line_blocks, CHECK (vault = {vault}));
+ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
+
+-- name: index_own_tables
+SET LOCAL maintenance_work_mem = '128MB';
+CREATE INDEX {trigrams} ON {lines} USING gin (text gin_trgm_ops);
+CREATE INDEX ON {lines} (blob, (line >> 7));
+CREATE INDEX ON {lines} (vault) WHERE strpos(text, 'ſ') > 0;
+CREATE INDEX ON {blocks} USING gin (pairs);
+CREATE INDEX ON {blocks} (blob);
+ANALYZE {lines}, {blocks};
+ALTER TABLE {lines} INHERIT blob_lines;
+ALTER TABLE {blocks} INHERIT line_blocks;
+
+-- name: flush_pending
+-- Every search reads a GIN index's pending list from end to end.
+SELECT gin_clean_pending_list(i.indexrelid)
+FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid = c.relam
+WHERE i.indrelid = ANY(%s::regclass[]) AND am.amname = 'gin';
+
+-- name: stale_tables
+-- Tables that have grown by half since the planner last looked.
+SELECT oid::regclass::text FROM pg_class
+WHERE oid = ANY(%s::regclass[]) AND pg_relation_size(oid) / 8192 > 1.5 * relpages + 16;
+
+-- name: stored_blobs
+SELECT f.path, b.content_hash, f.problem, f.blob
+FROM files f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+WHERE f.vault = %s;
+
+-- name: blob_texts
+SELECT blob, string_agg(text || E'\n', '' ORDER BY line), count(DISTINCT line) = max(line) AND min(line) = 1
+FROM ONLY {lines} WHERE vault = %s AND blob = ANY(%s::int[]) GROUP BY blob;

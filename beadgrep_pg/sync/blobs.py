@@ -1,0 +1,80 @@
+"""What is read out of a file's bytes."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.prose import outline
+from beadgrep_pg.sources.text import decode
+
+_DEFAULT_DOCUMENT = re.compile(r"\.(?:md|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
+_NEVER_DOCUMENT = re.compile(r"(?:^|/)(?:uploads/|\.(?!agents/))")
+
+
+def document_test(globs: list[str] | None) -> Callable[[str], bool]:
+    """Tells a vault's documents from its other files. Of `globs`, the last that matches decides."""
+    if not globs:
+        return lambda path: bool(_DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path))
+    rules = [
+        (re.compile(glob_regex(glob.removeprefix("!"), below=glob[:1] == "!"), re.I | re.S), glob[:1] != "!")
+        for glob in reversed(globs)
+    ]
+    otherwise = document_test(None) if all(glob[:1] == "!" for glob in globs) else lambda _: False
+    return lambda path: next((keep for rule, keep in rules if rule.search(path)), otherwise(path))
+
+
+def flavour_of(path: str, is_document: bool) -> str:
+    return "text" if not is_document else "markdown" if outline.is_markdown(path) else "document"
+
+
+class Blob(NamedTuple):
+    """A row of `blobs`, then its text."""
+
+    id: int
+    oid: str
+    flavour: str
+    content_hash: str
+    size: int
+    lines: int
+    crlf: bytes | None
+    final_newline: bool
+    title: str | None
+    outline: str | None
+    text: str
+    """Every line ends in LF."""
+
+
+def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
+    """None for a binary file."""
+    decoded = decode(data)
+    if decoded is None:
+        return None
+    text, crlf, title, headings = decoded.text, None, None, None
+    if "\r\n" in text:
+        import numpy as np
+
+        raw = np.frombuffer(b"\0" + text.encode(), np.uint8)
+        crlf = np.packbits(raw[np.flatnonzero(raw == 10) - 1] == 13).tobytes()
+        text = text.replace("\r\n", "\n")
+    final_newline = text.endswith("\n")
+    if text and not final_newline:
+        text += "\n"
+    if flavour == "markdown":
+        headings = outline.headings(text)
+        title = outline.front_matter(text).get("title") or (headings[0][2] if headings else None)
+    return Blob(
+        number,
+        oid,
+        flavour,
+        hashlib.sha256(data).hexdigest(),
+        len(data),
+        text.count("\n"),
+        crlf,
+        final_newline,
+        title,
+        json.dumps(headings, ensure_ascii=False) if headings else None,
+        text,
+    )

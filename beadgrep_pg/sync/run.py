@@ -1,0 +1,173 @@
+"""Sync: make the database equal to a snapshot of the source, in one transaction."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.settings import Settings
+from beadgrep_pg.sources.branch import Commit
+from beadgrep_pg.sources.snapshot import Entry, Source
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import tables
+from beadgrep_pg.sync.blobs import document_test
+from beadgrep_pg.sync.load import Content, Loader, contents, copy_rows
+
+_FILE_COLUMNS = "path, blob, is_document, problem"
+_FILE_TYPES = ("text", "int4", "bool", "text")
+# Long enough for an undo, or a switch back to a branch, to load nothing.
+_KEEP_UNUSED = "1 hour"
+
+
+class Synced(NamedTuple):
+    vault: Vault
+    written: int
+    removed: int
+
+
+def reading(source: Source) -> AbstractContextManager[None]:
+    """Keeps a replace out of the repository, so that half of one is never indexed."""
+    return source.repository.lock(shared=True) if source.repository else nullcontext()
+
+
+def sync(
+    conn: Connection,
+    vault: Vault,
+    source: Source,
+    settings: Settings,
+    progress: Progress,
+    *,
+    rebuild: bool = False,
+    within: Collection[str] | None = None,
+) -> Synced:
+    """The caller holds the vault's row lock and the repository's lock.
+
+    `within` promises that nothing has changed but at or below those paths.
+    """
+    snapshot = source.snapshot(within)
+    if within is None:
+        stored = conn.execute(queries("sync")["stamps"], [vault.id], binary=True)
+    else:
+        asked = {"vault": vault.id, "paths": list(within)}
+        stored = conn.execute(queries("sync")["stamps_within"], asked, prepare=False)
+    # Compare whole snapshots, not commits: after a force-push the indexed commit may be gone.
+    written, removed, replaced = dict(snapshot.entries), [], []
+    for path, stamp, _ in stored:
+        entry = snapshot.entries.get(path)
+        if entry is None:
+            removed.append(path)
+        elif stamp is not None and stamp == entry.stamp:
+            written.pop(path, None)
+        else:
+            replaced.append(path)
+
+    large = _is_large(conn, vault, written, settings)
+    if rebuild or (large and not vault.own_tables):
+        written = snapshot.entries if within is None else source.snapshot().entries
+        vault = _load_afresh(conn, vault, source, written, settings, progress)
+    elif written or removed:
+        progress.start(f"Syncing {vault.name}", len(written))
+        point(conn, vault, source, contents(source, written), removed + replaced, progress)
+        tables.collect(conn, vault, _KEEP_UNUSED)
+    progress.finish()
+    vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, bool(written or removed))
+    return Synced(vault, len(written), len(removed))
+
+
+def mark_synced(conn: Connection, vault: Vault, commit: str | None, state: str | None, changed: bool) -> Vault:
+    return vaults.update(
+        conn,
+        vault,
+        commit=commit,
+        state=state,
+        generation=vault.generation + changed,
+        synced_at=datetime.now(UTC),
+        last_error=None,
+        last_error_at=None,
+    )
+
+
+def point(
+    conn: Connection,
+    vault: Vault,
+    source: Source,
+    files: Iterable[Content],
+    outdated: list[str],
+    progress: Progress,
+    *,
+    new_tables: bool = False,
+) -> None:
+    """Drop the rows of the `outdated` paths, and point each of `files` at its bytes."""
+    rows = Loader(conn, vault, source, new_tables=new_tables).load(files, progress)
+    values = {"vault": vault.id, "paths": outdated}
+    old = [blob for (blob,) in conn.execute(queries("sync")["remove_files"], values, prepare=False)]
+    types = ("int4", *_FILE_TYPES, "text")
+    copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
+    _release(conn, vault, old)
+
+
+def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:
+    """Index the vault as it was at a commit. The caller holds the vault's row lock."""
+    name = commit.state()
+    statement = "INSERT INTO revisions (vault, commit) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+    if not conn.execute(statement, [vault.id, name]).rowcount:
+        return vault
+    entries = commit.snapshot().entries
+    progress.start(f"Reading {vault.name} at {str(name)[:8]}", len(entries))
+    rows = Loader(conn, vault, commit).load(contents(commit, entries), progress)
+    progress.finish()
+    target = f"revision_files (vault, commit, {_FILE_COLUMNS})"
+    copy_rows(conn, target, ("int4", "text", *_FILE_TYPES), ((vault.id, name, *r[:4]) for r in rows))
+    _release(conn, vault, [row.blob for row in rows])
+    return vaults.update(conn, vault, generation=vault.generation + 1)
+
+
+def reclassify(conn: Connection, vault: Vault) -> None:
+    """After the document globs change, have the next sync reread the files that change sides."""
+    is_document = document_test(vault.documents)
+    stored = conn.execute(queries("sync")["stamps"], [vault.id])
+    moved = [path for path, _, was in stored if was != is_document(path)]
+    statement = "UPDATE files SET stamp = NULL WHERE vault = %s AND path = ANY(%s::text[])"
+    conn.execute(statement, [vault.id, moved])
+    conn.execute("DELETE FROM revisions WHERE vault = %s", [vault.id])
+
+
+def _release(conn: Connection, vault: Vault, blobs: list[int | None]) -> None:
+    if numbers := list(filter(None, blobs)):
+        values = {"vault": vault.id, "blobs": numbers}
+        conn.execute(queries("sync")["release_blobs"], values, prepare=False)
+
+
+def _size(entries: Mapping[str, Entry]) -> int:
+    return sum(entry.size for entry in entries.values() if not entry.problem)
+
+
+def _is_large(conn: Connection, vault: Vault, written: Mapping[str, Entry], settings: Settings) -> bool:
+    if vault.own_tables or not written:
+        return bool(vault.own_tables)
+    stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]
+    return stored + _size(written) >= settings.own_table_bytes
+
+
+def _load_afresh(
+    conn: Connection,
+    old: Vault,
+    source: Source,
+    entries: Mapping[str, Entry],
+    settings: Settings,
+    progress: Progress,
+) -> Vault:
+    tables.forget_files(conn, old)
+    own = bool(old.own_tables) or _size(entries) >= settings.own_table_bytes // 2
+    vault = tables.create_own(conn, old) if own else old
+    progress.start(f"Syncing {vault.name}", len(entries))
+    point(conn, vault, source, contents(source, entries), [], progress, new_tables=own)
+    if own:
+        progress.start(f"Indexing {vault.name}")
+        tables.index_own(conn, vault)
+    tables.drop_own(conn, old)
+    return vault

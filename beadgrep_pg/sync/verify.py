@@ -1,0 +1,49 @@
+"""Comparing the index with its source, line by line."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.sources.snapshot import Source
+from beadgrep_pg.sources.text import BINARY, decode
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.load import batches, contents
+
+
+def differences(conn: Connection, vault: Vault, source: Source, progress: Progress) -> Iterator[tuple[str, str]]:
+    """Each path at which the two differ, with how."""
+    stored = {path: rest for path, *rest in conn.execute(queries("sync")["stored_blobs"], [vault.id])}
+    entries = source.snapshot().entries
+    progress.start(f"Verifying {vault.name}", len(entries))
+    statement = queries("sync")["blob_texts"].format(lines=vault.lines_table)
+    for batch in batches(contents(source, entries)):
+        numbers = [stored[path][2] for path, _, _ in batch if path in stored]
+        found = conn.execute(statement, [vault.id, numbers], prepare=False)
+        texts = {blob: text if numbered else None for blob, text, numbered in found}
+        for path, data, _ in batch:
+            if path not in stored:
+                yield path, "is not in the index"
+                continue
+            content_hash, problem, blob = stored.pop(path)
+            if fault := _fault(data, content_hash, problem, texts.get(blob, "")):
+                yield path, fault
+        progress.advance(len(batch))
+    progress.finish()
+    for path in stored:
+        yield path, "is in the index, but not in the source"
+
+
+def _fault(data: bytes | str, content_hash: str, problem: str | None, text: str | None) -> str | None:
+    decoded = None if isinstance(data, str) else decode(data)
+    if isinstance(data, str) or decoded is None:
+        reason = data if isinstance(data, str) else BINARY
+        return None if problem == reason else f"should be skipped as {reason}"
+    if text is None:
+        return "has lines missing or repeated"
+    ours, theirs = text.split("\n")[:-1], decoded.lines()
+    if ours != theirs:
+        same = next((n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs)))
+        return f"differs at line {same + 1}"
+    return None if content_hash == sha256(data).hexdigest() else "differs in its bytes"
