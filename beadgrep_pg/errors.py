@@ -15,6 +15,7 @@ Code = Literal[
     "timeout",
     "busy",
     "unavailable",
+    "vault_skill_required",
 ]
 
 

@@ -1,5 +1,6 @@
 """Settings, read from `BEAD_GREP_*` environment variables."""
 
+import math
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,6 +51,20 @@ class Settings:
 
     timeout: float = field(default_factory=lambda: number("BEAD_GREP_TIMEOUT", 30))
     """Seconds that a search may take."""
+
+    pool_size: int = field(default_factory=lambda: math.ceil(number("BEAD_GREP_POOL_SIZE", 20)))
+    """Connections for each of the server's workers."""
+
+    caller_limit: int = field(
+        default_factory=lambda: math.ceil(number("BEAD_GREP_CALLER_LIMIT", 8))
+    )
+    """Calls that one user may have running in one worker."""
+
+    cors_origins: tuple[str, ...] = field(
+        default_factory=lambda: tuple(
+            os.environ.get("BEAD_GREP_CORS_ORIGINS", "").replace(",", " ").split()
+        )
+    )
 
     own_table_bytes: int = field(
         default_factory=lambda: int(number("BEAD_GREP_OWN_TABLE_MB", 8) * 2**20)

@@ -64,7 +64,9 @@ def headings(text: str) -> list[Heading]:
         elif position > start:
             above = text[text.rfind("\n", 0, position - 1) + 1 : position - 1]
             if not _NO_PARAGRAPH.match(above):
-                found.append((line - 1, 1 if underline[0] == "=" else 2, above.strip()[:MAX_HEADING]))
+                found.append(
+                    (line - 1, 1 if underline[0] == "=" else 2, above.strip()[:MAX_HEADING])
+                )
     return found
 
 

@@ -12,11 +12,18 @@ from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE
 class Commit:
     """The files below `prefix` in one commit."""
 
-    def __init__(self, repository: Repository, commit: str | None, prefix: str = "") -> None:
+    def __init__(
+        self,
+        repository: Repository,
+        commit: str | None,
+        prefix: str = "",
+        only_file: str | None = None,
+    ) -> None:
         self.repository: Repository | None = repository
         self.prefix = prefix
         self._git = repository
         self._commit = commit
+        self._only_file = only_file
 
     def state(self) -> str | None:
         return self._commit
@@ -26,6 +33,7 @@ class Commit:
         if not commit:
             return Snapshot({}, None, None)
         lead = f"{self.prefix}/" if self.prefix else ""
+        within = [self._only_file] if self._only_file else within
         paths = [lead + path for path in within] if within else [lead] if lead else []
         listing = self._git.run("ls-tree", "-rlz", "--full-tree", commit, "--", *paths)
         entries = {}

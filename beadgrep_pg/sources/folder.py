@@ -1,14 +1,14 @@
 """The live bytes of a folder, or of one file, as a source."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.snapshot import Entry, Snapshot
-from beadgrep_pg.sources.stats import StatList
+from beadgrep_pg.sources.stats import StatList, stamp_of
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
 
 if TYPE_CHECKING:
@@ -28,20 +28,24 @@ class Folder:
         self.repository: Repository | None = find_repository(self.root)
         top = self.repository and self.repository.work_tree
         self.prefix = "/".join(self.root.relative_to(top).parts) if top else ""
+        self.on_folder: Callable[[str], None] | None = None
+        """Told of each folder before a snapshot lists it."""
+        self.consulted: dict[str, str | None] = {}
+        """The stamps of the ignore files and git indexes that the last snapshot read."""
         self._home = home
         self._stats = StatList(home, source)
 
     def state(self) -> str | None:
         stats = self._stats.check()
-        return stats and f"{stats} {self._commit()}"
+        return stats and f"{stats} {self.commit()}"
 
     def walk(self) -> "Walk":
         from beadgrep_pg.sources.walk import Walk
 
-        return Walk(self.root, self._home)
+        return Walk(self.root, self._home, self.on_folder)
 
     def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
-        commit = self._commit()
+        commit = self.commit()
         walk = self.walk()
         try:
             if self.only_file:
@@ -55,6 +59,8 @@ class Folder:
                 f"Cannot read {self.root}: {error.strerror}.",
                 "Check its permissions.",
             ) from None
+        # One that changed during the walk gets a stamp that nothing equals.
+        self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
         stats = None
         if within is None and walk.settled:
             stats = self._stats.save(walk.seen, walk.total, walk.consulted, walk.began_ns)
@@ -75,7 +81,7 @@ class Folder:
         walk.visit(path)
         return bool(walk.entries)
 
-    def _commit(self) -> str | None:
+    def commit(self) -> str | None:
         return self.repository.head() if self.repository else None
 
 

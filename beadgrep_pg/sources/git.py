@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from beadgrep_pg.errors import BeadGrepError
 
@@ -27,6 +27,7 @@ _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
+    "BEAD_GREP_NOTHING": "",  # For `--config-env`, which blanks a setting of any name.
 }
 # Set when we are run from a hook of some other repository.
 _INHERITED = (
@@ -138,7 +139,8 @@ class Repository:
         for setting in _SAFETY:
             command += ["-c", setting]
         # In a session of its own, neither git nor ssh has a terminal to prompt on.
-        running = Git(self.work_tree or self.git_dir).execute(  # type: ignore[call-overload]
+        git: Any = Git(self.work_tree or self.git_dir)
+        running = git.execute(
             [*command, *args],
             as_process=True,
             istream=stdin or subprocess.DEVNULL,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -108,7 +109,7 @@ class Rules:
         with suppress(OSError):
             if ignore_file.is_file() and not ignore_file.is_symlink():
                 decoded = decode(ignore_file.read_bytes())
-        patterns = []
+        patterns: list[Any] = []
         for line in decoded.lines() if decoded else ():
             with suppress(ValueError):  # Git passes over a line that it cannot read.
                 patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns

@@ -64,8 +64,13 @@ def default_branch(url: str) -> str:
 def fetch(git_dir: Path, url: str, branch: str) -> None:
     """Make the clone's branch equal to the remote's, creating the clone if need be."""
     clone = Repository(git_dir) if is_bare(git_dir) else _create(git_dir)
-    ref = f"refs/heads/{branch}"
     with clone.lock():
-        _reach(clone, url, "fetch", "-q", "--force", "origin", f"+{ref}:{ref}")
+        update(clone, url, branch)
         # Nobody else tidies this clone.
         clone.run("-c", "gc.auto=6700", "-c", "gc.autoDetach=false", "gc", "-q", "--auto")
+
+
+def update(clone: Repository, url: str, branch: str) -> None:
+    """`fetch`, for one who holds the clone's lock."""
+    ref = f"refs/heads/{branch}"
+    _reach(clone, url, "fetch", "-q", "--force", "origin", f"+{ref}:{ref}")

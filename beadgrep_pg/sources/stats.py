@@ -22,6 +22,12 @@ def is_settled(stat: os.stat_result, now_ns: int) -> bool:
     return now_ns - changed > (_FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS)
 
 
+def stamp_of(path: str, read_ns: int | None = None) -> str | None:
+    """None if there is no such file; empty if it may have changed unseen since `read_ns`."""
+    [stat] = _stat_each([path])
+    return stat and (stamp(stat) if read_ns is None or is_settled(stat, read_ns) else "")
+
+
 def fold(stat: os.stat_result) -> int:
     return hash((stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino))
 

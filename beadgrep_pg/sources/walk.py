@@ -3,6 +3,7 @@
 import os
 import stat as modes
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from beadgrep_pg.sources.ignore import Rules
@@ -16,9 +17,11 @@ UNREADABLE_FOLDER = f"{UNREADABLE} folder"
 class Walk:
     """One pass over `root`. Paths passed in and kept are relative to it."""
 
-    def __init__(self, root: Path, home: Path) -> None:
+    def __init__(
+        self, root: Path, home: Path, on_folder: Callable[[str], None] | None = None
+    ) -> None:
+        self._on_folder = on_folder
         self.entries: dict[str, Entry] = {}
-        self.folders: list[str] = []
         self.seen: list[str] = []
         self.total = 0
         self.settled = True
@@ -96,6 +99,8 @@ class Walk:
     def _list(self, folder: str, rules: Rules) -> list[tuple[str, Rules]]:
         """Add the files in `folder`, and return its subfolders."""
         place = (self._root + folder).rstrip("/") or "/"
+        if self._on_folder:
+            self._on_folder(folder)
         try:
             # Stats before names: a file that appears in between then shows as a change.
             self._see(folder, os.lstat(place))
@@ -109,7 +114,6 @@ class Walk:
             else:
                 self._add(folder, Entry(None, 0, UNREADABLE_FOLDER))
             return []
-        self.folders.append(folder)
         rules = rules.inside(place, has_git=".git" in children, has_ignore=".gitignore" in children)
         lead = f"{folder}/" if folder else ""
         subfolders = []

@@ -10,14 +10,20 @@ import psycopg
 from psycopg import errors, pq
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
-from beadgrep_pg.store import migrate, private
+from beadgrep_pg.store import migrate
+from beadgrep_pg.store.private import PrivateServer
 from beadgrep_pg.store.queries import queries
 
 if TYPE_CHECKING:
     from psycopg_pool import ConnectionPool
 
 Connection = psycopg.Connection[Any]
+
+
+class TableGone(BeadGrepError):
+    """A rebuild has replaced a vault's tables since the snapshot began."""
 
 
 class Cancellation:
@@ -55,8 +61,20 @@ class Cancellation:
 class Database:
     """Connections are in autocommit mode, and the schema is current before one is handed out."""
 
-    def __init__(self, settings: Settings, pool_size: int = 0) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        pool_size: int = 0,
+        progress: Progress | None = None,
+        standby_url: str | None = None,
+    ) -> None:
         self._settings = settings
+        self._progress = progress
+        self._standby_url = standby_url
+        # Of a URL's several hosts, the primary is the one that takes writes.
+        self._options = _OPTIONS | (
+            {"connect_timeout": 2} if standby_url else {"target_session_attrs": "read-write"}
+        )
         self._pool_size = pool_size
         self._pool: ConnectionPool[Connection] | None = None
         self._idle: list[Connection] = []
@@ -64,7 +82,8 @@ class Database:
         self._lock = threading.Lock()
 
     def url(self) -> str:
-        return self._settings.database_url or private.ensure_running(self._settings.home)
+        named = self._standby_url or self._settings.database_url
+        return named or PrivateServer(self._settings.home).url(self._progress)
 
     def migrate(self) -> None:
         with _translated(), self._connect() as conn:
@@ -79,6 +98,12 @@ class Database:
                 yield conn
             finally:
                 self._give_back(conn)
+
+    @contextmanager
+    def apart(self) -> Iterator[Connection]:
+        """A second connection for one who holds a first, and so must not wait for the pool."""
+        with _translated(), self._connect() as conn:
+            yield conn
 
     @contextmanager
     def snapshot(self, cancel: Cancellation | None = None) -> Iterator[Connection]:
@@ -100,7 +125,7 @@ class Database:
         self._ready = False
 
     def _connect(self) -> Connection:
-        conn = psycopg.connect(self.url(), **_OPTIONS)
+        conn = psycopg.connect(self.url(), **self._options)
         _configure(conn)
         return conn
 
@@ -120,7 +145,7 @@ class Database:
             conn.close()
             self._pool = ConnectionPool(
                 self.url,
-                kwargs=_OPTIONS,
+                kwargs=self._options,
                 configure=_configure,
                 min_size=1,
                 max_size=self._pool_size,
@@ -204,6 +229,12 @@ def _translate(error: psycopg.Error) -> BeadGrepError:
         )
     if isinstance(error, errors.StatementTooComplex):
         return BeadGrepError("invalid_argument", "The pattern is too complex.", "Shorten it.")
+    if isinstance(error, errors.UndefinedTable):
+        return TableGone(
+            "unavailable", f"A table is missing: {said}.", "Run `bead-vault sync --rebuild`."
+        )
+    if isinstance(error, errors.LockNotAvailable):
+        return BeadGrepError("timeout", "The vault is busy with a long write.", "Try again soon.")
     if error.sqlstate is None and isinstance(error, psycopg.ProgrammingError):
         # The driver's message quotes the URL, password and all.
         return BeadGrepError(

@@ -9,6 +9,7 @@ from typing import Any
 import psycopg
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store.queries import queries
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.
@@ -72,12 +73,15 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
+            conn.execute("SET LOCAL client_min_messages = warning")
             # There may be no row to lock yet. A role that takes this lock can only delay an upgrade.
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
             conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep_store")
             conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep")
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
+            # Functions pin this path, which can name the extensions' schema only now.
+            conn.execute(queries("session")["configure"])
             for routine in _routines():
                 conn.execute(routine)
             conn.execute("DELETE FROM installation")

@@ -1,6 +1,7 @@
 """Named queries, kept in `sql/*.sql` under `-- name: x` headers."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -12,3 +13,17 @@ def queries(file: str) -> dict[str, str]:
     return {
         name: body.strip().rstrip(";") for name, body in zip(parts[1::2], parts[2::2], strict=True)
     }
+
+
+def literal(text: str) -> str:
+    """`text` as an SQL constant. Searches are planned with their constants in sight."""
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def array_text(values: Iterable[int]) -> str:
+    """A parameter for `%s::int[]`, which the driver passes on far faster than a list."""
+    return f"{{{','.join(map(str, values))}}}"
+
+
+def integers(values: Iterable[int]) -> str:
+    return f"'{array_text(values)}'::int[]"

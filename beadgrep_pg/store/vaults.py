@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import array_text
 
 Kind = Literal["folder", "branch", "url"]
 
@@ -30,6 +31,7 @@ class Vault(NamedTuple):
     next_blob: int
     generation: int
     unsettled: bool
+    """A replace is journalled, but neither applied nor abandoned."""
 
     @property
     def lines_table(self) -> str:
@@ -40,7 +42,8 @@ class Vault(NamedTuple):
         return f"line_blocks{self.own_tables or ''}"
 
 
-_COLUMNS = ", ".join(Vault._fields)
+_UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
+_COLUMNS = ", ".join((*Vault._fields[:-1], _UNSETTLED))
 
 
 def _select(conn: Connection, where: str, *values: Any) -> list[Vault]:
@@ -101,4 +104,22 @@ def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
 def no_such_vault(name: str) -> BeadGrepError:
     return BeadGrepError(
         "not_found", f"There is no vault {name!r}.", "List the vaults to see their names."
+    )
+
+
+def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
+    """Each vault's key and generation: where these agree, so does everything that a search reads."""
+    rows = conn.execute(
+        "SELECT id, key, generation FROM vaults WHERE id = ANY(%s::int[])",
+        [array_text(ids)],
+        binary=True,
+    )
+    return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
+
+
+def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:
+    return bool(
+        conn.execute(
+            "SELECT FROM revisions WHERE vault = %s AND commit = %s", [vault.id, commit]
+        ).rowcount
     )

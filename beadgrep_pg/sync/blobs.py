@@ -17,9 +17,14 @@ _NEVER_DOCUMENT = re.compile(r"(?:^|/)(?:uploads/|\.(?!agents/))")
 def document_test(globs: list[str] | None) -> Callable[[str], bool]:
     """Tells a vault's documents from its other files. Of `globs`, the last that matches decides."""
     if not globs:
-        return lambda path: bool(_DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path))
+        return lambda path: bool(
+            _DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path)
+        )
     rules = [
-        (re.compile(glob_regex(glob.removeprefix("!"), below=glob[:1] == "!"), re.I | re.S), glob[:1] != "!")
+        (
+            re.compile(glob_regex(glob.removeprefix("!"), below=glob[:1] == "!"), re.I | re.S),
+            glob[:1] != "!",
+        )
         for glob in reversed(globs)
     ]
     otherwise = document_test(None) if all(glob[:1] == "!" for glob in globs) else lambda _: False

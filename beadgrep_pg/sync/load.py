@@ -19,7 +19,19 @@ _BATCH_FILES = 4000
 _MAX_PATH_BYTES = 2048  # A longer one would not fit in a btree index.
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _BLOB_COLUMNS = ", ".join(("vault", *Blob._fields[:-1]))
-_BLOB_TYPES = ("int4", "int4", "text", "text", "text", "int4", "int4", "bytea", "bool", "text", "text")
+_BLOB_TYPES = (
+    "int4",
+    "int4",
+    "text",
+    "text",
+    "text",
+    "int4",
+    "int4",
+    "bytea",
+    "bool",
+    "text",
+    "text",
+)
 
 Content = tuple[str, bytes | str, str | None]
 """A path, its bytes or the reason there are none, and its stamp."""
@@ -45,7 +57,9 @@ def contents(source: Source, entries: Mapping[str, Entry]) -> Iterator[Content]:
 class Loader:
     """Stores each new blob once. The caller holds the vault's row lock."""
 
-    def __init__(self, conn: Connection, vault: Vault, source: Source, *, new_tables: bool = False) -> None:
+    def __init__(
+        self, conn: Connection, vault: Vault, source: Source, *, new_tables: bool = False
+    ) -> None:
         self._conn = conn
         self._vault = vault
         self._algorithm = source.repository.object_format if source.repository else "sha1"
@@ -53,6 +67,7 @@ class Loader:
         self._new_tables = new_tables
         self._first_load = new_tables or vault.next_blob == 1
         self._known: dict[tuple[str, str], int | None] = {}
+        self._words: set[str] = set()
         self._next_blob = vault.next_blob
         self._writing: Future[None] | None = None
 
@@ -70,7 +85,10 @@ class Loader:
         return rows
 
     def _load_batch(self, batch: list[Content]) -> list[File]:
-        oids = [blob_id(data, self._algorithm) if isinstance(data, bytes) else "" for _, data, _ in batch]
+        oids = [
+            blob_id(data, self._algorithm) if isinstance(data, bytes) else ""
+            for _, data, _ in batch
+        ]
         if not self._first_load:
             self._wait()
             asked = {"vault": self._vault.id, "oids": oids}
@@ -81,7 +99,9 @@ class Loader:
             is_document = self._is_document(path)
             if len(path) > _MAX_PATH_BYTES // 4 and len(path.encode()) > _MAX_PATH_BYTES:
                 shown = f"{path[:400]}…{blob_id(path.encode())}"
-                rows.append(File(shown, None, is_document, f"{UNREADABLE}: its path is too long", None))
+                rows.append(
+                    File(shown, None, is_document, f"{UNREADABLE}: its path is too long", None)
+                )
             elif isinstance(data, str):
                 rows.append(File(path, None, is_document or data.endswith("folder"), data, stamp))
             else:
@@ -94,11 +114,10 @@ class Loader:
                         self._next_blob += 1
                 number = self._known[key]
                 rows.append(File(path, number, is_document, None if number else BINARY, stamp))
-        if blobs:
-            self._store(blobs)
+        self._store(blobs, [row.path for row in rows if row.is_document])
         return rows
 
-    def _store(self, blobs: list[Blob]) -> None:
+    def _store(self, blobs: list[Blob], documents: list[str]) -> None:
         from beadgrep_pg.sync import passages, rows
 
         vault = self._vault
@@ -111,7 +130,7 @@ class Loader:
                 self._wait()
                 self._copy(vault.lines_table, lines)
                 lines = []
-        ranked = passages.prepare(blobs)
+        ranked = passages.prepare(blobs, documents, self._words)
 
         def write() -> None:
             described = ((vault.id, *blob[:-1]) for blob in blobs)
@@ -135,7 +154,9 @@ class Loader:
             self._writing.result()
 
 
-def copy_rows(conn: Connection, target: str, types: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def copy_rows(
+    conn: Connection, target: str, types: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
     with conn.cursor().copy(f"COPY {target} FROM STDIN (FORMAT binary)") as copy:
         copy.set_types(types)
         for row in rows:

@@ -64,7 +64,9 @@ def _piece(parts: list[tuple[str, int, int, int]]) -> Piece:
     return Piece("".join(part[0] for part in parts), np.repeat(blobs, counts), lines)
 
 
-def _interleave(heads: NDArray[np.void], bodies: NDArray[np.uint8], sizes: NDArray[np.int64]) -> bytes:
+def _interleave(
+    heads: NDArray[np.void], bodies: NDArray[np.uint8], sizes: NDArray[np.int64]
+) -> bytes:
     """Each head, followed by the next `size` bytes of `bodies`."""
     runs = np.column_stack([np.full(len(heads), heads.itemsize), sizes]).ravel()
     is_head = np.repeat(np.tile([True, False], len(heads)), runs)
@@ -102,7 +104,9 @@ class Pairs:
         self._wanted = wanted.ravel()
 
     def block_rows(self, vault: int, piece: Piece) -> bytes:
-        starts = np.flatnonzero((piece.line == 1) | (piece.line % 128 == 0) | (piece.blob != np.roll(piece.blob, 1)))
+        starts = np.flatnonzero(
+            (piece.line == 1) | (piece.line % 128 == 0) | (piece.blob != np.roll(piece.blob, 1))
+        )
         starts = np.union1d(starts, [0])
         chars = np.frombuffer(piece.text.encode("utf-32-le"), np.int32)
         offsets = np.append(0, np.flatnonzero(chars == 10) + 1)[np.append(starts, len(piece.line))]
@@ -136,7 +140,9 @@ class Pairs:
                 end = start + 2 * _PIECE
                 # The overlap is three characters that are no digits, so it holds any triple.
                 window = chars[start:]
-                others = np.flatnonzero((window[2 * _PIECE :][: 2 * _PIECE] - _ZERO).view(np.uint32) > 9)
+                others = np.flatnonzero(
+                    (window[2 * _PIECE :][: 2 * _PIECE] - _ZERO).view(np.uint32) > 9
+                )
                 stop = end + (int(others[2]) + 1 if len(others) > 2 else 2 * _PIECE)
                 cut = np.diff(np.clip(ends, start, stop))
                 keys = np.union1d(keys, self._keys(chars[start:stop], cut))
@@ -165,7 +171,7 @@ class Pairs:
             ]
         )
         keys.sort()
-        return keys[np.diff(keys, prepend=-1) != 0].astype(np.int64)
+        return np.asarray(keys[np.diff(keys, prepend=-1) != 0], np.int64)
 
 
 _pairs: dict[tuple[str, int, str], Pairs] = {}

@@ -1,7 +1,6 @@
 """Sync: make the database equal to a snapshot of the source, in one transaction."""
 
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -27,11 +26,6 @@ class Synced(NamedTuple):
     vault: Vault
     written: int
     removed: int
-
-
-def reading(source: Source) -> AbstractContextManager[None]:
-    """Keeps a replace out of the repository, so that half of one is never indexed."""
-    return source.repository.lock(shared=True) if source.repository else nullcontext()
 
 
 def sync(
@@ -74,11 +68,15 @@ def sync(
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
         tables.collect(conn, vault, _KEEP_UNUSED)
     progress.finish()
-    vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, bool(written or removed))
+    vault = mark_synced(
+        conn, vault, snapshot.commit, snapshot.state, rebuild or bool(written or removed)
+    )
     return Synced(vault, len(written), len(removed))
 
 
-def mark_synced(conn: Connection, vault: Vault, commit: str | None, state: str | None, changed: bool) -> Vault:
+def mark_synced(
+    conn: Connection, vault: Vault, commit: str | None, state: str | None, changed: bool
+) -> Vault:
     return vaults.update(
         conn,
         vault,
@@ -121,7 +119,9 @@ def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Prog
     rows = Loader(conn, vault, commit).load(contents(commit, entries), progress)
     progress.finish()
     target = f"revision_files (vault, commit, {_FILE_COLUMNS})"
-    copy_rows(conn, target, ("int4", "text", *_FILE_TYPES), ((vault.id, name, *r[:4]) for r in rows))
+    copy_rows(
+        conn, target, ("int4", "text", *_FILE_TYPES), ((vault.id, name, *r[:4]) for r in rows)
+    )
     _release(conn, vault, [row.blob for row in rows])
     return vaults.update(conn, vault, generation=vault.generation + 1)
 
@@ -146,7 +146,9 @@ def _size(entries: Mapping[str, Entry]) -> int:
     return sum(entry.size for entry in entries.values() if not entry.problem)
 
 
-def _is_large(conn: Connection, vault: Vault, written: Mapping[str, Entry], settings: Settings) -> bool:
+def _is_large(
+    conn: Connection, vault: Vault, written: Mapping[str, Entry], settings: Settings
+) -> bool:
     if vault.own_tables or not written:
         return bool(vault.own_tables)
     stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]

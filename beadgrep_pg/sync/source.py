@@ -1,11 +1,17 @@
 """From a vault's row to its source."""
 
+import os
+import re
 from pathlib import Path
+from typing import Any
 
+from beadgrep_pg.errors import BeadGrepError, require_text
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, is_bare
+from beadgrep_pg.sources.git import Repository, is_bare, redact
 from beadgrep_pg.store.vaults import Vault
+
+_BRANCH = re.compile(r"(?![-/.])(?!.*(?:\.\.|@\{))[^\0- ~^:?*\[\\]{1,255}")
 
 
 def clone_path(vault: Vault, home: Path) -> Path:
@@ -25,3 +31,39 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     if fetch or not is_bare(clone) or not Repository(clone).resolve(vault.commit or "HEAD"):
         remote.fetch(clone, vault.source, branch)
     return Branch(clone, branch, may_be_unborn=False)
+
+
+def describe_source(
+    source: str, branch: str | None, former_branch: str | None = None
+) -> dict[str, Any]:
+    """The `kind`, `source` and `branch` of a vault on a folder, a bare repository or a git URL."""
+    from beadgrep_pg.sources import remote
+
+    require_text("source", source)
+    if branch is not None and not _BRANCH.fullmatch(require_text("branch", branch)):
+        raise BeadGrepError(
+            "invalid_argument", f"{branch!r} is not a branch name.", "Check its spelling."
+        )
+    if remote.is_url(source) and not os.path.exists(source):
+        return {
+            "kind": "url",
+            "source": source,
+            "branch": branch or former_branch or remote.default_branch(source),
+        }
+    if not os.path.isdir(source):
+        raise BeadGrepError(
+            "not_found",
+            f"There is no folder {redact(source)}.",
+            "Give a folder, a bare repository or a git URL.",
+        )
+    folder = Path(source).resolve()
+    if is_bare(folder) and folder.name != ".git":
+        head = (Repository(folder).head_ref() or "main").removeprefix("refs/heads/")
+        return {"kind": "branch", "source": str(folder), "branch": branch or former_branch or head}
+    if branch or folder.name == ".git":
+        raise BeadGrepError(
+            "invalid_argument",
+            "A folder vault searches the files on disk, not a branch.",
+            f"For a branch of that repository, give the source as {folder.as_uri()}",
+        )
+    return {"kind": "folder", "source": str(folder), "branch": None}

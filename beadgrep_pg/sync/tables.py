@@ -47,7 +47,9 @@ def collect(conn: Connection, vault: Vault, age: str) -> int:
     """Delete one batch of the blobs that nothing has used for `age`; returns how many."""
     values = {"vault": vault.id, "age": age, "batch": _COLLECT_BATCH}
     conn.execute(queries("sync")["forget_revisions"], values)
-    gone = [blob for (blob,) in conn.execute(queries("sync")["collect_blobs"], values, prepare=False)]
+    gone = [
+        blob for (blob,) in conn.execute(queries("sync")["collect_blobs"], values, prepare=False)
+    ]
     for table in (vault.lines_table, vault.blocks_table, "passages") if gone else ():
         statement = f"DELETE FROM ONLY {table} WHERE vault = %s AND blob = ANY(%s::int[])"
         conn.execute(statement, [vault.id, gone], prepare=False)

@@ -12,9 +12,13 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.load import batches, contents
 
 
-def differences(conn: Connection, vault: Vault, source: Source, progress: Progress) -> Iterator[tuple[str, str]]:
+def differences(
+    conn: Connection, vault: Vault, source: Source, progress: Progress
+) -> Iterator[tuple[str, str]]:
     """Each path at which the two differ, with how."""
-    stored = {path: rest for path, *rest in conn.execute(queries("sync")["stored_blobs"], [vault.id])}
+    stored = {
+        path: rest for path, *rest in conn.execute(queries("sync")["stored_blobs"], [vault.id])
+    }
     entries = source.snapshot().entries
     progress.start(f"Verifying {vault.name}", len(entries))
     statement = queries("sync")["blob_texts"].format(lines=vault.lines_table)
@@ -35,7 +39,9 @@ def differences(conn: Connection, vault: Vault, source: Source, progress: Progre
         yield path, "is in the index, but not in the source"
 
 
-def _fault(data: bytes | str, content_hash: str, problem: str | None, text: str | None) -> str | None:
+def _fault(
+    data: bytes | str, content_hash: str, problem: str | None, text: str | None
+) -> str | None:
     decoded = None if isinstance(data, str) else decode(data)
     if isinstance(data, str) or decoded is None:
         reason = data if isinstance(data, str) else BINARY
@@ -44,6 +50,9 @@ def _fault(data: bytes | str, content_hash: str, problem: str | None, text: str 
         return "has lines missing or repeated"
     ours, theirs = text.split("\n")[:-1], decoded.lines()
     if ours != theirs:
-        same = next((n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs)))
+        same = next(
+            (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b),
+            min(len(ours), len(theirs)),
+        )
         return f"differs at line {same + 1}"
     return None if content_hash == sha256(data).hexdigest() else "differs in its bytes"

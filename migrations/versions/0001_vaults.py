@@ -60,7 +60,6 @@ def upgrade():
         sa.Column("own_tables", sa.Text),
         sa.Column("next_blob", sa.Integer, nullable=False, server_default="1"),
         sa.Column("generation", sa.BigInteger, nullable=False, server_default="0"),
-        sa.Column("unsettled", sa.Boolean, nullable=False, server_default="false"),
         sa.Index("vaults_source", "source"),
     )
 

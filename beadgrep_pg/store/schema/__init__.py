@@ -3,11 +3,15 @@
 import pkgutil
 from importlib import import_module
 
-from sqlalchemy import MetaData
+from sqlalchemy import ForeignKey, MetaData
 
 SCHEMA = "beadgrep_store"
 
 metadata = MetaData(schema=SCHEMA)
+
+
+def vault_reference() -> ForeignKey:
+    return ForeignKey(f"{SCHEMA}.vaults.id", ondelete="CASCADE")
 
 
 def declared() -> MetaData:

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from beadgrep_pg.store.schema import metadata
+from beadgrep_pg.store.schema import metadata, vault_reference
 
 
 def _vault() -> sa.Column[int]:
@@ -52,8 +52,6 @@ vaults = sa.Table(
     sa.Column("next_blob", sa.Integer, nullable=False, server_default="1"),
     # Counts the changes to `files`, so that a reader can tell that a copy has caught up.
     sa.Column("generation", sa.BigInteger, nullable=False, server_default="0"),
-    # A replace is journalled but neither applied nor abandoned.
-    sa.Column("unsettled", sa.Boolean, nullable=False, server_default="false"),
     sa.Index("vaults_source", "source"),
 )
 
@@ -101,12 +99,7 @@ files = sa.Table(
 revisions = sa.Table(
     "revisions",
     metadata,
-    sa.Column(
-        "vault",
-        sa.Integer,
-        sa.ForeignKey("beadgrep_store.vaults.id", ondelete="CASCADE"),
-        primary_key=True,
-    ),
+    sa.Column("vault", sa.Integer, vault_reference(), primary_key=True),
     sa.Column("commit", sa.Text(collation="C"), primary_key=True),
     sa.Column(
         "loaded_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()

@@ -81,3 +81,17 @@ WHERE f.vault = %s;
 -- name: blob_texts
 SELECT blob, string_agg(text || E'\n', '' ORDER BY line), count(DISTINCT line) = max(line) AND min(line) = 1
 FROM ONLY {lines} WHERE vault = %s AND blob = ANY(%s::int[]) GROUP BY blob;
+
+-- name: unsettled
+-- Vaults can share a repository. A push by a writer that died on another machine can land after its
+-- campaign was given up, so a recent one is looked at again.
+SELECT vault, id FROM campaigns
+WHERE state = 'prepared' AND (vault = %(vault)s OR host = %(host)s AND repository = %(repository)s)
+UNION
+SELECT vault, id FROM campaigns
+WHERE %(pushed)s AND vault = %(vault)s AND state = 'abandoned' AND new_head IS NOT NULL
+  AND created_at > now() - interval '1 hour';
+
+-- name: failed
+UPDATE vaults SET last_error = %s, last_error_at = now()
+WHERE id IN (SELECT id FROM vaults WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED);

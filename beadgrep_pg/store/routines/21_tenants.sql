@@ -1,0 +1,35 @@
+-- What a tenant's database role may see. It cannot name anything in beadgrep_store, and reaches the
+-- tables only through the views.
+
+REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep_store.session_vaults, beadgrep_store.shown_error FROM PUBLIC;
+
+DO $$
+DECLARE
+    name text;
+    rule text;
+BEGIN
+    FOR name, rule IN VALUES
+        ('vaults', 'id = ANY((SELECT session_vaults())::int[])'),
+        ('files', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('blobs', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('blob_lines', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('campaigns', 'vault = ANY((SELECT session_vaults(''{writer,admin,owner}''))::int[])')
+    LOOP
+        EXECUTE format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', name);
+        EXECUTE format('DROP POLICY IF EXISTS tenant ON %I', name);
+        EXECUTE format('CREATE POLICY tenant ON %I FOR SELECT USING (%s)', name, rule);
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE PROCEDURE beadgrep_store.admit_tenant(role_name text) LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format($grants$
+        GRANT CONNECT ON DATABASE %2$I TO %1$I;
+        GRANT USAGE ON SCHEMA beadgrep TO %1$I;
+        GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, session_vaults, shown_error TO %1$I;
+        GRANT SELECT ON placed_files, files, blobs, blob_lines, campaigns TO %1$I;
+        GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I;
+        ALTER ROLE %1$I SET search_path = beadgrep, public
+    $grants$, role_name, current_database());
+END $$;

@@ -1,0 +1,37 @@
+-- name: create_token
+INSERT INTO tokens (id, hash, user_name, only_vault, collection, bead, read_only, invitation, expires_at)
+VALUES (%s, %s, %s, %s, %s, %s, %s, %s, now() + %s::interval);
+
+-- name: list_tokens
+SELECT t.id, t.user_name AS user, v.name AS vault, nullif(t.collection, '') AS collection, t.bead,
+       t.read_only, t.created_at, t.expires_at
+FROM tokens t LEFT JOIN vaults v ON v.id = t.only_vault
+WHERE NOT t.invitation
+ORDER BY t.user_name, t.created_at;
+
+-- name: authenticate
+SELECT t.id, t.user_name, t.collection, t.bead, t.read_only, g.vault, g.role
+FROM tokens t LEFT JOIN grants g ON g.user_name = t.user_name AND g.vault = coalesce(t.only_vault, g.vault)
+WHERE t.hash = %s AND NOT t.invitation AND coalesce(t.expires_at > now(), true);
+
+-- name: spend_invitation
+DELETE FROM tokens WHERE hash = %s AND invitation AND expires_at > now() RETURNING user_name;
+
+-- name: grant
+INSERT INTO grants VALUES (%s, %s, %s) ON CONFLICT (vault, user_name) DO UPDATE SET role = excluded.role;
+
+-- name: guide
+SELECT b.content_hash, b.id, EXISTS (
+    SELECT FROM guide_reads r WHERE r.vault = f.vault AND r.token = %(token)s) AS read_before, EXISTS (
+    SELECT FROM guide_reads r WHERE r.vault = f.vault AND r.token = %(token)s AND r.content_hash = b.content_hash)
+FROM files f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+WHERE f.vault = %(vault)s AND f.path = %(path)s;
+
+-- name: guide_was_read
+INSERT INTO guide_reads VALUES (%s, %s, %s)
+ON CONFLICT (vault, token) DO UPDATE SET content_hash = excluded.content_hash;
+
+-- name: anyone
+-- A user other than a first one who was invited and never came.
+SELECT FROM users u
+WHERE name <> %s OR NOT EXISTS (SELECT FROM tokens t WHERE t.user_name = u.name AND t.invitation);

@@ -1,0 +1,64 @@
+-- name: store
+WITH spellings AS (
+    INSERT INTO words SELECT %(vault)s, unnest(%(words)b::text[]) ON CONFLICT DO NOTHING
+)
+INSERT INTO passages
+SELECT %(vault)s, blob, setweight(to_tsvector('english', title), 'A') || to_tsvector('english', text)
+FROM unnest(%(blobs)b::int[], %(titles)b::text[], %(texts)b::text[]) AS p (blob, title, text);
+
+-- name: spellings
+-- Trigrams find a word that is two slips away, but often not a short one with its letters swapped.
+SELECT word FROM words WHERE vault = ANY(%(vaults)s::int[]) AND word = ANY(%(near)s::text[])
+UNION
+SELECT word FROM words
+WHERE vault = ANY(%(vaults)s::int[]) AND word >= left(%(word)s, 1) AND word < left(%(word)s, 1) || chr(1114111)
+  AND length(%(word)s) > 5 AND abs(length(word) - length(%(word)s)) <= 2
+  AND similarity(word COLLATE "default", %(word)s) > 0.4;
+
+-- name: evidence
+-- For each term and each document that holds it: how strongly its text does, and whether its name does.
+WITH docs AS MATERIALIZED (
+    SELECT rank, vault, path, blob,
+           ' ' || translate(lower(split_part(path, '/', -1) COLLATE "default"), '-_.,()', '      ') || ' ' AS name
+    FROM ({files}) f WHERE is_document AND blob IS NOT NULL
+), terms AS MATERIALIZED (
+    SELECT term::int - 1 AS term, word, plainto_tsquery('english', word) AS query,
+           rtrim((tsvector_to_array(to_tsvector('english', word)))[1], 'i') AS stem
+    FROM unnest({terms}) WITH ORDINALITY t (word, term)
+), evidence AS MATERIALIZED (
+    SELECT term, rank, path, blob, max(strength) AS strength, bool_or(named) AS named
+    FROM (SELECT t.term, d.rank, d.path, d.blob, p.strength, false AS named
+          FROM terms t, LATERAL (SELECT vault, blob, ts_rank(stems, t.query) AS strength FROM passages
+                                 WHERE {vaults} AND stems @@ t.query OFFSET 0) p
+          JOIN docs d ON d.vault = p.vault AND d.blob = p.blob
+          WHERE t.stem IS NOT NULL
+          UNION ALL
+          SELECT t.term, d.rank, d.path, d.blob, 0, true
+          FROM terms t JOIN docs d
+            ON strpos(d.name, CASE WHEN length(t.stem) > 3 THEN ' ' || t.stem ELSE ' ' || t.word || ' ' END) > 0) e
+    GROUP BY term, rank, path, blob
+), spread AS (
+    SELECT term, count(*) AS documents FROM evidence GROUP BY term
+)
+{then};
+
+-- name: spread
+SELECT t.term, coalesce(s.documents, 0), t.stem FROM terms t LEFT JOIN spread s USING (term) ORDER BY 1;
+
+-- name: best
+-- A word counts by its rarity, once for the text, again for the title (ts_rank weighs that tenfold),
+-- and most for the file's name. Of a word's spellings, a document is credited with its best.
+SELECT rank, path, blob, sum(score) / (1 + length(split_part(path, '/', -1)) / 1000.0), count(*) OVER (),
+       array_agg(term)
+FROM (SELECT DISTINCT ON (rank, path, w.word) rank, path, blob, term,
+             w.weight * ln(1 + (SELECT count(*) FROM docs)::float / s.documents)
+                 * (least(strength * 10, 1) + (strength > 0.3)::int + 1.5 * named::int) AS score
+      FROM evidence JOIN spread s USING (term)
+      JOIN unnest({positions}, {words}, {weights}) w (term, word, weight) USING (term)
+      ORDER BY rank, path, w.word, score DESC, term) per_word
+GROUP BY rank, path, blob
+ORDER BY 4 DESC, rank, path LIMIT {limit};
+
+-- name: best_line
+SELECT line, left(text, 400) FROM ONLY {table} WHERE vault = %s AND blob = %s
+ORDER BY (SELECT count(*) FROM unnest(%s::text[]) stem WHERE strpos(lower(text), stem) > 0) DESC, line LIMIT 1;

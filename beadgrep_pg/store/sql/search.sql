@@ -1,0 +1,55 @@
+-- name: found
+-- Counting by blob comes before the join, so that no matching line is ever copied. `blocks` has a bit
+-- for each block of 128 lines that holds a hit, modulo 64: enough to fetch the hits with no index.
+SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.last
+FROM (SELECT vault, blob, count(*) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
+             max(line) AS last
+      FROM ({lines}) l GROUP BY vault, blob) h
+JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
+WHERE {where};
+
+-- name: page
+WITH found AS MATERIALIZED ({found})
+SELECT t.*, p.*
+FROM (SELECT count(*) FILTER (WHERE {wanted}), coalesce(sum(matches) FILTER (WHERE {wanted}), 0)::bigint,
+             count(*) FILTER (WHERE NOT {wanted})
+      FROM found) t
+LEFT JOIN (SELECT * FROM found WHERE {wanted} AND {position} ORDER BY rank, path LIMIT {limit}) p ON true
+ORDER BY rank, path;
+
+-- name: scope_size
+SELECT count(*), coalesce(sum(b.lines), 0), coalesce(array_agg(DISTINCT b.id), '{{}}')
+FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f,
+     LATERAL (SELECT id, lines FROM blobs WHERE vault = f.vault AND id = f.blob OFFSET 0) b;
+
+-- name: lines_of_blobs
+SELECT l.* FROM unnest({blobs}) w (blob),
+     LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
+
+-- name: lines_in_blocks
+-- `w.lines`, where it is given, has a bit for each wanted line of the block.
+SELECT w.file, l.line, l.text
+FROM unnest({files}, {vaults}, {blobs}, {blocks}, {lines}) w (file, vault, blob, block, lines),
+     LATERAL (SELECT line, {text} AS text FROM ONLY {table}
+              WHERE vault = w.vault AND blob = w.blob AND line >> 7 = w.block AND {test} OFFSET 0) l;
+
+-- name: blobs
+SELECT {columns}
+FROM unnest(%s::int[], %s::int[]) WITH ORDINALITY w (vault, blob, position),
+     LATERAL (SELECT * FROM blobs WHERE vault = w.vault AND id = w.blob OFFSET 0) b
+ORDER BY w.position;
+
+-- name: texts
+SELECT w.file, (SELECT coalesce(string_agg(text || E'\n', '' ORDER BY line), '') FROM ONLY {table}
+                WHERE vault = w.vault AND blob = w.blob)
+FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
+
+-- name: line_sizes
+SELECT w.file, ARRAY(SELECT octet_length(text) FROM ONLY {table}
+                     WHERE vault = w.vault AND blob = w.blob ORDER BY line)
+FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
+
+-- name: skipped
+SELECT rank, path, problem, count(*) OVER ()
+FROM ({files}) f WHERE problem IS NOT NULL AND {test}
+ORDER BY rank, path LIMIT {limit};

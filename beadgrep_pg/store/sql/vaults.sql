@@ -1,0 +1,16 @@
+-- name: due
+SELECT id FROM vaults
+WHERE kind = 'url' AND coalesce(
+    greatest(synced_at, last_error_at) + make_interval(secs => coalesce(poll_seconds, %s)) <= now(), true);
+
+-- name: has_unused
+SELECT FROM blobs WHERE vault = %s AND released_at IS NOT NULL LIMIT 1;
+
+-- name: sizes
+SELECT rank, count(b.id) FILTER (WHERE is_document) AS documents,
+       count(b.id) FILTER (WHERE NOT is_document) AS text_files, count(problem) AS skipped_files,
+       coalesce(sum(b.lines), 0) AS lines, coalesce(sum(b.size), 0) AS bytes,
+       (coalesce(array_agg(DISTINCT left(path, -length(split_part(path, '/', -1)) - 1))
+                 FILTER (WHERE is_document AND strpos(path, '/') > 0), '{{}}'))[:{collections}] AS collections
+FROM ({files}) f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+GROUP BY rank;

@@ -1,0 +1,181 @@
+"""Knowing from the kernel which paths of a folder have changed, so that no search walks it."""
+
+import os
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.stats import stamp_of
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.uri import join
+
+# On these, a write by another machine raises no event here.
+_BLIND = (
+    "nfs",
+    "cifs",
+    "smb",
+    "fuse",
+    "9p",
+    "virtiofs",
+    "ceph",
+    "gfs",
+    "ocfs",
+    "lustre",
+    "afs",
+    "vboxsf",
+    "drvfs",
+    "fakeowner",
+    "gpfs",
+    "beegfs",
+)
+_MAX_PATHS = 5000
+
+
+class Watch:
+    """One vault's folder. `dirty` is None while anything may have changed."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.dirty: set[str] | None = None
+        self.blind = False
+        self.generation = 0
+        self.root: tuple[int, int] | None = None
+        self.consulted: dict[str, str | None] = {}
+
+
+class Watcher:
+    """One inotify queue for all vaults, drained before each search rather than by a thread."""
+
+    def __init__(self) -> None:
+        from inotify_simple import INotify, flags
+
+        self._flags = flags
+        self._mask = (
+            flags.MODIFY
+            | flags.ATTRIB
+            | flags.CLOSE_WRITE
+            | flags.CREATE
+            | flags.DELETE
+            | flags.MOVED_FROM
+            | flags.MOVED_TO
+            | flags.ONLYDIR
+            | flags.DONT_FOLLOW
+            | flags.EXCL_UNLINK
+        )
+        self._queue = INotify()
+        self._lock = threading.Lock()
+        self._watches: dict[tuple[str, str], Watch] = defaultdict(Watch)
+        self._folders: dict[int, dict[Watch, str]] = defaultdict(dict)
+        self._local: dict[int, bool] = {}
+
+    @classmethod
+    def if_available(cls) -> "Watcher | None":
+        with suppress(OSError):
+            return cls() if sys.platform == "linux" else None
+        return None
+
+    def close(self) -> None:
+        self._queue.close()
+
+    def keep_only(self, vaults: list[Vault]) -> None:
+        """Give back the kernel's watches of vaults that are gone."""
+        wanted = {(vault.key, vault.source) for vault in vaults}
+        with self._lock:
+            for key in self._watches.keys() - wanted:
+                self._release(self._watches.pop(key))
+
+    @contextmanager
+    def watching(self, vault: Vault) -> Iterator[Watch]:
+        """Held through a sync, so that nobody takes the folder for clean before that commits."""
+        with self._lock:
+            watch = self._watches[vault.key, vault.source]
+        with watch.lock:
+            yield watch
+
+    def is_clean(self, watch: Watch, vault: Vault, folder: Folder) -> bool:
+        with self._lock:
+            self._drain()
+        # A lower generation means that the database has been restored from an earlier time.
+        if (
+            vault.generation < watch.generation
+            or _identity(folder.root) != watch.root
+            or any(stamp_of(path) != stamp for path, stamp in watch.consulted.items())
+        ):
+            watch.dirty = None
+        return watch.dirty == set() and folder.commit() == vault.commit
+
+    @contextmanager
+    def taking(self, watch: Watch, folder: Folder) -> Iterator[set[str] | None]:
+        """The paths to sync, or None for all. They stay dirty unless the block succeeds."""
+        with self._lock:
+            self._drain()
+            paths, watch.dirty = watch.dirty, set()
+        if paths is None:
+            watch.root, watch.consulted = _identity(folder.root), {}
+        folder.on_folder = lambda path: self._add(watch, folder.root, path)
+        try:
+            yield paths
+            watch.consulted = folder.consulted | watch.consulted
+        except BaseException:
+            watch.dirty = None
+            raise
+
+    def _add(self, watch: Watch, root: Path, path: str) -> None:
+        """Called before the folder is listed, so that no new file falls between the two."""
+        if watch.blind:
+            return
+        with self._lock:
+            try:
+                if self._is_local(os.lstat(root / path).st_dev):
+                    self._folders[self._queue.add_watch(root / path, self._mask)][watch] = path
+                    return
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                return  # Its parent's watch tells when that changes.
+            except OSError:
+                pass  # Out of watches.
+            watch.blind = True
+            self._release(watch)
+
+    def _release(self, watch: Watch) -> None:
+        for descriptor, users in list(self._folders.items()):
+            if users.pop(watch, None) is not None and not users:
+                del self._folders[descriptor]
+                with suppress(OSError):
+                    self._queue.rm_watch(descriptor)
+
+    def _is_local(self, device: int) -> bool:
+        if device not in self._local:
+            number = f"{os.major(device)}:{os.minor(device)}"
+            mounts = Path("/proc/self/mountinfo").read_text(errors="replace").splitlines()
+            kinds = [line.partition(" - ")[2] for line in mounts if line.split()[2] == number]
+            self._local[device] = not any(kind.startswith(_BLIND) for kind in kinds)
+        return self._local[device]
+
+    def _drain(self) -> None:
+        for descriptor, mask, _, name in self._queue.read(timeout=0):
+            if mask & (self._flags.Q_OVERFLOW | self._flags.UNMOUNT):
+                for watch in self._watches.values():
+                    watch.dirty = None
+            elif mask & self._flags.IGNORED:
+                self._folders.pop(descriptor, None)
+            for watch, folder in self._folders.get(descriptor, {}).items():
+                # These two names change the rules for everything beside them.
+                path = folder if name in (".gitignore", ".git") else join(folder, name)
+                if (
+                    watch.dirty is None
+                    or not path
+                    or not path.isprintable()
+                    or len(watch.dirty) > _MAX_PATHS
+                ):
+                    watch.dirty = None
+                else:
+                    watch.dirty.add(path)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    stat = path.stat()
+    return stat.st_dev, stat.st_ino
