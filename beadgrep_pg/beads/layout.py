@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
+
+from beadgrep_pg.search.events import Place
 
 COMMONS = ".agents"
 ABOUT = "about.md"
@@ -12,6 +15,22 @@ GUID = "[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{
 _IN_BEAD = re.compile(rf"((?:.*/)?\.agents/({GUID}))/(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]+")
 _KINDS = ("notes", "chats", "skills")
+
+
+class Bead(NamedTuple):
+    slug: str
+    labels: dict[str, str]
+
+    def place(self, located: tuple[str, str, str]) -> Place:
+        """Where a file lies, from what `locate` said of it."""
+        folder, guid, inner = located
+        return {
+            "guid": guid,
+            "slug": self.slug,
+            "kind": kind_of(inner),
+            "path": f"{folder[-len(guid) :]}/{inner}",
+            "label": self.labels.get(inner, inner),
+        }
 
 
 def locate(path: str) -> tuple[str, str, str] | None:
@@ -29,11 +48,6 @@ def labels(files: Iterable[str]) -> dict[str, str]:
     short = {inner: _short_label(inner) for inner in files}
     uses = Counter(short.values())
     return {inner: label if uses[label] == 1 else inner for inner, label in short.items()}
-
-
-def label_of(inner: str, siblings: Iterable[str]) -> str:
-    """The label of one file. For many files of a bead, call `labels` once."""
-    return labels([inner, *siblings])[inner]
 
 
 def _short_label(inner: str) -> str:

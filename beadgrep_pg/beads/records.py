@@ -1,51 +1,55 @@
 """Hits as an agent uses them: each with its context, as a record and as a citation."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, cast
 
-from beadgrep_pg.search.events import Event, File, Line, Place
+from beadgrep_pg.search.events import Event, File, Line
 
 MAX_QUOTE = 400
 
 Around = tuple[int, int]
 """Context lines before and after a hit, as in `Query.around`."""
-Hit = tuple[File, Line, list[Line]]
 
 
-def hits(events: Iterable[Event], around: Around) -> Iterator[Hit]:
-    """Each matching line with the lines around it, which may be hits themselves."""
+def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:
+    """Each hit among one file's `lines`, with the lines around it, which may be hits too."""
     before, after = around
+    if not (before or after):
+        yield from ((line, []) for line in lines if line["hit"])
+        return
     recent: deque[Line] = deque(maxlen=before)
-    waiting: deque[Hit] = deque()
-    for event in events:
-        if event["type"] != "line":
-            yield from waiting
-            waiting.clear()
-            recent.clear()
-            if event["type"] == "file":
-                file = event
-            continue
-        number = event["line"]
-        while waiting and waiting[0][1]["line"] + after < number:
+    waiting: deque[tuple[Line, list[Line]]] = deque()
+    for line in lines:
+        number = line["line"]
+        while waiting and waiting[0][0]["line"] + after < number:
             yield waiting.popleft()
-        for hit in waiting:
-            hit[2].append(event)
-        if event["hit"]:
-            first = number - before
-            waiting.append((file, event, [line for line in recent if line["line"] >= first]))
-        recent.append(event)
+        for _, context in waiting:
+            context.append(line)
+        if line["hit"]:
+            waiting.append((line, [other for other in recent if other["line"] >= number - before]))
+        recent.append(line)
     yield from waiting
 
 
-def file_fields(file: File) -> dict[str, Any]:
+def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
+    for kind, run in groupby(events, itemgetter("type")):
+        if kind == "file":
+            file = cast(File, list(run)[-1])
+        elif kind == "line":
+            yield file, cast(Iterator[Line], run)
+
+
+def file_fields(file: Mapping[str, Any]) -> dict[str, Any]:
     """The fields that begin each of a file's records."""
-    if bead := file["bead"]:
+    if bead := file.get("bead"):
         return {key: bead[key] for key in ("guid", "slug", "kind", "path")}
     return {"guid": None, "slug": None, "kind": None, "path": file["path"]}
 
 
-def record(file: File, line: Line, context: list[Line]) -> dict[str, Any]:
+def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str, Any]:
     start, end = line["spans"][0] if line["spans"] else (0, 0)
     return file_fields(file) | {
         "line": line["line"],
@@ -57,9 +61,11 @@ def record(file: File, line: Line, context: list[Line]) -> dict[str, Any]:
     }
 
 
-def source(bead: Place, line: int) -> str:
+def source(file: Mapping[str, Any], line: int) -> str:
     """The part of a citation that says where: `grep-capabilities (815840e8) · notes/02 · L17`."""
-    return f"{bead['slug']} ({bead['guid'][:8]}) · {bead['label']} · L{line}"
+    bead = file.get("bead")
+    where = f"{bead['slug']} ({bead['guid'][:8]}) · {bead['label']}" if bead else file["path"]
+    return f"{where} · L{line}"
 
 
 def quoted_range(line: Line) -> tuple[int, int]:
@@ -80,7 +86,11 @@ def quote(line: Line, shown: str | None = None) -> str:
     return f'"{opening}{text[start:end] if shown is None else shown}{closing}"'
 
 
-def citation(file: File, line: Line) -> str:
-    bead = file["bead"]
-    where = source(bead, line["line"]) if bead else f"{file['path']} · L{line['line']}"
-    return f"{where}: {quote(line)}"
+def citation(file: Mapping[str, Any], line: Line) -> str:
+    return f"{source(file, line['line'])}: {quote(line)}"
+
+
+def ranked_record(result: Mapping[str, Any]) -> dict[str, Any]:
+    """A ranked result among `jsonl` records. It has no `match`, and says what it is."""
+    kept = ("title", "score", "matched_section", "line", "text", "uri")
+    return {"ranked": True} | file_fields(result) | {key: result[key] for key in kept}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from json.encoder import encode_basestring as _string
 from typing import Any
 
-from beadgrep_pg.beads.records import Around, file_fields, hits
+from beadgrep_pg.beads.records import Around, by_file, file_fields, with_context
 from beadgrep_pg.search.events import Event, File, Line
 
 _RG_STATS = (
@@ -37,17 +37,18 @@ def _one_line(text: str) -> str:
 
 def jsonl(events: Iterable[Event], around: Around) -> Iterator[str]:
     """`records.record` for each hit, with its line break."""
-    current, head, tail = None, "", ""
-    for file, line, context in hits(events, around):
-        if file is not current:
-            current, head, tail = file, dumps(file_fields(file))[:-1], dumps(file["uri"] or None)
-        text = line["text"]
-        start, end = line["spans"][0] if line["spans"] else (0, 0)
-        others = ",".join([f'{{"line":{c["line"]},"text":{_string(c["text"])}}}' for c in context])
-        yield _one_line(
-            f'{head},"line":{line["line"]},"col":{start + 1},"match":{_string(text[start:end])},'
-            f'"text":{_string(text)},"context":[{others}],"uri":{tail}}}\n'
-        )
+    for file, lines in by_file(events):
+        head, tail = dumps(file_fields(file))[:-1], dumps(file["uri"] or None)
+        for line, context in with_context(lines, around):
+            text = line["text"]
+            start, end = line["spans"][0] if line["spans"] else (0, 0)
+            others = ",".join(
+                [f'{{"line":{c["line"]},"text":{_string(c["text"])}}}' for c in context]
+            )
+            yield _one_line(
+                f'{head},"line":{line["line"]},"col":{start + 1},"match":{_string(text[start:end])},'
+                f'"text":{_string(text)},"context":[{others}],"uri":{tail}}}\n'
+            )
 
 
 def rg_json(

@@ -32,6 +32,7 @@ class File(TypedDict):
     matches: int
     size: int
     bead: Place | None
+    """Like `size`, only in a stream that has lines."""
 
 
 class Line(TypedDict):

@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     skip: Words | None
     vault: Words | None
     paths: Words | None
+    commons: bool
     collection: str | None
     glob: Words | None
     bead: str | None
@@ -46,6 +47,7 @@ class Options(TypedDict, total=False):
     context: int
     before: int | None
     after: int | None
+    context_only_in_beads: bool
     cursor: str | None
     then_ranked: bool
     sync: bool
@@ -71,6 +73,8 @@ class Query:
     vault: Words | None = None
     paths: Words | None = None
     """Absolute folders or files on this machine. Only the operator may name them."""
+    commons: bool = False
+    """Each of `paths` is a commons, whatever its name."""
     collection: str | None = None
     glob: Words | None = None
     bead: str | None = None
@@ -84,6 +88,8 @@ class Query:
     context: int = 0
     before: int | None = None
     after: int | None = None
+    context_only_in_beads: bool = False
+    """In a stream, give no context to hits outside a bead."""
     cursor: str | None = None
     then_ranked: bool = False
 
@@ -109,6 +115,10 @@ class Query:
             raise _invalid("The context is out of range.", f"Use 0 to {MAX_CONTEXT} lines.")
         if self.count_only and self.files_with_matches:
             raise _invalid("count_only and files_with_matches exclude each other.", "Choose one.")
+        if self.paths and self.vault:
+            raise _invalid(
+                "Both a path and a vault are named.", "Use --collection for a vault's folder."
+            )
         if self.invert and self.skip:
             raise _invalid("An inverted search has no matches to skip.", "Drop one of the two.")
 

@@ -1,0 +1,105 @@
+"""Which files match, and how often."""
+
+from typing import Any, NamedTuple
+
+from beadgrep_pg.search.matcher import Matcher
+from beadgrep_pg.search.scope import Group, Scope
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import integers, queries
+
+# A scope of this many lines is read whole in about the time of an index lookup.
+_FEW_LINES = 30_000
+_FEW_FILES = 2000
+
+
+class Found(NamedTuple):
+    rank: int
+    """The index of its part in the scope."""
+    path: str
+    blob: int
+    is_document: bool
+    matches: int
+    blocks: int
+    last: int
+
+    def hit_blocks(self) -> list[int]:
+        """Blocks of 128 lines, among which are all that hold a hit."""
+        return [block for block in range((self.last >> 7) + 1) if self.blocks >> (block & 63) & 1]
+
+
+class Findings(NamedTuple):
+    total_docs: int
+    total_matches: int
+    text_files: int
+    """How many text files match, but were not asked for."""
+    files: list[Found]
+    methods: list[str]
+
+
+def run(conn: Connection, statement: str) -> list[Any]:
+    # Never prepared: a generic plan cannot see the pattern.
+    return conn.execute(statement, prepare=False, binary=True).fetchall()
+
+
+def find(
+    conn: Connection,
+    scope: Scope,
+    matcher: Matcher,
+    position: str = "true",
+    limit: int | None = None,
+) -> Findings:
+    """Exact totals, and the first `limit` files that meet the SQL condition `position`."""
+    if not scope.parts:
+        return Findings(0, 0, 0, [], [])
+    statement, methods = statement_for(conn, scope, matcher, position, limit)
+    rows = run(conn, statement)
+    files = [Found._make(row[3:]) for row in rows if row[3] is not None]
+    return Findings(rows[0][0], rows[0][1], rows[0][2], files, methods)
+
+
+def statement_for(
+    conn: Connection,
+    scope: Scope,
+    matcher: Matcher,
+    position: str = "true",
+    limit: int | None = None,
+) -> tuple[str, list[str]]:
+    """The search as SQL, and the names of the methods that it uses."""
+    sql = queries("search")
+    found, methods = [], set()
+    for group in scope.groups:
+        lines, method = _matching_lines(conn, scope, group, matcher)
+        methods.add(method)
+        found.append(
+            sql["found"].format(
+                rank=group.rank, lines=lines, source=group.source, where=group.where
+            )
+        )
+    statement = sql["page"].format(
+        found=" UNION ALL ".join(found),
+        wanted=scope.wanted,
+        position=position,
+        limit=limit or "ALL",
+    )
+    return statement, sorted(methods)
+
+
+def _matching_lines(
+    conn: Connection, scope: Scope, group: Group, matcher: Matcher
+) -> tuple[str, str]:
+    vault = group.first.vault
+    filters = (matcher.by_scan, matcher.by_trigrams, matcher.weak, matcher.by_pairs)
+    statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s)"
+    lines, method = conn.execute(
+        statement, [group.vault_ids, vault.own_tables, *filters]
+    ).fetchall()[0]
+    if vault.own_tables and scope.is_narrow(group.first):
+        sql = queries("search")
+        size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
+        files, line_count, blobs = run(conn, size)[0]
+        if files < _FEW_FILES and (line_count < _FEW_LINES or method == "scan"):
+            lines = sql["lines_of_blobs"].format(
+                blobs=integers(blobs), table=vault.lines_table, vault=vault.id, test=matcher.by_scan
+            )
+            method = "scan"
+    return lines, method

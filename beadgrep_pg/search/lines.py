@@ -1,0 +1,257 @@
+"""Fetching the lines of files that are known to match, a bounded batch at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from beadgrep_pg.search.events import Line
+from beadgrep_pg.search.find import Found, run
+from beadgrep_pg.search.matcher import Matcher, Span, unmark
+from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import integers, queries
+
+_BATCH_LINES = 4000
+_BATCH_BYTES = 16 * 2**20
+
+Kept = Mapping[tuple[int, str], Mapping[int, list[Span]]]
+"""By a file's rank and path, then by line: the matches that `skip` leaves."""
+
+
+class Blob(NamedTuple):
+    size: int
+    lines: int
+    crlf: bytes | None
+    final_newline: bool
+    oid: str
+    content_hash: str
+    title: str | None
+    outline: str | None
+
+    def ending(self, line: int) -> str:
+        if line == self.lines and not self.final_newline:
+            return ""
+        return "\r\n" if self.crlf and self.crlf[(line - 1) >> 3] << (line - 1 & 7) & 128 else "\n"
+
+
+class Fetcher:
+    """Reads what a scope's files hold, in the snapshot of `conn`."""
+
+    def __init__(self, conn: Connection, scope: Scope) -> None:
+        self._conn = conn
+        self._parts = scope.parts
+
+    def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[Blob]:
+        if not files:
+            return []
+        columns = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
+        ids = [[self._parts[file.rank].vault.id for file in files], [file.blob for file in files]]
+        statement = queries("search")["blobs"].format(columns=columns)
+        return list(map(Blob._make, self._conn.execute(statement, ids, binary=True).fetchall()))
+
+    def batches(
+        self, files: Sequence[Found], lines_per_hit: int = 0, blobs: Sequence[Blob] = ()
+    ) -> Iterator[list[tuple[Found, Blob]]]:
+        """`files` in runs that are small enough to read at once, or else stand alone."""
+        for start in range(0, len(files), 1000):
+            some = files[start : start + 1000]
+            known = blobs[start : start + 1000] or self.blobs(some, outlines=False)
+            batch: list[tuple[Found, Blob]] = []
+            size = lines = 0
+            for file, blob in zip(some, known, strict=True):
+                wanted = min(file.matches * lines_per_hit, blob.lines)
+                if batch and (size + blob.size > _BATCH_BYTES or lines + wanted > _BATCH_LINES):
+                    yield batch
+                    batch, size, lines = [], 0, 0
+                batch.append((file, blob))
+                size, lines = size + blob.size, lines + wanted
+            yield batch
+
+    def texts(self, files: Sequence[Found]) -> list[str]:
+        """Whole files, with LF after each line."""
+        return [text for _, text in sorted(self._ask("texts", files, range(len(files))))]
+
+    def offsets(self, batch: Sequence[tuple[Found, Blob]]) -> list[list[int]]:
+        """For each file, the bytes of UTF-8 before each line."""
+        rows = sorted(self._ask("line_sizes", [file for file, _ in batch], range(len(batch))))
+        return [
+            list(
+                accumulate(
+                    (size + len(blob.ending(n)) for n, size in enumerate(sizes, 1)), initial=0
+                )
+            )
+            for (_, sizes), (_, blob) in zip(rows, batch, strict=True)
+        ]
+
+    def in_blocks(
+        self, files: Sequence[Found], blocks: Sequence[tuple[int, int]], text: str, test: str
+    ) -> list[tuple[int, int, str]]:
+        """File index, line and `text` of the lines that pass `test` in each (file index, block)."""
+        columns = {"blocks": [block for _, block in blocks]}
+        indexes = [index for index, _ in blocks]
+        return sorted(
+            self._ask(
+                "lines_in_blocks",
+                files,
+                indexes,
+                columns,
+                text=text,
+                test=test,
+                lines="NULL::bytea[]",
+            )
+        )
+
+    def numbered(
+        self, files: Sequence[Found], wanted: Iterable[tuple[int, int]]
+    ) -> list[tuple[int, int, str]]:
+        """The same, for each (file index, line) that exists."""
+        masks: dict[tuple[int, int], int] = defaultdict(int)
+        for index, line in wanted:
+            masks[index, line >> 7] |= 1 << (line & 127)
+        columns: dict[str, Sequence[Any]] = {
+            "blocks": [block for _, block in masks],
+            "lines": [mask.to_bytes(16, "little") for mask in masks.values()],
+        }
+        test = "get_bit(w.lines, line & 127) = 1"
+        return self._ask(
+            "lines_in_blocks", files, [i for i, _ in masks], columns, text="text", test=test
+        )
+
+    def _ask(
+        self,
+        name: str,
+        files: Sequence[Found],
+        indexes: Sequence[int],
+        columns: Mapping[str, Sequence[Any]] | None = None,
+        **fragments: str,
+    ) -> list[Any]:
+        """Run a named query once for each table of lines, on the rows that belong to it."""
+        vaults = [self._parts[file.rank].vault for file in files]
+        tables = [vault.lines_table for vault in vaults]
+        by_table = defaultdict(list)
+        for row, index in enumerate(indexes):
+            by_table[tables[index]].append(row)
+        found = []
+        for table, rows in by_table.items():
+            chosen = [indexes[row] for row in rows]
+            arrays = {
+                key: _array([values[row] for row in rows])
+                for key, values in (columns or {}).items()
+            }
+            statement = queries("search")[name].format(
+                table=table,
+                files=integers(chosen),
+                vaults=integers(vaults[index].id for index in chosen),
+                blobs=integers(files[index].blob for index in chosen),
+                **arrays | fragments,
+            )
+            found += run(self._conn, statement)
+        return found
+
+
+def _array(values: list[Any]) -> str:
+    if isinstance(values[0], int):
+        return integers(values)
+    return "'{" + ",".join(rf"\\x{value.hex()}" for value in values) + "}'::bytea[]"
+
+
+class Reader:
+    """Hits and their context."""
+
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        scope: Scope,
+        matcher: Matcher,
+        kept: Kept | None = None,
+        around: tuple[int, int] = (0, 0),
+    ) -> None:
+        self._fetcher = fetcher
+        self._test = matcher.by_scan
+        self._invert = scope.query.invert
+        self._text = "text" if self._invert else matcher.marked()
+        self._kept = kept
+        self._before, self._after = around
+
+    def read(
+        self,
+        files: Sequence[Found],
+        blobs: Sequence[Blob] = (),
+        *,
+        offsets: bool = False,
+        shown: Mapping[tuple[int, str], int] | None = None,
+    ) -> Iterator[tuple[Found, Blob, Iterable[Line]]]:
+        """Each file's lines in order. Those of a file with very many are fetched as they are used,
+        from about the line that `shown` gives for it."""
+        per_hit = 1 + self._before + self._after
+        for batch in self._fetcher.batches(files, per_hit, blobs):
+            some = [file for file, _ in batch]
+            lines: Sequence[Iterable[Line]]
+            if len(some) == 1 and some[0].matches * per_hit > _BATCH_LINES:
+                lines = [self._in_runs(some[0], (shown or {}).get(some[0][:2], 0))]
+            else:
+                hits = self.hits(some, [file.hit_blocks() for file in some])
+                lines = self._with_context(some, hits, [(0, 0, None)] * len(some))
+            if offsets:
+                starts = self._fetcher.offsets(batch)
+                lines = list(map(_with_offsets, lines, [blob for _, blob in batch], starts))
+            yield from ((file, blob, own) for (file, blob), own in zip(batch, lines, strict=True))
+
+    def hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
+        wanted = [(index, block) for index, own in enumerate(blocks) for block in own]
+        hits: list[list[Line]] = [[] for _ in files]
+        for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
+            text, spans, _ = unmark(marked)
+            if self._kept is not None:
+                spans = self._kept[files[index][:2]].get(number, [])
+            if spans or self._invert:
+                hits[index].append(
+                    {"type": "line", "line": number, "text": text, "hit": True, "spans": spans}
+                )
+        return hits
+
+    def _in_runs(self, file: Found, shown: int) -> Iterator[Line]:
+        blocks = [block for block in file.hit_blocks() if block >= shown >> 7]
+        step = _BATCH_LINES // 128
+        done = 0  # The last hit so far. Its context follows with the next run, which may hold hits.
+        for start in range(0, len(blocks), step):
+            [hits] = self.hits([file], [blocks[start : start + step]])
+            if hits:
+                last = hits[-1]["line"]
+                yield from self._with_context(
+                    [file], [hits], [(done, done and done + self._after, last)]
+                )[0]
+                done = last
+        yield from self._with_context([file], [[]], [(done, done + self._after, None)])[0]
+
+    def _with_context(
+        self,
+        files: Sequence[Found],
+        hits: list[list[Line]],
+        bounds: Sequence[tuple[int, int, int | None]],
+    ) -> list[list[Line]]:
+        """`bounds` gives for each file the last line shown, the last one owed, and where to stop."""
+        if not (self._before or self._after):
+            return hits
+        wanted: list[tuple[int, int]] = []
+        for index, (own, (done, owed, stop)) in enumerate(zip(hits, bounds, strict=True)):
+            for hit in own:
+                number = hit["line"]
+                trailing = range(done + 1, min(owed + 1, number))
+                leading = range(max(done + 1, owed + 1, number - self._before), number)
+                wanted += [(index, line) for line in (*trailing, *leading)]
+                done, owed = number, number + self._after
+            if stop is None:
+                wanted += [(index, line) for line in range(done + 1, owed + 1)]
+        for index, number, text in self._fetcher.numbered(files, wanted):
+            hits[index].append(
+                {"type": "line", "line": number, "text": text, "hit": False, "spans": []}
+            )
+        return [sorted(own, key=lambda line: line["line"]) for own in hits]
+
+
+def _with_offsets(lines: Iterable[Line], blob: Blob, starts: list[int]) -> Iterator[Line]:
+    for line in lines:
+        line["offset"], line["ending"] = starts[line["line"] - 1], blob.ending(line["line"])
+        yield line

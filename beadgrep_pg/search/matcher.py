@@ -1,0 +1,58 @@
+"""A compiled pattern. PostgreSQL compiles it and runs it; this only carries it about."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from beadgrep_pg.search.query import Query
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import literal
+
+Span = tuple[int, int]
+
+
+class Matcher(NamedTuple):
+    """The result of `compile_pattern`, which describes each field."""
+
+    regex: str
+    groups: int
+    lazy_mixed: bool
+    by_scan: str
+    by_trigrams: str | None
+    weak: bool | None
+    by_pairs: str | None
+
+    def marked(self, groups: Sequence[int] = ()) -> str:
+        """SQL for the column `text` with each match, and its `groups`, between line breaks."""
+        marks = "\n".join(["", r"\&", *(f"\\{group}" for group in groups), ""])
+        return f"regexp_replace(text, {literal(self.regex)}, {literal(marks)}, 'g')"
+
+
+def compile_query(conn: Connection, query: Query) -> Matcher:
+    flags = (query.regex, query.case_sensitive, query.smart_case, query.word, query.whole_url)
+    statement = "SELECT * FROM compile_pattern(%s::text[], %s, %s, %s, %s, %s)"
+    matcher = Matcher._make(conn.execute(statement, [list(query.patterns), *flags]).fetchall()[0])
+    if query.use_index and not query.invert:
+        return matcher
+    scan = matcher.by_scan if query.use_index else f"textregexeq(text, {literal(matcher.regex)})"
+    by_scan = f"NOT ({scan})" if query.invert else scan
+    return matcher._replace(by_scan=by_scan, by_trigrams=None, by_pairs=None)
+
+
+def unmark(marked: str, groups: int = 0) -> tuple[str, list[Span], list[list[str]]]:
+    """From `Matcher.marked`: the line, its matches, and each one's groups."""
+    pieces = marked.split("\n")
+    if len(pieces) == 3 and not groups:
+        start = len(pieces[0])
+        return "".join(pieces), [(start, start + len(pieces[1]))], [[]]
+    spans: list[Span] = []
+    text, captured = [pieces[0]], []
+    start = len(pieces[0])
+    for index in range(1, len(pieces), groups + 2):
+        match, after = pieces[index], pieces[index + groups + 1]
+        # As in sed and ripgrep, an empty match that touches the one before is none.
+        if match or not spans or text[-1]:
+            spans.append((start, start + len(match)))
+            captured.append(pieces[index + 1 : index + groups + 1])
+        start += len(match) + len(after)
+        text += (match, after)
+    return "".join(text), spans, captured

@@ -1,0 +1,93 @@
+"""The beads in a scope: their slugs, and how their files are cited."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from beadgrep_pg.beads.layout import ABOUT, COMMONS, GUID, Bead, labels, locate
+from beadgrep_pg.beads.slug import choose_bead, slug_of
+from beadgrep_pg.search.events import Place
+from beadgrep_pg.search.find import Found, run
+from beadgrep_pg.search.lines import Fetcher
+from beadgrep_pg.search.scope import Scope, allowed
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import literal
+
+_Key = tuple[int, str, str]
+"""A part's rank, and a bead's folder and GUID as `locate` gives them."""
+
+
+class Places:
+    def __init__(self, conn: Connection, scope: Scope) -> None:
+        self._conn = conn
+        self._scope = scope
+        self._beads: dict[_Key, Bead] = {}
+
+    def of(self, files: Sequence[Found]) -> list[Place | None]:
+        parts = self._scope.parts
+        located = [locate(parts[file.rank].bead_path(file.path)) for file in files]
+        keys = [
+            where and (file.rank, where[0], where[1])
+            for file, where in zip(files, located, strict=True)
+        ]
+        self._load({key for key in keys if key} - self._beads.keys())
+        return [
+            self._beads[key].place(where) if key and where else None
+            for key, where in zip(keys, located, strict=True)
+        ]
+
+    def choose(self, wanted: str) -> str:
+        """The GUID of the one bead in scope that `wanted` names."""
+        scope, pattern = self._scope, literal(rf"^(?:.*/)?\.agents/{GUID}/")
+        keys = set()
+        for group in scope.groups:
+            path = group.first.bead_path_sql()
+            statement = (
+                f"SELECT DISTINCT {group.rank}, substring({path} FROM {pattern}) FROM {group.source}"
+                f" WHERE {group.where} AND strpos({path}, '{COMMONS}/') > 0"
+            )
+            for rank, folder in run(self._conn, statement):
+                if where := locate(folder or ""):
+                    keys.add((rank, where[0], where[1]))
+        if any(guid == wanted.lower() for _, _, guid in keys):
+            return wanted.lower()
+        self._load(keys)
+        return choose_bead(wanted, {key[2]: self._beads[key].slug for key in sorted(keys)})
+
+    def _load(self, keys: set[_Key]) -> None:
+        by_rank = defaultdict(list)
+        for key in keys:
+            part = self._scope.parts[key[0]]
+            if len(part.lead) > len(key[1]) + 1 and self._scope.caller.is_operator:
+                # The vault is only a piece of the bead.
+                from beadgrep_pg.beads.disk import read_bead
+
+                above = part.vault.source.rpartition(f"/{COMMONS}/")[0]
+                self._beads[key] = read_bead(Path(above, key[1]), key[2])
+            else:
+                by_rank[key[0]].append(key)
+        for rank, some in by_rank.items():
+            self._load_indexed(rank, some)
+
+    def _load_indexed(self, rank: int, keys: list[_Key]) -> None:
+        part = self._scope.parts[rank]
+        above = f"{part.root}/" if part.is_commons and part.root else ""
+        leads = [above + f"{folder}/"[len(part.lead) :] for _, folder, _ in keys]
+        statement = f"""
+            SELECT w.n::int - 1, f.path, f.blob
+            FROM unnest(ARRAY[{", ".join(map(literal, leads))}]) WITH ORDINALITY w (lead, n), LATERAL (
+                SELECT path, blob FROM {part.files} f
+                WHERE f.vault = {part.vault.id} AND {allowed(part, self._scope.caller)}
+                  AND f.path >= w.lead AND f.path < w.lead || chr(1114111) OFFSET 0) f"""
+        inner: list[list[str]] = [[] for _ in keys]
+        abouts = {}
+        for index, path, blob in run(self._conn, statement):
+            name = part.bead_path(path)[len(keys[index][1]) + 1 :]
+            inner[index].append(name)
+            if name == ABOUT and blob:
+                abouts[index] = Found(rank, path, blob, True, 0, 0, 0)
+        texts = dict(
+            zip(abouts, Fetcher(self._conn, self._scope).texts(list(abouts.values())), strict=True)
+        )
+        for index, key in enumerate(keys):
+            self._beads[key] = Bead(slug_of(key[2], texts.get(index)), labels(inner[index]))

@@ -1,0 +1,234 @@
+"""The three shapes of a reply, each within its bounds."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from beadgrep_pg.beads.records import with_context
+from beadgrep_pg.prose.outline import sections
+from beadgrep_pg.search.events import Line, Place
+from beadgrep_pg.search.find import Found
+from beadgrep_pg.search.lines import Blob, Reader
+from beadgrep_pg.search.query import Query
+from beadgrep_pg.search.run import Search
+
+LIMITS = {
+    "matches_per_resource": 1000,
+    "total_matches": 5000,
+    "snippet_bytes": 4096,
+    "snippet_bytes_per_resource": 262144,
+    "total_snippet_bytes": 1048576,
+}
+MAX_LIST_BYTES = 2**20
+_MAX_SPANS = 100
+_Item = TypeVar("_Item")
+
+
+def files_to_fetch(query: Query) -> int:
+    """One more than a reply can hold, which shows whether it was cut."""
+    is_list = query.count_only or query.files_with_matches
+    return (MAX_LIST_BYTES // len("akb://v/doc/x") if is_list else query.limit) + 1
+
+
+def reply(search: Search) -> dict[str, Any]:
+    query = search.scope.query
+    shape = (
+        _listing(search) if query.count_only or query.files_with_matches else _Page(search).build()
+    )
+    pattern = query.patterns[0] if len(query.patterns) == 1 else list(query.patterns)
+    remarks = search.remarks()
+    return {"pattern": pattern, "regex": query.regex} | shape | remarks
+
+
+def within_bytes(items: Sequence[_Item], size: Callable[[_Item], int]) -> Sequence[_Item]:
+    """As many of `items` as a reply's list may hold."""
+    total = 0
+    for count, item in enumerate(items):
+        total += size(item)
+        if total > MAX_LIST_BYTES:
+            return items[:count]
+    return items
+
+
+def _listing(search: Search) -> dict[str, Any]:
+    counted = [(search.uri(file), file.matches) for file in search.files]
+    listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
+    findings = search.findings
+    shape: dict[str, Any]
+    if search.scope.query.count_only:
+        shape = {
+            "total_matches": findings.total_matches,
+            "total_docs": findings.total_docs,
+            "by_doc": dict(listed),
+        }
+    else:
+        shape = {"n_files": findings.total_docs, "files": [uri for uri, _ in listed]}
+    if len(listed) < len(counted):
+        search.cursor.after = search.files[len(listed) - 1][:2]
+        shape |= _cut(search, {"resource_limit"}, len(listed))
+    return shape
+
+
+def _cut(search: Search, reasons: set[str], resources: int) -> dict[str, Any]:
+    truncation = {"reasons": sorted(reasons), "limits": {"resources": resources} | LIMITS}
+    if reasons == {"snippet_byte_limit"}:
+        return {
+            "truncated": True,
+            "truncation": truncation,
+            "hint": "Long lines are cut to a window around the match.",
+        }
+    return {
+        "truncated": True,
+        "truncation": truncation,
+        "next_cursor": search.cursor.encode(),
+        "hint": "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor.",
+    }
+
+
+class _Page:
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._query = search.scope.query
+        self._reader = Reader(
+            search.fetcher, search.scope, search.matcher, search.kept, self._query.around
+        )
+        self._reasons: set[str] = set()
+        self._matches = self._bytes = 0
+
+    def build(self) -> dict[str, Any]:
+        search, cursor = self._search, self._search.cursor
+        files = search.files[: self._query.limit]
+        if len(search.files) > len(files):
+            self._reasons.add("resource_limit")
+        results = []
+        listed = {file[:2] for file in search.files}
+        # A document that was left unfinished may have changed since, and match no more.
+        last = search.files[-1][:2] if search.files else cursor.after
+        cursor.unfinished = {k: n for k, n in cursor.unfinished.items() if k in listed or k > last}
+        blobs = search.fetcher.blobs(files)
+        for file, blob, place, hits in zip(
+            files, blobs, search.places.of(files), self._hits(files, blobs), strict=True
+        ):
+            matches, finished = self._take(file, blob, hits)
+            if matches or finished:
+                cursor.after = max(cursor.after, file[:2])
+                cursor.unfinished.pop(file[:2], None)
+            if matches:
+                results.append(self._result(file, blob, place, matches))
+                if not finished:
+                    cursor.unfinished[file[:2]] = matches[-1]["line"]
+            if self._reasons & {"total_match_limit", "total_snippet_byte_limit"}:
+                break
+        counts = {
+            "returned_docs": len(results),
+            "returned_matches": self._matches,
+            "total_docs": search.findings.total_docs,
+            "total_matches": search.findings.total_matches,
+        }
+        cut = (
+            _cut(search, self._reasons, self._query.limit)
+            if self._reasons
+            else {"truncated": False}
+        )
+        return counts | cut | {"results": results}
+
+    def _hits(
+        self, files: list[Found], blobs: list[Blob]
+    ) -> Iterator[Iterator[tuple[Line, list[Line]]]]:
+        """For each file, the hits that are still owed, each with its context."""
+        for file, _, lines in self._reader.read(files, blobs, shown=self._search.cursor.unfinished):
+            shown = self._search.cursor.unfinished.get(file[:2], 0)
+            yield (hit for hit in with_context(lines, self._query.around) if hit[0]["line"] > shown)
+
+    def _take(
+        self, file: Found, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]
+    ) -> tuple[list[dict[str, Any]], bool]:
+        """The matches that fit, and whether those were all."""
+        matches: list[dict[str, Any]] = []
+        own_bytes = 0
+        for line, context in hits:
+            match, size, is_cut = _match(line, context)
+            over = {
+                "per_resource_match_limit": len(matches) >= LIMITS["matches_per_resource"],
+                "total_match_limit": self._matches >= LIMITS["total_matches"],
+                "per_resource_snippet_byte_limit": own_bytes + size
+                > LIMITS["snippet_bytes_per_resource"],
+                "total_snippet_byte_limit": self._bytes + size > LIMITS["total_snippet_bytes"],
+            }
+            if any(over.values()):
+                self._reasons.update(reason for reason, is_over in over.items() if is_over)
+                return matches, False
+            if is_cut:
+                self._reasons.add("snippet_byte_limit")
+            matches.append(match)
+            own_bytes += size
+            self._bytes += size
+            self._matches += 1
+        return matches, True
+
+    def _result(
+        self, file: Found, blob: Blob, place: Place | None, matches: list[dict[str, Any]]
+    ) -> dict[str, Any]:
+        part = self._search.scope.parts[file.rank]
+        path = part.shown(file.path)
+        collection, _, name = path.rpartition("/")
+        if blob.outline:
+            chains = sections(json.loads(blob.outline), [match["line"] for match in matches])
+            for match, chain in zip(matches, chains, strict=True):
+                match["section"] = chain
+        return {
+            "uri": self._search.uri(file),
+            "vault": part.vault.name,
+            "collection": collection,
+            "path": path,
+            "title": blob.title or name,
+            "payload_placement": "pg-lines-v1",
+            "resource_type": "document" if file.is_document else "file",
+            "revision": blob.oid,
+            "content_hash": blob.content_hash,
+            "total_matches": file.matches,
+            **({"bead": place} if place else {}),
+            "matches": matches,
+        }
+
+
+def _match(line: Line, context: list[Line]) -> tuple[dict[str, Any], int, bool]:
+    """A hit as a reply shows it, the bytes of its text, and whether any of that was cut."""
+    start = line["spans"][0][0] if line["spans"] else 0
+    offset, text, size = _window(line["text"], start)
+    is_cut = len(text) < len(line["text"])
+    spans = line["spans"][:_MAX_SPANS]
+    if is_cut:
+        spans = [
+            (a - offset, min(b - offset, len(text))) for a, b in spans if a - offset <= len(text)
+        ]
+    match: dict[str, Any] = {
+        "line": line["line"],
+        "col": start + 1,
+        "section": "",
+        "text": text,
+        "spans": list(map(list, spans)),
+    }
+    if context:
+        match["context"] = []
+        # The nearest lines first, so that one hit's context can never fill a document's share.
+        for other in sorted(context, key=lambda other: abs(other["line"] - line["line"])):
+            _, shown, more = _window(other["text"], 0)
+            is_cut |= len(shown) < len(other["text"])
+            if size + more + 1 > LIMITS["snippet_bytes_per_resource"]:
+                is_cut = True
+                break
+            match["context"].append({"line": other["line"], "text": shown})
+            size += more + 1
+        match["context"].sort(key=lambda other: other["line"])
+    return match, size, is_cut
+
+
+def _window(text: str, position: int) -> tuple[int, str, int]:
+    """The start, text and bytes of a snippet that holds `position`."""
+    most = LIMITS["snippet_bytes"]
+    if len(text) <= most and (size := len(text.encode())) <= most:
+        return 0, text, size
+    start = max(0, position - most // 16)
+    window = text[start : start + most].encode()[:most].decode(errors="ignore")
+    return start, window, len(window.encode())

@@ -1,0 +1,177 @@
+"""Where a search looks, as SQL conditions on a table of files called `f`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.beads.layout import COMMONS, GUID
+from beadgrep_pg.globs import escape, glob_regex
+from beadgrep_pg.search.query import Query, words
+from beadgrep_pg.store.queries import integers, literal
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.uri import clean_path, join
+
+
+class Part(NamedTuple):
+    """A vault, or one named folder or file in it."""
+
+    vault: Vault
+    root: str = ""
+    """The folder from which paths are shown."""
+    file: str | None = None
+    named: int | None = None
+    is_commons: bool = False
+    """`root` is a commons, whatever its name."""
+    outside: tuple[str, ...] = ()
+    """Paths that other parts cover."""
+    commit: str | None = None
+
+    def shown(self, path: str) -> str:
+        return path[len(self.root) + 1 :] if self.root else path
+
+    @property
+    def lead(self) -> str:
+        """What stands before a vault's paths, where the vault is or lies in a commons."""
+        if self.is_commons:
+            return f"{COMMONS}/"
+        if self.vault.kind != "folder" or COMMONS not in self.vault.source:
+            return ""
+        folder = self.vault.source
+        if self.file and self.vault.automatic and folder.endswith(f"/{self.file}"):
+            folder = folder.removesuffix(f"/{self.file}")
+        _, found, below = f"{folder}/".rpartition(f"/{COMMONS}/")
+        return f"{COMMONS}/{below}" if found else ""
+
+    def bead_path(self, path: str) -> str:
+        return self.lead + (self.shown(path) if self.is_commons else path)
+
+    def bead_path_sql(self) -> str:
+        path = _below(self.root) if self.is_commons else "f.path"
+        return f"({literal(self.lead)} || {path})" if self.lead else path
+
+    @property
+    def files(self) -> str:
+        if self.commit:
+            return f"(SELECT * FROM revision_files WHERE commit = {literal(self.commit)})"
+        return "files"
+
+
+class Group(NamedTuple):
+    """Parts that one query can serve."""
+
+    ranks: list[int]
+    vault_ids: list[int]
+    first: Part
+    condition: str
+
+    @property
+    def rank(self) -> str:
+        """The index of the part that holds `f`."""
+        return str(self.ranks[0]) if len(self.ranks) == 1 else "v.rank"
+
+    @property
+    def source(self) -> str:
+        """A FROM item for the group's files, to be filtered by `where`."""
+        if len(self.ranks) == 1:
+            return f"{self.first.files} f"
+        listed = f"unnest({integers(self.vault_ids)}, {integers(self.ranks)}) v (vault, rank)"
+        return f"({self.first.files} f JOIN {listed} ON v.vault = f.vault)"
+
+    @property
+    def where(self) -> str:
+        one = len(self.ranks) == 1
+        return f"f.vault = {self.vault_ids[0]} AND {self.condition}" if one else self.condition
+
+
+@dataclass(frozen=True)
+class Scope:
+    parts: Sequence[Part]
+    """In the order of the results."""
+    query: Query
+    caller: Caller
+    bead: str | None = None
+    """The GUID that `query.bead` names."""
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        alike = defaultdict(list)
+        for rank, part in enumerate(self.parts):
+            alike[part.vault.own_tables, part.lead, part[1:]].append(rank)
+        return [
+            Group(ranks, [self.parts[r].vault.id for r in ranks], first, self._condition(first))
+            for ranks in alike.values()
+            for first in [self.parts[ranks[0]]]
+        ]
+
+    @property
+    def wanted(self) -> str:
+        """Whether `f` is of the kind to search. A file that was named always is."""
+        named = [rank for rank, part in enumerate(self.parts) if part.file]
+        if self.query.include_text_files:
+            return "true"
+        return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
+
+    def is_narrow(self, part: Part) -> bool:
+        """Whether the scope may be a small piece of its vault."""
+        narrowed = self.query.collection or self.bead or self.caller.is_narrowed
+        return bool(part.root or part.file or narrowed)
+
+    def _condition(self, part: Part) -> str:
+        query = self.query
+        folder = join(part.root, clean_path(query.collection or ""))
+        tests = [allowed(part, self.caller), within(folder)]
+        if part.file:
+            tests.append(f"f.path = {literal(part.file)}")
+        tests += [f"NOT (f.path = {literal(path)} OR {within(path)})" for path in part.outside]
+        if self.bead:
+            tests.append(_in_bead(part, self.bead))
+        if kinds := words(query.kind):
+            inner = rf"^(?:.*/)?\.agents/{GUID}(/.*)"
+            inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
+            kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
+            tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
+        if globs := words(query.glob):
+            tests.append(_globs(_below(part.root), globs))
+        return " AND ".join(test for test in tests if test != "true") or "true"
+
+    def files(self, columns: str) -> str:
+        """A query for every file in scope, with its `rank`."""
+        return " UNION ALL ".join(
+            f"SELECT {group.rank} AS rank, {columns} FROM {group.source} WHERE {group.where}"
+            for group in self.groups
+        )
+
+
+def allowed(part: Part, caller: Caller) -> str:
+    """The files that a narrowed token leaves to its bearer."""
+    collection = within(caller.collection)
+    return f"{collection} AND {_in_bead(part, caller.bead)}" if caller.bead else collection
+
+
+def within(folder: str) -> str:
+    if not folder:
+        return "true"
+    # '0' follows '/', so the range is everything below the folder.
+    return f"(f.path > {literal(folder + '/')} AND f.path < {literal(folder + '0')})"
+
+
+def _below(root: str) -> str:
+    return f"substr(f.path, {len(root) + 2})" if root else "f.path"
+
+
+def _in_bead(part: Part, guid: str) -> str:
+    either_case = "".join(f"[{c}{c.upper()}]" if c.isalpha() else escape(c) for c in guid)
+    return f"{part.bead_path_sql()} ~ " + literal(rf"(?:^|/)\.agents/{either_case}/")
+
+
+def _globs(path: str, globs: Sequence[str]) -> str:
+    """As in ripgrep: the last glob that matches decides, and any plain one shuts out the rest."""
+    cases = (
+        f"WHEN {path} ~ {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN {not excludes}"
+        for glob in reversed(globs)
+        for excludes in [glob.startswith("!")]
+    )
+    return f"CASE {' '.join(cases)} ELSE {all(glob.startswith('!') for glob in globs)} END"
