@@ -18,6 +18,13 @@ class Caller:
     bead: str | None = None
     """A full GUID, in lower case."""
     token_id: str | None = None
+    automatic: bool = False
+    """May name paths on this machine and see automatic vaults: the commands, not routes or tools."""
+    is_remote: bool = False
+    """Has no progress bar to watch, so no automatic vault is made for them."""
+    guided: bool = False
+    """An agent, who must have been shown a vault's guide before writing."""
+    guide_ack: str | None = None
 
     @property
     def is_operator(self) -> bool:
@@ -36,4 +43,4 @@ class Caller:
         return held is not None and ROLES.index(held) >= ROLES.index(need)
 
 
-OPERATOR = Caller()
+OPERATOR = Caller(automatic=True)

@@ -1,0 +1,138 @@
+"""Users, their grants and their tokens."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from psycopg import sql
+from psycopg.rows import dict_row
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+
+_USER_NAME = re.compile(r"\w[\w.@+-]{0,99}")
+
+
+def _hash(token: str) -> str:
+    # A token is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def add_user(conn: Connection, user: str) -> bool:
+    """Whether the user is new."""
+    if not _USER_NAME.fullmatch(user):
+        raise BeadGrepError(
+            "invalid_argument",
+            f"{user[:100]!r} is not a user name.",
+            "Use up to 100 letters, digits and . _ @ + -",
+        )
+    return bool(
+        conn.execute("INSERT INTO users (name) VALUES (%s) ON CONFLICT DO NOTHING", [user]).rowcount
+    )
+
+
+def database_role(conn: Connection, user: str) -> str | None:
+    """The user's role, if they have one. Refuses an unknown user."""
+    row = conn.execute("SELECT database_role FROM users WHERE name = %s", [user]).fetchone()
+    if not row:
+        raise BeadGrepError(
+            "not_found", f"There is no user {user!r}.", "`bead-vault grant` creates one."
+        )
+    return str(row[0]) if row[0] else None
+
+
+def create_token(
+    conn: Connection,
+    user: str,
+    *,
+    vault: int | None = None,
+    collection: str = "",
+    bead: str | None = None,
+    read_only: bool = False,
+    expires: timedelta | None = None,
+    invitation: bool = False,
+) -> str:
+    database_role(conn, user)
+    name = secrets.token_hex(4)
+    token = f"bg_{name}_{secrets.token_urlsafe(32)}"
+    values = [name, _hash(token), user, vault, collection, bead, read_only, invitation, expires]
+    conn.execute(queries("accounts")["create_token"], values)
+    return token
+
+
+def list_tokens(conn: Connection) -> list[dict[str, Any]]:
+    return conn.cursor(row_factory=dict_row).execute(queries("accounts")["list_tokens"]).fetchall()
+
+
+def authenticate(conn: Connection, token: str) -> Caller:
+    """Asked of the database on every call, so that a revocation holds at once."""
+    rows = conn.execute(queries("accounts")["authenticate"], [_hash(token)]).fetchall()
+    if not rows:
+        raise unauthenticated()
+    name, user, collection, bead, read_only = rows[0][:5]
+    roles: dict[int, Any] = {
+        vault: "reader" if read_only else role for *_, vault, role in rows if vault
+    }
+    return Caller(user, roles, collection, bead, name)
+
+
+def redeem(conn: Connection, invitation: str) -> str:
+    """A token, in exchange for an invitation that is then spent."""
+    with conn.transaction():
+        row = conn.execute(queries("accounts")["spend_invitation"], [_hash(invitation)]).fetchone()
+        if not row:
+            raise unauthenticated()
+        return create_token(conn, row[0])
+
+
+def unauthenticated() -> BeadGrepError:
+    return BeadGrepError(
+        "unauthenticated",
+        "The token is missing, unknown, expired or revoked.",
+        "Send `Authorization: Bearer TOKEN`, with one from `bead-vault token create`.",
+    )
+
+
+def login(conn: Connection, user: str) -> tuple[str, str]:
+    """The user's database role, made if need be, with a new password."""
+    # Random, so that a later user of the same name, or another database's, shares nothing.
+    name = (
+        database_role(conn, user)
+        or f"beadgrep_{re.sub(r'[^a-z0-9]', '_', user.lower())[:30]}_{secrets.token_hex(4)}"
+    )
+    password = secrets.token_hex(24)
+    verifier = conn.pgconn.encrypt_password(
+        password.encode(), name.encode(), b"scram-sha-256"
+    ).decode()
+    with conn.transaction():
+        verb = sql.SQL("ALTER" if _role_exists(conn, name) else "CREATE")
+        conn.execute(
+            sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), verifier)
+        )
+        conn.execute("CALL admit_tenant(%s)", [name])
+        conn.execute("UPDATE users SET database_role = %s WHERE name = %s", [name, user])
+    return name, password
+
+
+def remove_user(conn: Connection, user: str) -> None:
+    name = database_role(conn, user)
+    with conn.transaction():
+        conn.execute("DELETE FROM users WHERE name = %s", [user])
+        # A later user of that name must not be able to undo these as their own.
+        conn.execute("UPDATE campaigns SET user_name = NULL WHERE user_name = %s", [user])
+        if name and _role_exists(conn, name):
+            role = sql.Identifier(name)
+            conn.execute(sql.SQL("GRANT {} TO CURRENT_USER").format(role))
+            conn.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s",
+                [name],
+            )
+            conn.execute(sql.SQL("DROP OWNED BY {0}; DROP ROLE {0}").format(role))
+
+
+def _role_exists(conn: Connection, name: str) -> bool:
+    return bool(conn.execute("SELECT FROM pg_roles WHERE rolname = %s", [name]).rowcount)

@@ -1,0 +1,57 @@
+"""The vault's guide, which an agent must have been shown before it writes."""
+
+import hashlib
+from typing import Any
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.uri import is_within
+
+GUIDE = "overview/vault-skill.md"
+_MAX_BODY = 16 * 2**10
+
+
+class GuideRequired(BeadGrepError):
+    def __init__(self, guide: dict[str, Any]) -> None:
+        super().__init__(
+            "vault_skill_required",
+            "Read this vault's guide before you write to it.",
+            "Follow vault_skill.body, and repeat the call with _vault_skill_ack set to vault_skill.ack_token.",
+            {"retryable": True},
+        )
+        self._guide = guide
+
+    def body(self) -> dict[str, Any]:
+        return super().body() | {"vault_skill": self._guide}
+
+
+def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
+    # A narrowed token is shown nothing outside its scope, the guide included.
+    if not caller.guided or caller.bead or not is_within(GUIDE, caller.collection):
+        return
+    asked = {"vault": vault.id, "path": GUIDE, "token": caller.token_id}
+    row = conn.execute(queries("accounts")["guide"], asked).fetchone()
+    if not row or row[3]:
+        return
+    content_hash, blob, read_before, _ = row
+    ack = hashlib.sha256(f"{vault.key} {caller.token_id} {content_hash}".encode()).hexdigest()[:32]
+    if caller.guide_ack == ack:
+        conn.execute(
+            queries("accounts")["guide_was_read"], [vault.id, caller.token_id, content_hash]
+        )
+        return
+    statement = queries("sync")["blob_texts"].format(lines=vault.lines_table)
+    body = "".join(text for _, text, _ in conn.execute(statement, [vault.id, [blob]])).encode()
+    raise GuideRequired(
+        {
+            "vault": vault.name,
+            "version": content_hash[:16],
+            "reason": "updated" if read_before else "first_touch",
+            "body": body[:_MAX_BODY].decode(errors="ignore"),
+            "truncated": len(body) > _MAX_BODY,
+            "ack_token": ack,
+        }
+    )

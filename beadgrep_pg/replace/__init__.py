@@ -1,0 +1,1 @@
+"""Rewriting documents: rules, plans, commits, the journal and undo."""

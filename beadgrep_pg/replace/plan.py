@@ -1,0 +1,246 @@
+"""A plan: the new bytes of every file that would change. Making one writes nothing."""
+
+import hashlib
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.prose.outline import is_markdown
+from beadgrep_pg.replace.rules import Edits, Rewriter, Rule, rewriter
+from beadgrep_pg.search.find import Found, find
+from beadgrep_pg.search.lines import Blob, Fetcher
+from beadgrep_pg.search.query import words
+from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.sources.snapshot import Entry, Source
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
+from beadgrep_pg.store.database import Connection
+
+_MAX_SPELLINGS = 200_000
+_BATCH_BYTES = 2 * 2**20
+_URL_GOES_ON = re.compile(r"[.,;:!?*_~']*[\w/%&=+@$-]")
+
+
+class Change(NamedTuple):
+    path: str
+    is_document: bool
+    title: str
+    start: int
+    old_size: int
+    new_size: int
+
+
+class Changes:
+    """Old and new bytes, kept on disk so that memory does not grow with them."""
+
+    def __init__(self) -> None:
+        self.listed: list[Change] = []
+        self.digest = hashlib.sha256()
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        self._size = 0
+
+    def add(self, path: str, is_document: bool, title: str | None, old: bytes, new: bytes) -> None:
+        title = title or path.rpartition("/")[2]
+        self.listed.append(Change(path, is_document, title, self._size, len(old), len(new)))
+        self._spool.seek(self._size)
+        self._size += self._spool.write(old) + self._spool.write(new)
+        for data in (path.encode(), old, new):
+            self.digest.update(hashlib.sha256(data).digest())
+
+    def read(self, change: Change) -> tuple[bytes, bytes]:
+        self._spool.seek(change.start)
+        return self._spool.read(change.old_size), self._spool.read(change.new_size)
+
+    def close(self) -> None:
+        self._spool.close()
+
+
+@dataclass
+class Tally:
+    """What one rule matched."""
+
+    documents: int = 0
+    lines: int = 0
+    matches: int = 0
+    left_out: int = 0
+    inside_urls: int = 0
+    spellings: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Plan:
+    changes: Changes
+    tallies: list[Tally]
+    paths: list[str] = field(default_factory=list)
+    """Of the files that match, whether or not they change."""
+    text_files: int = 0
+    """How many text files match, but were not asked for."""
+
+    @property
+    def matched(self) -> int:
+        return len(self.paths)
+
+
+def make_plan(
+    conn: Connection,
+    scope: Scope,
+    source: Source,
+    rules: Sequence[Rule],
+    changes: Changes,
+    progress: Progress,
+) -> Plan:
+    """Fills `changes`. The index must be equal to `source`."""
+    rewriters = [rewriter(conn, rule) for rule in rules]
+    plan = Plan(changes, [Tally() for _ in rules])
+    files: dict[str, Found] = {}
+    suspects: list[set[str]] = []
+    for each in rewriters:
+        suspects.append(set())
+        for matcher in each.matchers():
+            findings = find(conn, scope, matcher)
+            plan.text_files = max(plan.text_files, findings.text_files)
+            files |= {file.path: file for file in findings.files}
+            suspects[-1].update(file.path for file in findings.files)
+    progress.start("Planning", len(files))
+    for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
+        for rule, each, paths, tally in zip(rules, rewriters, suspects, plan.tallies, strict=True):
+            # The index knows nothing of what an earlier rule wrote.
+            _apply(rule, each, [d for d in batch if d.matched or d.file.path in paths], tally)
+        for draft in batch:
+            if draft.matched:
+                plan.paths.append(draft.file.path)
+            if draft.text != draft.decoded.text:
+                new = encoded(draft.file.path, draft.decoded, draft.text, draft.data)
+                changes.add(
+                    draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
+                )
+        progress.advance(len(batch))
+    progress.finish()
+    return plan
+
+
+@dataclass
+class Draft:
+    file: Found
+    blob: Blob
+    data: bytes
+    decoded: Decoded
+    text: str
+    matched: bool = False
+
+
+def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[Draft]:
+    """The files' own bytes, which must be the ones that the index was made from."""
+    for start in range(0, len(files), 2000):
+        some = files[start : start + 2000]
+        blobs = fetcher.blobs(some, outlines=False)
+        entries = {
+            file.path: Entry(blob.oid, blob.size) for file, blob in zip(some, blobs, strict=True)
+        }
+        for file, blob, (_, data) in zip(some, blobs, source.read(entries), strict=True):
+            same = isinstance(data, bytes) and hashlib.sha256(data).hexdigest() == blob.content_hash
+            if not (isinstance(data, bytes) and same and (decoded := decode(data))):
+                raise BeadGrepError(
+                    "conflict",
+                    f"{file.path!r} changed while it was being read.",
+                    "Try again.",
+                    {"paths": [file.path]},
+                )
+            yield Draft(file, blob, data, decoded, decoded.text)
+
+
+def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[list[Draft]]:
+    batch, size = [], 0
+    for draft in drafts(fetcher, source, files):
+        batch.append(draft)
+        size += len(draft.data)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _apply(rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
+    if not batch:
+        return
+    texts = [
+        d.text.replace("\r\n", "\n") + ("" if d.text[-1:] in ("\n", "") else "\n") for d in batch
+    ]
+    for draft, text, edits in zip(batch, texts, rewriter.edits(texts), strict=True):
+        if edits and rule.query.skip:
+            from beadgrep_pg.prose.regions import outside
+
+            spans = {line: list(own) for line, own in edits.items()}
+            kept = outside(
+                text, words(rule.query.skip), spans, markdown=is_markdown(draft.file.path)
+            )
+            tally.left_out += sum(map(len, spans.values())) - sum(map(len, kept.values()))
+            edits = {line: {span: edits[line][span] for span in own} for line, own in kept.items()}
+        if edits:
+            draft.matched = True
+            tally.documents += 1
+            draft.text = _spliced(draft, edits, tally)
+
+
+def _spliced(draft: Draft, edits: Edits, tally: Tally) -> str:
+    lines = draft.text.split("\n")
+    # A new line break is like the one that ends its line; in an unended last line, the one before.
+    crlf = {n: lines[min(n, len(lines) - 1) - 1].endswith("\r") and len(lines) > 1 for n in edits}
+    size = len(draft.text)
+    for number, own in edits.items():
+        pieces: list[str] = []
+        line, position = lines[number - 1], 0
+        _count(line, own, tally)
+        for (start, end), new in own.items():
+            pieces += (line[position:start], new.replace("\n", "\r\n") if crlf[number] else new)
+            position = end
+            size += len(new) - (end - start)
+        if size > MAX_FILE_BYTES:
+            raise _too_large(draft.file.path)
+        lines[number - 1] = "".join(pieces) + line[position:]
+    return "\n".join(lines)
+
+
+def _count(line: str, spans: Mapping[tuple[int, int], str], tally: Tally) -> None:
+    tally.lines += 1
+    tally.matches += len(spans)
+    for start, end in spans:
+        old = line[start:end]
+        if len(tally.spellings) < _MAX_SPELLINGS or old in tally.spellings:
+            tally.spellings[old[:4096]] += 1
+        if "://" in line and _URL_GOES_ON.match(line, end):
+            tally.inside_urls += bool(
+                re.search(r"://[^\s<>()\[\]\"]*\Z", line[max(0, start - 500) : end])
+            )
+
+
+def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
+    """`text` as the file's own encoding writes it."""
+    try:
+        data = decoded.bom + text.encode(decoded.encoding)
+        # Old Windows text can be changed into bytes that read as UTF-8, and a damaged file may
+        # not come back as it was.
+        again = decode(data)
+        faithful = decoded.bom + decoded.text.encode(decoded.encoding) == original
+        if faithful and again and again.text == text:
+            if len(data) > MAX_FILE_BYTES:
+                raise _too_large(path)
+            return data
+    except UnicodeEncodeError:
+        pass
+    raise BeadGrepError(
+        "invalid_argument",
+        f"{path!r} is in {decoded.encoding}, which cannot hold the new text.",
+        "Save that file as UTF-8, or leave it out with a glob.",
+        {"paths": [path]},
+    )
+
+
+def _too_large(path: str) -> BeadGrepError:
+    return BeadGrepError(
+        "invalid_argument", f"{path!r} would grow past 32 MiB.", "Use a shorter replacement."
+    )

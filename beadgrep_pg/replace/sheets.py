@@ -1,0 +1,119 @@
+"""Reading a table of old and new texts, as spreadsheets save one."""
+
+import csv
+import io
+import re
+import unicodedata
+from pathlib import Path
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.search.query import MAX_PATTERN_BYTES
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
+
+MAX_ROWS = 100_000
+_HEADER_WITHIN = 50
+
+
+def read_text(path: Path) -> str:
+    """A file that a person wrote, with LF for its line endings."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BeadGrepError(
+            "not_found", f"Cannot read {path}: {error.strerror}.", "Check its name."
+        ) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BeadGrepError("invalid_argument", f"{path.name} is over 32 MiB.", "Split it.")
+    if not (decoded := decode(data)):
+        raise BeadGrepError(
+            "invalid_argument",
+            f"{path.name} is not text.",
+            "Save it as UTF-8; a spreadsheet as CSV.",
+        )
+    return re.sub(r"\r\n?", "\n", decoded.text)
+
+
+def read_table(path: Path, *, exact_case: bool) -> tuple[tuple[str, str], ...]:
+    def fault(row: int | str, cause: str, remedy: str) -> BeadGrepError:
+        return BeadGrepError(
+            "invalid_argument",
+            f"{path.name}, {row if isinstance(row, str) else f'row {row}'}: {cause}.",
+            remedy,
+        )
+
+    lines = read_text(path).split("\n")
+    header, delimiter, names = _header(lines, path)
+    old_at, new_at = names.index("old"), names.index("new")
+    body = io.StringIO("\n".join(lines[header:]))
+    rows: dict[str, tuple[int, str, str]] = {}
+    number = header
+    try:
+        for number, cells in enumerate(
+            csv.reader(body, delimiter=delimiter, skipinitialspace=True), header + 1
+        ):
+            cells = [cell.strip() for cell in cells]
+            if not any(cells):
+                continue
+            if len(cells) <= max(old_at, new_at) or any(cells[len(names) :]):
+                raise fault(
+                    number,
+                    f"it has {len(cells)} cell(s) under {len(names)} headings",
+                    f"Give old and new, and put quotes around a cell that holds {delimiter!r}.",
+                )
+            old, new = cells[old_at], cells[new_at]
+            if any("\n" in cell for cell in (old, new)) or any(
+                delimiter in c and "\n" in c for c in cells
+            ):
+                raise fault(
+                    number, "a cell holds a line break", "Close its quotes, or keep it to one line."
+                )
+            if not old or len(old.encode()) > MAX_PATTERN_BYTES:
+                raise fault(
+                    number,
+                    f"old is empty or over {MAX_PATTERN_BYTES} bytes",
+                    "Mend the row, or remove it.",
+                )
+            if not new:
+                raise fault(
+                    number,
+                    "new is empty",
+                    'Fill it in. To delete text, use a rule with replace = "".',
+                )
+            key = unicodedata.normalize("NFC", old if exact_case else "".join(map(_folded, old)))
+            first, _, wanted = rows.setdefault(key, (number, old, new))
+            if wanted != new:
+                remedy = (
+                    "Keep one."
+                    if exact_case
+                    else "Keep one, or set case_sensitive if they differ in case."
+                )
+                raise fault(f"rows {first} and {number}", f"they disagree about {old!r}", remedy)
+            if len(rows) > MAX_ROWS:
+                raise fault(number, f"there are over {MAX_ROWS} rows", "Split the table.")
+    except csv.Error as error:
+        raise fault(number + 1, str(error), "Check its quotes.") from None
+    if not rows:
+        raise fault(header + 1, "there is no row under the headings", "Add some.")
+    return tuple((old, new) for _, old, new in rows.values())
+
+
+def _folded(char: str) -> str:
+    return next((f for f in (char.casefold(), char.lower()) if len(f) == 1), char)
+
+
+def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    """The number of the row that has the headings, its delimiter, and its cells."""
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        for delimiter in ",;\t":
+            cells = next(
+                csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []
+            )
+            names = [cell.strip().lower() for cell in cells]
+            if names.count("old") == names.count("new") == 1:
+                return number, delimiter, names
+    raise BeadGrepError(
+        "invalid_argument",
+        f"{path.name} has no row with one heading old and one heading new.",
+        "Add one, with commas, semicolons or tabs between its cells.",
+    )

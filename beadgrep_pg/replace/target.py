@@ -1,0 +1,164 @@
+"""The branch that a change goes to, and whether it can take one now."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.replace.plan import Change, Changes
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.git import Repository, blob_id, read_ref
+from beadgrep_pg.uri import join
+
+_IN_PROGRESS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+_NAMED = 5
+
+
+class Tracked(NamedTuple):
+    mode: str
+    oid: str
+
+
+class Write(NamedTuple):
+    """A change, as git will store it."""
+
+    change: Change
+    mode: str
+    old_blob: str
+    conversion: str | None
+    """None where git stores the bytes as they are; `crlf` where it only drops CRs; else `other`."""
+
+
+class Target:
+    def __init__(self, source: Folder | Branch) -> None:
+        if not source.repository:
+            raise BeadGrepError(
+                "invalid_argument",
+                "The folder is not in a git repository, so a replace could not be undone.",
+                "Run `git init`, `git add -A` and `git commit` there first.",
+            )
+        self.git = source.repository
+        self.prefix = source.prefix
+        self.ref = source.ref if isinstance(source, Branch) else self._checked_out()
+        head = read_ref(self.git.common_dir, self.ref)
+        if not head:
+            raise BeadGrepError(
+                "conflict", "The branch has no commit yet.", "Commit the files first."
+            )
+        self.head = head
+
+    def _checked_out(self) -> str:
+        for name, operation in _IN_PROGRESS.items():
+            if (self.git.git_dir / name).exists():
+                raise BeadGrepError(
+                    "conflict",
+                    f"A {operation} is in progress in the repository.",
+                    "Finish or abort it first.",
+                )
+        if ref := self.git.head_ref():
+            return ref
+        raise BeadGrepError(
+            "conflict", "The repository's HEAD is detached.", "Switch to a branch first."
+        )
+
+    def writes(self, changes: Changes) -> list[Write]:
+        """Refuses unless each file is committed exactly as the plan read it."""
+        paths = {join(self.prefix, change.path): change for change in changes.listed}
+        committed = tree_entries(self.git, self.head, paths)
+        staged = index_entries(self.git, paths) if self.git.work_tree else committed
+        self._refuse_filters(paths)
+        algorithm = self.git.object_format
+        writes, dirty, doubtful = {}, [], []
+        for path, change in paths.items():
+            entry, old = committed.get(path), changes.read(change)[0]
+            if not entry or staged.get(path) != entry or not entry.mode.startswith("100"):
+                dirty.append(change.path)
+                continue
+            conversion = None
+            if blob_id(old, algorithm) != entry.oid:
+                doubtful.append(path)
+                only_crlf = blob_id(old.replace(b"\r\n", b"\n"), algorithm) == entry.oid
+                conversion = "crlf" if only_crlf else "other"
+            writes[path] = Write(change, *entry, conversion)
+        if doubtful and self.git.work_tree:
+            listed = "".join(f"{quoted(path)}\n" for path in doubtful).encode()
+            hashed = self.git.run(
+                "-c", "core.safecrlf=false", "hash-object", "--stdin-paths", input=listed
+            )
+            doubtful = [
+                p
+                for p, oid in zip(doubtful, hashed.decode().split(), strict=True)
+                if oid != committed[p].oid
+            ]
+        if dirty := sorted(dirty + [paths[path].path for path in doubtful]):
+            raise conflict(
+                "Uncommitted changes are in the way", dirty, "Commit or stash them first."
+            )
+        if top := self.git.work_tree:
+            folders = {os.path.dirname(path): change.path for path, change in paths.items()}
+            if locked := [
+                path for folder, path in folders.items() if not os.access(top / folder, os.W_OK)
+            ]:
+                raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+        return list(writes.values())
+
+    def _refuse_filters(self, paths: dict[str, Change]) -> None:
+        if self.git.work_tree:
+            fields = (
+                self.git.run("check-attr", "-z", "--stdin", "filter", input=_joined(paths))
+                .decode()
+                .split("\0")
+            )
+            values = zip(fields[::3], fields[2::3], strict=False)
+            if filtered := [
+                paths[path].path for path, value in values if value not in ("unspecified", "unset")
+            ]:
+                raise conflict(
+                    "A git filter, which is never run, applies",
+                    filtered,
+                    "Leave those files out with a glob.",
+                )
+
+
+def conflict(cause: str, paths: Sequence[str], remedy: str) -> BeadGrepError:
+    more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
+    message = f"{cause}: {', '.join(paths[:_NAMED])}{more}."
+    return BeadGrepError("conflict", message, remedy, {"paths": list(paths[:1000])})
+
+
+def quoted(path: str) -> str:
+    """A path as git reads one in a line of text."""
+    return '"' + re.sub(r'[\0-\x1f"\\\x7f]', lambda char: f"\\{ord(char[0]):03o}", path) + '"'
+
+
+def _joined(paths: Iterable[str]) -> bytes:
+    return "".join(f"{path}\0" for path in paths).encode()
+
+
+def _listing(
+    git: Repository, command: Sequence[str], paths: Collection[str]
+) -> Iterable[tuple[list[str], str]]:
+    # Git compares every path with every pathspec, so for many it is quicker to list them all.
+    few = list(paths) if len(paths) <= 50 else []
+    for record in git.run(*command, "--", *few).decode(errors="surrogateescape").split("\0")[:-1]:
+        about, _, path = record.partition("\t")
+        if path in paths:
+            yield about.split(), path
+
+
+def tree_entries(git: Repository, commit: str, paths: Collection[str]) -> dict[str, Tracked]:
+    listed = _listing(git, ("ls-tree", "-rz", "--full-tree", commit), paths)
+    return {path: Tracked(about[0], about[2]) for about, path in listed}
+
+
+def index_entries(git: Repository, paths: Collection[str]) -> dict[str, Tracked]:
+    listed = _listing(git, ("ls-files", "-sz"), paths)
+    return {path: Tracked(about[0], about[1]) for about, path in listed if about[2] == "0"}

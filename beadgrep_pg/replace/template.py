@@ -1,0 +1,63 @@
+"""The text that takes a match's place."""
+
+import re
+from collections.abc import Sequence
+
+from beadgrep_pg.errors import BeadGrepError
+
+_ESCAPE = re.compile(r"\\[1-9&\\$]|\$[1-9]|\$\{[1-9]\}")
+
+
+class Template:
+    def __init__(self, text: str, groups: int | None, preserve_case: bool) -> None:
+        """`groups` is how many the regex has, or None in literal mode."""
+        text = text.replace("\r\n", "\n")
+        self._preserve_case = preserve_case
+        self._parts: list[str | int] = []
+        position = 0
+        for found in _ESCAPE.finditer(text) if groups is not None else ():
+            self._parts += [text[position : found.start()], _expansion(found[0], groups or 0)]
+            position = found.end()
+        self._parts.append(text[position:])
+        self.groups = sorted({part for part in self._parts if isinstance(part, int) and part})
+        """The groups that `fill` needs, in order."""
+
+    def fill(self, match: str, captured: Sequence[str] = ()) -> str:
+        values = dict(zip(self.groups, captured, strict=True)) | {0: match}
+        text = "".join(values[part] if isinstance(part, int) else part for part in self._parts)
+        return in_case_of(match, text) if self._preserve_case else text
+
+
+def _expansion(escape: str, groups: int) -> str | int:
+    if escape[0] == "$":
+        group = int(escape.strip("${}"))
+        if group <= groups:
+            raise BeadGrepError(
+                "invalid_argument",
+                f"The replacement holds {escape}, which would be written as it is.",
+                f"Write \\{group} for the group, or \\{escape} for that text.",
+            )
+        return escape
+    if not escape[1].isdigit():
+        return 0 if escape[1] == "&" else escape[1]
+    if int(escape[1]) > groups:
+        raise BeadGrepError(
+            "invalid_argument",
+            f"The replacement uses {escape}, but the pattern has {groups} group(s).",
+            f"Put that part of the pattern in (...), or write \\{escape} for that text.",
+        )
+    return int(escape[1])
+
+
+def in_case_of(model: str, text: str) -> str:
+    """`text` in capitals, or with a first capital, if `model` is; else as it was written."""
+    letters = [char for char in model if char.lower() != char.upper()]
+    if len(letters) > 1 and model.isupper():
+        return text.upper()
+    if not letters or letters[0].islower():
+        return text
+    words = model.split()
+    each_word = len(words) > 1 and all(word[0].isupper() for word in words)
+    return re.sub(
+        r"(?<![\w'’])\w", lambda first: first[0].title(), text, count=0 if each_word else 1
+    )

@@ -1,0 +1,56 @@
+"""The changes that take a campaign back."""
+
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.diff import take_back
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.plan import Changes, encoded
+from beadgrep_pg.replace.settle import versions
+from beadgrep_pg.replace.target import Target, conflict
+from beadgrep_pg.sources.snapshot import Entry, Source
+from beadgrep_pg.sources.text import decode
+from beadgrep_pg.store.database import Connection
+
+
+def plan_undo(
+    conn: Connection, campaign: Campaign, source: Source, target: Target, changes: Changes
+) -> None:
+    """Fills `changes`. The index must be equal to `source`."""
+    listed = journal.entries(conn, campaign)
+    statement = "SELECT path, stamp FROM files WHERE vault = %s AND path = ANY(%s::text[]) AND blob IS NOT NULL"
+    stamps = dict(
+        conn.execute(
+            statement, [campaign.vault, [entry.path for entry in listed]], prepare=False
+        ).fetchall()
+    )
+    if gone := [entry.path for entry in listed if entry.path not in stamps]:
+        raise conflict(
+            "Files have been renamed or deleted since", gone, "Put them back, or revert by hand."
+        )
+    overlapping = []
+    current = source.read({entry.path: Entry(stamps[entry.path], 0) for entry in listed})
+    for entry, (before, after), (_, now) in zip(
+        listed, versions(conn, target.git, campaign, listed), current, strict=True
+    ):
+        restored = None
+        if isinstance(now, bytes) and before is not None and after is not None:
+            restored = before if now in (after, before) else _merged(entry.path, before, after, now)
+            if restored is not None and restored != now:
+                changes.add(entry.path, entry.is_document, entry.title, now, restored)
+        if restored is None:
+            overlapping.append(entry.path)
+    if overlapping:
+        raise conflict(
+            "Later edits overlap the campaign's",
+            overlapping,
+            "Undo those first, or revert by hand.",
+        )
+
+
+def _merged(path: str, before: bytes, after: bytes, now: bytes) -> bytes | None:
+    old, new, current = decode(before), decode(after), decode(now)
+    if not (old and new and current):
+        return None
+    text = take_back(old.text, new.text, current.text)
+    # A campaign may have removed the last character that told the file's encoding.
+    like = current._replace(encoding=old.encoding) if now.isascii() and not old.bom else current
+    return None if text is None else encoded(path, like, text, now)
