@@ -27,6 +27,15 @@ def harmless_json(line: str) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1]) + "\n"
 
 
+def is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def arguments() -> list[str]:
+    """The running command's, as they were typed."""
+    return list(click.get_current_context().meta["arguments"])
+
+
 def echo(text: str) -> None:
     """Print one line of results."""
     sys.stdout.write((harmless(text) if sys.stdout.isatty() else text) + "\n")
@@ -83,6 +92,7 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
     name = command.name or ""
     try:
         with command.make_context(name, list(arguments)) as context:
+            context.meta["arguments"] = arguments
             code = command.invoke(context)
         sys.stdout.flush()
         return code if isinstance(code, int) else 0

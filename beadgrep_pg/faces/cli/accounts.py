@@ -1,0 +1,95 @@
+"""`bead-vault grant`, `revoke`, `user` and `token`."""
+
+from datetime import timedelta
+
+import click
+
+from beadgrep_pg.access.caller import ROLES
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.shared import Duration, as_json, service
+
+
+@click.command()
+@click.argument("user")
+@click.argument("vault")
+@click.argument("role", type=click.Choice(ROLES))
+def grant(user: str, vault: str, role: str) -> None:
+    """Give a user a role in a vault, creating the user if need be."""
+    service().grant(user, vault, role)
+
+
+@click.command()
+@click.argument("user")
+@click.argument("vault")
+def revoke(user: str, vault: str) -> None:
+    """Take a user's role in a vault away."""
+    service().revoke(user, vault)
+
+
+@click.group("user")
+def users() -> None:
+    """Manage users."""
+
+
+@users.command("remove")
+@click.argument("user")
+def remove_user(user: str) -> None:
+    """End a user's grants, tokens and database role."""
+    service().remove_user(user)
+
+
+@click.group("token")
+def tokens() -> None:
+    """Manage tokens for HTTP, MCP and the page."""
+
+
+@tokens.command()
+@click.argument("user")
+@click.option("--vault", help="Narrow it to one vault.")
+@click.option("--collection", help="Narrow it to one folder.")
+@click.option("--bead", help="Narrow it to one bead.")
+@click.option("--read-only", is_flag=True, help="Narrow it to reading.")
+@click.option("--expires", type=Duration(), help="How long it lasts, as in 30d.")
+def create(
+    user: str,
+    vault: str | None,
+    collection: str | None,
+    bead: str | None,
+    read_only: bool,
+    expires: float | None,
+) -> None:
+    """Print a new token, once."""
+    lifetime = timedelta(seconds=expires) if expires else None
+    console.echo(
+        service().create_token(
+            user,
+            vault=vault,
+            collection=collection,
+            bead=bead,
+            read_only=read_only,
+            expires=lifetime,
+        )
+    )
+
+
+@tokens.command("list")
+@as_json
+def list_tokens(as_json: bool) -> None:
+    """List the tokens' ids and scopes."""
+    listed = service().list_tokens()
+    if as_json:
+        return console.print_json(listed)
+    columns = ("id", "user", "vault", "collection", "bead", "read_only", "expires_at")
+    console.print_table(
+        [name.upper() for name in columns], ([row[name] for name in columns] for row in listed)
+    )
+
+
+@tokens.command("revoke")
+@click.argument("token_id", metavar="ID")
+def revoke_token(token_id: str) -> None:
+    """End a token at once."""
+    service().revoke_token(token_id)
+
+
+COMMANDS = (grant, revoke, users, tokens)

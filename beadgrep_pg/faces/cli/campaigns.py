@@ -1,0 +1,186 @@
+"""`bead-vault campaign` and `undo`."""
+
+import shlex
+from typing import Any
+
+import click
+
+from beadgrep_pg.faces.cli import console, hits
+from beadgrep_pg.faces.cli.hits import counted
+from beadgrep_pg.faces.cli.shared import as_json, service
+
+
+@click.group()
+def campaign() -> None:
+    """Apply many rules to many vaults, and read the journal."""
+
+
+@campaign.command()
+@click.argument("file")
+@as_json
+def plan(file: str, as_json: bool) -> None:
+    """Show what a campaign file would change. Nothing is written."""
+    if as_json:
+        return console.print_json(service().plan_campaign(file))
+    style = hits.Style(console.wants_colour(), console.is_terminal())
+    vaults: list[str] = []
+
+    def show(entry: dict[str, Any]) -> None:
+        if (vault := entry["uri"].split("/")[2]) not in vaults:
+            vaults.append(vault)
+            console.echo(f"Vault {vault}")
+        console.write(hits.diff(entry, style))
+
+    planned = service().plan_campaign(file, on_diff=show)
+    _print_counts(planned)
+    console.echo(f"Plan {planned['plan_id']}. Nothing was written.")
+    console.echo(
+        f"To apply it: bead-vault campaign apply {shlex.quote(file)} --plan {planned['plan_id']}"
+    )
+
+
+@campaign.command()
+@click.argument("file")
+@click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
+@as_json
+def apply(file: str, plan_id: str | None, as_json: bool) -> None:
+    """Plan every vault, then change each one, all or nothing."""
+    applied = service().apply_campaign(file, plan_id=plan_id)
+    if as_json:
+        return console.print_json(applied)
+    _print_counts(applied)
+    if ids := [result["campaign_id"] for result in applied["vaults"] if result["campaign_id"]]:
+        console.echo(f"To undo it: bead-vault undo {' '.join(ids)}")
+
+
+def _print_counts(summary: dict[str, Any]) -> None:
+    rows = [
+        (
+            result["vault"],
+            f"{number}. {rule['label']}",
+            rule["documents"],
+            rule["matches"],
+            rule["skipped_matches"],
+        )
+        for result in summary["vaults"]
+        for number, rule in enumerate(result["rules"], 1)
+    ]
+    console.print_table(("VAULT", "RULE", "DOCUMENTS", "MATCHES", "SKIPPED"), rows)
+    for rule in summary["unmatched_rules"]:
+        console.echo(f"Rule {rule['rule']} matches nothing: {rule['label']}")
+    for rule in summary["unmatched_rows"]:
+        shown = ", ".join(rule["rows"][:10]) + (", …" if len(rule["rows"]) > 10 else "")
+        console.echo(
+            f"Rule {rule['rule']} has {counted(len(rule['rows']), 'row')} with no match: {shown}"
+        )
+    for result in summary["vaults"]:
+        changed = counted(result["changed_docs"], "document")
+        if result.get("already_applied"):
+            console.echo(
+                f"{result['vault']}: already applied, as campaign {result['campaign_id']}. To run it anew, change its name."
+            )
+            continue
+        console.echo(
+            f"{result['vault']}: {changed} "
+            + (
+                f"changed, as campaign {result['campaign_id']}."
+                if result["campaign_id"]
+                else "to change."
+            )
+        )
+        for warning in (
+            *result["warnings"],
+            *(
+                f"{path} was edited meanwhile, and is left alone."
+                for path in result.get("left_alone", ())
+            ),
+        ):
+            console.note(f"warning: {result['vault']}: {warning}")
+
+
+@campaign.command("list")
+@click.option("--vault", help="Only this vault's.")
+@click.option("--limit", type=int, default=100, help="How many, newest first (default 100).")
+@as_json
+def list_campaigns(vault: str | None, limit: int, as_json: bool) -> None:
+    """List the journal."""
+    listed = service().campaigns(vault, limit=limit)
+    if as_json:
+        return console.print_json(listed)
+    rows = [
+        (
+            c["id"],
+            c["vault"],
+            c["created_at"],
+            c["author"],
+            "undone" if c["undone_by"] else c["state"],
+            c["documents"],
+            c["name"],
+        )
+        for c in listed
+    ]
+    console.print_table(("ID", "VAULT", "WHEN", "WHO", "STATE", "DOCUMENTS", "NAME"), rows)
+
+
+@campaign.command()
+@click.argument("campaign_id", metavar="ID")
+@as_json
+def show(campaign_id: str, as_json: bool) -> None:
+    """Show a campaign's rules and commits."""
+    backend = service()
+    found = page = backend.campaign(campaign_id)
+    while page.get("truncated"):
+        page = backend.campaign(campaign_id, start=len(found["replacements"]))
+        found = page | {"replacements": found["replacements"] + page["replacements"]}
+    if as_json:
+        return console.print_json(found)
+    for key in (
+        "id",
+        "vault",
+        "name",
+        "author",
+        "created_at",
+        "state",
+        "undoes",
+        "undone_by",
+        "left_alone",
+    ):
+        if found.get(key):
+            console.echo(f"{key.replace('_', ' ') + ':':<12} {found[key]}")
+    for rule in found["rules"]:
+        console.echo(
+            "rule:        "
+            + ", ".join(f"{k} = {len(v) if k == 'rows' else v!r}" for k, v in rule.items())
+        )
+    console.print_table(
+        ("COMMIT", "PATH"), ((row["commit"], row["path"]) for row in found["replacements"])
+    )
+
+
+@click.command()
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@as_json
+def undo(ids: tuple[str, ...], as_json: bool) -> None:
+    """Add commits that take campaigns back, each all or nothing."""
+    backend = service()
+    # Newest first, since a later campaign may have changed what an earlier one wrote.
+    order = sorted(
+        map(backend.campaign, dict.fromkeys(ids)),
+        key=lambda found: found["created_at"],
+        reverse=True,
+    )
+    for found in order:
+        undone = backend.undo(found["id"])
+        if as_json:
+            console.print_json(undone)
+        elif undone["already_undone"]:
+            console.echo(f"{found['id']} was already undone, by {undone['campaign_id']}.")
+        else:
+            console.echo(
+                f"Undid {found['id']} in {counted(undone['replaced_docs'], 'document')}, as {undone['campaign_id']}."
+            )
+        for path in undone.get("left_alone", ()):
+            console.note(f"warning: {path} was edited meanwhile, and is left alone.")
+
+
+COMMANDS = (campaign, undo)

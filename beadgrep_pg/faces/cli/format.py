@@ -1,0 +1,43 @@
+"""The `bead-grep-format` command: ripgrep's JSON in, citations or records out."""
+
+import sys
+
+import click
+
+from beadgrep_pg.beads import ripgrep, streams
+from beadgrep_pg.faces.cli import console, hits
+
+
+@click.command("bead-grep-format", context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--json", "as_json", is_flag=True, help="Print one record for each matching line.")
+@click.option(
+    "-C",
+    "--context",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Lines of context for a hit (default: as many as ripgrep gave).",
+)
+@click.version_option(package_name="bead-grep")
+def command(as_json: bool, context: int | None) -> int:
+    """Cite the hits of `rg --json`, with no index and no database.
+
+    \b
+    rg -S -C 2 --json PATTERN .agents | bead-grep-format
+    """
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError("Pipe the output of `rg --json` into it.")
+    style = hits.Style(console.wants_colour(), console.is_terminal())
+    reader = ripgrep.Reader(sys.stdin.buffer)
+    printer = hits.TextPrinter(style, lambda file: str(file["local_path"]))
+    for events in reader.files():
+        around = reader.around if context is None else (context, context)
+        if as_json:
+            console.write_json_lines(streams.jsonl(events, around))
+        else:
+            console.write(printer.text(events, around, separate=any(around)))
+        sys.stdout.flush()
+    return 0 if reader.hits else 1
+
+
+def main() -> None:
+    console.launch(command)

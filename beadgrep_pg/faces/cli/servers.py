@@ -1,0 +1,116 @@
+"""`bead-vault serve`, `mcp` and `db`."""
+
+import os
+import shutil
+
+import click
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.settings import Settings
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", help="The address to listen on (default 127.0.0.1).")
+@click.option("--port", type=click.IntRange(0, 65535), default=8750, help="Default 8750.")
+@click.option("--workers", type=click.IntRange(1, 64), default=1, help="Processes (default 1).")
+@click.option(
+    "--cors-origin",
+    multiple=True,
+    metavar="ORIGIN",
+    help="Let pages from this origin call the API; repeatable.",
+)
+def serve(host: str, port: int, workers: int, cors_origin: tuple[str, ...]) -> None:
+    """Serve HTTP, MCP and the web page."""
+    from beadgrep_pg.faces.http import server
+
+    if cors_origin:
+        os.environ["BEAD_GREP_CORS_ORIGINS"] = " ".join(cors_origin)
+    with server.listening(Settings(), host, port) as (sockets, address):
+        backend = service()
+        invitation = backend.invite_first_user()
+        backend.close()
+        console.note(f"Serving on {address}")
+        if invitation:
+            console.note(
+                f"Sign in as the owner, once, within a day: {address}/#invitation={invitation}"
+            )
+        server.run(sockets, workers)
+
+
+@click.command()
+def mcp() -> None:
+    """Serve MCP on stdin and stdout, as the operator."""
+    from beadgrep_pg.faces.mcp.server import serve_stdio
+
+    serve_stdio()
+
+
+@click.group()
+def db() -> None:
+    """The database."""
+
+
+@db.command()
+def url() -> None:
+    """Print the database's URL, starting the private server if need be."""
+    database = service().database
+    with database.connection():
+        console.echo(database.url())
+
+
+@db.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def psql(arguments: tuple[str, ...]) -> None:
+    """Run psql on the database, with ARGUMENTS."""
+    from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+    from beadgrep_pg.store.private import PrivateServer
+
+    backend = service()
+    with backend.database.connection():
+        given = {key: str(value) for key, value in conninfo_to_dict(backend.database.url()).items()}
+    program = shutil.which(
+        "psql"
+        if backend.settings.database_url
+        else PrivateServer(backend.settings.home).program("psql")
+    )
+    if not program:
+        raise BeadGrepError(
+            "unavailable", "psql is not installed.", "Install PostgreSQL's client programs."
+        )
+    backend.close()
+    # The password stays out of the process list.
+    env = {"PGOPTIONS": "-c search_path=beadgrep,public", "PGCLIENTENCODING": "UTF8"} | dict(
+        os.environ
+    )
+    if "password" in given:
+        env["PGPASSWORD"] = given.pop("password")
+    os.execve(program, [program, "-d", make_conninfo(**given), *arguments], env)
+
+
+@db.command()
+def migrate() -> None:
+    """Create or upgrade the schema. Any command does this when it must."""
+    service().database.migrate()
+    console.echo("The schema is current.")
+
+
+@db.command()
+def stop() -> None:
+    """Stop the private server. The next command starts it again."""
+    from beadgrep_pg.store.private import PrivateServer
+
+    stopped = PrivateServer(Settings().home).stop()
+    console.echo("Stopped the private server." if stopped else "The private server is not running.")
+
+
+@db.command()
+@click.argument("user")
+def login(user: str) -> None:
+    """Print a URL for a database role that sees only USER's vaults."""
+    console.echo(service().database_login(user))
+
+
+COMMANDS = (serve, mcp, db)

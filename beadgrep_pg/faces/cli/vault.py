@@ -1,0 +1,183 @@
+"""The `bead-vault` command: vaults, and the groups of commands beside them."""
+
+import time
+from typing import Any
+
+import click
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.cli import accounts, campaigns, console, servers
+from beadgrep_pg.faces.cli.hits import counted
+from beadgrep_pg.faces.cli.shared import Duration, as_json, service
+
+
+@click.group(
+    "bead-vault", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="bead-grep")
+def command() -> None:
+    """Manage vaults, campaigns, users and the server."""
+
+
+def _vault_options(function: Any) -> Any:
+    for option in (
+        click.option(
+            "--poll", type=Duration(), help="How often a server fetches a git URL (default 60s)."
+        ),
+        click.option(
+            "--documents",
+            multiple=True,
+            metavar="GLOB",
+            help="Which files are documents; repeatable. An empty one restores the default.",
+        ),
+        click.option("--branch", help="The branch of a bare repository or git URL."),
+    ):
+        function = option(function)
+    return function
+
+
+def _report(synced: dict[str, Any]) -> None:
+    at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
+    console.echo(
+        f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, {synced['removed']:,} removed."
+    )
+
+
+@command.command()
+@click.argument("name")
+@click.argument("source")
+@_vault_options
+def add(
+    name: str, source: str, branch: str | None, documents: tuple[str, ...], poll: float | None
+) -> None:
+    """Register a folder, a bare repository or a git URL, and sync it."""
+    _report(
+        service().add_vault(
+            name, source, branch=branch, documents=list(filter(None, documents)), poll=poll
+        )
+    )
+
+
+@command.command("set")
+@click.argument("name")
+@click.option("--source", help="Where the vault's files are now.")
+@_vault_options
+def set_vault(
+    name: str,
+    source: str | None,
+    branch: str | None,
+    documents: tuple[str, ...],
+    poll: float | None,
+) -> None:
+    """Change a vault. Its grants and index are kept."""
+    globs = list(filter(None, documents)) if documents else None
+    _report(service().set_vault(name, source=source, branch=branch, documents=globs, poll=poll))
+
+
+@command.command()
+@click.argument("names", nargs=-1)
+@click.option("--watch", is_flag=True, help="Go on syncing as sources change.")
+@click.option("--rebuild", is_flag=True, help="Read every file again, into new tables.")
+def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
+    """Sync the named vaults, or all. One that fails does not stop the rest."""
+    backend, failed = service(watch=watch), False
+    for name in names or backend.vault_names():
+        try:
+            _report(backend.sync_vault(name, rebuild=rebuild))
+        except BeadGrepError as error:
+            failed = True
+            console.note(f"{name}: {error}")
+    while watch:
+        try:
+            for news in backend.sync_due(local=True, names=names):
+                console.note(f"{news['name']}: {news.get('error', 'synced.')}")
+        except BeadGrepError as error:
+            console.note(str(error))
+            time.sleep(5)
+        time.sleep(0.5)
+    return int(failed)
+
+
+@command.command("list")
+@as_json
+def list_vaults(as_json: bool) -> None:
+    """List the vaults, with each one's last success and last error."""
+    listed = service().list_vaults(automatic=True)
+    if as_json:
+        return console.print_json(listed)
+    rows = [
+        (
+            v["name"],
+            "automatic" if v["automatic"] else v["kind"],
+            v["documents"],
+            v["text_files"],
+            v["synced_at"],
+            v["source"],
+            v["last_error"],
+        )
+        for v in listed
+    ]
+    console.print_table(
+        ("NAME", "KIND", "DOCUMENTS", "TEXT FILES", "SYNCED", "SOURCE", "LAST ERROR"), rows
+    )
+
+
+@command.command()
+@click.argument("name")
+@as_json
+def status(name: str, as_json: bool) -> None:
+    """Show a vault's commit, counts and skipped files."""
+    found = service().status(name)
+    if as_json:
+        return console.print_json(found)
+    for key, value in found.items():
+        if value is not None and key not in ("skipped", "collections", "role"):
+            console.echo(f"{key.replace('_', ' ') + ':':<15} {value}")
+    for file in found["skipped"]:
+        console.echo(f"  {file['path']}: {file['reason']}")
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Purge a vault's text, clone, grants, tokens and journal; never its source."""
+    service().remove_vault(name)
+    console.echo(f"Removed {name}.")
+
+
+@command.command()
+def prune() -> None:
+    """Remove automatic vaults whose folder is gone, and lines that no file uses."""
+    pruned = service().prune()
+    for name in pruned["removed_vaults"]:
+        console.echo(f"Removed {name}.")
+    console.echo(f"Removed the lines of {counted(pruned['removed_blobs'], 'old file version')}.")
+
+
+@command.command()
+@click.argument("names", nargs=-1)
+def verify(names: tuple[str, ...]) -> int:
+    """Compare the index with its source, line by line. Exits 1 on a difference."""
+    backend, differs = service(), False
+    for name in names or backend.vault_names(automatic=True):
+        try:
+            faults = [f"{found['path']} {found['fault']}" for found in backend.verify(name)]
+        except BeadGrepError as error:
+            if names or error.__cause__:
+                raise
+            faults = [str(error)]
+        for fault in faults or ["the index equals the source."]:
+            console.echo(f"{name}: {fault}")
+        differs |= bool(faults)
+    if differs:
+        console.note("hint: `bead-vault sync --rebuild NAME` reads a vault afresh.")
+    return int(differs)
+
+
+for _module in (accounts, campaigns, servers):
+    for _command in _module.COMMANDS:
+        command.add_command(_command)
+
+
+def main() -> None:
+    console.launch(command)

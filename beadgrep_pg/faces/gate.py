@@ -1,0 +1,101 @@
+"""Running the service for many callers at once, so that none can starve the rest."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar, cast
+
+import anyio
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.service import Service
+from beadgrep_pg.store.database import Cancellation
+
+_Result = TypeVar("_Result")
+Dropped = Callable[[], Awaitable[object]]
+"""Returns when the caller has hung up."""
+
+
+class Gate:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self._limit = service.settings.caller_limit
+        self._slots: dict[str | None, asyncio.Semaphore] = {}
+        self._present: Counter[str | None] = Counter()
+        self._threads = ThreadPoolExecutor(4 * service.settings.pool_size)
+
+    async def in_thread(self, work: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+    async def call(
+        self, caller: Caller, work: Callable[[Service], _Result], dropped: Dropped | None = None
+    ) -> _Result:
+        cancel = Cancellation()
+        async with self.slot(caller):
+            return await self.step(
+                lambda: work(self.service.acting_as(caller, cancel)), cancel, dropped
+            )
+
+    @asynccontextmanager
+    async def slot(self, caller: Caller) -> AsyncIterator[None]:
+        """A user's calls past the limit wait briefly, and hold no connection while they do."""
+        user = caller.user
+        slots = self._slots.setdefault(user, asyncio.Semaphore(self._limit))
+        self._present[user] += 1
+        try:
+            if slots.locked():
+                await self._wait(slots, is_crowded=self._present[user] > 3 * self._limit)
+            else:
+                await slots.acquire()
+            try:
+                yield
+            finally:
+                slots.release()
+        finally:
+            self._present[user] -= 1
+            if not self._present[user]:
+                del self._present[user], self._slots[user]
+
+    async def _wait(self, slots: asyncio.Semaphore, *, is_crowded: bool) -> None:
+        with suppress(TimeoutError):
+            if not is_crowded:
+                await asyncio.wait_for(slots.acquire(), self.service.settings.timeout / 3)
+                return
+        raise BeadGrepError(
+            "busy",
+            f"You already have {self._limit} calls running.",
+            "Try again when one has finished.",
+        )
+
+    async def step(
+        self, work: Callable[[], _Result], cancel: Cancellation, dropped: Dropped | None = None
+    ) -> _Result:
+        """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
+        loop = asyncio.get_running_loop()
+        running: asyncio.Future[Any] = loop.run_in_executor(self._threads, work)
+        watching: list[asyncio.Future[object]] = (
+            [asyncio.ensure_future(dropped())] if dropped else []
+        )
+        try:
+            await asyncio.wait(
+                [running, *watching],
+                timeout=self.service.settings.timeout,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+        finally:
+            for task in watching:
+                task.cancel()
+            with anyio.CancelScope(shield=True):
+                # Again and again, since a cancel that falls between two statements is lost.
+                while not running.done():
+                    await loop.run_in_executor(None, cancel.cancel)
+                    await asyncio.wait([running], timeout=0.25)
+            running.exception()
+        return cast(_Result, running.result())
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.service.close()

@@ -1,0 +1,1 @@
+"""HTTP: routes, their guard, and the server process."""

@@ -1,0 +1,128 @@
+"""One worker's application: routes, MCP, the page, and polling."""
+
+import os
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import prometheus_client
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from prometheus_client.multiprocess import MultiProcessCollector
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.arguments import invalid
+from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.http.guard import Guard, log, log_fault
+from beadgrep_pg.faces.http.responses import as_json, failure
+from beadgrep_pg.faces.http.routes import router
+from beadgrep_pg.faces.mcp import server as mcp
+from beadgrep_pg.service import Service
+from beadgrep_pg.settings import Settings
+
+_WEB = Path(__file__).parent.parent / "web"
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True))
+    # Any Host and Origin will do: a page from elsewhere has no token, and there are no cookies.
+    sessions = StreamableHTTPSessionManager(
+        mcp.build(gate), json_response=True, stateless=True, json_cancel_on_disconnect=True
+    )
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        stop = threading.Event()
+        threading.Thread(target=_poll, args=(gate.service, stop), daemon=True).start()
+        async with sessions.run():
+            yield
+        stop.set()
+        gate.close()
+
+    app = FastAPI(
+        title="bead-grep",
+        version=version("bead-grep"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.gate = gate
+    app.include_router(router)
+    for path in ("/mcp", "/mcp/"):
+        app.router.add_route(
+            path, StreamableHTTPASGIApp(sessions), ["POST"], include_in_schema=False
+        )
+    app.router.add_route("/healthz", _health, include_in_schema=False)
+    app.router.add_route("/metrics", _metrics, include_in_schema=False)
+    app.router.add_route("/", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=_WEB))
+    app.add_exception_handler(RequestValidationError, _refused)
+    app.add_exception_handler(HTTPException, _refused)
+    app.add_middleware(Guard, gate=gate)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+        )
+    return app
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(_WEB / "index.html")
+
+
+def _health(request: Request) -> Response:
+    try:
+        with request.app.state.gate.service.database.connection() as conn:
+            conn.execute("SELECT")
+    except BeadGrepError:
+        return failure(BeadGrepError("unavailable", "The database is not available."))
+    return as_json({"status": "ok"})
+
+
+def _metrics(request: Request) -> Response:
+    registry = prometheus_client.REGISTRY
+    if os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+        registry = prometheus_client.CollectorRegistry()
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return Response(
+        prometheus_client.generate_latest(registry),
+        media_type=prometheus_client.CONTENT_TYPE_LATEST,
+    )
+
+
+async def _refused(request: Request, error: Any) -> Response:
+    if isinstance(error, RequestValidationError):
+        return failure(invalid(error.errors()))
+    if error.status_code == 404:
+        return failure(BeadGrepError("not_found", "There is no such route.", "See /openapi.json."))
+    refusal = BeadGrepError("invalid_argument", f"{error.detail}.", "See /openapi.json.")
+    response = as_json(refusal.body(), 405 if error.status_code == 405 else 422)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _poll(service: Service, stop: threading.Event) -> None:
+    """Fetch git URLs as they fall due. The first round also sets the watches on folders."""
+    is_first = True
+    while not stop.wait(0 if is_first else 1):
+        try:
+            for news in service.sync_due(local=is_first):
+                log(event="sync", vault=news["name"], failed="error" in news)
+        except Exception as error:
+            if not stop.is_set():
+                log_fault(error)
+                stop.wait(4)
+        is_first = False

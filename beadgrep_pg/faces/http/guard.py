@@ -1,0 +1,146 @@
+"""What stands before every route: the token, the body's size, safe headers, and the record of it."""
+
+import json
+import logging
+import sys
+import time
+import traceback
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from prometheus_client import Counter, Histogram
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from beadgrep_pg.access.accounts import unauthenticated
+from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.http.responses import as_json, failure
+
+MAX_BODY_BYTES = 2**20
+_POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    b"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+]
+_REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
+_SECONDS = Histogram("beadgrep_request_seconds", "Time to answer.", ["route"])
+
+
+def log(**fields: Any) -> None:
+    """One line of JSON. No caller may pass a token, a pattern or a document's text."""
+    sys.stderr.write(
+        json.dumps({"time": datetime.now(UTC).isoformat(timespec="milliseconds")} | fields) + "\n"
+    )
+    sys.stderr.flush()
+
+
+def log_fault(error: BaseException) -> None:
+    # The exception's own text might quote a document.
+    frames = [
+        f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-6:]
+    ]
+    log(event="fault", kind=type(error).__name__, code=getattr(error, "code", None), at=frames)
+
+
+class LibraryFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        kind = record.exc_info[0].__name__ if record.exc_info and record.exc_info[0] else None
+        where = f"{record.name}.{record.funcName}:{record.lineno}"
+        return json.dumps(
+            {"event": "library", "level": record.levelname, "at": where, "kind": kind}
+        )
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, gate: Gate) -> None:
+        self._app = app
+        self._gate = gate
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began, status, state = time.perf_counter(), 0, scope.setdefault("state", {})
+
+        async def sending(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                cache = (b"cache-control", b"no-cache" if _is_open(scope["path"]) else b"no-store")
+                message["headers"] = [*message.get("headers", ()), *_HEADERS, cache]
+            await send(message)
+
+        try:
+            if not _is_open(scope["path"]):
+                state["caller"] = await self._caller(scope)
+            await self._app(scope, await _bounded(scope, receive), sending)
+        except Exception as error:
+            if status or not isinstance(error, BeadGrepError):
+                log_fault(error)
+            # Once the reply has begun, leaving it unfinished makes the server drop the connection.
+            if not status:
+                unexpected = as_json(
+                    {"error": "The server failed. Its log says where.", "code": "unavailable"}, 500
+                )
+                await (failure(error) if isinstance(error, BeadGrepError) else unexpected)(
+                    scope, receive, sending
+                )
+        finally:
+            route, seconds = (
+                getattr(scope.get("route"), "path", "other"),
+                time.perf_counter() - began,
+            )
+            _REQUESTS.labels(route, status).inc()
+            _SECONDS.labels(route).observe(seconds)
+            user = getattr(state.get("caller"), "user", None)
+            log(
+                event="request",
+                method=scope["method"],
+                route=route,
+                status=status,
+                ms=round(seconds * 1000, 1),
+                user=user,
+            )
+
+    async def _caller(self, scope: Scope) -> Caller | None:
+        # A unix socket's address has no port, and only the home folder's owner can reach ours.
+        if scope.get("server") and scope["server"][1] is None:
+            return replace(OPERATOR, is_remote=True)
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token:
+            raise unauthenticated()
+        if scope["path"] == "/api/v1/session":
+            scope["state"]["token"] = token.strip()
+            return None
+        return await self._gate.in_thread(lambda: self._gate.service.authenticate(token.strip()))
+
+
+def _is_open(path: str) -> bool:
+    return path in ("/", "/healthz") or path.startswith("/static/")
+
+
+async def _bounded(scope: Scope, receive: Receive) -> Receive:
+    """Read the body, refusing a large one before it is all here."""
+    body, more = b"", True
+    declared = Headers(scope=scope).get("content-length", "0")
+    while more:
+        message = await receive() if int(declared) <= MAX_BODY_BYTES else {}
+        body, more = body + message.get("body", b""), message.get("more_body", False)
+        if max(len(body), int(declared)) > MAX_BODY_BYTES:
+            raise BeadGrepError(
+                "too_large", "The request's body is over 1 MiB.", "Send less at a time."
+            )
+    pending = [
+        message if message["type"] == "http.disconnect" else {"type": "http.request", "body": body}
+    ]
+
+    async def replay() -> Message:
+        return pending.pop() if pending else await receive()
+
+    return replay

@@ -1,0 +1,1 @@
+"""MCP: the tools, over Streamable HTTP and stdio."""

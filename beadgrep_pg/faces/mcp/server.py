@@ -1,0 +1,110 @@
+"""The tools on the MCP SDK's server."""
+
+import asyncio
+import json
+import secrets
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from pydantic import ValidationError
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.arguments import invalid
+from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.mcp.tools import TOOLS
+from beadgrep_pg.service import Service
+
+_INSTRUCTIONS = (
+    "Exact search and safe replace over document vaults. Start with akb_grep for exact text, "
+    "akb_search for a topic, and bead_grep for agents' notes. Preview a replace with dry_run."
+)
+
+
+def _schema(model: Any) -> dict[str, Any]:
+    """Without the titles and null branches, which only cost an agent tokens."""
+    schema = model.model_json_schema()
+    for field in schema["properties"].values():
+        del field["title"]
+        if field.get("default", 0) in (None, "", []):
+            del field["default"]
+        if len(kinds := [kind for kind in field.get("anyOf", ()) if kind["type"] != "null"]) == 1:
+            del field["anyOf"]
+            field.update(kinds[0])
+    return {key: value for key, value in schema.items() if key != "title"}
+
+
+def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
+    """With no `caller`, each request must have been given one by the HTTP guard."""
+    listed = [
+        types.Tool(
+            name=name,
+            title=tool.title,
+            description=tool.description,
+            input_schema=_schema(tool.arguments),
+            annotations=types.ToolAnnotations(
+                read_only_hint=not tool.writes, destructive_hint=tool.writes, open_world_hint=False
+            ),
+        )
+        for name, tool in TOOLS.items()
+    ]
+
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            result, failed = (
+                await _call(gate, caller or context.request.state.caller, params),
+                False,
+            )
+        except BeadGrepError as error:
+            result, failed = error.body(), True
+        text = json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=text)], is_error=failed
+        )
+
+    return Server(
+        "bead-grep",
+        version=version("bead-grep"),
+        instructions=_INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def _call(gate: Gate, caller: Caller, params: types.CallToolRequestParams) -> dict[str, Any]:
+    if params.name not in TOOLS:
+        raise BeadGrepError(
+            "not_found",
+            f"There is no tool {params.name[:60]!r}.",
+            f"The tools are {', '.join(TOOLS)}.",
+        )
+    try:
+        arguments = TOOLS[params.name].arguments.model_validate(params.arguments or {})
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+    agent = replace(
+        caller, automatic=False, guided=True, guide_ack=getattr(arguments, "guide_ack", None)
+    )
+    agent = replace(agent, token_id=caller.token_id or "operator")
+    return dict(await gate.call(agent, arguments.call))
+
+
+def serve_stdio() -> None:
+    async def serve() -> None:
+        gate = Gate(Service(watch=True))
+        # Each session is a new agent, who has read no guide.
+        server = build(gate, Caller(token_id=f"stdio-{secrets.token_hex(8)}"))
+        try:
+            async with stdio_server() as (incoming, outgoing):
+                await server.run(incoming, outgoing, server.create_initialization_options())
+        finally:
+            gate.close()
+
+    asyncio.run(serve())
