@@ -16,6 +16,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse
+from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
 from beadgrep_pg.errors import BeadGrepError
@@ -59,9 +60,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.gate = gate
     app.include_router(router)
     for path in ("/mcp", "/mcp/"):
-        app.router.add_route(
-            path, StreamableHTTPASGIApp(sessions), ["POST"], include_in_schema=False
-        )
+        app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
     app.router.add_route("/healthz", _health, include_in_schema=False)
     app.router.add_route("/metrics", _metrics, include_in_schema=False)
     app.router.add_route("/", _page, include_in_schema=False)

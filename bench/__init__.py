@@ -1,0 +1,1 @@
+"""Benchmarks. Every figure is a ratio to a peer that ran beside it."""

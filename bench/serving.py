@@ -1,0 +1,160 @@
+"""A folder vault with freshness on: the whole command, and then the server."""
+
+import json
+import statistics
+import subprocess
+import threading
+import time
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from itertools import count
+from urllib.parse import urlencode
+
+from bench.common import BIN, git, race, ripgrep, run, table
+
+CLIENTS, SECONDS, FLIPPED = 16, 60, 20
+IDENTIFIER = "CONFIG_PREEMPT_RT"
+
+
+def suite(bench, out):
+    tree = bench.tree()
+    runners = {
+        "ours": lambda: run(BIN / "bead-grep", "--all", "-i", "-c", IDENTIFIER, ".", cwd=tree),
+        "rg": lambda: ripgrep(IDENTIFIER, False, tree),
+    }
+    alone = race(runners, bench.runs * 3)
+    bench.service.grant("bench", "tree", "writer")
+    token = bench.service.create_token("bench")
+    with _server(bench) as port, closing(_Client(port, token)) as client:
+        served = race(runners, bench.runs * 3)
+        ratios = []
+        for _, regex, pattern in bench.queries:
+            times = race(
+                {
+                    "ours": lambda: client.grep(pattern, regex),
+                    "rg": lambda: ripgrep(pattern, regex, tree),
+                },
+                bench.runs,
+            )  # noqa: B023
+            ratios.append(times["rg"] / times["ours"])
+        numbers = count()
+
+        def save_and_search():
+            word = f"saved{next(numbers)}zebra"
+            (tree / "saved.md").write_text(f"{word}\n")
+            assert client.grep(word)["total_matches"] == 1
+
+        saved = race({"ours": save_and_search, "rg": runners["rg"]}, bench.runs * 3)
+        load = _load(bench, tree, port)
+    return table(
+        ["", bench.name],
+        [
+            ["The whole command, no server, ms", alone["ours"]],
+            ["The same, times the speed of ripgrep", alone["rg"] / alone["ours"]],
+            ["The whole command, with a local server, ms", served["ours"]],
+            ["The same, times the speed of ripgrep", served["rg"] / served["ours"]],
+            [
+                "Over HTTP, geometric mean, times the speed of ripgrep",
+                statistics.geometric_mean(ratios),
+            ],
+            ["From saving a file to a reply that shows it, ms", saved["ours"]],
+            ["The same, in ripgrep runs", saved["ours"] / saved["rg"]],
+            *load,
+        ],
+    )
+
+
+class _Client(HTTPConnection):
+    def __init__(self, port, token):
+        super().__init__("127.0.0.1", port)
+        self._token = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        self._used = time.monotonic()
+
+    def call(self, method, path, body=None):
+        if time.monotonic() - self._used > 3:  # The server closes an idle connection.
+            self.close()
+        self.request(method, path, body and json.dumps(body), self._token)
+        response = self.getresponse()
+        reply, self._used = json.load(response), time.monotonic()
+        assert response.status == 200, reply
+        return reply
+
+    def grep(self, pattern, regex=False):
+        asked = {"q": pattern, "regex": regex, "vault": "tree", "include_text_files": True}
+        return self.call("GET", f"/api/v1/grep?{urlencode(asked)}")
+
+
+@contextmanager
+def _server(bench):
+    log = bench.work / "server.log"
+    with (
+        open(log, "wb") as file,
+        subprocess.Popen([BIN / "bead-vault", "serve", "--port", "0"], stderr=file) as server,
+    ):
+        try:
+            while "\n" not in log.read_text():
+                time.sleep(0.1)
+            yield int(log.read_text().split("\n")[0].rpartition(":")[2])
+        finally:
+            server.terminate()
+
+
+def _load(bench, tree, port):
+    """Readers check every total, while one writer saves files and another flips a word."""
+    (tree / "flip").mkdir()
+    for number in range(FLIPPED):
+        (tree / "flip" / f"{number}.md").write_text("qflipa\n")
+    git("add", "flip", cwd=tree)
+    git("commit", "-qm", "Add files to flip", cwd=tree)
+    clients = []
+    for number in range(CLIENTS + 1):
+        bench.service.grant(f"user{number}", "tree", "writer")
+        clients.append(_Client(port, bench.service.create_token(f"user{number}")))
+    asked = [
+        (p, regex, {clients[0].grep(p, regex)["total_matches"]}) for _, regex, p in bench.queries
+    ]
+    asked += [("qflipa", False, {0, FLIPPED}), ("qflip", False, {FLIPPED})]
+    end, times, faults, replaces = time.monotonic() + SECONDS, [], [], []
+
+    def read(turn, client):
+        pattern, regex, right = asked[(turn + clients.index(client)) % len(asked)]
+        began = time.perf_counter()
+        assert client.grep(pattern, regex)["total_matches"] in right, pattern
+        times.append(time.perf_counter() - began)
+
+    def replace(turn, client):
+        old, new = ("qflipa", "qflipb")[:: -1 if turn % 2 else 1]
+        replaces.append(client.call("POST", "/api/v1/replace", {"pattern": old, "replace": new}))
+        time.sleep(2)
+
+    def save(turn, _):
+        (tree / "saved.md").write_text("x" * turn)
+        time.sleep(0.5)
+
+    def repeat(step, client):
+        for turn in count():
+            if time.monotonic() > end:
+                return
+            try:
+                step(turn, client)
+            except Exception as error:
+                faults.append(error)
+
+    jobs = [(replace, clients[0]), (save, None), *((read, client) for client in clients[1:])]
+    threads = [threading.Thread(target=repeat, args=job) for job in jobs]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    if faults:
+        print(faults[:3])
+    return [
+        [
+            f"{CLIENTS} clients for {SECONDS} s, during saves and replaces: searches a second",
+            len(times) / SECONDS,
+        ],
+        ["Their median, ms", statistics.median(times) * 1000],
+        ["Their 99th percentile, ms", statistics.quantiles(times, n=100)[98] * 1000],
+        ["Replaces applied meanwhile", len(replaces)],
+        ["Errors and wrong totals", len(faults)],
+    ]
