@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from itertools import count
 from urllib.parse import urlencode
@@ -31,11 +32,11 @@ def suite(bench, out):
         for _, regex, pattern in bench.queries:
             times = race(
                 {
-                    "ours": lambda: client.grep(pattern, regex),
-                    "rg": lambda: ripgrep(pattern, regex, tree),
+                    "ours": partial(client.grep, pattern, regex),
+                    "rg": partial(ripgrep, pattern, regex, tree),
                 },
                 bench.runs,
-            )  # noqa: B023
+            )
             ratios.append(times["rg"] / times["ours"])
         numbers = count()
 

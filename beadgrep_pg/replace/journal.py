@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from psycopg.types.json import Json
 
+from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.sync.load import copy_rows
 
 
 class Campaign(NamedTuple):

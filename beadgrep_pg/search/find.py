@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Group, Scope
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.queries import array_text, integers, queries
 
 # A scope of this many lines is read whole in about the time of an index lookup.
 _FEW_LINES = 30_000
@@ -88,11 +88,9 @@ def _matching_lines(
     conn: Connection, scope: Scope, group: Group, matcher: Matcher
 ) -> tuple[str, str]:
     vault = group.first.vault
-    filters = (matcher.by_scan, matcher.by_trigrams, matcher.weak, matcher.by_pairs)
-    statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s)"
-    lines, method = conn.execute(
-        statement, [group.vault_ids, vault.own_tables, *filters]
-    ).fetchall()[0]
+    statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
+    values = [array_text(group.vault_ids), vault.own_tables, *matcher[3:]]
+    [(lines, method)] = conn.execute(statement, values)
     if vault.own_tables and scope.is_narrow(group.first):
         sql = queries("search")
         size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)

@@ -20,6 +20,8 @@ class Matcher(NamedTuple):
     by_trigrams: str | None
     weak: bool | None
     by_pairs: str | None
+    ascii_skeletons: list[str] | None
+    folds: bool
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""

@@ -71,7 +71,7 @@ class Freshness(Base):
                     conn,
                     vault,
                     folder or source,
-                    self.settings,
+                    self.database,
                     self.progress,
                     rebuild=rebuild,
                     within=within,

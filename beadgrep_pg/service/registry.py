@@ -88,7 +88,7 @@ class Registry(Freshness):
         # The change holds only if the sync from the new source does.
         with self._holding(vault, changes=changes | {"state": None}) as (conn, vault, opened):
             run.reclassify(conn, vault)
-            synced = run.sync(conn, vault, opened, self.settings, self.progress)
+            synced = run.sync(conn, vault, opened, self.database, self.progress)
         with self.database.connection() as conn:
             tables.tidy(conn, synced.vault)
         return _synced(synced)
@@ -197,7 +197,9 @@ class Registry(Freshness):
             for vault in vaults.registered(conn) + vaults.automatic(conn):
                 while True:
                     with conn.transaction():
-                        blobs += tables.collect(conn, vaults.get(conn, vault, lock=True), "0")
+                        vault = vaults.get(conn, vault, lock=True)
+                        tables.drop_orphans(conn, vault)
+                        blobs += tables.collect(conn, vault, "0")
                     if not conn.execute(queries("vaults")["has_unused"], [vault.id]).rowcount:
                         break
         return {"removed_vaults": [vault.name for vault in gone], "removed_blobs": blobs}

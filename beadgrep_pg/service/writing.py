@@ -67,7 +67,7 @@ class Writing(Searching):
                 self._holding(vault, alone=not dry_run) as (conn, vault, source),
             ):
                 if not vault.state or source.state() != vault.state:
-                    vault = sync(conn, vault, source, self.settings, self.progress).vault
+                    vault = sync(conn, vault, source, self.database, self.progress).vault
                 desk = Desk(conn, vault, source, changes)
                 yield desk
         except BeadGrepError as error:

@@ -68,7 +68,7 @@ class Database:
         progress: Progress | None = None,
         standby_url: str | None = None,
     ) -> None:
-        self._settings = settings
+        self.settings = settings
         self._progress = progress
         self._standby_url = standby_url
         # Of a URL's several hosts, the primary is the one that takes writes.
@@ -82,8 +82,8 @@ class Database:
         self._lock = threading.Lock()
 
     def url(self) -> str:
-        named = self._standby_url or self._settings.database_url
-        return named or PrivateServer(self._settings.home).url(self._progress)
+        named = self._standby_url or self.settings.database_url
+        return named or PrivateServer(self.settings.home).url(self._progress)
 
     def migrate(self) -> None:
         with _translated(), self._connect() as conn:
@@ -108,7 +108,7 @@ class Database:
     @contextmanager
     def snapshot(self, cancel: Cancellation | None = None) -> Iterator[Connection]:
         """A read-only transaction that sees one moment, under the search timeout."""
-        milliseconds = max(1, int(self._settings.timeout * 1000))
+        milliseconds = max(1, int(self.settings.timeout * 1000))
         with self.connection() as conn, (cancel or Cancellation()).covering(conn):
             conn.execute(
                 "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"

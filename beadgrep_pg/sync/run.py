@@ -2,19 +2,23 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.bulk import copy_rows
+from beadgrep_pg.store.database import Connection, Database
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.blobs import document_test
-from beadgrep_pg.sync.load import Content, Loader, contents, copy_rows
+from beadgrep_pg.sync.load import Content, Loader, contents
+
+if TYPE_CHECKING:
+    from beadgrep_pg.sync.writers import Writer
 
 _FILE_COLUMNS = "path, blob, is_document, problem"
 _FILE_TYPES = ("text", "int4", "bool", "text")
@@ -32,7 +36,7 @@ def sync(
     conn: Connection,
     vault: Vault,
     source: Source,
-    settings: Settings,
+    database: Database,
     progress: Progress,
     *,
     rebuild: bool = False,
@@ -59,10 +63,10 @@ def sync(
         else:
             replaced.append(path)
 
-    large = _is_large(conn, vault, written, settings)
+    large = _is_large(conn, vault, written, database.settings)
     if rebuild or (large and not vault.own_tables):
         written = snapshot.entries if within is None else source.snapshot().entries
-        vault = _load_afresh(conn, vault, source, written, settings, progress)
+        vault = _load_afresh(conn, vault, source, written, database, progress)
     elif written or removed:
         progress.start(f"Syncing {vault.name}", len(written))
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
@@ -96,11 +100,10 @@ def point(
     files: Iterable[Content],
     outdated: list[str],
     progress: Progress,
-    *,
-    new_tables: bool = False,
+    writer: "Writer | None" = None,
 ) -> None:
     """Drop the rows of the `outdated` paths, and point each of `files` at its bytes."""
-    rows = Loader(conn, vault, source, new_tables=new_tables).load(files, progress)
+    rows = Loader(conn, vault, source, writer).load(files, progress)
     values = {"vault": vault.id, "paths": outdated}
     old = [blob for (blob,) in conn.execute(queries("sync")["remove_files"], values, prepare=False)]
     types = ("int4", *_FILE_TYPES, "text")
@@ -160,16 +163,21 @@ def _load_afresh(
     old: Vault,
     source: Source,
     entries: Mapping[str, Entry],
-    settings: Settings,
+    database: Database,
     progress: Progress,
 ) -> Vault:
+    from beadgrep_pg.sync.writers import BulkWriter
+
+    settings, files = database.settings, contents(source, entries)
     tables.forget_files(conn, old)
-    own = bool(old.own_tables) or _size(entries) >= settings.own_table_bytes // 2
-    vault = tables.create_own(conn, old) if own else old
-    progress.start(f"Syncing {vault.name}", len(entries))
-    point(conn, vault, source, contents(source, entries), [], progress, new_tables=own)
-    if own:
-        progress.start(f"Indexing {vault.name}")
-        tables.index_own(conn, vault)
+    progress.start(f"Syncing {old.name}", len(entries))
+    if not old.own_tables and _size(entries) < settings.own_table_bytes // 2:
+        point(conn, old, source, files, [], progress)
+        return old
+    vault = tables.name_own(conn, old)
+    with database.apart() as aside:
+        point(
+            conn, vault, source, files, [], progress, BulkWriter(conn, aside, vault, settings.home)
+        )
     tables.drop_own(conn, old)
     return vault

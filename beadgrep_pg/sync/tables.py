@@ -11,27 +11,27 @@ from beadgrep_pg.store.vaults import Vault
 _COLLECT_BATCH = 500
 
 
-def _sql(name: str, vault: Vault) -> str:
-    lines = vault.lines_table
+def statement(name: str, vault: Vault) -> str:
     return queries("sync")[name].format(
-        vault=vault.id, lines=lines, blocks=vault.blocks_table, trigrams=f"{lines}_trigrams"
+        vault=vault.id, lines=vault.lines_table, blocks=vault.blocks_table
     )
 
 
-def create_own(conn: Connection, vault: Vault) -> Vault:
-    """Give the vault empty tables of its own, to be loaded first and indexed after."""
-    vault = vaults.update(conn, vault, own_tables=f"_{vault.id}_{secrets.token_hex(3)}")
-    conn.execute(_sql("create_own_tables", vault))
-    return vault
+def name_own(conn: Connection, vault: Vault) -> Vault:
+    """Give the vault names for new tables of its own."""
+    return vaults.update(conn, vault, own_tables=f"_{vault.id}_{secrets.token_hex(3)}")
 
 
-def index_own(conn: Connection, vault: Vault) -> None:
-    conn.execute(_sql("index_own_tables", vault))
+def drop_orphans(conn: Connection, vault: Vault) -> None:
+    """The caller holds the vault's row lock."""
+    for (table,) in conn.execute(statement("orphans", vault)).fetchall():
+        conn.execute(f"DROP TABLE {table}")
 
 
 def forget_files(conn: Connection, vault: Vault) -> None:
-    for table in ("files", "revisions", "blobs", "passages", "words"):
+    for table in ("files", "revisions", "blobs", "passages", "words", "trigram_shares"):
         conn.execute(f"DELETE FROM {table} WHERE vault = %s", [vault.id])
+    drop_orphans(conn, vault)
     if not vault.own_tables:
         for table in ("blob_lines", "line_blocks"):
             conn.execute(f"DELETE FROM ONLY {table} WHERE vault = %s", [vault.id], prepare=False)
@@ -51,8 +51,8 @@ def collect(conn: Connection, vault: Vault, age: str) -> int:
         blob for (blob,) in conn.execute(queries("sync")["collect_blobs"], values, prepare=False)
     ]
     for table in (vault.lines_table, vault.blocks_table, "passages") if gone else ():
-        statement = f"DELETE FROM ONLY {table} WHERE vault = %s AND blob = ANY(%s::int[])"
-        conn.execute(statement, [vault.id, gone], prepare=False)
+        delete = f"DELETE FROM ONLY {table} WHERE vault = %s AND blob = ANY(%s::int[])"
+        conn.execute(delete, [vault.id, gone], prepare=False)
     return len(gone)
 
 
@@ -63,3 +63,7 @@ def tidy(conn: Connection, vault: Vault) -> None:
     stale = conn.execute(queries("sync")["stale_tables"], [[*loaded, "files", "blobs"]]).fetchall()
     if stale:
         conn.execute(f"VACUUM (ANALYZE, SKIP_LOCKED) {', '.join(name for (name,) in stale)}")
+    if (vault.lines_table,) in stale:
+        conn.execute(
+            "CALL count_trigrams(%s, %s)", [vault.id if vault.own_tables else 0, vault.lines_table]
+        )

@@ -142,9 +142,7 @@ def upgrade():
             postgresql_using="gin",
             postgresql_ops={"text": "gin_trgm_ops"},
         ),
-        sa.Index(
-            "blob_lines_long_s", "vault", postgresql_where=sa.text("strpos(text, 'ſ'::text) > 0")
-        ),
+        sa.Index("blob_lines_long_s", "vault", postgresql_where=sa.text("text ~~ '%ſ%'::text")),
     )
 
     _table(
@@ -155,6 +153,13 @@ def upgrade():
         sa.Column("pairs", ARRAY(sa.SmallInteger), nullable=False),
         sa.Index("line_blocks_blob", "vault", "blob"),
         sa.Index("line_blocks_pairs", "vault", "pairs", postgresql_using="gin"),
+    )
+
+    _table(
+        "trigram_shares",
+        sa.Column("vault", sa.Integer, primary_key=True),
+        sa.Column("trigram", sa.Text(collation="C"), primary_key=True),
+        sa.Column("share", sa.REAL, nullable=False),
     )
 
     rows = ", ".join(map(str, _case_folds()))

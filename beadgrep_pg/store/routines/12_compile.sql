@@ -62,12 +62,14 @@ $$;
 
 -- Returns the exact regex; `by_scan`, the cheapest exact condition on a column `text`; `by_trigrams`,
 -- one that the trigram index can serve; and `by_pairs`, a condition on blocks. The last two are null
--- where they would narrow nothing. `weak` says that the trigrams are only those of a word's edge.
+-- where they would narrow nothing. `weak` says that the trigrams are only those of a word's edge,
+-- and `folds` that some pattern ignores case.
 CREATE OR REPLACE FUNCTION beadgrep_store.compile_pattern(
     patterns text[], is_regex boolean, case_sensitive boolean,
     smart_case boolean DEFAULT false, word boolean DEFAULT false, whole_url boolean DEFAULT false,
     OUT regex text, OUT groups int, OUT lazy_mixed boolean,
-    OUT by_scan text, OUT by_trigrams text, OUT weak boolean, OUT by_pairs text)
+    OUT by_scan text, OUT by_trigrams text, OUT weak boolean, OUT by_pairs text,
+    OUT ascii_skeletons text[], OUT folds boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     pattern text;
@@ -76,7 +78,6 @@ DECLARE
     letter text;
     one record;
     exact_case boolean := case_sensitive OR whole_url;
-    folds boolean := false;   -- Some pattern ignores case.
     plain boolean := NOT (word OR whole_url);  -- The skeletons say all that the regex says.
     regexes text[] := '{}';
     skeletons text[] := '{}';
@@ -95,6 +96,7 @@ BEGIN
         exact_case := wants_exact_case(patterns, is_regex);
     END IF;
     groups := 0;
+    folds := false;
     FOREACH pattern IN ARRAY patterns LOOP
         IF coalesce(pattern, '') = '' OR strpos(pattern, E'\n') > 0 OR octet_length(pattern) > 4096 THEN
             RAISE invalid_parameter_value USING MESSAGE = 'a pattern is one line of 1 to 4096 bytes';
@@ -174,8 +176,8 @@ BEGIN
 
     -- Three letters outside ASCII bear on ASCII patterns: ſ is an s, the Kelvin sign is a k, and İ,
     -- which ILIKE lowers to i, is no i. Lines that hold them go to the regex.
-    spelled := concat_ws(' OR ', CASE WHEN strpos(odd, 's') > 0 THEN 'strpos(text, ''ſ'') > 0' END,
-                                 CASE WHEN strpos(odd, 'k') > 0 THEN U&'strpos(text, ''\212A'') > 0' END);
+    spelled := concat_ws(' OR ', CASE WHEN strpos(odd, 's') > 0 THEN 'text LIKE ''%ſ%''' END,
+                                 CASE WHEN strpos(odd, 'k') > 0 THEN U&'text LIKE ''%\212A%''' END);
     by_scan := CASE
         WHEN exact = ANY(scans) OR cardinality(scans) > 8 THEN exact
         WHEN plain THEN format('(%s)', concat_ws(' OR ', array_to_string(scans, ' OR '),
@@ -184,12 +186,15 @@ BEGIN
                     concat_ws(' OR ', array_to_string(scans, ' OR '), nullif(spelled, '')), exact) END;
     IF array_position(lookups, NULL) IS NULL THEN
         IF strpos(odd, 's') > 0 THEN
-            lookups := lookups || 'strpos(text, ''ſ'') > 0'::text;
+            lookups := lookups || 'text LIKE ''%ſ%'''::text;
         END IF;
         by_trigrams := format('(%s)', array_to_string(lookups, ' OR ')) || CASE
             WHEN NOT plain THEN ' AND ' || exact
             WHEN odd ~ '[is]' THEN format(' AND (octet_length(text) = length(text) OR %s)', exact)
             ELSE '' END;
+    END IF;
+    IF array_to_string(skeletons, '') ~ '^[\x01-~]*$' THEN
+        ascii_skeletons := skeletons;
     END IF;
     IF weak THEN
         FOREACH skeleton IN ARRAY skeletons LOOP
@@ -197,39 +202,4 @@ BEGIN
         END LOOP;
         by_pairs := CASE WHEN array_position(blocks, NULL) IS NULL THEN '(' || array_to_string(blocks, ' OR ') || ')' END;
     END IF;
-END $$;
-
--- A query for the matching lines of some vaults that share tables, and the name of its method.
-CREATE OR REPLACE FUNCTION beadgrep_store.matching_lines(
-    vault_ids int[], own_tables text, by_scan text, by_trigrams text, weak boolean, by_pairs text,
-    OUT query text, OUT method text)
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-    lines text := quote_ident('blob_lines' || coalesce(own_tables, ''));
-    blocks text := quote_ident('line_blocks' || coalesce(own_tables, ''));
-    -- The index is searched once for each vault that it is given, so it is given only a few.
-    scope text := CASE WHEN own_tables IS NOT NULL THEN 'true'
-                       WHEN cardinality(vault_ids) <= 8 OR by_trigrams IS NULL AND by_pairs IS NULL
-                       THEN format('vault = ANY(%L::int[])', vault_ids)
-                       ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
-    enough int;
-    found int;
-BEGIN
-    IF by_pairs IS NOT NULL THEN
-        -- Past this share of all blocks, visiting each costs more than the alternative.
-        SELECT 100 + greatest(reltuples, 0) * CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END
-        INTO enough FROM pg_class WHERE oid = blocks::regclass;
-        EXECUTE format('SELECT count(*) FROM (SELECT FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
-        INTO found;
-        IF found < enough THEN
-            method := 'pairs';
-            query := format(
-                'SELECT l.* FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
-                'AND l.line >> 7 = b.block AND %s OFFSET 0) l WHERE %s AND %s',
-                blocks, lines, by_scan, replace(scope, 'vault', 'b.vault'), by_pairs);
-            RETURN;
-        END IF;
-    END IF;
-    method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
-    query := format('SELECT * FROM ONLY %s WHERE %s AND %s', lines, scope, coalesce(by_trigrams, by_scan));
 END $$;

@@ -72,7 +72,8 @@ DECLARE
     found_lines text;
 BEGIN
     SELECT string_agg((matching_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams,
-                                      compiled.weak, compiled.by_pairs)).query, ' UNION ALL ')
+                                      compiled.weak, compiled.by_pairs, compiled.ascii_skeletons,
+                                      compiled.folds)).query, ' UNION ALL ')
     INTO found_lines
     FROM (SELECT v.own_tables, array_agg(v.id) AS ids FROM vaults v
           WHERE v.id = ANY(allowed) AND v.name = coalesce(grep.vault, v.name) GROUP BY 1) alike;

@@ -140,7 +140,7 @@ blob_lines = sa.Table(
         postgresql_using="gin",
         postgresql_ops={"text": "gin_trgm_ops"},
     ),
-    sa.Index("blob_lines_long_s", "vault", postgresql_where=sa.text("strpos(text, 'ſ'::text) > 0")),
+    sa.Index("blob_lines_long_s", "vault", postgresql_where=sa.text("text ~~ '%ſ%'::text")),
 )
 
 line_blocks = sa.Table(
@@ -152,4 +152,13 @@ line_blocks = sa.Table(
     sa.Column("pairs", ARRAY(sa.SmallInteger), nullable=False),
     sa.Index("line_blocks_blob", "vault", "blob"),
     sa.Index("line_blocks_pairs", "vault", "pairs", postgresql_using="gin"),
+)
+
+# The share of a table's lines that hold each common trigram. It guides plans, never answers.
+trigram_shares = sa.Table(
+    "trigram_shares",
+    metadata,
+    sa.Column("vault", sa.Integer, primary_key=True),
+    sa.Column("trigram", sa.Text(collation="C"), primary_key=True),
+    sa.Column("share", sa.REAL, nullable=False),
 )

@@ -45,22 +45,40 @@ DELETE FROM revisions WHERE vault = %(vault)s AND loaded_at <= now() - %(age)s::
 -- name: stored_bytes
 SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
 
--- name: create_own_tables
--- Inheritance rather than partitions: joining the parent blocks no reader of another vault.
+-- name: create_own_lines
 CREATE TABLE {lines} (LIKE blob_lines, CHECK (vault = {vault}));
+
+-- name: create_own_blocks
+SET LOCAL gin_pending_list_limit = '64MB';
+SET LOCAL maintenance_work_mem = '128MB';
 CREATE TABLE {blocks} (LIKE line_blocks, CHECK (vault = {vault}));
 ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
 
--- name: index_own_tables
-SET LOCAL maintenance_work_mem = '128MB';
-CREATE INDEX {trigrams} ON {lines} USING gin (text gin_trgm_ops);
+-- name: index_own_trigrams
+-- More memory is slower: the tree of pending entries outgrows the processor's cache.
+SELECT set_config('maintenance_work_mem', CASE WHEN current_setting('server_version_num')::int < 180000
+                                               THEN '32MB' ELSE '256MB' END, false);
+CREATE INDEX {lines}_trigrams ON {lines} USING gin (text gin_trgm_ops);
+
+-- name: index_own_rest
+SET LOCAL max_parallel_maintenance_workers = 0;
 CREATE INDEX ON {lines} (blob, (line >> 7));
-CREATE INDEX ON {lines} (vault) WHERE strpos(text, 'ſ') > 0;
+CREATE INDEX ON {lines} (vault) WHERE text LIKE '%ſ%';
 CREATE INDEX ON {blocks} USING gin (pairs);
 CREATE INDEX ON {blocks} (blob);
+CALL count_trigrams({vault}, '{lines}');
+
+-- name: adopt_own_tables
+-- Inheritance rather than partitions: joining the parent blocks no reader of another vault.
 ANALYZE {lines}, {blocks};
 ALTER TABLE {lines} INHERIT blob_lines;
 ALTER TABLE {blocks} INHERIT line_blocks;
+
+-- name: orphans
+-- Lines that a killed load had committed, and that never became the vault's.
+SELECT oid::regclass::text FROM pg_class
+WHERE relnamespace = 'beadgrep_store'::regnamespace AND relkind = 'r'
+  AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> '{lines}';
 
 -- name: flush_pending
 -- Every search reads a GIN index's pending list from end to end.

@@ -1,0 +1,90 @@
+-- Choosing how to find a compiled pattern's lines.
+
+-- Sample a table of lines for how common each trigram is. The shared table's go under vault 0.
+CREATE OR REPLACE PROCEDURE beadgrep_store.count_trigrams(vault_id int, lines regclass)
+LANGUAGE plpgsql AS $$
+BEGIN
+    -- Two syncs may both find the shared table grown.
+    PERFORM FROM installation WHERE vault_id = 0 FOR UPDATE;
+    DELETE FROM trigram_shares WHERE vault = vault_id;
+    EXECUTE format($sample$
+        WITH sample AS (SELECT left(text, 300) AS text FROM ONLY %s TABLESAMPLE SYSTEM (%s) REPEATABLE (1))
+        INSERT INTO trigram_shares
+        SELECT %s, trigram, count(*) / (SELECT count(*) FROM sample)::real
+        FROM sample, unnest(show_trgm(text)) trigram WHERE length(trigram) = 3 GROUP BY trigram HAVING count(*) > 1
+    $sample$, lines, least(100, 40000.0 / greatest(pg_relation_size(lines) / 8192, 1)), vault_id);
+END $$;
+
+-- A skeleton cut down to a few of its rarest trigrams. The index reads the whole list of lines for
+-- each trigram that it is given, and a common one costs more than the false candidates it removes.
+CREATE OR REPLACE FUNCTION beadgrep_store.rarest_pieces(skeleton text, counted int) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    piece record;
+    chosen int[] := '{}';
+    taken int[] := '{}';
+    candidates float;  -- A cautious guess at the share of lines that hold all the chosen pieces.
+BEGIN
+    FOR piece IN
+        SELECT at, coalesce((SELECT share FROM trigram_shares WHERE vault = counted AND trigram = key), 2e-5) AS share
+        FROM generate_series(1, least(length(skeleton), 200) - 2) at,
+             lower(substr(skeleton, at, 3) COLLATE "C") text, regexp_replace(text, '[^a-z0-9]', ' ', 'g') key
+        WHERE text ~ '^[ -~]*$' AND key ~ '^\w\w|\w\w$'
+        ORDER BY share, at
+    LOOP
+        CONTINUE WHEN piece.at = ANY(taken);
+        EXIT WHEN cardinality(chosen) >= 3 AND piece.share > 150 * candidates;
+        candidates := coalesce(candidates / 4, piece.share);
+        chosen := chosen || piece.at;
+        taken := taken || ARRAY[piece.at - 2, piece.at - 1, piece.at + 1, piece.at + 2];
+    END LOOP;
+    RETURN CASE WHEN cardinality(chosen) < 3 THEN skeleton
+                ELSE (SELECT string_agg(substr(skeleton, at, 3), E'\x01' ORDER BY at) FROM unnest(chosen) at) END;
+END $$;
+
+-- A query for the matching lines of some vaults that share tables, and the name of its method.
+CREATE OR REPLACE FUNCTION beadgrep_store.matching_lines(
+    vault_ids int[], own_tables text, by_scan text, by_trigrams text, weak boolean, by_pairs text,
+    ascii_skeletons text[], folds boolean, OUT query text, OUT method text)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    lines text := quote_ident('blob_lines' || coalesce(own_tables, ''));
+    blocks text := quote_ident('line_blocks' || coalesce(own_tables, ''));
+    counted int := CASE WHEN own_tables IS NULL THEN 0 ELSE vault_ids[1] END;
+    -- The index is searched once for each vault that it is given, so it is given only a few.
+    scope text := CASE WHEN own_tables IS NOT NULL THEN 'true'
+                       WHEN cardinality(vault_ids) <= 8 OR by_trigrams IS NULL AND by_pairs IS NULL
+                       THEN format('vault = ANY(%L::int[])', vault_ids)
+                       ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
+    pieces text[];
+    enough int;
+    found int;
+BEGIN
+    IF by_pairs IS NOT NULL THEN
+        -- Past this share of all blocks, visiting each costs more than the alternative.
+        SELECT 100 + greatest(reltuples, 0) * CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END
+        INTO enough FROM pg_class WHERE oid = blocks::regclass;
+        EXECUTE format('SELECT count(*) FROM (SELECT FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
+        INTO found;
+        IF found < enough THEN
+            method := 'pairs';
+            query := format(
+                'SELECT l.* FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
+                'AND l.line >> 7 = b.block AND %s OFFSET 0) l WHERE %s AND %s',
+                blocks, lines, by_scan, replace(scope, 'vault', 'b.vault'), by_pairs);
+            RETURN;
+        END IF;
+    END IF;
+    IF by_trigrams IS NOT NULL AND (SELECT max(length(s)) FROM unnest(ascii_skeletons) s) >= 9
+       AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
+        pieces := ARRAY(SELECT rarest_pieces(s, counted) FROM unnest(ascii_skeletons) s);
+        IF pieces <> ascii_skeletons THEN
+            SELECT format('(%s%s) AND %s',
+                          string_agg(format('text %s %L', CASE WHEN folds THEN 'ILIKE' ELSE 'LIKE' END, like_pattern(p)), ' OR '),
+                          CASE WHEN folds AND bool_or(p ~ '[sS]') THEN ' OR text LIKE ''%ſ%''' END, by_scan)
+            INTO by_trigrams FROM unnest(pieces) p;
+        END IF;
+    END IF;
+    method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
+    query := format('SELECT * FROM ONLY %s WHERE %s AND %s', lines, scope, coalesce(by_trigrams, by_scan));
+END $$;

@@ -1,0 +1,147 @@
+"""Storing batches of new blobs, while the next batch is being read."""
+
+import pickle
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import psycopg
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.store.bulk import copy_encoded, copy_rows
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import passages, rows, tables
+from beadgrep_pg.sync.blobs import Blob
+
+_COPY_BYTES = 16 * 2**20
+_BLOBS = f"blobs (vault, {', '.join(Blob._fields[:-1])})"
+_BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", "text", "text")
+
+
+class _Lane:
+    """A connection that does one job while its owner prepares the next."""
+
+    def __init__(self, conn: Connection) -> None:
+        self.conn = conn
+        self._thread = ThreadPoolExecutor(1)
+        self._job: Future[None] | None = None
+
+    def then(self, job: Callable[[], None]) -> None:
+        self.wait()
+        self._job = self._thread.submit(job)
+
+    def wait(self) -> None:
+        if self._job:
+            self._job.result()
+
+    def close(self) -> None:
+        if self._job and not self._job.done():
+            with suppress(psycopg.Error):
+                self.conn.cancel_safe(timeout=5)
+        self._thread.shutdown()
+
+
+class Writer:
+    """Adds to a vault's tables, inside the transaction of `conn`."""
+
+    is_afresh = False
+
+    def __init__(self, conn: Connection, vault: Vault) -> None:
+        self._vault = vault
+        self._pairs = rows.pairs_of(conn)
+        self._main = self._lines = _Lane(conn)
+        self._words: set[str] = set()
+
+    def store(self, blobs: list[Blob], documents: list[str]) -> None:
+        """`documents` are paths, whose names ranked search should know."""
+        self._store_lines(blobs)
+        self._store_rest(blobs, documents)
+
+    def wait(self) -> None:
+        """Until the connection is free for other statements."""
+        self._main.wait()
+
+    def finish(self, progress: Progress) -> None:
+        self.wait()
+
+    def close(self) -> None:
+        self._main.close()
+
+    def _store_lines(self, blobs: list[Blob]) -> None:
+        copy = partial(
+            copy_encoded, self._lines.conn, self._vault.lines_table, frozen=self.is_afresh
+        )
+        encoded = []
+        for piece in rows.pieces(blobs):
+            encoded.append(rows.line_rows(self._vault.id, piece))
+            if sum(map(len, encoded)) > _COPY_BYTES:
+                self._lines.then(partial(copy, encoded))
+                encoded = []
+        if encoded:
+            self._lines.then(partial(copy, encoded))
+
+    def _store_rest(self, blobs: list[Blob], documents: list[str]) -> None:
+        conn, vault = self._main.conn, self._vault
+        blocks = [self._pairs.block_rows(vault.id, piece) for piece in rows.pieces(blobs)]
+        ranked = passages.prepare(blobs, documents, self._words)
+        described = [(vault.id, *blob[:-1]) for blob in blobs]
+
+        def write() -> None:
+            if described:
+                copy_rows(conn, _BLOBS, _BLOB_TYPES, described)
+                copy_encoded(conn, vault.blocks_table, blocks, frozen=self.is_afresh)
+            passages.store(conn, vault, ranked)
+
+        self._main.then(write)
+
+
+class BulkWriter(Writer):
+    """Fills new tables. The trigram index takes as long as all the rest, so it gets a connection
+    of its own, and everything that it does not need is put off until it has begun."""
+
+    is_afresh = True
+
+    def __init__(self, conn: Connection, aside: Connection, vault: Vault, scratch: Path) -> None:
+        super().__init__(conn, vault)
+        self._lines = _Lane(aside)
+        scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._put_off = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
+        self._batches = 0
+        aside.execute("BEGIN")
+        aside.execute(tables.statement("create_own_lines", vault))
+        conn.execute(tables.statement("create_own_blocks", vault))
+
+    def store(self, blobs: list[Blob], documents: list[str]) -> None:
+        self._store_lines(blobs)
+        pickle.dump((blobs, documents), self._put_off)
+        self._batches += 1
+
+    def finish(self, progress: Progress) -> None:
+        conn, aside, vault = self._main.conn, self._lines.conn, self._vault
+        self._lines.wait()
+        # No search reads this table until the caller's transaction makes it the vault's.
+        aside.execute("COMMIT")
+
+        def index() -> None:
+            aside.execute(tables.statement("index_own_trigrams", vault))
+
+        self._lines.then(index)
+        progress.start(f"Indexing {vault.name}", self._batches + 2)
+        self._put_off.seek(0)
+        for _ in range(self._batches):
+            self._store_rest(*pickle.load(self._put_off))
+            progress.advance()
+        self.wait()
+        conn.execute(tables.statement("index_own_rest", vault))
+        progress.advance()
+        self._lines.wait()
+        conn.execute(tables.statement("adopt_own_tables", vault))
+
+    def close(self) -> None:
+        self._lines.close()
+        self._main.close()
+        self._put_off.close()
