@@ -26,7 +26,7 @@ def only_file(conn: Connection, scope: Scope) -> Found:
     rank, path, blob, is_document, problem = rows[0]
     if problem:
         raise BeadGrepError("not_found", f"{path!r} is not indexed: {problem}.")
-    return Found(rank, path, blob, is_document, 0, 0, 0)
+    return Found(rank, path, blob, is_document)
 
 
 def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) 
     room = MAX_CONTENT_BYTES
     for first in range(start_line, last + 1, 4096):
         wanted = [(0, line) for line in range(first, min(first + 4096, last + 1))]
-        for _, number, text in sorted(fetcher.numbered([file], wanted)):
+        for _, number, text in fetcher.numbered([file], wanted):
             line = (text + blob.ending(number)).encode()
             room -= len(line)
             if room >= 0 or not content:

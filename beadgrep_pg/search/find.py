@@ -18,9 +18,10 @@ class Found(NamedTuple):
     path: str
     blob: int
     is_document: bool
-    matches: int
-    blocks: int
-    last: int
+    matches: int = 0
+    blocks: int = 0
+    offsets: int = 0
+    last: int = 0
 
     def hit_blocks(self) -> list[int]:
         """Blocks of 128 lines, among which are all that hold a hit."""

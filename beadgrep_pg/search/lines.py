@@ -10,13 +10,15 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.matcher import Matcher, Span, unmark
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.queries import array_text, integers, queries
 
 _BATCH_LINES = 4000
 _BATCH_BYTES = 16 * 2**20
 
 Kept = Mapping[tuple[int, str], Mapping[int, list[Span]]]
 """By a file's rank and path, then by line: the matches that `skip` leaves."""
+Masks = Mapping[tuple[int, int], int]
+"""By a file's index and a block: a bit for each of its 128 lines."""
 
 
 class Blob(NamedTuple):
@@ -46,7 +48,10 @@ class Fetcher:
         if not files:
             return []
         columns = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
-        ids = [[self._parts[file.rank].vault.id for file in files], [file.blob for file in files]]
+        ids = [
+            array_text(self._parts[file.rank].vault.id for file in files),
+            array_text(file.blob for file in files),
+        ]
         statement = queries("search")["blobs"].format(columns=columns)
         return list(map(Blob._make, self._conn.execute(statement, ids, binary=True).fetchall()))
 
@@ -85,22 +90,16 @@ class Fetcher:
         ]
 
     def in_blocks(
-        self, files: Sequence[Found], blocks: Sequence[tuple[int, int]], text: str, test: str
+        self, files: Sequence[Found], masks: Masks, text: str = "text", test: str = "true"
     ) -> list[tuple[int, int, str]]:
-        """File index, line and `text` of the lines that pass `test` in each (file index, block)."""
-        columns = {"blocks": [block for _, block in blocks]}
-        indexes = [index for index, _ in blocks]
-        return sorted(
-            self._ask(
-                "lines_in_blocks",
-                files,
-                indexes,
-                columns,
-                text=text,
-                test=test,
-                lines="NULL::bytea[]",
-            )
-        )
+        """File index, line and `text` of the lines that `masks` names and that pass `test`."""
+        columns = {
+            "blocks": [block for _, block in masks],
+            "low": [_signed(mask) for mask in masks.values()],
+            "high": [_signed(mask >> 64) for mask in masks.values()],
+        }
+        indexes = [index for index, _ in masks]
+        return sorted(self._ask("lines_in_blocks", files, indexes, columns, text=text, test=test))
 
     def numbered(
         self, files: Sequence[Found], wanted: Iterable[tuple[int, int]]
@@ -109,21 +108,14 @@ class Fetcher:
         masks: dict[tuple[int, int], int] = defaultdict(int)
         for index, line in wanted:
             masks[index, line >> 7] |= 1 << (line & 127)
-        columns: dict[str, Sequence[Any]] = {
-            "blocks": [block for _, block in masks],
-            "lines": [mask.to_bytes(16, "little") for mask in masks.values()],
-        }
-        test = "get_bit(w.lines, line & 127) = 1"
-        return self._ask(
-            "lines_in_blocks", files, [i for i, _ in masks], columns, text="text", test=test
-        )
+        return self.in_blocks(files, masks)
 
     def _ask(
         self,
         name: str,
         files: Sequence[Found],
         indexes: Sequence[int],
-        columns: Mapping[str, Sequence[Any]] | None = None,
+        columns: Mapping[str, Sequence[int]] | None = None,
         **fragments: str,
     ) -> list[Any]:
         """Run a named query once for each table of lines, on the rows that belong to it."""
@@ -136,7 +128,7 @@ class Fetcher:
         for table, rows in by_table.items():
             chosen = [indexes[row] for row in rows]
             arrays = {
-                key: _array([values[row] for row in rows])
+                key: integers((values[row] for row in rows), "int" if key == "blocks" else "bigint")
                 for key, values in (columns or {}).items()
             }
             statement = queries("search")[name].format(
@@ -150,10 +142,9 @@ class Fetcher:
         return found
 
 
-def _array(values: list[Any]) -> str:
-    if isinstance(values[0], int):
-        return integers(values)
-    return "'{" + ",".join(rf"\\x{value.hex()}" for value in values) + "}'::bytea[]"
+def _signed(bits: int) -> int:
+    """The lowest 64, as a bigint holds them."""
+    return (bits + 2**63) % 2**64 - 2**63
 
 
 class Reader:
@@ -199,7 +190,11 @@ class Reader:
             yield from ((file, blob, own) for (file, blob), own in zip(batch, lines, strict=True))
 
     def hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
-        wanted = [(index, block) for index, own in enumerate(blocks) for block in own]
+        wanted = {
+            (index, block): files[index].offsets % 2**64 * (2**64 + 1)
+            for index, own in enumerate(blocks)
+            for block in own
+        }
         hits: list[list[Line]] = [[] for _ in files]
         for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
             text, spans, _ = unmark(marked)

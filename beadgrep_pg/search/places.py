@@ -85,7 +85,7 @@ class Places:
             name = part.bead_path(path)[len(keys[index][1]) + 1 :]
             inner[index].append(name)
             if name == ABOUT and blob:
-                abouts[index] = Found(rank, path, blob, True, 0, 0, 0)
+                abouts[index] = Found(rank, path, blob, True)
         texts = dict(
             zip(abouts, Fetcher(self._conn, self._scope).texts(list(abouts.values())), strict=True)
         )

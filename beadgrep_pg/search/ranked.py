@@ -53,7 +53,7 @@ def rank(conn: Connection, scope: Scope, text: str) -> dict[str, Any]:
     rows = _ask(conn, scope, [term.spelling for term in terms], best)
     if not rows:
         return reply
-    files = [Found(row[0], row[1], row[2], True, 0, 0, 0) for row in rows]
+    files = [Found(row[0], row[1], row[2], True) for row in rows]
     described = zip(
         rows, files, Fetcher(conn, scope).blobs(files), Places(conn, scope).of(files), strict=True
     )

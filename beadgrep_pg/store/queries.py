@@ -25,5 +25,5 @@ def array_text(values: Iterable[int]) -> str:
     return f"{{{','.join(map(str, values))}}}"
 
 
-def integers(values: Iterable[int]) -> str:
-    return f"'{array_text(values)}'::int[]"
+def integers(values: Iterable[int], kind: str = "int") -> str:
+    return f"'{array_text(values)}'::{kind}[]"

@@ -53,11 +53,11 @@ class Blob(NamedTuple):
 
 
 def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
-    """None for a binary file."""
+    """None for a binary file. `outlined` adds the title and the outline."""
     decoded = decode(data)
     if decoded is None:
         return None
-    text, crlf, title, headings = decoded.text, None, None, None
+    text, crlf = decoded.text, None
     if "\r\n" in text:
         import numpy as np
 
@@ -67,9 +67,6 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
     final_newline = text.endswith("\n")
     if text and not final_newline:
         text += "\n"
-    if flavour == "markdown":
-        headings = outline.headings(text)
-        title = outline.front_matter(text).get("title") or (headings[0][2] if headings else None)
     return Blob(
         number,
         oid,
@@ -79,7 +76,18 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
         text.count("\n"),
         crlf,
         final_newline,
-        title,
-        json.dumps(headings, ensure_ascii=False) if headings else None,
+        None,
+        None,
         text,
+    )
+
+
+def outlined(blob: Blob) -> Blob:
+    if blob.flavour != "markdown":
+        return blob
+    headings = outline.headings(blob.text)
+    return blob._replace(
+        title=outline.front_matter(blob.text).get("title")
+        or (headings[0][2] if headings else None),
+        outline=json.dumps(headings, ensure_ascii=False) if headings else None,
     )

@@ -15,7 +15,7 @@ from beadgrep_pg.store.bulk import copy_encoded, copy_rows
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import passages, rows, tables
-from beadgrep_pg.sync.blobs import Blob
+from beadgrep_pg.sync.blobs import Blob, outlined
 
 _COPY_BYTES = 16 * 2**20
 _BLOBS = f"blobs (vault, {', '.join(Blob._fields[:-1])})"
@@ -86,6 +86,7 @@ class Writer:
 
     def _store_rest(self, blobs: list[Blob], documents: list[str]) -> None:
         conn, vault = self._main.conn, self._vault
+        blobs = list(map(outlined, blobs))
         blocks = [self._pairs.block_rows(vault.id, piece) for piece in rows.pieces(blobs)]
         ranked = passages.prepare(blobs, documents, self._words)
         described = [(vault.id, *blob[:-1]) for blob in blobs]

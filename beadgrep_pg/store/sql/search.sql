@@ -1,9 +1,10 @@
 -- name: found
 -- Counting by blob comes before the join, so that no matching line is ever copied. `blocks` has a bit
--- for each block of 128 lines that holds a hit, modulo 64: enough to fetch the hits with no index.
-SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.last
+-- for each block of 128 lines that holds a hit, modulo 64, and `offsets` one for each hit's line
+-- number, modulo 64: enough to fetch the hits with no index, testing few other lines.
+SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last
 FROM (SELECT vault, blob, count(*) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
-             max(line) AS last
+             bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
       FROM ({lines}) l GROUP BY vault, blob) h
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
 WHERE {where};
@@ -27,11 +28,13 @@ SELECT l.* FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
 
 -- name: lines_in_blocks
--- `w.lines`, where it is given, has a bit for each wanted line of the block.
+-- `w.low` and `w.high` have a bit for each line of the block that may be wanted.
 SELECT w.file, l.line, l.text
-FROM unnest({files}, {vaults}, {blobs}, {blocks}, {lines}) w (file, vault, blob, block, lines),
+FROM unnest({files}, {vaults}, {blobs}, {blocks}, {low}, {high}) w (file, vault, blob, block, low, high),
      LATERAL (SELECT line, {text} AS text FROM ONLY {table}
-              WHERE vault = w.vault AND blob = w.blob AND line >> 7 = w.block AND {test} OFFSET 0) l;
+              WHERE vault = w.vault AND blob = w.blob AND line >> 7 = w.block
+                AND CASE WHEN CASE line & 64 WHEN 0 THEN w.low ELSE w.high END >> (line & 63) & 1 = 1
+                         THEN {test} END OFFSET 0) l;
 
 -- name: blobs
 SELECT {columns}

@@ -67,6 +67,7 @@ CREATE INDEX ON {lines} (vault) WHERE text LIKE '%ſ%';
 CREATE INDEX ON {blocks} USING gin (pairs);
 CREATE INDEX ON {blocks} (blob);
 CALL count_trigrams({vault}, '{lines}');
+SELECT gin_clean_pending_list('passages_stems');
 
 -- name: adopt_own_tables
 -- Inheritance rather than partitions: joining the parent blocks no reader of another vault.
