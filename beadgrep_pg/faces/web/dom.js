@@ -1,0 +1,79 @@
+// Building the page. Text only ever becomes text nodes; the security policy forbids anything else.
+
+export function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value === true) node.setAttribute(name, "");
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  return fill(node, children);
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  return node;
+}
+
+export const button = (label, onclick, more = {}) => el("button", { type: "button", onclick, ...more }, label);
+
+export function counted(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : noun.endsWith("h") ? "es" : "s"}`;
+}
+
+export const when = (time) => time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
+
+export const address = (parameters) => `?${new URLSearchParams(parameters)}`;
+
+// Spans count code points, as the server does; a string's own indexes count UTF-16 units.
+export function marked(text, spans) {
+  const characters = Array.from(text);
+  const parts = [];
+  let position = 0;
+  for (const [start, end] of spans) {
+    parts.push(characters.slice(position, start).join(""));
+    if (end > start) parts.push(el("mark", {}, characters.slice(start, end).join("")));
+    position = end;
+  }
+  return [...parts, characters.slice(position).join("")];
+}
+
+export const notice = (kind, ...children) =>
+  el("div", { class: `notice ${kind}`, role: kind === "error" ? "alert" : null }, children);
+
+export const failure = (error, ...more) => notice("error", el("strong", {}, error.message), " ", error.hint, more);
+
+export const warnings = (reply) => (reply.warnings ?? []).map((text) => notice("warning", text));
+
+export function table(label, headings, rows) {
+  const head = el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)));
+  const body = rows.map((cells) => el("tr", {}, cells.map((cell, n) => el("td", { "data-label": headings[n] }, cell))));
+  return el("table", { "aria-label": label }, el("thead", {}, head), el("tbody", {}, body));
+}
+
+let toastTimer;
+export function toast(text) {
+  const node = document.getElementById("toast");
+  node.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (node.textContent = ""), 2500);
+}
+
+export function copyButton(label, text, name = label) {
+  return button(label, async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      toast("Copied.");
+    } catch {
+      prompt("Copy this:", text); // There is no clipboard over plain HTTP.
+    }
+  }, { class: "quiet", "aria-label": name });
+}
+
+export function citation(file, line, text) {
+  const { bead } = file;
+  const where = bead ? `${bead.slug} (${bead.guid.slice(0, 8)}) · ${bead.label}` : file.path;
+  const characters = Array.from(text.trim());
+  return `${where} · L${line}: "${characters.slice(0, 400).join("")}${characters.length > 400 ? "…" : ""}"`;
+}
