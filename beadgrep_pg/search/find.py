@@ -52,53 +52,48 @@ def find(
     """Exact totals, and the first `limit` files that meet the SQL condition `position`."""
     if not scope.parts:
         return Findings(0, 0, 0, [], [])
-    statement, methods = statement_for(conn, scope, matcher, position, limit)
-    rows = run(conn, statement)
-    files = [Found._make(row[3:]) for row in rows if row[3] is not None]
-    return Findings(rows[0][0], rows[0][1], rows[0][2], files, methods)
-
-
-def statement_for(
-    conn: Connection,
-    scope: Scope,
-    matcher: Matcher,
-    position: str = "true",
-    limit: int | None = None,
-) -> tuple[str, list[str]]:
-    """The search as SQL, and the names of the methods that it uses."""
     sql = queries("search")
-    found, methods = [], set()
-    for group in scope.groups:
-        lines, method = _matching_lines(conn, scope, group, matcher)
-        methods.add(method)
-        found.append(
-            sql["found"].format(
-                rank=group.rank, lines=lines, source=group.source, where=group.where
-            )
+    ways = [_way(conn, scope, group, matcher) for group in scope.groups]
+    found = " UNION ALL ".join(
+        sql["found"].format(
+            rank=group.rank, lines=way.lines, source=group.source, where=group.where
         )
-    statement = sql["page"].format(
-        found=" UNION ALL ".join(found),
-        wanted=scope.wanted,
-        position=position,
-        limit=limit or "ALL",
+        for group, way in zip(scope.groups, ways, strict=True)
     )
-    return statement, sorted(methods)
+    if is_heavy := any(way.is_heavy for way in ways):
+        conn.execute(sql["prefer_parallel"])
+    rows = run(
+        conn,
+        sql["page"].format(
+            found=found, wanted=scope.wanted, position=position, limit=limit or "ALL"
+        ),
+    )
+    if is_heavy:
+        conn.execute(sql["plan_as_usual"])
+    files = [Found._make(row[3:]) for row in rows if row[3] is not None]
+    return Findings(rows[0][0], rows[0][1], rows[0][2], files, sorted({way.method for way in ways}))
 
 
-def _matching_lines(
-    conn: Connection, scope: Scope, group: Group, matcher: Matcher
-) -> tuple[str, str]:
+class _Way(NamedTuple):
+    """The result of `matching_lines`, which describes each field."""
+
+    lines: str
+    method: str
+    is_heavy: bool | None
+
+
+def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     vault = group.first.vault
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
     values = [array_text(group.vault_ids), vault.own_tables, *matcher[3:]]
-    [(lines, method)] = conn.execute(statement, values)
+    way = _Way._make(conn.execute(statement, values).fetchall()[0])
     if vault.own_tables and scope.is_narrow(group.first):
         sql = queries("search")
         size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
         files, line_count, blobs = run(conn, size)[0]
-        if files < _FEW_FILES and (line_count < _FEW_LINES or method == "scan"):
+        if files < _FEW_FILES and (line_count < _FEW_LINES or way.method == "scan"):
             lines = sql["lines_of_blobs"].format(
                 blobs=integers(blobs), table=vault.lines_table, vault=vault.id, test=matcher.by_scan
             )
-            method = "scan"
-    return lines, method
+            return _Way(lines, "scan", False)
+    return way

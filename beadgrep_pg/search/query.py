@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from beadgrep_pg.errors import BeadGrepError, require_text
+from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.uri import clean_path
 
 MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000
@@ -109,6 +111,9 @@ class Query:
                     raise _invalid(f"Unknown {name} {text[:40]!r}.", f"Use {', '.join(allowed)}.")
         if len(words(self.glob)) > MAX_GLOBS:
             raise _invalid("There are too many globs.", f"Give at most {MAX_GLOBS}.")
+        for glob in words(self.glob):
+            glob_regex(glob.removeprefix("!"))
+        clean_path(self.collection or "")
         if not 1 <= self.limit <= MAX_LIMIT:
             raise _invalid(f"The limit is {self.limit}.", f"Use 1 to {MAX_LIMIT}.")
         if not all(0 <= lines <= MAX_CONTEXT for lines in (self.context, *self.around)):

@@ -91,19 +91,16 @@ def _terms(conn: Connection, scope: Scope, typed: list[str]) -> tuple[list[_Term
     vaults = [part.vault.id for part in scope.parts]
     near = {}
     for word in doubtful:
-        asked = {"vaults": vaults, "word": word, "near": _one_slip_from(word)}
+        slips = _one_slip_from(word)
+        asked = {"vaults": vaults, "word": word, "near": list(slips)}
         found = conn.execute(queries("ranked")["spellings"], asked, prepare=False)
-        near[word] = [other for (other,) in found if other != word]
+        likeness = {other: _likeness(word, other, slips) for (other,) in found if other != word}
+        near[word] = {other: value for other, value in likeness.items() if value > 0.6}
     if others := sorted({other for spellings in near.values() for other in spellings}):
         more_counts, more_stems = _spread(conn, scope, others)
         stems |= more_stems
         for word, spellings in near.items():
-            slips = set(_one_slip_from(word))
-            likeness = {
-                other: 0.9 if other in slips else 0.8 * SequenceMatcher(None, word, other).ratio()
-                for other in spellings
-                if more_counts[other] > counts[word]
-            }
+            likeness = {w: value for w, value in spellings.items() if more_counts[w] > counts[word]}
             chosen = sorted(
                 likeness, key=lambda other: (-likeness[other], -more_counts[other], other)
             )
@@ -135,11 +132,15 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
     return run(conn, statement)
 
 
-def _one_slip_from(word: str) -> list[str]:
+def _likeness(word: str, other: str, slips: set[str]) -> float:
+    return 0.9 if other in slips else 0.8 * SequenceMatcher(None, word, other).ratio()
+
+
+def _one_slip_from(word: str) -> set[str]:
     letters = set("abcdefghijklmnopqrstuvwxyz" + word)
     near = set()
     for at in range(len(word) + 1):
         head, tail = word[:at], word[at:]
         near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
         near |= {head + letter + rest for letter in letters for rest in (tail, tail[1:])}
-    return sorted(near)
+    return near

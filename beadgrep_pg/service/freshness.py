@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+from psycopg.errors import LockNotAvailable
+
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.service.base import Base
 from beadgrep_pg.sources.branch import Branch
@@ -26,7 +28,7 @@ class SourceError(BeadGrepError):
 class Freshness(Base):
     def _fresh(self, vault: Vault) -> Vault:
         """The vault, once its index has every write that has finished."""
-        if vault.synced_at is None or (vault.unsettled and self._is_idle(vault)):
+        if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self._sync(vault).vault
         if vault.kind == "url":
             return vault
@@ -136,11 +138,14 @@ class Freshness(Base):
                             f"Campaign {campaign.id} was interrupted, and is now {state}."
                         )
 
-    def _is_idle(self, vault: Vault) -> bool:
-        """Whether no writer holds the vault. While one does, the last sync is still true."""
-        with self.database.connection() as conn:
-            statement = "SELECT FROM vaults WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED"
-            return bool(conn.execute(statement, [vault.id]).rowcount)
+    def _is_orphaned(self, vault: Vault) -> bool:
+        """Whether an unsettled campaign has lost its writer. While that lives, the last sync holds."""
+        with self.database.connection() as conn, suppress(LockNotAvailable), conn.transaction():
+            # PostgreSQL takes a moment to notice that a client has died.
+            conn.execute("SET LOCAL lock_timeout = '300ms'")
+            vaults.get(conn, vault, lock=True)
+            return vaults.get(conn, vault).unsettled
+        return False
 
     @contextmanager
     def _reporting(self, vault: Vault) -> Iterator[None]:

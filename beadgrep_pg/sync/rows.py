@@ -12,7 +12,6 @@ from beadgrep_pg.sync.blobs import Blob
 _PIECE = 2**19
 _SPACE, _ZERO = 32, 48
 
-_LINE = np.dtype([("fields", ">i2"), ("ints", ">i4", 7)])
 _BLOCK = np.dtype([("fields", ">i2"), ("ints", ">i4", 12)])
 _KEY = np.dtype([("length", ">i4"), ("key", ">i2")])
 _INT2_OID = 21
@@ -76,13 +75,14 @@ def _interleave(
     return out.tobytes()
 
 
-def line_rows(vault: int, piece: Piece) -> bytes:
+def line_rows(vault: int | None, piece: Piece) -> bytes:
     data = np.frombuffer(piece.text.encode(), np.uint8)
     ends = data == 10
     sizes = np.diff(np.flatnonzero(ends), prepend=-1) - 1
-    heads = np.empty(len(sizes), _LINE)
-    heads["fields"] = 4
-    for column, value in enumerate((4, vault, 4, piece.blob, 4, piece.line, sizes)):
+    ints = (*((4, vault) if vault else ()), 4, piece.blob, 4, piece.line, sizes)
+    heads = np.empty(len(sizes), [("fields", ">i2"), ("ints", ">i4", len(ints))])
+    heads["fields"] = (len(ints) + 1) // 2
+    for column, value in enumerate(ints):
         heads["ints"][:, column] = value
     return _interleave(heads, data[~ends], sizes)
 

@@ -72,12 +72,13 @@ class Writer:
         self._main.close()
 
     def _store_lines(self, blobs: list[Blob]) -> None:
-        copy = partial(
-            copy_encoded, self._lines.conn, self._vault.lines_table, frozen=self.is_afresh
-        )
+        # The rows of a vault's own table do not repeat its id.
+        vault = None if self._vault.own_tables else self._vault.id
+        target = f"{self._vault.lines_table} ({'vault, ' if vault else ''}blob, line, text)"
+        copy = partial(copy_encoded, self._lines.conn, target, frozen=self.is_afresh)
         encoded = []
         for piece in rows.pieces(blobs):
-            encoded.append(rows.line_rows(self._vault.id, piece))
+            encoded.append(rows.line_rows(vault, piece))
             if sum(map(len, encoded)) > _COPY_BYTES:
                 self._lines.then(partial(copy, encoded))
                 encoded = []
@@ -125,7 +126,7 @@ class BulkWriter(Writer):
         conn, aside, vault = self._main.conn, self._lines.conn, self._vault
         self._lines.wait()
         # No search reads this table until the caller's transaction makes it the vault's.
-        aside.execute("COMMIT")
+        aside.execute(tables.statement("end_own_lines", vault))
 
         def index() -> None:
             aside.execute(tables.statement("index_own_trigrams", vault))

@@ -17,35 +17,40 @@ END $$;
 
 -- A skeleton cut down to a few of its rarest trigrams. The index reads the whole list of lines for
 -- each trigram that it is given, and a common one costs more than the false candidates it removes.
-CREATE OR REPLACE FUNCTION beadgrep_store.rarest_pieces(skeleton text, counted int) RETURNS text
+-- `candidates` is a guess at the share of lines that hold them all.
+CREATE OR REPLACE FUNCTION beadgrep_store.rarest_pieces(
+    skeleton text, counted int, OUT pieces text, OUT candidates float)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     piece record;
     chosen int[] := '{}';
     taken int[] := '{}';
-    candidates float;  -- A cautious guess at the share of lines that hold all the chosen pieces.
 BEGIN
     FOR piece IN
-        SELECT at, coalesce((SELECT share FROM trigram_shares WHERE vault = counted AND trigram = key), 2e-5) AS share
+        -- The start of a word brings along the trigram of its first letter.
+        SELECT at, coalesce((SELECT share FROM trigram_shares WHERE vault = counted
+                             AND trigram = CASE WHEN left(key, 1) = ' ' THEN ' ' || left(key, 2) ELSE key END), 2e-5) AS share
         FROM generate_series(1, least(length(skeleton), 200) - 2) at,
              lower(substr(skeleton, at, 3) COLLATE "C") text, regexp_replace(text, '[^a-z0-9]', ' ', 'g') key
         WHERE text ~ '^[ -~]*$' AND key ~ '^\w\w|\w\w$'
         ORDER BY share, at
     LOOP
         CONTINUE WHEN piece.at = ANY(taken);
-        EXIT WHEN cardinality(chosen) >= 3 AND piece.share > 150 * candidates;
-        candidates := coalesce(candidates / 4, piece.share);
+        EXIT WHEN cardinality(chosen) >= 2 AND piece.share > 150 * candidates;
+        candidates := coalesce(candidates / 3, piece.share);
         chosen := chosen || piece.at;
         taken := taken || ARRAY[piece.at - 2, piece.at - 1, piece.at + 1, piece.at + 2];
     END LOOP;
-    RETURN CASE WHEN cardinality(chosen) < 3 THEN skeleton
-                ELSE (SELECT string_agg(substr(skeleton, at, 3), E'\x01' ORDER BY at) FROM unnest(chosen) at) END;
+    pieces := CASE WHEN cardinality(chosen) < 2 OR length(skeleton) < 9 THEN skeleton
+                   ELSE (SELECT string_agg(substr(skeleton, at, 3), E'\x01' ORDER BY at) FROM unnest(chosen) at) END;
 END $$;
 
 -- A query for the matching lines of some vaults that share tables, and the name of its method.
+-- `is_heavy` says that starting parallel workers will pay. The planner cannot tell: it prices a
+-- pattern as it does a comparison of integers.
 CREATE OR REPLACE FUNCTION beadgrep_store.matching_lines(
     vault_ids int[], own_tables text, by_scan text, by_trigrams text, weak boolean, by_pairs text,
-    ascii_skeletons text[], folds boolean, OUT query text, OUT method text)
+    ascii_skeletons text[], folds boolean, OUT query text, OUT method text, OUT is_heavy boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     lines text := quote_ident('blob_lines' || coalesce(own_tables, ''));
@@ -56,7 +61,11 @@ DECLARE
                        WHEN cardinality(vault_ids) <= 8 OR by_trigrams IS NULL AND by_pairs IS NULL
                        THEN format('vault = ANY(%L::int[])', vault_ids)
                        ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
+    -- A constant, where it can be one, is quicker to group by.
+    columns text := CASE WHEN own_tables IS NULL THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
+                    || ', l.blob, l.line, l.text';
     pieces text[];
+    candidates float;
     enough int;
     found int;
 BEGIN
@@ -68,16 +77,19 @@ BEGIN
         INTO found;
         IF found < enough THEN
             method := 'pairs';
+            is_heavy := found > 1000;
             query := format(
-                'SELECT l.* FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
+                'SELECT %s FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
                 'AND l.line >> 7 = b.block AND %s OFFSET 0) l WHERE %s AND %s',
-                blocks, lines, by_scan, replace(scope, 'vault', 'b.vault'), by_pairs);
+                columns, blocks, lines, by_scan, replace(scope, 'vault', 'b.vault'), by_pairs);
             RETURN;
         END IF;
     END IF;
-    IF by_trigrams IS NOT NULL AND (SELECT max(length(s)) FROM unnest(ascii_skeletons) s) >= 9
+    IF by_trigrams IS NOT NULL AND ascii_skeletons IS NOT NULL
        AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
-        pieces := ARRAY(SELECT rarest_pieces(s, counted) FROM unnest(ascii_skeletons) s);
+        SELECT array_agg(r.pieces), sum(r.candidates) INTO pieces, candidates
+        FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
+        SELECT own_tables IS NOT NULL AND candidates * reltuples > 20000 INTO is_heavy FROM pg_class WHERE oid = lines::regclass;
         IF pieces <> ascii_skeletons THEN
             SELECT format('(%s%s) AND %s',
                           string_agg(format('text %s %L', CASE WHEN folds THEN 'ILIKE' ELSE 'LIKE' END, like_pattern(p)), ' OR '),
@@ -86,5 +98,5 @@ BEGIN
         END IF;
     END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
-    query := format('SELECT * FROM ONLY %s WHERE %s AND %s', lines, scope, coalesce(by_trigrams, by_scan));
+    query := format('SELECT %s FROM ONLY %s l WHERE %s AND %s', columns, lines, scope, coalesce(by_trigrams, by_scan));
 END $$;

@@ -13,7 +13,7 @@ UNION
 SELECT word FROM words
 WHERE vault = ANY(%(vaults)s::int[]) AND word >= left(%(word)s, 1) AND word < left(%(word)s, 1) || chr(1114111)
   AND length(%(word)s) > 5 AND abs(length(word) - length(%(word)s)) <= 2
-  AND similarity(word COLLATE "default", %(word)s) > 0.4;
+  AND similarity(word COLLATE "default", %(word)s) > 0.25;
 
 -- name: evidence
 -- For each term and each document that holds it: how strongly its text does, and whether its name does.

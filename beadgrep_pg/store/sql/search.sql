@@ -24,7 +24,7 @@ FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL 
      LATERAL (SELECT id, lines FROM blobs WHERE vault = f.vault AND id = f.blob OFFSET 0) b;
 
 -- name: lines_of_blobs
-SELECT l.* FROM unnest({blobs}) w (blob),
+SELECT {vault} AS vault, l.blob, l.line FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
 
 -- name: lines_in_blocks
@@ -56,3 +56,10 @@ FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
 SELECT rank, path, problem, count(*) OVER ()
 FROM ({files}) f WHERE problem IS NOT NULL AND {test}
 ORDER BY rank, path LIMIT {limit};
+
+-- name: prefer_parallel
+SET LOCAL parallel_setup_cost = 0; SET LOCAL parallel_tuple_cost = 0.001;
+SET LOCAL min_parallel_table_scan_size = '256kB';
+
+-- name: plan_as_usual
+RESET parallel_setup_cost; RESET parallel_tuple_cost; RESET min_parallel_table_scan_size;

@@ -8,4 +8,4 @@ SELECT set_config('search_path', concat_ws(', ', 'beadgrep_store', coalesce((
        set_config('standard_conforming_strings', 'on', false),
        set_config('work_mem', '64MB', false),
        set_config('random_page_cost', '1.1', false),
-       set_config('client_connection_check_interval', '1s', false);
+       set_config('client_connection_check_interval', '200ms', false);

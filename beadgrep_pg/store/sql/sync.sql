@@ -46,7 +46,12 @@ DELETE FROM revisions WHERE vault = %(vault)s AND loaded_at <= now() - %(age)s::
 SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
 
 -- name: create_own_lines
-CREATE TABLE {lines} (LIKE blob_lines, CHECK (vault = {vault}));
+CREATE TABLE {lines} (blob int NOT NULL, line int NOT NULL, text text NOT NULL);
+
+-- name: end_own_lines
+-- A column that is added afterwards takes no room in the rows that are already there.
+ALTER TABLE {lines} ADD vault int NOT NULL DEFAULT {vault} CHECK (vault = {vault});
+COMMIT;
 
 -- name: create_own_blocks
 SET LOCAL gin_pending_list_limit = '64MB';
@@ -62,8 +67,8 @@ CREATE INDEX {lines}_trigrams ON {lines} USING gin (text gin_trgm_ops);
 
 -- name: index_own_rest
 SET LOCAL max_parallel_maintenance_workers = 0;
-CREATE INDEX ON {lines} (blob, (line >> 7));
-CREATE INDEX ON {lines} (vault) WHERE text LIKE '%ſ%';
+CREATE INDEX ON {lines} (blob, (line >> 7)) WITH (fillfactor = 100);
+CREATE INDEX ON {lines} (blob) WHERE text LIKE '%ſ%';
 CREATE INDEX ON {blocks} USING gin (pairs);
 CREATE INDEX ON {blocks} (blob);
 CALL count_trigrams({vault}, '{lines}');

@@ -1,0 +1,204 @@
+"""One real PostgreSQL for the run, and for each test a database cloned from a template."""
+
+import json
+import os
+import secrets
+import shutil
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from beadgrep_pg import Service, Settings
+from beadgrep_pg.faces.cli import console, grep, vault
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.store import binaries
+from beadgrep_pg.store.private import PrivateServer
+from tests.support import ROOT, Server, make_repo
+
+_PROGRAMS_NAMED = "BEAD_GREP_PG_BIN" in os.environ
+
+
+@contextmanager
+def _reachable_folder():
+    """As root, PostgreSQL runs as another user, who cannot enter pytest's own folders."""
+    folder = Path(tempfile.mkdtemp(prefix="bead-grep-test-"))
+    folder.chmod(0o755)
+    try:
+        yield folder
+    finally:
+        for record in folder.rglob("server.json"):
+            PrivateServer(record.parent).stop()
+        shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def programs():
+    """PostgreSQL's folder of programs, found or fetched once, in an environment of our own."""
+    with _reachable_folder() as folder, pytest.MonkeyPatch.context() as patch:
+        run_as = {} if os.geteuid() else {"user": 65534, "cwd": "/"}
+        found = binaries.find(folder, None, run_as, Progress())
+        for name in [name for name in os.environ if name.startswith(("BEAD_GREP_", "GIT_"))]:
+            patch.delenv(name)
+        patch.setenv("BEAD_GREP_PG_BIN", str(found))
+        patch.setenv("BEAD_GREP_HOME", str(folder / "unused"))
+        patch.setenv("BEAD_GREP_DEBUG", "1")
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        yield found
+
+
+def _container():
+    import docker.errors
+    from testcontainers.community.postgres import PostgresContainer
+
+    try:
+        return PostgresContainer("postgres:18", driver=None)
+    except docker.errors.DockerException:
+        return None
+
+
+@pytest.fixture(scope="session")
+def cluster(programs):
+    """A superuser's URL: of a container where a Docker engine answers, else of a private server."""
+    if container := not _PROGRAMS_NAMED and _container():
+        with container:
+            yield container.get_connection_url()
+        return
+    with _reachable_folder() as folder:
+        server = PrivateServer(folder)
+        with psycopg.connect(server.url(), autocommit=True) as conn:
+            conn.execute("ALTER SYSTEM SET fsync = off")
+            conn.execute("ALTER SYSTEM SET shared_buffers = '128MB'")
+        server.stop()
+        yield server.url()
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster):
+    @contextmanager
+    def make(options="TEMPLATE migrated"):
+        name = f"test_{secrets.token_hex(4)}"
+        admin.execute(f"CREATE DATABASE {name} {options} STRATEGY file_copy")
+        try:
+            yield make_conninfo(cluster, dbname=name)
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    with psycopg.connect(cluster, autocommit=True) as admin:
+        admin.execute("CREATE DATABASE migrated TEMPLATE template0")
+        with Service(Settings(database_url=make_conninfo(cluster, dbname="migrated"))) as service:
+            service.database.migrate()
+        yield make
+
+
+@pytest.fixture
+def database(new_database, tmp_path_factory, monkeypatch):
+    with new_database() as url:
+        monkeypatch.setenv("BEAD_GREP_DATABASE_URL", url)
+        monkeypatch.setenv("BEAD_GREP_HOME", str(tmp_path_factory.mktemp("home")))
+        yield url
+
+
+@pytest.fixture
+def private_home(monkeypatch):
+    """A home folder that does not exist yet, and no database URL."""
+    with _reachable_folder() as folder:
+        monkeypatch.setenv("BEAD_GREP_HOME", str(folder / "home"))
+        yield folder / "home"
+
+
+@pytest.fixture
+def service(database):
+    with Service() as opened:
+        yield opened
+
+
+@pytest.fixture(params=["shared tables", "own tables"])
+def either_service(request, database):
+    with Service(Settings(own_table_bytes=1) if request.param == "own tables" else None) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sql(service):
+    with service.database.apart() as conn:
+        yield lambda statement, *values: conn.execute(statement, values or None)
+
+
+@pytest.fixture
+def add(service, tmp_path):
+    """Commit files to a new repository, and register it as a folder vault."""
+
+    def adding(files, name="v", **options):
+        repo = make_repo(tmp_path / name, files)
+        service.add_vault(name, repo, **options)
+        return repo
+
+    return adding
+
+
+@pytest.fixture
+def commons(tmp_path, monkeypatch):
+    """The example commons, in a repository that is the working folder."""
+    repo = make_repo(shutil.copytree(ROOT / "examples", tmp_path / "examples"), {})
+    monkeypatch.chdir(repo)
+    return repo
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+def _in_process(command, capsys):
+    def call(*args):
+        code = console.run(command, list(map(str, args)))
+        return Ran(code, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def bead_grep(database, capsys):
+    return _in_process(grep.command, capsys)
+
+
+@pytest.fixture
+def bead_vault(database, capsys):
+    return _in_process(vault.command, capsys)
+
+
+@pytest.fixture
+def serve(tmp_path_factory):
+    started = []
+
+    def start(*args, **env):
+        started.append(Server(tmp_path_factory.mktemp("server"), *args, **env))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
+def token_for(service):
+    def make(role="owner", vault="v", user=None, **narrowing):
+        service.grant(user or role, vault, role)
+        return service.create_token(user or role, **narrowing)
+
+    return make

@@ -1,0 +1,80 @@
+import pytest
+
+from tests.support import hits, paths, refused
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "(a",
+        "a)",
+        "[a",
+        "a{2",
+        "*a",
+        r"\p{L}",
+        "(?P<x>a)",
+        r"a\Kb",
+        "a(?i)b",
+        "[z-a]",
+        r"(a)\2",
+        "\\",
+        r"a\nb",
+        "a{300}",
+    ],
+)
+def test_a_broken_or_foreign_regex_is_refused_with_a_hint(service, add, pattern):
+    add({"a.md": "a\n"})
+    with refused("invalid_regex") as caught:
+        service.grep(pattern, regex=True)
+    assert caught.value.hint
+
+
+def test_bad_arguments_are_refused(service):
+    for pattern in ("", "a\0b", "a\nb", "é" * 2049, "\ud800"):
+        with refused("invalid_argument"):
+            service.grep(pattern)
+    bad = {
+        "limit": 0,
+        "context": -1,
+        "kind": "x",
+        "skip": "x",
+        "glob": "[a",
+        "collection": "../x",
+        "cursor": "x",
+        "at": "\0",
+    }
+    for name, value in bad.items():
+        with refused("invalid_argument"):
+            service.grep("a", **{name: value})
+
+
+def test_a_pattern_of_the_greatest_length_is_found(service, add):
+    text = "".join(f"{n} Sky-" for n in range(900))[:4096]
+    add({"a.md": f"x\n{text}\n"})
+    assert hits(service, text.upper()) == [("a.md", 2)]
+
+
+def test_sharp_s_is_not_ss(service, add):
+    add({"a.md": "straße\nstrasse\nSTRAẞE\n"})
+    assert hits(service, "Straße") == [("a.md", 1), ("a.md", 3)]
+
+
+def test_several_patterns_keep_their_own_back_references(service, add):
+    add({"a.md": "aa\nbb\nab\n"})
+    assert hits(service, [r"(a)\1", r"(b)\1"], regex=True) == [("a.md", 1), ("a.md", 2)]
+    assert hits(service, [r"(a)\1", r"(b)\1"], regex=True, invert=True) == [("a.md", 3)]
+
+
+def test_users_text_stays_text_in_sql(service, add):
+    odd = "'; {0} %s %(x)s $1 \\' --"
+    add({f"{odd}/a.md": f"{odd}\n", "b.md": f"{odd}\n"})
+    assert paths(service, odd, collection=odd, glob="!'%s") == [f"{odd}/a.md"]
+    assert service.replace(odd, "%s $1", collection=odd)["replaced_docs"] == 1
+
+
+def test_globs_follow_ripgrep(service, add):
+    add(dict.fromkeys(("a.md", "b.json", "x/a.md", "x/y/c.md", "z/x/d.md"), "w\n"))
+    assert paths(service, "w", glob="a.md") == ["a.md", "x/a.md"]
+    assert paths(service, "w", glob="x/**") == ["x/a.md", "x/y/c.md"]
+    assert paths(service, "w", glob="!x") == ["a.md", "b.json"]
+    assert paths(service, "w", glob=["*.{md,json}", "!a.*"]) == ["b.json", "x/y/c.md", "z/x/d.md"]

@@ -1,0 +1,61 @@
+import random
+
+import pytest
+
+from tests.support import eventually, write
+
+
+@pytest.fixture
+def loaded(either_service, tmp_path):
+    chance = random.Random(0)
+    files = {
+        f"{n}.md": "".join(f"{chance.getrandbits(96):x} and more\n" for _ in range(1500))
+        for n in range(20)
+    }
+    either_service.add_vault(
+        "v", write(tmp_path, files | {"x.md": "A Kingfisher dives\n内核 zq\n"})
+    )
+    return either_service
+
+
+def test_the_trigram_index_serves_literals_and_regexes_in_both_cases_on_every_call(loaded):
+    def index_scans():
+        with loaded.database.connection() as conn:
+            conn.execute("SELECT pg_stat_force_next_flush()")
+            statement = (
+                "SELECT sum(idx_scan) FROM pg_stat_user_indexes WHERE indexrelname LIKE '%trigrams'"
+            )
+            return conn.execute(statement).fetchone()[0], conn.info.backend_pid
+
+    for pattern, regex in (("Kingfisher", False), ("King.?fisher d[a-z]+", True)):
+        for case_sensitive in (True, False):
+            for _ in range(20):
+                before, backend = index_scans()
+                assert (
+                    loaded.grep(pattern, regex=regex, case_sensitive=case_sensitive)[
+                        "total_matches"
+                    ]
+                    == 1
+                )
+                assert eventually(lambda before=before: index_scans()[0] > before, 2)
+                assert index_scans()[1] == backend
+
+
+def test_each_kind_of_pattern_gets_its_own_method(loaded):
+    def method(pattern, **options):
+        return loaded.grep(pattern, stats=True, **options)["stats"]["methods"]
+
+    assert method("kingfisher") == ["trigrams"]
+    assert (
+        method("zq")
+        == method("内核")
+        == method("->")
+        == method(r"\d+\.\d+", regex=True)
+        == ["pairs"]
+    )
+    assert method("kingfisher", use_index=False) == method(".", regex=True) == ["scan"]
+
+
+def test_the_operators_view_is_served_by_the_index(loaded, sql):
+    plan = sql("EXPLAIN SELECT path FROM beadgrep.lines WHERE text ILIKE '%kingfisher%'").fetchall()
+    assert "trigrams" in str(plan)

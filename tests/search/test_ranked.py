@@ -1,0 +1,58 @@
+from tests.support import paths, write
+
+FILES = {
+    "a/title.md": "# Migrating databases\nSome steps.\n",
+    "a/body.md": "# Notes\nWe migrated the database yesterday.\n",
+    "a/trait-objects.md": "# Dispatch\nNothing else.\n",
+    "b/secret.md": "# Zanzibar\nzanzibar\n",
+    "a/code.py": "database migration\n",
+}
+
+
+def ranked(service, text, **options):
+    return [result["path"] for result in service.rank(text, **options)["results"]]
+
+
+def test_stems_match_and_titles_weigh_more(service, add):
+    add(FILES)
+    assert ranked(service, "database migrations") == ["a/title.md", "a/body.md"]
+    assert service.rank("yesterday")["results"][0]["matched_section"] == "# Notes"
+
+
+def test_slips_are_mended_in_text_and_in_names(service, add):
+    add(FILES)
+    assert ranked(service, "objects tarit") == ["a/trait-objects.md"]
+    assert service.rank("yestrdey")["corrections"] == {"yestrdey": "yesterday"}
+
+
+def test_a_correction_never_comes_from_outside_the_scope(service, add):
+    add(FILES)
+    assert ranked(service, "zanzibra") == ["b/secret.md"]
+    assert service.rank("zanzibra", collection="a") == {
+        "query": "zanzibra",
+        "total": 0,
+        "returned": 0,
+        "results": [],
+    }
+
+
+def test_it_follows_edits(service, add):
+    write(add(FILES), {"b/secret.md": "# Pelicans\n"})
+    assert (ranked(service, "pelican"), ranked(service, "zanzibar")) == (["b/secret.md"], [])
+
+
+def test_the_fallback_runs_only_on_no_hit(service, add):
+    add(FILES)
+    assert "ranked" not in service.grep("database", then_ranked=True)
+    reply = service.grep("databse steps", then_ranked=True)
+    assert (reply["results"], reply["ranked"]["results"][0]["path"]) == ([], "a/title.md")
+
+
+def test_a_megabyte_of_distinct_tokens_is_ranked_to_its_end(service, add):
+    add(
+        {
+            "big.json": " ".join(f"t{n:x}z" for n in range(250_000)) + " albatross\n",
+            "long.md": "y" * 200_000,
+        }
+    )
+    assert ranked(service, "albatrosses") == paths(service, "albatross") == ["big.json"]
