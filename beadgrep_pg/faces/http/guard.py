@@ -7,6 +7,7 @@ import time
 import traceback
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from prometheus_client import Counter, Histogram
@@ -17,7 +18,7 @@ from beadgrep_pg.access.accounts import unauthenticated
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.gate import Gate
-from beadgrep_pg.faces.http.responses import as_json, failure
+from beadgrep_pg.faces.http.responses import as_json, failure, hung_up
 
 MAX_BODY_BYTES = 2**20
 _POLICY = (
@@ -79,7 +80,9 @@ class Guard:
         try:
             if not _is_open(scope["path"]):
                 state["caller"] = await self._caller(scope)
-            await self._app(scope, await _bounded(scope, receive), sending)
+            receive = await _bounded(scope, receive)
+            state["dropped"] = partial(hung_up, receive)
+            await self._app(scope, receive, sending)
         except Exception as error:
             if status or not isinstance(error, BeadGrepError):
                 log_fault(error)

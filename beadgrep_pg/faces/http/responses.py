@@ -54,7 +54,7 @@ async def answer(request: Request, work: Callable[[Service], Any]) -> Response:
     return await gate.call(
         request.state.caller,
         lambda service: as_json(work(service)),
-        lambda: hung_up(request.receive),
+        request.state.dropped,
     )
 
 

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.arguments import invalid
-from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.gate import Dropped, Gate
 from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.service import Service
 
@@ -57,11 +57,12 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        request = None if caller else context.request.state
         try:
-            result, failed = (
-                await _call(gate, caller or context.request.state.caller, params),
-                False,
+            result = await _call(
+                gate, caller or context.request.state.caller, params, request and request.dropped
             )
+            failed = False
         except BeadGrepError as error:
             result, failed = error.body(), True
         text = json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
@@ -78,7 +79,9 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
     )
 
 
-async def _call(gate: Gate, caller: Caller, params: types.CallToolRequestParams) -> dict[str, Any]:
+async def _call(
+    gate: Gate, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
+) -> dict[str, Any]:
     if params.name not in TOOLS:
         raise BeadGrepError(
             "not_found",
@@ -93,7 +96,7 @@ async def _call(gate: Gate, caller: Caller, params: types.CallToolRequestParams)
         caller, automatic=False, guided=True, guide_ack=getattr(arguments, "guide_ack", None)
     )
     agent = replace(agent, token_id=caller.token_id or "operator")
-    return dict(await gate.call(agent, arguments.call))
+    return dict(await gate.call(agent, arguments.call, dropped))
 
 
 def serve_stdio() -> None:
