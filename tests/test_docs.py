@@ -26,7 +26,9 @@ SKILL = (ROOT / "skills/bead-grep/SKILL.md").read_text("utf-8")
 
 def missing(names, page):
     quoted = " ".join(re.findall(r"`([^`\n]+)`", PAGES[page]))
-    return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", quoted)]
+    return [
+        name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", quoted)
+    ]
 
 
 def blocks(text, language):
@@ -39,7 +41,11 @@ def flags(command):
 
 def commands(group, lead=""):
     for name, command in group.commands.items():
-        yield from commands(command, f"{name} ") if isinstance(command, click.Group) else [(lead + name, command)]
+        yield from (
+            commands(command, f"{name} ")
+            if isinstance(command, click.Group)
+            else [(lead + name, command)]
+        )
 
 
 def test_every_command_and_flag_is_listed():
@@ -50,14 +56,29 @@ def test_every_command_and_flag_is_listed():
 
 def test_every_setting_is_listed():
     sources = [*(ROOT / "beadgrep_pg").rglob("*.py"), ROOT / "docker-compose.yml"]
-    names = {name for file in sources for name in re.findall(r"BEAD_GREP_[A-Z_]+", file.read_text("utf-8"))}
+    names = {
+        name
+        for file in sources
+        for name in re.findall(r"BEAD_GREP_[A-Z_]+", file.read_text("utf-8"))
+    }
     assert missing(names - {"BEAD_GREP_NOTHING"}, "deploying.md") == []
 
 
 def test_every_route_argument_method_tool_and_error_is_listed():
     arguments = [field.alias or name for name, field in models.ReplaceBody.model_fields.items()]
     methods = [name for name in dir(Service) if not name.startswith("_")]
-    assert missing([*get_args(Code), *arguments, *methods, *(route.path for route in routes.router.routes)], "api.md") == []
+    assert (
+        missing(
+            [
+                *get_args(Code),
+                *arguments,
+                *methods,
+                *(route.path for route in routes.router.routes),
+            ],
+            "api.md",
+        )
+        == []
+    )
     assert missing(TOOLS, "mcp.md") == []
 
 
@@ -66,23 +87,41 @@ def test_every_limit_is_listed():
         return (f"{number:,}", f"{number / 2**10:g} KiB", f"{number / 2**20:g} MiB")
 
     modules = (query, reply, documents, ranked, rules, sheets, replacing)
-    limits = {name: value for module in modules for name, value in vars(module).items() if name.startswith("MAX_")}
+    limits = {
+        name: value
+        for module in modules
+        for name, value in vars(module).items()
+        if name.startswith("MAX_")
+    }
     for name, value in (limits | reply.LIMITS | {"file": MAX_FILE_BYTES}).items():
-        assert any(re.search(rf"(?<![\d,]){text}(?!,?\d)", PAGES["api.md"]) for text in spellings(value)), name
+        assert any(
+            re.search(rf"(?<![\d,]){text}(?!,?\d)", PAGES["api.md"]) for text in spellings(value)
+        ), name
 
 
 def test_every_link_leads_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for path, anchor in re.findall(
+            r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
-            assert anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings], (page.name, anchor)
+            assert anchor in [h.lower().replace("'", "").replace(" ", "-") for h in headings], (
+                page.name,
+                anchor,
+            )
 
 
 def shell(script, **env):
     env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"} | env
-    return subprocess.run(["bash", "-eo", "pipefail", "-c", script], env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    return subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script],
+        env=env,
+        capture_output=True,
+        text=True,
+        stdin=subprocess.DEVNULL,
+    )
 
 
 def test_the_campaign_how_to_runs(database, monkeypatch, tmp_path):
@@ -91,7 +130,9 @@ def test_the_campaign_how_to_runs(database, monkeypatch, tmp_path):
     assert done.returncode == 0, done.stderr
     assert "+Repeat only the upload" in done.stdout
     text = "".join(file.read_text("utf-8") for file in tmp_path.rglob("*.md"))
-    assert "See https://docs.example.org/network and https://wiki.example.org/proxy/timeouts." in text
+    assert (
+        "See https://docs.example.org/network and https://wiki.example.org/proxy/timeouts." in text
+    )
     assert "Retry only the upload" in text
 
 
@@ -118,8 +159,16 @@ def test_the_skills_commands_run(commons, service, serve, token_for, program):
         need(program)
     service.add_vault("v", commons)
     env = {"SERVER": serve().url, "BEAD_GREP_TOKEN": token_for("reader")}
-    lines = [line for block in blocks(SKILL, "sh") for line in block.splitlines() if line.startswith(program)]
+    lines = [
+        line
+        for block in blocks(SKILL, "sh")
+        for line in block.splitlines()
+        if line.startswith(program)
+    ]
     assert lines
     for line in lines:
         done = shell(line, **env)
-        assert (done.returncode, bool(done.stdout)) == ("exits 1" in line, True), (line, done.stderr)
+        assert (done.returncode, bool(done.stdout)) == ("exits 1" in line, True), (
+            line,
+            done.stderr,
+        )

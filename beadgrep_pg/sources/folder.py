@@ -32,6 +32,8 @@ class Folder:
         """Told of each folder before a snapshot lists it."""
         self.consulted: dict[str, str | None] = {}
         """The stamps of the ignore files and git indexes that the last snapshot read."""
+        self.hinging: set[str] = set()
+        """With `on_folder`: the paths that a change to a git index could let in or shut out."""
         self._home = home
         self._stats = StatList(home, source)
 
@@ -61,6 +63,7 @@ class Folder:
             ) from None
         # One that changed during the walk gets a stamp that nothing equals.
         self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
+        self.hinging = {os.path.relpath(path, self.root) for path in walk.asked}
         stats = None
         if within is None and walk.settled:
             stats = self._stats.save(walk.seen, walk.total, walk.consulted, walk.began_ns)

@@ -45,11 +45,13 @@ class Rules:
     tracked: _Tracked | None = None
     tracked_only: bool = False
     """Inside an ignored or hidden folder."""
+    asked: set[str] | None = None
+    """If given, it gains each path that is in or out because git does or does not track it."""
 
     @classmethod
-    def above(cls, root: Path) -> "Rules":
+    def above(cls, root: Path, asked: set[str] | None = None) -> "Rules":
         """The rules that `root` inherits. A parent that ignores `root` itself has no say."""
-        rules = cls([str(parent / ".git" / "HEAD") for parent in root.parents])
+        rules = cls([str(parent / ".git" / "HEAD") for parent in root.parents], asked=asked)
         repository = find_repository(root.parent)
         top = repository.work_tree if repository else None
         if repository:
@@ -74,7 +76,8 @@ class Rules:
         if name == ".git":
             return False
         # Looking up a tracked file is much cheaper than matching it, once the index is read.
-        if self.tracked and "modes" in vars(self.tracked) and path in self.tracked.modes:
+        is_read = self.asked is None and self.tracked and "modes" in vars(self.tracked)
+        if is_read and self._mode(path):
             return True
         return not self._hides(path, name) or self._mode(path) is not None
 
@@ -87,6 +90,8 @@ class Rules:
         return replace(self, tracked_only=True) if self._mode(path) else None
 
     def _mode(self, path: str) -> str | None:
+        if self.tracked and self.asked is not None:
+            self.asked.add(path)
         return self.tracked.modes.get(path) if self.tracked else None
 
     def _hides(self, path: str, name: str) -> bool:
@@ -100,7 +105,9 @@ class Rules:
         return False
 
     def _in_repository(self, repository: Repository) -> "Rules":
-        rules = Rules(self.consulted, tracked=_Tracked(repository, self.consulted))
+        rules = Rules(
+            self.consulted, tracked=_Tracked(repository, self.consulted), asked=self.asked
+        )
         return rules._with(str(repository.work_tree), repository.common_dir / "info" / "exclude")
 
     def _with(self, folder: str, ignore_file: Path) -> "Rules":

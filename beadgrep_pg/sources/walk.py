@@ -23,12 +23,13 @@ class Walk:
         self._on_folder = on_folder
         self.entries: dict[str, Entry] = {}
         self.seen: list[str] = []
+        self.asked: set[str] = set()
         self.total = 0
         self.settled = True
         self.began_ns = time.time_ns()
         self._root = str(root).rstrip("/") + "/"
         self._home = os.path.realpath(home)
-        self._above = Rules.above(root)
+        self._above = Rules.above(root, self.asked if on_folder else None)
         self._inside: dict[str, Rules | None] = {}
 
     @property

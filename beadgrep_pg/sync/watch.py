@@ -3,8 +3,9 @@
 import os
 import sys
 import threading
+import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -45,6 +46,15 @@ class Watch:
         self.generation = 0
         self.root: tuple[int, int] | None = None
         self.consulted: dict[str, str | None] = {}
+        self.hinging: set[str] = set()
+
+    def mark(self, paths: Collection[str]) -> None:
+        """The empty path is the whole folder."""
+        if self.dirty is not None and all(path and path.isprintable() for path in paths):
+            self.dirty.update(paths)
+            if len(self.dirty) <= _MAX_PATHS:
+                return
+        self.dirty = None
 
 
 class Watcher:
@@ -97,15 +107,17 @@ class Watcher:
             yield watch
 
     def is_clean(self, watch: Watch, vault: Vault, folder: Folder) -> bool:
+        now = time.time_ns()
+        changed = [path for path, stamp in watch.consulted.items() if stamp_of(path) != stamp]
+        # A lower generation means that the database has been restored from an earlier time.
+        is_other = vault.generation < watch.generation or _identity(folder.root) != watch.root
         with self._lock:
             self._drain()
-        # A lower generation means that the database has been restored from an earlier time.
-        if (
-            vault.generation < watch.generation
-            or _identity(folder.root) != watch.root
-            or any(stamp_of(path) != stamp for path, stamp in watch.consulted.items())
-        ):
-            watch.dirty = None
+            if is_other or any(not path.endswith("/index") for path in changed):
+                watch.dirty = None
+            elif changed:  # Only git's index, as after every commit.
+                watch.consulted |= {path: stamp_of(path, now) for path in changed}
+                watch.mark(watch.hinging)
         return watch.dirty == set() and folder.commit() == vault.commit
 
     @contextmanager
@@ -115,11 +127,12 @@ class Watcher:
             self._drain()
             paths, watch.dirty = watch.dirty, set()
         if paths is None:
-            watch.root, watch.consulted = _identity(folder.root), {}
+            watch.root, watch.consulted, watch.hinging = _identity(folder.root), {}, set()
         folder.on_folder = lambda path: self._add(watch, folder.root, path)
         try:
             yield paths
             watch.consulted = folder.consulted | watch.consulted
+            watch.hinging |= folder.hinging
         except BaseException:
             watch.dirty = None
             raise
@@ -164,16 +177,7 @@ class Watcher:
                 self._folders.pop(descriptor, None)
             for watch, folder in self._folders.get(descriptor, {}).items():
                 # These two names change the rules for everything beside them.
-                path = folder if name in (".gitignore", ".git") else join(folder, name)
-                if (
-                    watch.dirty is None
-                    or not path
-                    or not path.isprintable()
-                    or len(watch.dirty) > _MAX_PATHS
-                ):
-                    watch.dirty = None
-                else:
-                    watch.dirty.add(path)
+                watch.mark([folder if name in (".gitignore", ".git") else join(folder, name)])
 
 
 def _identity(path: Path) -> tuple[int, int]:

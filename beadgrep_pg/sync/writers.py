@@ -55,6 +55,8 @@ class Writer:
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _Lane(conn)
         self._words: set[str] = set()
+        # Merging new entries into a GIN index costs about as much for many as for few.
+        conn.execute("SET LOCAL gin_pending_list_limit = '64MB'")
 
     def store(self, blobs: list[Blob], documents: list[str]) -> None:
         """`documents` are paths, whose names ranked search should know."""

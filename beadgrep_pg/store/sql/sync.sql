@@ -54,7 +54,6 @@ ALTER TABLE {lines} ADD vault int NOT NULL DEFAULT {vault} CHECK (vault = {vault
 COMMIT;
 
 -- name: create_own_blocks
-SET LOCAL gin_pending_list_limit = '64MB';
 SET LOCAL maintenance_work_mem = '128MB';
 CREATE TABLE {blocks} (LIKE line_blocks, CHECK (vault = {vault}));
 ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
