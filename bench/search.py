@@ -59,18 +59,23 @@ def suite(bench, out):
 
 def _load(bench):
     bare = bench.bare
+    had_one = "corpus" in bench.service.vault_names()
     bench.drop("corpus")
     os.environ["CSEARCHINDEX"] = str(bench.work / "csearch.index")
-    cindex = []
-    for _ in range(3):
+
+    def index():
         run("cindex", "-reset")
-        cindex.append(measured("cindex", bench.corpus)[0])
+        return measured("cindex", bench.corpus)[0]
+
+    cindex = [index(), index()]
     with bench.service.database.connection() as conn:
-        conn.execute("VACUUM FULL")
+        if had_one:  # Or the new rows would fill its gaps, and seem to take no room.
+            conn.execute("VACUUM FULL")
         bench.settle()
         before = _bytes(conn)
         seconds, peak = measured(BIN / "bead-vault", "add", "corpus", bare)
         total, ranked = (now - was for now, was in zip(_bytes(conn), before, strict=True))
+    cindex.append(index())
     text = bench.service.status("corpus")["bytes"]
     return [
         ["Text, MB", text / 1e6],

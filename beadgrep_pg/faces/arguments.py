@@ -88,9 +88,7 @@ class GrepArguments(ScopeArguments):
     """A reply's `next_cursor`, to get the next page."""
 
     def query(self) -> Query:
-        text_files = self.include_text_files or self.measurement_include_text_files
-        options: dict[str, Any] = self.options() | {"include_text_files": text_files}
-        return Query(self.pattern, **options)
+        return Query(self.pattern, **self.options())
 
 
 class Acknowledging(Arguments):
@@ -117,6 +115,12 @@ class ReplaceArguments(GrepArguments, Acknowledging):
 
     def call(self, service: Service) -> dict[str, Any]:
         if self.replace is None:
+            if self.plan_id or self.dry_run:
+                raise BeadGrepError(
+                    "invalid_argument",
+                    "plan_id and dry_run need replace.",
+                    "Repeat the preview's arguments.",
+                )
             return service.grep(self.query())
         names = (
             "dry_run",
@@ -160,9 +164,11 @@ def invalid(problems: Any) -> BeadGrepError:
     said = []
     for problem in list(problems)[:5]:
         name = next((part for part in problem["loc"][:2][::-1] if isinstance(part, str)), "body")
-        fault = {"extra_forbidden": "no such argument here", "missing": "it is required"}.get(
-            problem["type"], problem["msg"]
-        )
+        fault = {
+            "extra_forbidden": "no such argument here",
+            "missing": "it is required",
+            "model_attributes_type": "send an object, with Content-Type: application/json",
+        }.get(problem["type"], problem["msg"])
         said.append(f"{name[:60]!a}: {fault}")
     return BeadGrepError(
         "invalid_argument",

@@ -20,7 +20,7 @@ Region = tuple[str, int, int, int]
 URL = re.compile(
     r"""(?:\b[A-Za-z][A-Za-z0-9+.-]{0,30}://|\bwww\.|\bmailto:)(?:[^\s<>()\[\]"`]|\([^\s()]*\))+"""
 )
-_ATTRIBUTE = re.compile(r"""(?i)\b(?:href|src)\s{0,8}=\s{0,8}(?:"[^"]*"|'[^']*')""")
+_ATTRIBUTE = re.compile(r"""(?i)\b(?:href|src)\s{0,8}=\s{0,8}(?:"[^"]*"|'[^']*'|[^\s"'<>]+)""")
 _TICKED = re.compile(r"`[^`]+`")
 _Rule = Callable[[StateInline, bool], bool]
 

@@ -94,7 +94,7 @@ def apply(
         if Target(source).head != target.head or (not tree and target.head != vault.commit):
             raise BranchMoved
         writes = target.writes(changes)
-        subject = intent.message or f"{' '.join(intent.name.split())[:100]} in \0"
+        subject = (intent.message or "").strip() or f"{' '.join(intent.name.split())[:100]} in \0"
         message = f"{subject.strip()}\n\nCampaign: {campaign.id}\n"
         commits = write_commits(
             target, changes, writes, author, message, intent.single_commit, progress

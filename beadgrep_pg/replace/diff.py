@@ -85,6 +85,8 @@ def take_back(before: str, after: str, now: str) -> str | None:
             passed += 1
         if passed < len(later) and (later[passed][0] < b or later[passed][:2] == (a, b)):
             return None
+        if not _is_anchored(bare[0], bare[1], a, b, shift):
+            return None
         restored, there = old[c:d], current[a + shift : b + shift]
         if there != new[a:b]:  # Only the line endings have changed since, and those stay.
             endings = [line[len(line.rstrip("\r\n")) :] for line in there]
@@ -96,3 +98,11 @@ def take_back(before: str, after: str, now: str) -> str | None:
         result += current[position : a + shift] + restored
         position = b + shift
     return "".join(result + current[position:])
+
+
+def _is_anchored(then: list[str], now: list[str], start: int, end: int, shift: int) -> bool:
+    """False if the lines' neighbours have all gone elsewhere, so that these may be look-alikes."""
+    beside = [n for n in (start - 1, end) if 0 <= n < len(then)]
+    if any(0 <= n + shift < len(now) and now[n + shift] == then[n] for n in beside):
+        return True
+    return not any(then[n] in now for n in beside)

@@ -39,7 +39,8 @@ def described(
         }
         if on_diff:
             on_diff(entry)
-        elif (room := room - len(diff.encode())) >= 0:
+        elif len(diff.encode()) <= room:
+            room -= len(diff.encode())
             diffs.append(entry)
         else:
             cut = {
@@ -51,7 +52,8 @@ def described(
                 },
                 "hint": "The diffs are cut at 1 MiB; the plan is whole. For the rest, preview a collection or a glob at a time, or run bead-grep -r beside the vault.",
             }
-            break
+            if room < MAX_LIST_BYTES // 2:  # Else this one is huge, and later ones may fit.
+                break
     spellings = sum((tally.spellings for tally in plan.tallies), Counter())
     return {
         "changed_docs": len(plan.changes.listed),
@@ -93,6 +95,6 @@ def counted(rule: Rule, tally: Tally) -> dict[str, Any]:
         "matches": tally.matches,
     }
     fold = str if rule.query.case_sensitive or rule.query.whole_url else str.casefold
-    seen = {normalize("NFC", fold(spelling)) for spelling in tally.spellings}
-    idle = [old for old, _ in rule.table if normalize("NFC", fold(old)) not in seen]
+    seen = {normalize("NFKC", fold(spelling)) for spelling in tally.spellings}
+    idle = [old for old, _ in rule.table if normalize("NFKC", fold(old)) not in seen]
     return counts | {"skipped_matches": tally.left_out, "unmatched_rows": idle}

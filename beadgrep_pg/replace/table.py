@@ -35,7 +35,9 @@ class TableRewriter:
         )
         spellings = [
             (spelling, new)
-            for old, new in rule.table
+            for written, new in rule.table
+            # A no-break space is nearly always an accident of pasting.
+            for old in (written.replace("\xa0", " "), written)
             for spelling in {
                 old,
                 unicodedata.normalize("NFC", old),

@@ -48,6 +48,8 @@ class Target:
         self.git = source.repository
         self.prefix = source.prefix
         self.ref = source.ref if isinstance(source, Branch) else self._checked_out()
+        if not self.git.work_tree:
+            self._refuse_if_checked_out()
         head = read_ref(self.git.common_dir, self.ref)
         if not head:
             raise BeadGrepError(
@@ -69,12 +71,22 @@ class Target:
             "conflict", "The repository's HEAD is detached.", "Switch to a branch first."
         )
 
+    def _refuse_if_checked_out(self) -> None:
+        """A bare repository may have work trees, whose next commit would revert the change."""
+        for folder in self.git.common_dir.glob("worktrees/*"):
+            if Repository(folder).head_ref() == self.ref:
+                raise BeadGrepError(
+                    "conflict",
+                    "The branch is checked out in a linked work tree.",
+                    "Replace in that folder instead.",
+                )
+
     def writes(self, changes: Changes) -> list[Write]:
         """Refuses unless each file is committed exactly as the plan read it."""
         paths = {join(self.prefix, change.path): change for change in changes.listed}
         committed = tree_entries(self.git, self.head, paths)
         staged = index_entries(self.git, paths) if self.git.work_tree else committed
-        self._refuse_filters(paths)
+        recoded = self._check_attributes(paths, changes) if self.git.work_tree else set()
         algorithm = self.git.object_format
         writes, dirty, doubtful = {}, [], []
         for path, change in paths.items():
@@ -82,11 +94,11 @@ class Target:
             if not entry or staged.get(path) != entry or not entry.mode.startswith("100"):
                 dirty.append(change.path)
                 continue
-            conversion = None
+            conversion = "other" if path in recoded else None
             if blob_id(old, algorithm) != entry.oid:
                 doubtful.append(path)
                 only_crlf = blob_id(old.replace(b"\r\n", b"\n"), algorithm) == entry.oid
-                conversion = "crlf" if only_crlf else "other"
+                conversion = "crlf" if only_crlf and not conversion else "other"
             writes[path] = Write(change, *entry, conversion)
         if doubtful and self.git.work_tree:
             listed = "".join(f"{quoted(path)}\n" for path in doubtful).encode()
@@ -110,22 +122,43 @@ class Target:
                 raise conflict("A folder cannot be written to", locked, "Check its permissions.")
         return list(writes.values())
 
-    def _refuse_filters(self, paths: dict[str, Change]) -> None:
-        if self.git.work_tree:
+    def _check_attributes(self, paths: dict[str, Change], changes: Changes) -> set[str]:
+        """Refuses files that git treats specially, but for those that it only recodes."""
+
+        def having(attribute: str) -> set[str]:
             fields = (
-                self.git.run("check-attr", "-z", "--stdin", "filter", input=_joined(paths))
+                self.git.run("check-attr", "-z", "--stdin", attribute, input=_joined(paths))
                 .decode()
                 .split("\0")
             )
-            values = zip(fields[::3], fields[2::3], strict=False)
-            if filtered := [
-                paths[path].path for path, value in values if value not in ("unspecified", "unset")
-            ]:
+            return {
+                path
+                for path, value in zip(fields[::3], fields[2::3], strict=False)
+                if value not in ("unspecified", "unset")
+            }
+
+        recoded = having("working-tree-encoding")
+        flagged = _listing(self.git, ("ls-files", "-svz"), paths)
+        causes = {
+            "A git filter, which is never run, applies": having("filter"),
+            "skip-worktree or assume-unchanged is set": {
+                path for about, path in flagged if about[0] not in "HM"
+            },
+            # Plain ASCII does not show which encoding the new text should be written in.
+            "working-tree-encoding would misread the new text": {
+                path
+                for path in recoded
+                if [data.isascii() for data in changes.read(paths[path])] == [True, False]
+            },
+        }
+        for cause, named in causes.items():
+            if named:
                 raise conflict(
-                    "A git filter, which is never run, applies",
-                    filtered,
+                    cause,
+                    sorted(paths[path].path for path in named),
                     "Leave those files out with a glob.",
                 )
+        return recoded
 
 
 def conflict(cause: str, paths: Sequence[str], remedy: str) -> BeadGrepError:

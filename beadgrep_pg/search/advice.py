@@ -14,7 +14,7 @@ _LOOKS_LIKE_REGEX = re.compile(
 )
 
 
-def hint(scope: Scope, findings: Findings, left_out: int) -> str | None:
+def hint(conn: Connection, scope: Scope, findings: Findings, left_out: int) -> str | None:
     if findings.total_matches:
         return None
     query, hints = scope.query, []
@@ -25,6 +25,10 @@ def hint(scope: Scope, findings: Findings, left_out: int) -> str | None:
             else f"{findings.text_files} text files hold"
         )
         hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
+    elif scope.parts and not _has_files(conn, scope):
+        hints.append(
+            "No document is in scope: check the collection, globs and kinds, or add --all (include_text_files)."
+        )
     if left_out:
         hints.append(f"Every match lies in what skip leaves out ({left_out}).")
     if (
@@ -46,6 +50,12 @@ def hint(scope: Scope, findings: Findings, left_out: int) -> str | None:
             "There is no vault to search: add one with `bead-vault add`, or ask for a grant."
         )
     return " ".join(hints) or None
+
+
+def _has_files(conn: Connection, scope: Scope) -> bool:
+    return bool(
+        run(conn, f"SELECT 1 FROM ({scope.files('f.is_document')}) f WHERE {scope.wanted} LIMIT 1")
+    )
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:

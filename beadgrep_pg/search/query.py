@@ -1,5 +1,6 @@
 """The arguments of a search, checked once for every face."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -21,7 +22,9 @@ Words = str | Sequence[str]
 
 def words(value: Words | None) -> tuple[str, ...]:
     """An argument that takes one string or several, as several."""
-    return () if value is None else (value,) if isinstance(value, str) else tuple(value)
+    if isinstance(value, str | os.PathLike):
+        return (os.fspath(value),)
+    return tuple(map(os.fspath, value or ()))
 
 
 class Options(TypedDict, total=False):
@@ -42,6 +45,7 @@ class Options(TypedDict, total=False):
     bead: str | None
     kind: Words | None
     include_text_files: bool
+    measurement_include_text_files: bool
     at: str | None
     limit: int
     count_only: bool
@@ -82,6 +86,8 @@ class Query:
     bead: str | None = None
     kind: Words | None = None
     include_text_files: bool = False
+    measurement_include_text_files: bool = False
+    """Another name for `include_text_files`."""
     at: str | None = None
 
     limit: int = 20
@@ -101,6 +107,9 @@ class Query:
 
     def __post_init__(self) -> None:
         self._check_patterns()
+        if self.measurement_include_text_files:
+            object.__setattr__(self, "include_text_files", True)
+            object.__setattr__(self, "measurement_include_text_files", False)
         for name in ("vault", "paths", "collection", "glob", "bead", "at", "cursor"):
             for text in words(getattr(self, name)):
                 if len(require_text(name, text)) > 4 * MAX_PATTERN_BYTES:

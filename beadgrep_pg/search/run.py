@@ -71,7 +71,7 @@ class Search:
         remarks: dict[str, Any] = {}
         if query.skip:
             remarks["skipped_matches"] = self._left_out
-        if hint := advice.hint(self.scope, findings, self._left_out):
+        if hint := advice.hint(self._conn, self.scope, findings, self._left_out):
             remarks["hint"] = hint
         skipped = advice.skipped_files(self._conn, self.scope, bool(findings.total_docs))
         if warnings := self._warnings + skipped:

@@ -133,7 +133,7 @@ class Scope:
             inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
-        if globs := words(query.glob):
+        if (globs := words(query.glob)) and not part.file:
             tests.append(_globs(_below(part.root), globs))
         return " AND ".join(test for test in tests if test != "true") or "true"
 

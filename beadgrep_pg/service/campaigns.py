@@ -20,7 +20,7 @@ from beadgrep_pg.service.replacing import (
     plan_changed,
     request_digest,
 )
-from beadgrep_pg.service.writing import Desk
+from beadgrep_pg.service.writing import Desk, off_branch
 from beadgrep_pg.store.queries import integers, literal
 from beadgrep_pg.store.vaults import Vault
 
@@ -82,6 +82,12 @@ class Campaigns(Replacing):
         vault, found = self._find(campaign_id)
         if found.user_name != self.caller.user:
             self._require(vault, "admin")
+        if found.undoes:
+            raise BeadGrepError(
+                "invalid_argument",
+                f"{found.id} is itself an undo.",
+                f"To redo {found.undoes}, run its replace again.",
+            )
 
         def work(desk: Desk) -> dict[str, Any]:
             [campaign] = journal.select(desk.conn, "vault = %s AND id = %s", vault.id, found.id)
@@ -100,9 +106,8 @@ class Campaigns(Replacing):
                     "conflict", f"Campaign {found.id} was abandoned, so there is nothing to undo."
                 )
             target = Target(desk.source)
-            if not target.git.is_ancestor(str(campaign.new_head), target.head):
-                # A rebase keeps its changes under other names; the merge below decides.
-                result["warnings"] = ["The campaign's commits are not on this branch."]
+            if warnings := off_branch(desk, campaign):
+                result["warnings"] = warnings
             plan_undo(desk.conn, campaign, desk.source, target, desk.changes)
             if not desk.changes.listed:
                 raise BeadGrepError(
@@ -154,7 +159,8 @@ class Campaigns(Replacing):
             ):
                 if not done.undone_by:
                     first: dict[str, Any] = journal.detail(desk.conn, [done], "reply")[0]
-                    return first | {"campaign_id": done.id, "already_applied": True}
+                    first |= {"campaign_id": done.id, "already_applied": True}
+                    return first | {"warnings": off_branch(desk, done)}
             plan, own_id = self._plan(desk, scope, campaign.rules, request)
             result: dict[str, Any] = {
                 "vault": vault.name,

@@ -80,8 +80,10 @@ class Registry(Freshness):
         self._require_operator()
         [vault] = self._vaults([name])
         changes = _options(documents, poll)
-        if source or branch:
-            changes |= describe_source(str(source or vault.source), branch, vault.branch)
+        if source is not None or branch is not None:
+            changes |= describe_source(
+                str(vault.source if source is None else source), branch, vault.branch
+            )
         if vault.unsettled:
             with suppress(SourceError):
                 self._sync(vault)

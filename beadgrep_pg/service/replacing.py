@@ -12,7 +12,7 @@ from beadgrep_pg.search.reply import files_to_fetch, reply
 from beadgrep_pg.search.run import Search, with_bead
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.searching import as_query
-from beadgrep_pg.service.writing import Desk, Writing
+from beadgrep_pg.service.writing import Desk, Writing, off_branch
 from beadgrep_pg.uri import clean_path, join, make_uri, parse_uri
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ class Replacing(Writing):
                 same = "vault = %s AND request = %s AND plan_id = %s AND state = 'applied'"
                 for done in journal.select(desk.conn, same, desk.vault.id, request, plan_id):
                     first: dict[str, Any] = journal.detail(desk.conn, [done], "reply")[0]
+                    if warnings := off_branch(desk, done):
+                        first["warnings"] = warnings
                     if done.undone_by:
                         first["warnings"] = [
                             f"This plan was applied, and then undone by {done.undone_by}. Preview again to redo it."

@@ -6,6 +6,7 @@ import re
 import socket
 from pathlib import Path
 
+from beadgrep_pg.beads.layout import COMMONS
 from beadgrep_pg.errors import BeadGrepError, require_text
 from beadgrep_pg.search.query import Query, words
 from beadgrep_pg.search.scope import Part
@@ -17,7 +18,6 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.run import load_revision
 from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.sync.tables import tidy
-from beadgrep_pg.uri import is_within
 
 
 class Scoping(Freshness):
@@ -112,22 +112,19 @@ class Scoping(Freshness):
                 )
             real.setdefault(Path(require_text("path", os.path.realpath(path))), index)
         parts: list[Part] = []
-        # A folder comes before what it holds, which is then a scope in its vault and counts once.
+        # A folder comes before what it holds, and leaves that out, so that it counts once.
         for place in sorted(real, key=lambda place: str(place) + "/" * place.is_dir()):
             vault = self._vault_holding(place)
             inner = "/".join(place.relative_to(vault.source).parts)
             file = None if place.is_dir() else inner or place.name
-            covers = [
-                p
-                for p in parts
-                if p.vault.id == vault.id and not p.file and is_within(inner, p.root)
-            ]
-            if covers and not file:
-                continue
-            for part in covers:  # A named file is searched even if it is no document.
-                parts[parts.index(part)] = part._replace(outside=(*part.outside, inner))
+            for index, part in enumerate(parts):
+                if not part.file and place.is_relative_to(Path(part.vault.source, part.root)):
+                    own = "/".join(place.relative_to(part.vault.source).parts)
+                    parts[index] = part._replace(outside=(*part.outside, own))
             root = file.rpartition("/")[0] if file else inner
-            parts.append(Part(vault, root, file, real[place], query.commons and not file))
+            # By the name that was given, since `.agents` may be a link.
+            is_commons = query.commons or Path(words(query.paths)[real[place]]).name == COMMONS
+            parts.append(Part(vault, root, file, real[place], is_commons and not file))
         return parts
 
     def _vault_holding(self, place: Path) -> Vault:

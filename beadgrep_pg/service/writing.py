@@ -140,3 +140,11 @@ class Writing(Searching):
                 "hint": f"The list of replacements is cut. For the rest, see `bead-vault campaign show {campaign.id}` or GET /api/v1/campaigns/{campaign.id}?start={end}.",
             }
         return outcome
+
+
+def off_branch(desk: Desk, campaign: "Campaign") -> list[str]:
+    """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
+    git, head = desk.source.repository, desk.vault.commit
+    if git and head and git.is_ancestor(str(campaign.new_head), head):
+        return []
+    return [f"The commits of {campaign.id} are no longer on the branch, so its changes may not be."]

@@ -75,7 +75,11 @@ class Folder:
 
     def holds(self, path: str) -> bool:
         """Whether this source has the same files at `path` as a source rooted there would."""
-        if self.only_file:
+        inner = find_repository(self.root / path)
+        # Revisions and commits would go to the wrong repository.
+        if self.only_file or (inner and inner.git_dir) != (
+            self.repository and self.repository.git_dir
+        ):
             return False
         walk = self.walk()
         if (self.root / path).is_dir():

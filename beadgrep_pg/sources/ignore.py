@@ -5,11 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
 
 from beadgrep_pg.sources.git import Repository, find_repository, repository_at
+from beadgrep_pg.sources.gitignore import IgnoreFile
 from beadgrep_pg.sources.text import decode
 
 
@@ -40,7 +38,7 @@ class Rules:
 
     consulted: list[str]
     """Files, present or not, whose change could change a decision."""
-    specs: tuple[tuple[int, GitIgnoreSpec], ...] = ()
+    specs: tuple[tuple[int, IgnoreFile], ...] = ()
     """Innermost first, each with the length of its folder's path."""
     tracked: _Tracked | None = None
     tracked_only: bool = False
@@ -100,7 +98,7 @@ class Rules:
 
     def _ignores(self, path: str) -> bool:
         for length, spec in self.specs:
-            if (verdict := spec.check_file(path[length:]).include) is not None:
+            if (verdict := spec.ignores(path[length:])) is not None:
                 return verdict
         return False
 
@@ -116,11 +114,7 @@ class Rules:
         with suppress(OSError):
             if ignore_file.is_file() and not ignore_file.is_symlink():
                 decoded = decode(ignore_file.read_bytes())
-        patterns: list[Any] = []
-        for line in decoded.lines() if decoded else ():
-            with suppress(ValueError):  # Git passes over a line that it cannot read.
-                patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-        if not any(pattern.include is not None for pattern in patterns):
+        if not (patterns := IgnoreFile(decoded.lines() if decoded else ())):
             return self
-        spec = (len(folder.rstrip("/")) + 1, GitIgnoreSpec(patterns))
+        spec = (len(folder.rstrip("/")) + 1, patterns)
         return replace(self, specs=(spec, *self.specs))

@@ -7,6 +7,7 @@ BINARY = "binary"
 TOO_LARGE = "over 32 MiB"
 UNREADABLE = "unreadable"
 SYMLINK = "symlink"
+_EMPTY = {b"": "utf-8", b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
 
 
 class Decoded(NamedTuple):
@@ -26,8 +27,8 @@ def decode(data: bytes) -> Decoded | None:
     """The text in `data`, or None if it is binary."""
     from bs4.dammit import UnicodeDammit
 
-    if not data:
-        return Decoded("", "utf-8", b"")
+    if data in _EMPTY:  # The library cannot tell an empty text from a failure.
+        return Decoded("", _EMPTY[data], data)
     # Latin-1 takes the five bytes that Windows-1252 leaves undefined, so nothing is ever guessed.
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = found.unicode_markup or ""

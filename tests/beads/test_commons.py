@@ -145,3 +145,8 @@ def test_the_formatter_reads_crlf_other_encodings_and_absolute_paths(commons, be
 def test_the_formatter_refuses_other_input(given):
     done = run("bead-grep-format", input=given)
     assert (done.returncode, done.stderr.count("\n"), "input" in done.stderr) == (2, 1, True)
+
+
+def test_a_linked_commons_is_one_when_it_is_named(commons, bead_grep):
+    (commons / ".agents").symlink_to((commons / ".agents").rename(commons / "store"))
+    assert CITATION in bead_grep("--notes", "reflex", ".agents").out

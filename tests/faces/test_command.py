@@ -187,3 +187,12 @@ def test_sync_watch_keeps_sql_fresh(add, sql):
                 )
         finally:
             watching.terminate()
+
+
+def test_a_repository_inside_a_searched_folder_keeps_its_history(here, bead_grep):
+    write(make_repo(here / "inner", {"a.md": "committed\n"}), {"a.md": "edited\n"})
+    bead_grep("word", "sub")
+    assert bead_grep("-c", "word|edited", ".", "sub", "inner").out.count("\n") == 3
+    bead_grep("word", "..")
+    assert bead_grep("--at", "HEAD", "committed", "inner").out == "inner/a.md:1:committed\n"
+    assert bead_grep("-g", "*.txt", "word", "a.md").code == 0

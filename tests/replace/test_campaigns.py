@@ -178,3 +178,17 @@ def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, saved):
 def test_a_bad_table_says_where(tmp_path, saved, words):
     with refused("invalid_argument", words):
         read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", exact_case=False)
+
+
+def test_a_whole_url_may_follow_anything_but_another_url(service, add):
+    url = "https://x.org/a"
+    whole = [f"git+{url}", f"见{url}。", f"//{url}", f"href={url}>", f"**{url}**"]
+    inside = [
+        f"https://w.org/2020/{url}",
+        f"https://w.org/?u={url}",
+        f"{url}.html",
+        f"{url}?q=1",
+        f"{url}-b",
+    ]
+    add({"a.md": "\n".join(whole + inside)})
+    assert [m["text"] for m in service.grep(url, whole_url=True)["results"][0]["matches"]] == whole

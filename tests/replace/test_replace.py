@@ -108,6 +108,7 @@ OBSTACLES = {
     "new.md": lambda repo: write(repo, {"new.md": "old\n"}),
     "merge": lambda repo: write(repo, {".git/MERGE_HEAD": git(repo, "rev-parse", "HEAD")}),
     "rebase": lambda repo: (repo / ".git/rebase-merge").mkdir(),
+    "skip-worktree": lambda repo: git(repo, "update-index", "--skip-worktree", "a.md"),
     "detached": lambda repo: git(repo, "checkout", "-q", "--detach"),
     "index.lock": lambda repo: write(repo, {".git/index.lock": ""}),
     "lock file on the branch": lambda repo: write(repo, {".git/refs/heads/main.lock": ""}),
@@ -254,3 +255,25 @@ def test_only_matched_spans_change_and_undo_restores_every_byte(service, add, se
     assert service.verify("v") == []
     service.undo(done["campaign_id"])
     assert (contents(repo), git(repo, "status", "--porcelain")) == (before, "")
+
+
+def test_a_bare_branch_that_is_checked_out_is_refused(service, tmp_path):
+    bare, _ = make_bare(tmp_path / "r.git", TWO)
+    git(bare, "worktree", "add", "-q", tmp_path / "linked", "main")
+    service.add_vault("v", bare)
+    with refused("conflict", "checked out"):
+        service.replace("old", "new")
+
+
+def test_text_that_git_would_recode_wrongly_is_refused(service, add):
+    repo = add({".gitattributes": "*.md working-tree-encoding=windows-1252\n", "a.md": "cafe\n"})
+    with refused("conflict", "working-tree-encoding"):
+        service.replace("cafe", "café")
+    done = service.replace("cafe", "tea", message=" ")
+    assert git(repo, "log", "-1", "--format=%(trailers)") == f"Campaign: {done['campaign_id']}"
+
+
+def test_one_huge_diff_does_not_empty_a_preview(service, add):
+    add({"a.md": "old" + "." * 600_000, "b.md": "old\n"})
+    preview = service.replace("old", "new", dry_run=True)
+    assert ([d["path"] for d in preview["diffs"]], preview["truncated"]) == (["b.md"], True)

@@ -83,3 +83,21 @@ def test_an_edit_needs_text_that_is_there_once(service, add):
             service.edit(URI, old, "x")
     service.edit(URI, "b", r"\1", replace_all=True)
     assert (repo / "a.md").read_text() == "aaa \\1 \\1\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [("A\nold\n", "A\ndone\n\nB\nnew\n"), ("A\nold\nB\nnew\n", "B\nnew\nA\nnew\n")],
+)
+def test_undo_never_takes_a_look_alike_for_its_own_line(service, add, first, later):
+    repo = add({"a.md": first})
+    done = service.replace("old", "new")
+    commit(repo, {"a.md": later})
+    with refused("conflict"):
+        service.undo(done["campaign_id"])
+
+
+def test_an_undo_cannot_be_undone(service, add):
+    add({"a.md": "old\n"})
+    with refused("invalid_argument", "itself an undo"):
+        service.undo(service.undo(service.replace("old", "new")["campaign_id"])["campaign_id"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import hits, paths, refused
+from tests.support import hits, paths, refused, write
 
 
 @pytest.mark.parametrize(
@@ -78,3 +78,27 @@ def test_globs_follow_ripgrep(service, add):
     assert paths(service, "w", glob="x/**") == ["x/a.md", "x/y/c.md"]
     assert paths(service, "w", glob="!x") == ["a.md", "b.json"]
     assert paths(service, "w", glob=["*.{md,json}", "!a.*"]) == ["b.json", "x/y/c.md", "z/x/d.md"]
+
+
+def test_a_dotted_capital_i_is_no_i_and_a_vowel_sign_is_part_of_its_word(either_service, tmp_path):
+    either_service.add_vault("v", write(tmp_path, {"a.md": "izmir\nİzmir\nहिन्दी\n"}))
+    assert (
+        either_service.grep("İzmir")["total_matches"]
+        == either_service.grep("izmir")["total_matches"]
+        == 1
+    )
+    assert hits(either_service, "हिन", word=True) == []
+
+
+def test_a_file_of_only_a_bom_is_empty(service, add):
+    repo = add({"a.md": b"\xff\xfe", "b.md": b"\xef\xbb\xbf", "c.md": "zap".encode("utf-16")})
+    assert service.replace(".+", "", regex=True)["total_docs"] == 1
+    assert (repo / "c.md").read_bytes() == "".encode("utf-16")
+
+
+def test_an_empty_scope_is_named_as_the_reason_for_a_zero(service, add):
+    repo = add({"a.py": "word\n", "1.md": "word\n"})
+    assert "in scope" in service.grep("word", collection="nope")["hint"]
+    assert paths(
+        service, "word", paths=repo, glob="[[:alpha:]].*", measurement_include_text_files=True
+    ) == ["a.py"]

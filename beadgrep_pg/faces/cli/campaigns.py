@@ -75,19 +75,12 @@ def _print_counts(summary: dict[str, Any]) -> None:
         )
     for result in summary["vaults"]:
         changed = counted(result["changed_docs"], "document")
+        state = f"{changed} to change."
         if result.get("already_applied"):
-            console.echo(
-                f"{result['vault']}: already applied, as campaign {result['campaign_id']}. To run it anew, change its name."
-            )
-            continue
-        console.echo(
-            f"{result['vault']}: {changed} "
-            + (
-                f"changed, as campaign {result['campaign_id']}."
-                if result["campaign_id"]
-                else "to change."
-            )
-        )
+            state = f"already applied, as campaign {result['campaign_id']}. To run it anew, change its name."
+        elif result["campaign_id"]:
+            state = f"{changed} changed, as campaign {result['campaign_id']}."
+        console.echo(f"{result['vault']}: {state}")
         for warning in (
             *result["warnings"],
             *(

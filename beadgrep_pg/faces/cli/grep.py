@@ -88,7 +88,7 @@ def _flag(*names: str, help: str) -> Callable[[_Command], _Command]:
 )
 @click.option(
     "--limit",
-    type=click.IntRange(1),
+    type=click.IntRange(1, 2**31 - 1),
     metavar="N",
     help="Documents to show. It never limits totals or writes.",
 )
@@ -142,7 +142,7 @@ def command(**given: Any) -> int:
 def _query(flags: SimpleNamespace) -> Query:
     """Also leaves the paths, as they were typed, in `flags.paths`."""
     if not flags.patterns and not flags.operands:
-        raise click.UsageError("Give a PATTERN.")
+        raise BeadGrepError("invalid_argument", "There is no pattern.", "See `bead-grep --help`.")
     patterns = flags.patterns or flags.operands[:1]
     flags.paths = list(flags.operands[0 if flags.patterns else 1 :])
     for name in ("write", "plan", "single_commit", "message", "preserve_case"):
@@ -152,6 +152,11 @@ def _query(flags: SimpleNamespace) -> Query:
                 f"--{name.replace('_', '-')} needs a replacement.",
                 "Give one with -r.",
             )
+    for name in ("at", "bead", "plan"):  # As when a shell's variable is unset.
+        if getattr(flags, name) == "":
+            raise BeadGrepError("invalid_argument", f"--{name} is empty.", "Give it a value.")
+    if flags.count and flags.files_with_matches:
+        raise BeadGrepError("invalid_argument", "-c and -l exclude each other.", "Choose one.")
     if flags.url and flags.paths:
         raise BeadGrepError(
             "invalid_argument",
@@ -185,7 +190,7 @@ def _query(flags: SimpleNamespace) -> Query:
         whole_url=flags.whole_url,
         skip=[kind.strip() for listed in flags.skip for kind in listed.split(",")],
         vault=flags.vault,
-        paths=[os.path.realpath(path) for path in flags.paths],
+        paths=[os.path.join(os.getcwd(), path) for path in flags.paths],
         commons=in_commons,
         collection=flags.collection,
         glob=flags.glob,

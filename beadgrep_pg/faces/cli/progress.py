@@ -57,7 +57,7 @@ class ConsoleProgress(Progress):
             if threading.current_thread() is not self._timer:
                 return
             if not sys.stderr.isatty():
-                print(f"{label} ({total:,})…" if total else f"{label}…", file=sys.stderr)
+                print(f"{label}…", file=sys.stderr)
                 return
             from rich import console, progress
 

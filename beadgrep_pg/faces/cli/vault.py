@@ -81,6 +81,10 @@ def set_vault(
 def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
     """Sync the named vaults, or all. One that fails does not stop the rest."""
     backend, failed = service(watch=watch), False
+    if watch and (unknown := set(names) - set(backend.vault_names())):
+        raise BeadGrepError(
+            "not_found", f"There is no vault {min(unknown)!r} to watch.", "See `bead-vault list`."
+        )
     for name in names or backend.vault_names():
         try:
             _report(backend.sync_vault(name, rebuild=rebuild))

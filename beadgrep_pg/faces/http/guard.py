@@ -30,6 +30,7 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
 ]
+_PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
 _REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
 _SECONDS = Histogram("beadgrep_request_seconds", "Time to answer.", ["route"])
 
@@ -80,6 +81,10 @@ class Guard:
         try:
             if not _is_open(scope["path"]):
                 state["caller"] = await self._caller(scope)
+            if "accept" not in Headers(
+                scope=scope
+            ):  # To HTTP that means any; to the MCP SDK, none.
+                scope["headers"] = [*scope["headers"], (b"accept", b"application/json")]
             receive = await _bounded(scope, receive)
             state["dropped"] = partial(hung_up, receive)
             await self._app(scope, receive, sending)
@@ -96,7 +101,7 @@ class Guard:
                 )
         finally:
             route, seconds = (
-                getattr(scope.get("route"), "path", "other"),
+                getattr(scope.get("route"), "path", _PLAIN.get(scope["path"], "other")),
                 time.perf_counter() - began,
             )
             _REQUESTS.labels(route, status).inc()

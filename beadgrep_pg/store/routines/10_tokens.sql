@@ -74,7 +74,7 @@ BEGIN
             PERFORM refuse_regex('brackets [] not balanced', 'Write \[ for a bracket, or search for literal text.');
         END IF;
         EXIT WHEN chars[i] = ']' AND i > 2 + negated::int;
-        IF chars[i] || chars[i + 1] IN ('&&', '--') AND i > 3 AND chars[i + 2] <> ']' THEN
+        IF chars[i] || chars[i + 1] IN ('&&', '--') AND i > 2 + negated::int AND chars[i + 2] <> ']' THEN
             PERFORM refuse_regex('classes have no set operations', 'Use a lookahead, as in (?![aeiou])[a-z].');
         END IF;
         code := ascii(chars[i]);

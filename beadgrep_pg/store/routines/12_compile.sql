@@ -123,10 +123,13 @@ BEGIN
     regex := '(?:' || array_to_string(regexes, ')|(?:') || ')';
     IF whole_url THEN
         -- Not inside another URL, and followed by nothing but closing punctuation or a fragment.
-        regex := '(?<![[:alnum:]/.+@-])(?<!://[^][\s<>"''()]*=)(?:' || regex || ')(?![.,;:!?*_~'']*[[:alnum:]/%&=+@$(-])';
+        regex := '(?<![A-Za-z0-9@]|[A-Za-z0-9][./-]|://|://[^][\s<>"''()]*[=/])(?:' || regex
+                 || ')(?![.,;:!?*_~'']*[[:alnum:]/%&=+@$(-])';
     ELSIF word THEN
-        -- A decomposed accent is part of its word.
-        regex := '(?<![\w\u0300-\u036F])(?:' || regex || ')(?![\w\u0300-\u036F])';
+        -- A decomposed accent, or a vowel sign, is part of its word.
+        regex := format('(?<!%1$s)(?:%2$s)(?!%1$s)',
+                        '[\w\u0300-\u036F\u0483-\u0489\u0591-\u05BD\u064B-\u065F\u0900-\u0963\u0981-\u0DF3'
+                        '\u0E47-\u0E4E\u1AB0-\u1AFF\u1DC0-\u1DFF\u20D0-\u20FF\u3099\u309A]', regex);
     END IF;
     IF 'folded backref' = ANY(traits) THEN
         regex := '(?i)' || regex;
@@ -159,6 +162,7 @@ BEGIN
             scans := scans || format('lower(text COLLATE "C") LIKE %L', like_pattern(lower(skeleton COLLATE "C")));
             lookups := lookups || format('text ILIKE %L', like_pattern(skeleton));
             odd := odd || lower(skeleton COLLATE "C");
+            plain := plain AND skeleton !~ 'İ';
         ELSE
             scans := scans || format('text LIKE %L', like_pattern(skeleton));
             -- pg_trgm may lower these two by their place in a word, and a pattern's is unknown.

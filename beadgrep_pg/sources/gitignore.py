@@ -1,0 +1,37 @@
+"""The patterns of one ignore file."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from beadgrep_pg.globs import translate
+
+# A line, less the spaces that end it, unless they are escaped.
+_LINE = re.compile(r"(!?)((?:\\.|.)*?) *", re.DOTALL)
+
+
+class IgnoreFile:
+    """As in git, a pattern is tried on an entry itself. Its folders are the walk's business."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        regexes = []
+        self._verdicts: list[bool] = []
+        for line in reversed(list(lines)):
+            found = _LINE.fullmatch(line)
+            if not found or line.startswith("#"):
+                continue
+            glob = found[2].removesuffix("/")
+            with suppress(ValueError):  # Git passes over a line that it cannot read.
+                body = translate(glob.removeprefix("/"), braces=False)
+                start = "" if "/" in glob else "(?:.*/)?"
+                regexes.append(f"({start}{body}(?<!/){'/' if glob != found[2] else '/?'})")
+                self._verdicts.append(not found[1])
+        self._regex = re.compile("|".join(regexes), re.DOTALL)
+
+    def __bool__(self) -> bool:
+        return bool(self._verdicts)
+
+    def ignores(self, path: str) -> bool | None:
+        """By the last pattern that matches, if any. A folder's path ends in a slash."""
+        found = self._regex.fullmatch(path)
+        return self._verdicts[found.lastindex - 1] if found and found.lastindex else None
