@@ -90,7 +90,8 @@ def _load(bench):
 
 def _bytes(conn):
     return conn.execute(
-        "SELECT pg_database_size(current_database()), pg_total_relation_size('passages') + pg_total_relation_size('words')"
+        "SELECT pg_database_size(current_database()), pg_total_relation_size('passages') + "
+        "pg_total_relation_size('words')"
     ).fetchone()
 
 
@@ -122,7 +123,8 @@ def _check(bench, name, regex, pattern):
 def _per_file_table(bench, conn):
     conn.execute("DROP TABLE IF EXISTS public.per_file")
     conn.execute(
-        "CREATE UNLOGGED TABLE public.per_file AS SELECT path, string_agg(text, E'\\n' ORDER BY line) AS body"
+        "CREATE UNLOGGED TABLE public.per_file AS SELECT path, string_agg(text, E'\\n' "
+        "ORDER BY line) AS body"
         " FROM beadgrep.lines WHERE vault = 'corpus' GROUP BY path"
     )
     conn.execute("CREATE INDEX ON public.per_file USING gin (body gin_trgm_ops)")

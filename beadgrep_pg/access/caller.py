@@ -19,7 +19,8 @@ class Caller:
     """A full GUID, in lower case."""
     token_id: str | None = None
     automatic: bool = False
-    """May name paths on this machine and see automatic vaults: the commands, not routes or tools."""
+    """May name paths on this machine and see automatic vaults: the commands, not routes or
+    tools."""
     is_remote: bool = False
     """Has no progress bar to watch, so no automatic vault is made for them."""
     guided: bool = False

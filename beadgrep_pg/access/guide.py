@@ -19,7 +19,8 @@ class GuideRequired(BeadGrepError):
         super().__init__(
             "vault_skill_required",
             "Read this vault's guide before you write to it.",
-            "Follow vault_skill.body, and repeat the call with _vault_skill_ack set to vault_skill.ack_token.",
+            "Follow vault_skill.body, and repeat the call with _vault_skill_ack set to "
+            "vault_skill.ack_token.",
             {"retryable": True},
         )
         self._guide = guide

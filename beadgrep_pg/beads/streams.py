@@ -46,7 +46,8 @@ def jsonl(events: Iterable[Event], around: Around) -> Iterator[str]:
                 [f'{{"line":{c["line"]},"text":{_string(c["text"])}}}' for c in context]
             )
             yield _one_line(
-                f'{head},"line":{line["line"]},"col":{start + 1},"match":{_string(text[start:end])},'
+                f'{head},"line":{line["line"]},"col":{start + 1},'
+                f'"match":{_string(text[start:end])},'
                 f'"text":{_string(text)},"context":[{others}],"uri":{tail}}}\n'
             )
 
@@ -72,7 +73,9 @@ def rg_json(
             figures = dict(zip(_RG_STATS, counts, strict=True))
             totals.update(figures)
             stats = dumps({"elapsed": _elapsed(now - file_began)} | figures)
-            yield f'{{"type":"end","data":{{"path":{path},"binary_offset":null,"stats":{stats}}}}}\n'
+            yield (
+                f'{{"type":"end","data":{{"path":{path},"binary_offset":null,"stats":{stats}}}}}\n'
+            )
         if event["type"] == "file":
             file, path, file_began = event, dumps({"text": path_of(event)}), now
             text = f'{{"type":"begin","data":{{"path":{path}}}}}\n'

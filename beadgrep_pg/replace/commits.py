@@ -66,7 +66,10 @@ def write_commits(
                     f"{len(writes)} documents" if single and len(writes) > 1 else write.change.path
                 )
                 text = message.replace("\0", " ".join(what.split())).encode()
-                header = f"commit {_SCRATCH_REF}\nmark :{number}\nauthor {signature}\ncommitter {signature}\n"
+                header = (
+                    f"commit {_SCRATCH_REF}\nmark :{number}\nauthor {signature}\ncommitter "
+                    f"{signature}\n"
+                )
                 script.write(header.encode() + _data(text))
                 script.write(f"from {target.head}\n".encode() if number == 1 else b"")
             path, new = join(target.prefix, write.change.path), changes.read(write.change)[1]

@@ -50,7 +50,8 @@ def unified(path: str, old_data: bytes, new_data: bytes) -> str:
         lead, trail = min(_CONTEXT, group[0][0]), min(_CONTEXT, len(old) - group[-1][1])
         (first, _, new_first, _), (_, last, _, new_last) = group[0], group[-1]
         out.append(
-            f"@@ -{_range(first - lead, last + trail)} +{_range(new_first - lead, new_last + trail)} @@\n"
+            f"@@ -{_range(first - lead, last + trail)} "
+            f"+{_range(new_first - lead, new_last + trail)} @@\n"
         )
         position = first - lead
         for a, b, c, d in group:
@@ -74,7 +75,8 @@ def _marked(sign: str, lines: Sequence[str]) -> Iterator[str]:
 
 
 def take_back(before: str, after: str, now: str) -> str | None:
-    """`now`, less the change from `before` to `after`. None if a later edit overlaps that change."""
+    """`now`, less the change from `before` to `after`. None if a later edit overlaps that
+    change."""
     old, new, current = split(before), split(after), split(now)
     bare = [[line.rstrip("\r\n") for line in lines] for lines in (new, current)]
     later = hunks(*bare)

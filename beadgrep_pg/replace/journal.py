@@ -50,7 +50,10 @@ class Entry(NamedTuple):
 
 
 _ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 6, "bytea", "bytea")
-_UNDONE_BY = "(SELECT min(u.id) FROM campaigns u WHERE u.vault = c.vault AND u.undoes = c.id AND u.state = 'applied')"
+_UNDONE_BY = (
+    "(SELECT min(u.id) FROM campaigns u WHERE u.vault = c.vault AND u.undoes = c.id AND u.state "
+    "= 'applied')"
+)
 _SELECT = f"SELECT {', '.join(Campaign._fields[:-1])}, {_UNDONE_BY} FROM campaigns c"
 
 
@@ -99,7 +102,10 @@ def detail(conn: Connection, campaigns: Sequence[Campaign], column: str) -> list
 
 def entries(conn: Connection, campaign: Campaign) -> list[Entry]:
     """Without their bytes."""
-    statement = f"SELECT {', '.join(Entry._fields[:-2])} FROM campaign_files WHERE vault = %s AND campaign = %s ORDER BY path"
+    statement = (
+        f"SELECT {', '.join(Entry._fields[:-2])} FROM campaign_files WHERE vault = %s AND "
+        f"campaign = %s ORDER BY path"
+    )
     return [Entry(*row) for row in conn.execute(statement, campaign[:2])]
 
 

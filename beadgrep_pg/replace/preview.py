@@ -50,7 +50,10 @@ def described(
                     "reasons": ["total_snippet_byte_limit"],
                     "limits": {"resources": len(diffs)} | LIMITS,
                 },
-                "hint": "The diffs are cut at 1 MiB; the plan is whole. For the rest, preview a collection or a glob at a time, or run bead-grep -r beside the vault.",
+                "hint": (
+                    "The diffs are cut at 1 MiB; the plan is whole. For the rest, preview a "
+                    "collection or a glob at a time, or run bead-grep -r beside the vault."
+                ),
             }
             if room < MAX_LIST_BYTES // 2:  # Else this one is huge, and later ones may fit.
                 break
@@ -68,14 +71,16 @@ def warnings(
     found = []
     if plan.text_files:
         found.append(
-            f"Matches are left in {plan.text_files} text file(s): add --all (include_text_files) to change those too."
+            f"Matches are left in {plan.text_files} text file(s): add --all "
+            f"(include_text_files) to change those too."
         )
     if not dry_run:
         return found
     for rule, tally in zip(rules, plan.tallies, strict=True):
         if tally.inside_urls and not rule.query.whole_url:
             found.append(
-                f"{tally.inside_urls} match(es) of {rule.query.patterns[0]!r} end inside a longer URL: see whole_url, or skip urls."
+                f"{tally.inside_urls} match(es) of {rule.query.patterns[0]!r} end inside a "
+                f"longer URL: see whole_url, or skip urls."
             )
     if plan.matched > budget:
         found.append(f"Applying this needs max_replacements of {plan.matched} or more.")

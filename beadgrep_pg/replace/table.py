@@ -103,7 +103,10 @@ class TableRewriter:
             before = re.split(r"\s", texts[index][max(0, start - _EDGE) : start])[-1]
             after = re.split(r"\s", texts[index][end : end + _EDGE], maxsplit=1)[0]
             probes.append(_STAND_IN.join(side.replace(_STAND_IN, " ") for side in (before, after)))
-        statement = f"SELECT n - 1 FROM unnest($1::text[]) WITH ORDINALITY p (text, n) WHERE {edges.by_scan} ORDER BY n"
+        statement = (
+            f"SELECT n - 1 FROM unnest($1::text[]) WITH ORDINALITY p (text, n) WHERE "
+            f"{edges.by_scan} ORDER BY n"
+        )
         return [found[row] for (row,) in raw(self._conn, statement, probes)]
 
 

@@ -16,7 +16,10 @@ def plan_undo(
 ) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
-    statement = "SELECT path, stamp FROM files WHERE vault = %s AND path = ANY(%s::text[]) AND blob IS NOT NULL"
+    statement = (
+        "SELECT path, stamp FROM files WHERE vault = %s AND path = ANY(%s::text[]) AND blob IS "
+        "NOT NULL"
+    )
     stamps = dict(
         conn.execute(
             statement, [campaign.vault, [entry.path for entry in listed]], prepare=False

@@ -1,4 +1,5 @@
-"""Bringing a work tree and git's index up to a branch that has moved. Every step can be repeated."""
+"""Bringing a work tree and git's index up to a branch that has moved. Every step can be
+repeated."""
 
 import os
 import shutil

@@ -27,7 +27,8 @@ def hint(conn: Connection, scope: Scope, findings: Findings, left_out: int) -> s
         hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
     elif scope.parts and not _has_files(conn, scope):
         hints.append(
-            "No document is in scope: check the collection, globs and kinds, or add --all (include_text_files)."
+            "No document is in scope: check the collection, globs and kinds, or add --all "
+            "(include_text_files)."
         )
     if left_out:
         hints.append(f"Every match lies in what skip leaves out ({left_out}).")
@@ -77,6 +78,7 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         warnings.append(f"Not searched{where}: {part.shown(path)} ({problem}).")
     if rows and rows[0][3] > len(rows):
         warnings.append(
-            f"{rows[0][3] - len(rows)} more files were not searched; `bead-vault status` lists them."
+            f"{rows[0][3] - len(rows)} more files were not searched; `bead-vault status` "
+            f"lists them."
         )
     return warnings

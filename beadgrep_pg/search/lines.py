@@ -226,7 +226,8 @@ class Reader:
         hits: list[list[Line]],
         bounds: Sequence[tuple[int, int, int | None]],
     ) -> list[list[Line]]:
-        """`bounds` gives for each file the last line shown, the last one owed, and where to stop."""
+        """`bounds` gives for each file the last line shown, the last one owed, and where to
+        stop."""
         if not (self._before or self._after):
             return hits
         wanted: list[tuple[int, int]] = []

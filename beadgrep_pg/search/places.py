@@ -43,7 +43,8 @@ class Places:
         for group in scope.groups:
             path = group.first.bead_path_sql()
             statement = (
-                f"SELECT DISTINCT {group.rank}, substring({path} FROM {pattern}) FROM {group.source}"
+                f"SELECT DISTINCT {group.rank}, substring({path} FROM {pattern}) FROM "
+                f"{group.source}"
                 f" WHERE {group.where} AND strpos({path}, '{COMMONS}/') > 0"
             )
             for rank, folder in run(self._conn, statement):
@@ -75,7 +76,8 @@ class Places:
         leads = [above + f"{folder}/"[len(part.lead) :] for _, folder, _ in keys]
         statement = f"""
             SELECT w.n::int - 1, f.path, f.blob
-            FROM unnest(ARRAY[{", ".join(map(literal, leads))}]) WITH ORDINALITY w (lead, n), LATERAL (
+            FROM unnest(ARRAY[{", ".join(map(literal, leads))}]) WITH ORDINALITY w (lead, n),
+            LATERAL (
                 SELECT path, blob FROM {part.files} f
                 WHERE f.vault = {part.vault.id} AND {allowed(part, self._scope.caller)}
                   AND f.path >= w.lead AND f.path < w.lead || chr(1114111) OFFSET 0) f"""

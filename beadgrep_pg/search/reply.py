@@ -81,7 +81,9 @@ def _cut(search: Search, reasons: set[str], resources: int) -> dict[str, Any]:
         "truncated": True,
         "truncation": truncation,
         "next_cursor": search.cursor.encode(),
-        "hint": "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor.",
+        "hint": (
+            "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."
+        ),
     }
 
 

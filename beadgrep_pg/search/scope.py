@@ -170,7 +170,8 @@ def _in_bead(part: Part, guid: str) -> str:
 def _globs(path: str, globs: Sequence[str]) -> str:
     """As in ripgrep: the last glob that matches decides, and any plain one shuts out the rest."""
     cases = (
-        f"WHEN {path} ~ {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN {not excludes}"
+        f"WHEN {path} ~ {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN "
+        f"{not excludes}"
         for glob in reversed(globs)
         for excludes in [glob.startswith("!")]
     )

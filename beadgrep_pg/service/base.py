@@ -84,7 +84,8 @@ class Base:
         if not self.caller.may(vault.id, need):
             raise BeadGrepError(
                 "permission_denied",
-                f"This needs the role {need} in {vault.name}, and the token has {self.caller.role(vault.id)}.",
+                f"This needs the role {need} in {vault.name}, and the token has "
+                f"{self.caller.role(vault.id)}.",
                 "Ask the operator for that role, and a token that is not read-only.",
             )
 

@@ -49,7 +49,10 @@ class Campaigns(Replacing):
                 done.append(self._run(campaign, vault, "apply", planned["plan_id"]))
             except BeadGrepError as error:
                 if ids := [result["campaign_id"] for result in done if result["campaign_id"]]:
-                    error.hint = f"{error.hint or ''} Earlier vaults are done: run it again to go on, or `bead-vault undo {' '.join(ids)}`."
+                    error.hint = (
+                        f"{error.hint or ''} Earlier vaults are done: run it again to go on, or "
+                        f"`bead-vault undo {' '.join(ids)}`."
+                    )
                 raise
         return _summary(campaign, done)
 

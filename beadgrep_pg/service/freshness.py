@@ -89,7 +89,7 @@ class Freshness(Base):
     def _holding(
         self, vault: Vault, *, alone: bool = False, changes: Mapping[str, Any] | None = None
     ) -> Iterator[tuple[Connection, Vault, Folder | Branch]]:
-        """A transaction that holds the vault's row and then its repository, with no campaign half done.
+        """A transaction that holds the vault's row, then its repository, with campaigns settled.
 
         The repository's lock is shared with other readers unless `alone`, and outlasts the commit.
         """
@@ -139,7 +139,8 @@ class Freshness(Base):
                         )
 
     def _is_orphaned(self, vault: Vault) -> bool:
-        """Whether an unsettled campaign has lost its writer. While that lives, the last sync holds."""
+        """Whether an unsettled campaign has lost its writer. While that lives, the last sync
+        holds."""
         with self.database.connection() as conn, suppress(LockNotAvailable), conn.transaction():
             # PostgreSQL takes a moment to notice that a client has died.
             conn.execute("SET LOCAL lock_timeout = '300ms'")

@@ -43,7 +43,8 @@ class Replacing(Writing):
         on_diff: OnDiff | None = None,
         **options: Unpack[Options],
     ) -> dict[str, Any]:
-        """Rewrite every match in one vault, or none. `on_diff` takes a preview's diffs one by one."""
+        """Rewrite every match in one vault, or none. `on_diff` takes a preview's diffs one by
+        one."""
         from beadgrep_pg.replace import journal, preview
         from beadgrep_pg.replace.apply import Intent
         from beadgrep_pg.replace.rules import Rule
@@ -68,7 +69,8 @@ class Replacing(Writing):
                         first["warnings"] = warnings
                     if done.undone_by:
                         first["warnings"] = [
-                            f"This plan was applied, and then undone by {done.undone_by}. Preview again to redo it."
+                            f"This plan was applied, and then undone by {done.undone_by}. "
+                            f"Preview again to redo it."
                         ]
                     return first | self._outcome(desk.conn, desk.vault, done, shown)
             with self._limited(desk):
@@ -278,8 +280,10 @@ def check_budget(documents: int, max_replacements: int) -> None:
     if documents > max_replacements:
         raise BeadGrepError(
             "bulk_too_large",
-            f"{documents} documents match, and max_replacements is {max_replacements}. Nothing was written.",
-            f"Preview it, then raise max_replacements (--max-replacements) to {documents}, or narrow the scope.",
+            f"{documents} documents match, and max_replacements is {max_replacements}. "
+            f"Nothing was written.",
+            f"Preview it, then raise max_replacements (--max-replacements) to {documents}, "
+            f"or narrow the scope.",
             {"total_docs": documents, "max_replacements": max_replacements, "writes_applied": 0},
         )
 
@@ -287,7 +291,8 @@ def check_budget(documents: int, max_replacements: int) -> None:
 def plan_changed() -> BeadGrepError:
     return BeadGrepError(
         "conflict",
-        "The matching documents, or the request, have changed since the preview. Nothing was written.",
+        "The matching documents, or the request, have changed since the preview. Nothing "
+        "was written.",
         "Preview again, and apply the new plan.",
     )
 

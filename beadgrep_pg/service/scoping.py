@@ -52,7 +52,8 @@ class Scoping(Freshness):
                 continue
             if vault.last_error:
                 warnings.append(
-                    f"The vault {vault.name} may be behind: its last sync failed. It is as of {vault.synced_at:%Y-%m-%d %H:%M %Z}."
+                    f"The vault {vault.name} may be behind: its last sync failed. It is as "
+                    f"of {vault.synced_at:%Y-%m-%d %H:%M %Z}."
                 )
             ready[vault.id] = self._at(vault, query.at) if query.at else (vault, None)
         return [
@@ -155,6 +156,7 @@ class Scoping(Freshness):
                     else self.settings.home
                 )
                 self.progress.note(
-                    f"Indexing {place}. Its text is kept in {kept}, until `bead-vault remove {name}`."
+                    f"Indexing {place}. Its text is kept in {kept}, until `bead-vault remove "
+                    f"{name}`."
                 )
             return vaults.named(conn, [name])[0]

@@ -74,7 +74,10 @@ class Writing(Searching):
             if not desk and not error.__cause__:
                 raise self._source_error(vault, error) from None
             if desk and not dry_run and error.code == "unavailable":
-                error.hint = "The next command will finish the change or drop it whole; the list of campaigns says which."
+                error.hint = (
+                    "The next command will finish the change or drop it whole; the list of "
+                    "campaigns says which."
+                )
             raise
         finally:
             self.progress.finish()
@@ -137,7 +140,10 @@ class Writing(Searching):
                     "reasons": ["resource_limit"],
                     "limits": {"resources": len(some)} | LIMITS,
                 },
-                "hint": f"The list of replacements is cut. For the rest, see `bead-vault campaign show {campaign.id}` or GET /api/v1/campaigns/{campaign.id}?start={end}.",
+                "hint": (
+                    f"The list of replacements is cut. For the rest, see `bead-vault campaign "
+                    f"show {campaign.id}` or GET /api/v1/campaigns/{campaign.id}?start={end}."
+                ),
             }
         return outcome
 

@@ -74,7 +74,8 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
     try:
         with engine.begin() as connection:
             conn.execute("SET LOCAL client_min_messages = warning")
-            # There may be no row to lock yet. A role that takes this lock can only delay an upgrade.
+            # There may be no row to lock yet. A role that takes this lock can only delay an
+            # upgrade.
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
             conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep_store")
             conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep")

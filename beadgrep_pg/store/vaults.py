@@ -108,7 +108,8 @@ def no_such_vault(name: str) -> BeadGrepError:
 
 
 def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
-    """Each vault's key and generation: where these agree, so does everything that a search reads."""
+    """Each vault's key and generation: where these agree, so does everything that a search
+    reads."""
     rows = conn.execute(
         "SELECT id, key, generation FROM vaults WHERE id = ANY(%s::int[])",
         [array_text(ids)],

@@ -88,7 +88,8 @@ def line_rows(vault: int | None, piece: Piece) -> bytes:
 
 
 class Pairs:
-    """The keys of the character-pair filter. `pair_keys` in SQL makes the same ones of a pattern."""
+    """The keys of the character-pair filter. `pair_keys` in SQL makes the same ones of a
+    pattern."""
 
     def __init__(self, conn: Connection) -> None:
         self._fold = np.arange(0x110000, dtype=np.int32)

@@ -16,7 +16,10 @@ from tests.support import BIN, commit, eventually, git, make_bare, make_repo, ru
 
 SLOW = r"^(a*)(a*)(a*)(a*)(a*)(a*)\1\2\3\4\5\6b$"
 SLOW_FILE = {"slow.md": ("a" * 301 + "b\n") * 20, "a.md": "quick\n"}
-RUNNING = "SELECT FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'WITH found%' AND datname = current_database()"
+RUNNING = (
+    "SELECT FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'WITH found%' AND "
+    "datname = current_database()"
+)
 
 
 def test_every_face_gives_the_same_hits(
@@ -179,7 +182,10 @@ def test_a_dropped_search_cancels_its_query(add, serve, token_for, sql):
             "params": {"name": "akb_grep", "arguments": {"pattern": SLOW, "regex": True}},
         }
     )
-    headers = f"HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\nAccept: application/json\r\nContent-Type: application/json\r\n"
+    headers = (
+        f"HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {token}\r\nAccept: "
+        f"application/json\r\nContent-Type: application/json\r\n"
+    )
     search = f"GET /api/v1/grep?regex=1&q={quote(SLOW)}"
     for request in (
         f"{search} {headers}\r\n",
@@ -202,7 +208,8 @@ def test_a_stream_that_fails_part_way_is_aborted(add, serve, token_for, sql):
     )
     response = connection.getresponse()
     sql(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = "
+        "current_database() AND pid <> pg_backend_pid()"
     )
     assert response.status == 200
     with pytest.raises(IncompleteRead):

@@ -137,7 +137,8 @@ def test_a_slow_earlier_reply_never_replaces_a_later_one(
         eventually(
             lambda: (
                 sql(
-                    "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+                    "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND "
+                    "datname = current_database()"
                 ).rowcount
             )
         )

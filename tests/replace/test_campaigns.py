@@ -23,7 +23,9 @@ def campaign(tmp_path):
 def test_rules_run_in_order_with_one_commit_for_each_document(service, add, campaign):
     repo = add({"a.md": "alpha and beta\n", "b.md": "Alpha\n"})
     file = campaign(
-        'pattern = "alpha"\nreplace = "gamma"\npreserve_case = true\n[[rule]]\npattern = "gamma"\nreplace = "<gamma>"\ncase_sensitive = true\n[[rule]]\npattern = "absent"\nreplace = ""'
+        'pattern = "alpha"\nreplace = "gamma"\npreserve_case = true\n[[rule]]\npattern = '
+        '"gamma"\nreplace = "<gamma>"\ncase_sensitive = true\n[[rule]]\npattern = '
+        '"absent"\nreplace = ""'
     )
     plan = service.plan_campaign(file)
     assert [rule["matches"] for rule in plan["vaults"][0]["rules"]] == [2, 1, 0]
@@ -134,7 +136,8 @@ def test_a_rerun_after_an_interruption_applies_nothing_twice(service, add, campa
         ('pattern = "a"\nreplace = "b"\nword = "yes"', "word is 'yes'"),
         ('pattern = "a"\nreplace = "b"\nvaults = ["v"]', "Move it above"),
         (
-            'pattern = "a"\nreplace = "$1"\n[[rule]]\npattern = "(a)"\nreplace = "$1"\nregex = true',
+            'pattern = "a"\nreplace = "$1"\n[[rule]]\npattern = "(a)"\nreplace = '
+            '"$1"\nregex = true',
             "rule 2: The replacement holds $1",
         ),
         ('pattern = "\\d"', "line 3"),

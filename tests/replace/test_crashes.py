@@ -1,4 +1,5 @@
-"""A replace that dies at any step leaves all of its change or none, once another command has run."""
+"""A replace that dies at any step leaves all of its change or none, once another command has
+run."""
 
 import signal
 import subprocess
@@ -14,7 +15,8 @@ from beadgrep_pg.store.private import PrivateServer
 from tests.support import contents, git, make_bare, make_repo, paths, refused, write
 
 FILES = {f"d/{n}.md": f"old {n}\n" for n in range(4)}
-# The stage and the steps into it at which the process dies, and whether the branch has moved by then.
+# The stage and the steps into it at which the process dies, and whether the branch has moved by
+# then.
 BEFORE = [
     ("Planning", 1),
     ("Checking", 0),
@@ -124,7 +126,8 @@ service, n = Service(), int(sys.argv[1])
 for turn in range(3):
     while True:
         try:
-            assert service.replace(f"w{n}t{turn}", f"w{n}t{turn + 1}", vault="vw"[n % 2])["replaced_docs"] == 5
+            done = service.replace(f"w{n}t{turn}", f"w{n}t{turn + 1}", vault="vw"[n % 2])
+            assert done["replaced_docs"] == 5
             break
         except BeadGrepError as error:
             assert error.code == "conflict", error

@@ -67,7 +67,10 @@ def test_the_wheel_holds_everything_and_works_outside_the_checkout(new_database,
     assert (tmp_path / "site/beadgrep_pg/skills/bead-grep/SKILL.md").exists()
     assert (tmp_path / "site/beadgrep_pg/faces/web/index.html").exists()
     shutil.copytree(ROOT / "examples", tmp_path / "notes")
-    code = "import beadgrep_pg as p; print(p.__file__, p.Service().grep('reflex', paths='../notes')['total_docs'])"
+    code = (
+        "import beadgrep_pg as p; print(p.__file__, p.Service().grep('reflex', "
+        "paths='../notes')['total_docs'])"
+    )
     with new_database("TEMPLATE template0") as url:
         env = os.environ | {"BEAD_GREP_DATABASE_URL": url, "BEAD_GREP_HOME": str(tmp_path / "home")}
         done = subprocess.run(

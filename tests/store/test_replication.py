@@ -135,7 +135,8 @@ def test_servers_take_turns_and_one_that_dies_blocks_nobody(fleet, tmp_path):
     assert list(statuses) == [200] * 6
     assert git(fleet.bare, "show", "main:0.md") == "word0++++++ 0"
 
-    # The remote's hook holds the push after the branch has moved, so the server dies in mid-replace.
+    # The remote's hook holds the push after the branch has moved, so the server dies in mid-
+    # replace.
     hook = (
         write(
             fleet.bare,

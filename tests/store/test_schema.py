@@ -32,8 +32,10 @@ def test_the_migrations_make_the_declared_schema(service):
 
 def test_every_key_of_a_per_vault_table_starts_with_the_vault(sql):
     keys = sql(
-        """SELECT c.relname, pg_get_indexdef(i.indexrelid, 1, true) FROM pg_index i JOIN pg_class c ON c.oid = i.indrelid WHERE i.indisunique
-           UNION ALL SELECT c.relname, a.attname FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid
+        """SELECT c.relname, pg_get_indexdef(i.indexrelid, 1, true)
+           FROM pg_index i JOIN pg_class c ON c.oid = i.indrelid WHERE i.indisunique
+           UNION ALL SELECT c.relname, a.attname
+           FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid
            JOIN pg_attribute a ON (a.attrelid, a.attnum) = (k.conrelid, k.conkey[1])
            WHERE k.contype = 'f' AND k.confrelid <> 'users'::regclass"""
     ).fetchall()
@@ -42,7 +44,8 @@ def test_every_key_of_a_per_vault_table_starts_with_the_vault(sql):
 
 
 def test_every_join_of_per_vault_rows_starts_with_the_vault():
-    """Blob and campaign ids mean nothing outside their vault, so each such join must name it first."""
+    """Blob and campaign ids mean nothing outside their vault, so each such join must name it
+    first."""
     joins = 0
     for file in (ROOT / "beadgrep_pg").rglob("*"):
         text = file.read_text("utf-8") if file.suffix in (".py", ".sql") else ""
@@ -72,7 +75,8 @@ def test_a_database_with_the_wrong_locale_or_encoding_gets_one_clear_line(
 
 def test_a_database_from_a_later_release_is_refused(database, sql):
     sql(
-        "UPDATE alembic_version SET version_num = '9999'; UPDATE installation SET fingerprint = 'later'"
+        "UPDATE alembic_version SET version_num = '9999'; UPDATE installation SET "
+        "fingerprint = 'later'"
     )
     with Service() as service, refused("unavailable", "later release"):
         service.grep("x")

@@ -55,7 +55,10 @@ def test_one_commit_that_touches_30000_files(service, tmp_path):
     files = "".join(
         f"M 644 inline d{n % 100}/{n}.md\ndata <<E\nmany {n}\nE\n" for n in range(30_000)
     )
-    script = f"commit refs/heads/main\ncommitter T <t@example.org> 0 +0000\ndata 0\nfrom refs/heads/main^0\n{files}"
+    script = (
+        f"commit refs/heads/main\ncommitter T <t@example.org> 0 +0000\ndata 0\nfrom "
+        f"refs/heads/main^0\n{files}"
+    )
     subprocess.run(["git", "fast-import", "--quiet"], cwd=bare, input=script.encode(), check=True)
     assert service.grep("many")["total_docs"] == 30_000
 
@@ -103,7 +106,8 @@ def test_remove_purges_everything_but_the_source(either_service, tmp_path, token
     service.replace("word", "other")
     service.remove_vault("v")
     tables = sql(
-        "SELECT table_name FROM information_schema.columns WHERE column_name = 'vault' AND table_schema = 'beadgrep_store'"
+        "SELECT table_name FROM information_schema.columns WHERE column_name = 'vault' AND "
+        "table_schema = 'beadgrep_store'"
     )
     assert {
         name

@@ -77,7 +77,10 @@ def _print_counts(summary: dict[str, Any]) -> None:
         changed = counted(result["changed_docs"], "document")
         state = f"{changed} to change."
         if result.get("already_applied"):
-            state = f"already applied, as campaign {result['campaign_id']}. To run it anew, change its name."
+            state = (
+                f"already applied, as campaign {result['campaign_id']}. To run it anew, change "
+                f"its name."
+            )
         elif result["campaign_id"]:
             state = f"{changed} changed, as campaign {result['campaign_id']}."
         console.echo(f"{result['vault']}: {state}")
@@ -170,7 +173,8 @@ def undo(ids: tuple[str, ...], as_json: bool) -> None:
             console.echo(f"{found['id']} was already undone, by {undone['campaign_id']}.")
         else:
             console.echo(
-                f"Undid {found['id']} in {counted(undone['replaced_docs'], 'document')}, as {undone['campaign_id']}."
+                f"Undid {found['id']} in {counted(undone['replaced_docs'], 'document')}, as "
+                f"{undone['campaign_id']}."
             )
         for path in undone.get("left_alone", ()):
             console.note(f"warning: {path} was edited meanwhile, and is left alone.")

@@ -49,7 +49,8 @@ def run_replace(query: Query, flags: SimpleNamespace) -> int:
 def _print_plan(reply: dict[str, Any], flags: SimpleNamespace) -> None:
     spellings = ", ".join(f"{text[:60]!r} ×{n}" for text, n in list(reply["spellings"].items())[:8])
     console.note(
-        f"{counted(reply['total_matches'], 'line')} in {counted(reply['total_docs'], 'document')} matched "
+        f"{counted(reply['total_matches'], 'line')} in "
+        f"{counted(reply['total_docs'], 'document')} matched "
         f"({spellings}); {reply['changed_docs']:,} would change. Nothing was written."
     )
     if reply["changed_docs"]:
@@ -66,7 +67,8 @@ def print_outcome(reply: dict[str, Any], url: str | None = None) -> None:
         console.echo("No document changed.")
         return
     console.echo(
-        f"Changed {counted(reply['replaced_docs'], 'document')}, as campaign {reply['campaign_id']}."
+        f"Changed {counted(reply['replaced_docs'], 'document')}, as campaign "
+        f"{reply['campaign_id']}."
     )
     for path in reply.get("left_alone", ()):
         console.note(f"warning: {path} was edited at that instant, and is left as it was edited.")

@@ -72,7 +72,8 @@ def _search(backend: "Client | Service", query: Query, flags: SimpleNamespace) -
         _print_ranked(end, query, flags)
         if limit and end["total_docs"] > limit:
             console.note(
-                f"Showing {limit} of {end['total_docs']} files, which hold {end['total_matches']} matching lines."
+                f"Showing {limit} of {end['total_docs']} files, which hold "
+                f"{end['total_matches']} matching lines."
             )
     print_remarks(end)
     return 0 if end["total_docs"] else 1
@@ -174,7 +175,8 @@ def print_remarks(reply: dict[str, Any]) -> None:
         console.note(f"hint: {reply['hint']}")
     if stats := reply.get("stats"):
         console.note(
-            f"{hits.counted(reply['total_matches'], 'matching line')} in {hits.counted(reply['total_docs'], 'file')}; "
+            f"{hits.counted(reply['total_matches'], 'matching line')} in "
+            f"{hits.counted(reply['total_docs'], 'file')}; "
             f"freshness {stats['freshness_ms']} ms, search {stats['search_ms']} ms; "
             f"index {'used' if stats['index'] else 'not used'} ({', '.join(stats['methods'])})"
         )

@@ -39,7 +39,8 @@ def _vault_options(function: Any) -> Any:
 def _report(synced: dict[str, Any]) -> None:
     at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
     console.echo(
-        f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, {synced['removed']:,} removed."
+        f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, "
+        f"{synced['removed']:,} removed."
     )
 
 

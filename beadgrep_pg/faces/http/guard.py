@@ -1,4 +1,5 @@
-"""What stands before every route: the token, the body's size, safe headers, and the record of it."""
+"""What stands before every route: the token, the body's size, safe headers, and the record of
+it."""
 
 import json
 import logging
@@ -23,7 +24,8 @@ from beadgrep_pg.faces.http.responses import as_json, failure, hung_up
 MAX_BODY_BYTES = 2**20
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    b"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    b"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
+    b"'script'"
 )
 _HEADERS = [
     (b"content-security-policy", _POLICY),

@@ -101,46 +101,58 @@ TOOLS = {
         ReplaceArguments,
         "Exact search and replace",
         "Find every line that holds an exact text or regex, with exact totals. Use it for names, "
-        "identifiers, URLs and quotations, and to prove that something is absent; for a topic whose "
-        "wording you do not know, use akb_search. The pattern is literal and ignores case unless you "
-        "say otherwise. If `truncated`, pass `next_cursor` as `cursor`. Without `replace` it only reads. "
-        "With `replace` it rewrites every match in one vault and commits: call it with `dry_run` first, "
+        "identifiers, URLs and quotations, and to prove that something is absent; for a "
+        "topic whose "
+        "wording you do not know, use akb_search. The pattern is literal and ignores case "
+        "unless you "
+        "say otherwise. If `truncated`, pass `next_cursor` as `cursor`. Without `replace` "
+        "it only reads. "
+        "With `replace` it rewrites every match in one vault and commits: call it with "
+        "`dry_run` first, "
         "read the diffs, then repeat it with the `plan_id`.",
         writes=True,
     ),
     "akb_list_vaults": Tool(
         ListArguments,
         "List vaults",
-        "List the vaults that you may read, with your role and their folders. Call it to learn what `vault` and `collection` can be.",
+        "List the vaults that you may read, with your role and their folders. Call it to "
+        "learn what `vault` and `collection` can be.",
     ),
     "akb_get": Tool(
         ReadArguments,
         "Read a document",
-        "Read a document, or a range of its lines, by the URI that a search gave. Past 256 KiB the reply is `truncated`: go on from `end_line`.",
+        "Read a document, or a range of its lines, by the URI that a search gave. Past 256 "
+        "KiB the reply is `truncated`: go on from `end_line`.",
     ),
     "akb_edit": Tool(
         EditArguments,
         "Edit a document",
-        "Replace one exact passage in one document, and commit it. Read the document first, and pass its "
-        "`content_hash` so that nobody's later edit is overwritten. For many documents, use akb_grep with `replace`.",
+        "Replace one exact passage in one document, and commit it. Read the document first, "
+        "and pass its "
+        "`content_hash` so that nobody's later edit is overwritten. For many documents, use "
+        "akb_grep with `replace`.",
         writes=True,
     ),
     "akb_search": Tool(
         RankArguments,
         "Ranked keyword search",
-        "Ranked keyword search: the documents that best fit some words, in any order, forgiving word endings "
-        "and typing slips. It is not semantic and not exhaustive: for exact text or a count, use akb_grep.",
+        "Ranked keyword search: the documents that best fit some words, in any order, "
+        "forgiving word endings "
+        "and typing slips. It is not semantic and not exhaustive: for exact text or a "
+        "count, use akb_grep.",
     ),
     "bead_grep": Tool(
         BeadArguments,
         "Search the commons",
-        "Search agents' notes, chats and skills (the beads of a .agents commons) by regex, and get each hit "
+        "Search agents' notes, chats and skills (the beads of a .agents commons) by regex, "
+        "and get each hit "
         "with a citation to quote. Use it to learn what was decided or tried before.",
     ),
     "undo_replace": Tool(
         UndoArguments,
         "Undo a replace",
-        "Take back a replace or an edit with new commits, all or nothing. Later edits elsewhere in its files are kept. Repeating it is safe.",
+        "Take back a replace or an edit with new commits, all or nothing. Later edits "
+        "elsewhere in its files are kept. Repeating it is safe.",
         writes=True,
     ),
 }
