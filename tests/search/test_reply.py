@@ -171,3 +171,12 @@ def test_a_document_is_read_with_its_own_endings_and_in_ranges(service, add):
     )
     with refused("not_found"):
         service.read("akb://v/doc/none.md")
+
+
+def test_many_small_vaults_are_searched_together_and_kept_apart(service, tmp_path):
+    names = [f"v{n:02}" for n in range(12)]
+    for name in names:
+        service.add_vault(name, write(tmp_path / name, {"a.md": f"word zq\n{name}\n"}))
+    for pattern in ("word", "zq", "o"):
+        for chosen in (names[1:], names[3:6]):
+            assert [r["vault"] for r in service.grep(pattern, vault=chosen)["results"]] == chosen

@@ -49,7 +49,7 @@ BEGIN
         a := b;
         b := c;
     END LOOP;
-    RETURN keys;
+    RETURN ARRAY(SELECT DISTINCT key FROM unnest(keys) key ORDER BY key);
 END $$;
 
 CREATE OR REPLACE FUNCTION beadgrep_store.like_pattern(skeleton text) RETURNS text

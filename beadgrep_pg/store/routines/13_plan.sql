@@ -58,6 +58,7 @@ DECLARE
     counted int := CASE WHEN own_tables IS NULL THEN 0 ELSE vault_ids[1] END;
     -- The index is searched once for each vault that it is given, so it is given only a few.
     scope text := CASE WHEN own_tables IS NOT NULL THEN 'true'
+                       WHEN cardinality(vault_ids) = 1 THEN 'vault = ' || vault_ids[1]
                        WHEN cardinality(vault_ids) <= 8 OR by_trigrams IS NULL AND by_pairs IS NULL
                        THEN format('vault = ANY(%L::int[])', vault_ids)
                        ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
@@ -66,16 +67,22 @@ DECLARE
                     || ', l.blob, l.line, l.text';
     pieces text[];
     candidates float;
-    enough int;
+    total float;
     found int;
 BEGIN
     IF by_pairs IS NOT NULL THEN
+        IF own_tables IS NULL AND cardinality(vault_ids) <= 8 THEN
+            -- A small vault's blocks are read in less time than its neighbours' index entries.
+            by_pairs := by_pairs || ' IS TRUE';
+            EXECUTE format('SELECT count(*), count(*) FILTER (WHERE %s) FROM ONLY %s WHERE %s', by_pairs, blocks, scope)
+            INTO total, found;
+        ELSE
+            SELECT greatest(reltuples, 0) INTO total FROM pg_class WHERE oid = blocks::regclass;
+            EXECUTE format('SELECT count(*) FROM (SELECT FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
+            INTO found;
+        END IF;
         -- Past this share of all blocks, visiting each costs more than the alternative.
-        SELECT 100 + greatest(reltuples, 0) * CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END
-        INTO enough FROM pg_class WHERE oid = blocks::regclass;
-        EXECUTE format('SELECT count(*) FROM (SELECT FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
-        INTO found;
-        IF found < enough THEN
+        IF found < 100 + total * (CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END) THEN
             method := 'pairs';
             is_heavy := found > 1000;
             query := format(
