@@ -68,7 +68,7 @@ def table(headings, rows):
 
 def _cell(value):
     if isinstance(value, float):
-        return f"{value:,.{0 if value >= 100 else 1 if value >= 3 else 2}f}"
+        return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
     return f"{value:,}" if isinstance(value, int) else str(value).replace("|", "\\|")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from beadgrep_pg.search.find import Findings, run
+from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
@@ -54,9 +54,8 @@ def hint(conn: Connection, scope: Scope, findings: Findings, left_out: int) -> s
 
 
 def _has_files(conn: Connection, scope: Scope) -> bool:
-    return bool(
-        run(conn, f"SELECT 1 FROM ({scope.files('f.is_document')}) f WHERE {scope.wanted} LIMIT 1")
-    )
+    statement = f"SELECT 1 FROM ({scope.files('f.is_document')}) f WHERE {scope.wanted} LIMIT 1"
+    return bool(conn.execute(statement).rowcount)
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
@@ -70,7 +69,8 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         test=f"{scope.wanted} AND {expected}",
         limit=_NAMED,
     )
-    rows = run(conn, statement)
+    # It holds no pattern, so it may be prepared.
+    rows = conn.execute(statement).fetchall()
     warnings = []
     for rank, path, problem, _ in rows:
         part = scope.parts[rank]

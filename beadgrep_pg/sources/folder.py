@@ -27,7 +27,7 @@ class Folder:
         self.root = source.parent if self.only_file else source
         self.repository: Repository | None = find_repository(self.root)
         top = self.repository and self.repository.work_tree
-        self.prefix = "/".join(self.root.relative_to(top).parts) if top else ""
+        self.prefix = "/".join(self.root.parts[len(top.parts) :]) if top else ""
         self.on_folder: Callable[[str], None] | None = None
         """Told of each folder before a snapshot lists it."""
         self.consulted: dict[str, str | None] = {}

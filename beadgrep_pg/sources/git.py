@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -85,7 +86,7 @@ def repository_at(folder: Path) -> "Repository | None":
 
 def find_repository(path: Path) -> "Repository | None":
     """The repository whose work tree holds `path`."""
-    return next(filter(None, map(repository_at, (path, *path.parents))), None)
+    return next(filter(None, map(repository_at, chain([path], path.parents))), None)
 
 
 def read_ref(common_dir: str | Path, ref: str) -> str | None:

@@ -55,8 +55,10 @@ class Writer:
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _Lane(conn)
         self._words: set[str] = set()
-        # Merging new entries into a GIN index costs about as much for many as for few.
-        conn.execute("SET LOCAL gin_pending_list_limit = '64MB'")
+        if vault.own_tables and not self.is_afresh:
+            # Merging into a large GIN index costs about as much for many entries as for few. The
+            # list's pages stay in the index afterwards, so a first load keeps it short.
+            conn.execute("SET LOCAL gin_pending_list_limit = '64MB'")
 
     def store(self, blobs: list[Blob], documents: list[str]) -> None:
         """`documents` are paths, whose names ranked search should know."""
