@@ -129,7 +129,11 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
         vaults=f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)})",
         then=then,
     )
-    return run(conn, statement)
+    # A new vault is missing from the statistics, and loops over its "one" document are quadratic.
+    conn.execute("SET LOCAL enable_nestloop = off")
+    rows = run(conn, statement)
+    conn.execute("RESET enable_nestloop")
+    return rows
 
 
 def _likeness(word: str, other: str, slips: set[str]) -> float:

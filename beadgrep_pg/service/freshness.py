@@ -20,6 +20,8 @@ from beadgrep_pg.sync.run import Synced, mark_synced, sync
 from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.sync.tables import tidy
 
+_MANY_FILES = 500
+
 
 class SourceError(BeadGrepError):
     """One vault's source cannot be read. Other vaults may be fine."""
@@ -83,6 +85,8 @@ class Freshness(Base):
         if synced.written:
             with self.database.connection() as conn:
                 tidy(conn, synced.vault)
+                if synced.written >= _MANY_FILES:  # Or the planner takes a new vault for empty.
+                    conn.execute("ANALYZE (SKIP_LOCKED) files, blobs")
         return synced
 
     @contextmanager

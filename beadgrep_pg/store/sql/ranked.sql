@@ -25,13 +25,15 @@ WITH docs AS MATERIALIZED (
     SELECT term::int - 1 AS term, word, plainto_tsquery('english', word) AS query,
            rtrim((tsvector_to_array(to_tsvector('english', word)))[1], 'i') AS stem
     FROM unnest({terms}) WITH ORDINALITY t (word, term)
+), strengths AS MATERIALIZED (
+    SELECT t.term, p.*
+    FROM terms t, LATERAL (SELECT vault, blob, ts_rank(stems, t.query) AS strength FROM passages
+                           WHERE {vaults} AND stems @@ t.query OFFSET 0) p
+    WHERE t.stem IS NOT NULL
 ), evidence AS MATERIALIZED (
     SELECT term, rank, path, blob, max(strength) AS strength, bool_or(named) AS named
-    FROM (SELECT t.term, d.rank, d.path, d.blob, p.strength, false AS named
-          FROM terms t, LATERAL (SELECT vault, blob, ts_rank(stems, t.query) AS strength FROM passages
-                                 WHERE {vaults} AND stems @@ t.query OFFSET 0) p
-          JOIN docs d ON d.vault = p.vault AND d.blob = p.blob
-          WHERE t.stem IS NOT NULL
+    FROM (SELECT p.term, d.rank, d.path, d.blob, p.strength, false AS named
+          FROM strengths p JOIN docs d ON d.vault = p.vault AND d.blob = p.blob
           UNION ALL
           SELECT t.term, d.rank, d.path, d.blob, 0, true
           FROM terms t JOIN docs d
