@@ -70,3 +70,8 @@ class Settings:
         default_factory=lambda: int(number("BEAD_GREP_OWN_TABLE_MB", 8) * 2**20)
     )
     """A vault with this much text gets a table of its own."""
+
+    @property
+    def timeout_ms(self) -> int:
+        """`timeout` for PostgreSQL, to which 0 would mean no limit."""
+        return max(1, int(self.timeout * 1000))

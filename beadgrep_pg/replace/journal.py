@@ -94,10 +94,10 @@ def forget(conn: Connection, campaign: Campaign) -> None:
     conn.execute("DELETE FROM campaigns WHERE vault = %s AND id = %s", campaign[:2])
 
 
-def detail(conn: Connection, campaigns: Sequence[Campaign], column: str) -> list[Any]:
-    """The `rules` or the `reply` of each."""
+def detail(conn: Connection, campaign: Campaign, column: str) -> Any:
+    """Its `rules` or its `reply`."""
     statement = f"SELECT {column} FROM campaigns WHERE vault = %s AND id = %s"
-    return [conn.execute(statement, campaign[:2]).fetchall()[0][0] for campaign in campaigns]
+    return conn.execute(statement, campaign[:2]).fetchall()[0][0]
 
 
 def entries(conn: Connection, campaign: Campaign) -> list[Entry]:

@@ -68,7 +68,7 @@ class Campaigns(Replacing):
 
         vault, campaign = self._find(campaign_id)
         with self.database.connection() as conn:
-            rules = journal.detail(conn, [campaign], "rules")[0]
+            rules = journal.detail(conn, campaign, "rules")
             return (
                 _row(vault, campaign)
                 | {"rules": rules}
@@ -161,7 +161,7 @@ class Campaigns(Replacing):
                 desk.conn, "vault = %s AND request = %s AND state = 'applied'", vault.id, request
             ):
                 if not done.undone_by:
-                    first: dict[str, Any] = journal.detail(desk.conn, [done], "reply")[0]
+                    first: dict[str, Any] = journal.detail(desk.conn, done, "reply")
                     first |= {"campaign_id": done.id, "already_applied": True}
                     return first | {"warnings": off_branch(desk, done)}
             plan, own_id = self._plan(desk, scope, campaign.rules, request)

@@ -99,9 +99,7 @@ class Freshness(Base):
         """
         with self.database.connection() as conn, ExitStack() as lock, conn.transaction():
             if not self.caller.is_operator:
-                conn.execute(
-                    f"SET LOCAL lock_timeout = {max(1, int(self.settings.timeout * 1000))}"
-                )
+                conn.execute(f"SET LOCAL lock_timeout = {self.settings.timeout_ms}")
             vault = vaults.get(conn, vault, lock=True)
             if changes:
                 vault = vaults.update(conn, vault, **changes)

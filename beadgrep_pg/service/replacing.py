@@ -64,7 +64,7 @@ class Replacing(Writing):
             if plan_id and not dry_run:
                 same = "vault = %s AND request = %s AND plan_id = %s AND state = 'applied'"
                 for done in journal.select(desk.conn, same, desk.vault.id, request, plan_id):
-                    first: dict[str, Any] = journal.detail(desk.conn, [done], "reply")[0]
+                    first: dict[str, Any] = journal.detail(desk.conn, done, "reply")
                     if warnings := off_branch(desk, done):
                         first["warnings"] = warnings
                     if done.undone_by:
@@ -219,9 +219,7 @@ class Replacing(Writing):
 
     def _limited(self, desk: Desk) -> AbstractContextManager[None]:
         """Until a plan is made, a call can time out or be cancelled like a search."""
-        desk.conn.execute(
-            f"SET LOCAL statement_timeout = {max(1, int(self.settings.timeout * 1000))}"
-        )
+        desk.conn.execute(f"SET LOCAL statement_timeout = {self.settings.timeout_ms}")
         return self._cancel.covering(desk.conn)
 
     def _plan(self, desk: Desk, scope: Scope, rules: Sequence["Rule"], request: str) -> Planned:

@@ -108,11 +108,10 @@ class Database:
     @contextmanager
     def snapshot(self, cancel: Cancellation | None = None) -> Iterator[Connection]:
         """A read-only transaction that sees one moment, under the search timeout."""
-        milliseconds = max(1, int(self.settings.timeout * 1000))
         with self.connection() as conn, (cancel or Cancellation()).covering(conn):
             conn.execute(
                 "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
-                f"SET LOCAL statement_timeout = {milliseconds}"
+                f"SET LOCAL statement_timeout = {self.settings.timeout_ms}"
             )
             yield conn
 

@@ -70,6 +70,7 @@ class Stream(Response):
         super().__init__()
         self._gate: Gate = request.app.state.gate
         self._caller = request.state.caller
+        self._dropped = request.state.dropped
         self._events = events
         self._lines = lines
 
@@ -89,7 +90,7 @@ class Stream(Response):
         chunks = self._chunks(gate.service.acting_as(self._caller, cancel))
 
         async def following() -> bytes | None:
-            return await gate.step(lambda: next(chunks, None), cancel, lambda: hung_up(receive))
+            return await gate.step(lambda: next(chunks, None), cancel, self._dropped)
 
         async with gate.slot(self._caller):
             try:
