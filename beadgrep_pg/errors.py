@@ -15,6 +15,7 @@ Code = Literal[
     "timeout",
     "busy",
     "unavailable",
+    "internal",
     "vault_skill_required",
 ]
 
@@ -44,14 +45,20 @@ class BeadGrepError(Exception):
         return {"error": self.message, "code": self.code} | {k: v for k, v in optional.items() if v}
 
 
+class DatabaseError(BeadGrepError):
+    """PostgreSQL or its driver failed, which says nothing about any vault's source."""
+
+
+def invalid(message: str, hint: str) -> BeadGrepError:
+    return BeadGrepError("invalid_argument", message, hint)
+
+
 def require_text(name: str, value: str) -> str:
     """Refuse a string that PostgreSQL and git cannot take."""
     if "\0" in value:
-        raise BeadGrepError("invalid_argument", f"The {name} holds a NUL character.", "Remove it.")
+        raise invalid(f"The {name} holds a NUL character.", "Remove it.")
     try:
         value.encode()
     except UnicodeEncodeError:
-        raise BeadGrepError(
-            "invalid_argument", f"The {name} is not valid Unicode.", "Pass it as UTF-8."
-        ) from None
+        raise invalid(f"The {name} is not valid Unicode.", "Pass it as UTF-8.") from None
     return value

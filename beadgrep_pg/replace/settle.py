@@ -9,8 +9,10 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import Tracked, index_entries, tree_entries
 from beadgrep_pg.replace.worktree import WorkTree
+from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository, read_ref, repository_at
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join
 
 Versions = tuple[bytes | None, bytes | None]
@@ -25,8 +27,12 @@ def versions(
         yield own or (old, new)
 
 
-def settle(conn: Connection, git: Repository, campaign: Campaign, progress: Progress) -> Campaign:
-    """The caller holds the repository's lock alone, and has fetched a URL's branch."""
+def settle(
+    conn: Connection, vault: Vault, git: Repository, campaign: Campaign, progress: Progress
+) -> Campaign:
+    """The caller holds the repository's lock alone."""
+    if vault.kind == "url":  # The dead writer's push may have landed since our fetch.
+        remote.update(git, vault.source, str(vault.branch))
     tip = read_ref(git.common_dir, campaign.ref)
     took = bool(tip and campaign.new_head and git.is_ancestor(campaign.new_head, tip))
     left_alone = []

@@ -128,13 +128,7 @@ class Freshness(Base):
         with self.database.apart() as log:
             for key in self._unsettled(log, vault, git):
                 for campaign in journal.select(log, "vault = %s AND id = %s", *key):
-                    if (
-                        vault.kind == "url"
-                    ):  # The dead writer's push may have landed since our fetch.
-                        from beadgrep_pg.sources.remote import update
-
-                        update(git, vault.source, str(vault.branch))
-                    state = settle(log, git, campaign, self.progress).state
+                    state = settle(log, vault, git, campaign, self.progress).state
                     if state != campaign.state:
                         self.progress.note(
                             f"Campaign {campaign.id} was interrupted, and is now {state}."

@@ -27,6 +27,7 @@ STATUS = {
     "too_large": 413,
     "timeout": 408,
     "busy": 429,
+    "internal": 500,
     "unavailable": 503,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
