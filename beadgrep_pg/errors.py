@@ -49,6 +49,10 @@ class DatabaseError(BeadGrepError):
     """PostgreSQL or its driver failed, which says nothing about any vault's source."""
 
 
+def unavailable(message: str, hint: str | None = None) -> DatabaseError:
+    return DatabaseError("unavailable", message, hint)
+
+
 def invalid(message: str, hint: str) -> BeadGrepError:
     return BeadGrepError("invalid_argument", message, hint)
 

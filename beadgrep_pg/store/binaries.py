@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import unavailable
 from beadgrep_pg.progress import Progress
 
 OLDEST, FETCHED = 15, 18
@@ -28,8 +28,7 @@ def find(home: Path, major: int | None, run_as: dict[str, Any], progress: Progre
     if named and named != "fetch":
         if _serves(Path(named).absolute(), major, run_as):
             return Path(named).absolute()
-        raise BeadGrepError(
-            "unavailable",
+        raise unavailable(
             f"BEAD_GREP_PG_BIN ({named}) holds no usable PostgreSQL {major or '15 or later'}.",
             "Name a folder with initdb and postgres, with pg_trgm and btree_gin installed.",
         )
@@ -93,8 +92,7 @@ def _fetch(prefix: Path, home: Path) -> None:
         asyncio.run(install())
     except Exception as error:
         shutil.rmtree(prefix, ignore_errors=True)
-        raise BeadGrepError(
-            "unavailable",
+        raise unavailable(
             f"PostgreSQL is not installed, and fetching it failed: {' '.join(str(error).split())}",
             "Install PostgreSQL 15 or later, or set BEAD_GREP_DATABASE_URL.",
         ) from None

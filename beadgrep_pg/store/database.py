@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 from psycopg import errors, pq
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store import migrate
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Connection = psycopg.Connection[Any]
 
 
-class TableGone(BeadGrepError):
+class TableGone(DatabaseError):
     """A rebuild has replaced a vault's tables since the snapshot began."""
 
 
@@ -124,7 +124,11 @@ class Database:
         self._ready = False
 
     def _connect(self) -> Connection:
-        conn = psycopg.connect(self.url(), **self._options)
+        try:
+            conn = psycopg.connect(self.url(), **self._options)
+        except psycopg.ProgrammingError as error:  # Its message quotes the URL, password and all.
+            hint = "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE."
+            raise DatabaseError("unavailable", "The database URL cannot be read.", hint) from error
         _configure(conn)
         return conn
 
@@ -213,40 +217,32 @@ def _translated() -> Iterator[None]:
         raise _translate(error) from error
 
 
-def _translate(error: psycopg.Error) -> BeadGrepError:
-    said = " ".join((error.diag.message_primary or str(error).partition("\n")[0]).split()).rstrip(
-        "."
-    )
-    if isinstance(error, errors.InvalidRegularExpression):
-        hint = error.diag.message_hint or "Mend it, or search for it as literal text."
-        return BeadGrepError("invalid_regex", f"{said[:1].upper()}{said[1:]}.", hint)
-    if isinstance(error, errors.QueryCanceled):
-        return BeadGrepError(
-            "timeout",
-            "The search ran out of time.",
-            "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT.",
-        )
-    if isinstance(error, errors.StatementTooComplex):
-        return BeadGrepError("invalid_argument", "The pattern is too complex.", "Shorten it.")
-    if isinstance(error, errors.UndefinedTable):
-        return TableGone(
-            "unavailable", f"A table is missing: {said}.", "Run `bead-vault sync --rebuild`."
-        )
-    if isinstance(error, errors.LockNotAvailable):
-        return BeadGrepError("timeout", "The vault is busy with a long write.", "Try again soon.")
-    if error.sqlstate is None and isinstance(error, psycopg.ProgrammingError):
-        # The driver's message quotes the URL, password and all.
-        return BeadGrepError(
-            "unavailable",
-            "The database URL cannot be read.",
-            "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE.",
-        )
-    if isinstance(error, psycopg.OperationalError):
-        return BeadGrepError(
-            "unavailable",
-            f"The database is not available: {said}.",
-            "Check that PostgreSQL is running, and BEAD_GREP_DATABASE_URL if you set it.",
-        )
-    return BeadGrepError(
-        "unavailable", f"The database refused the request: {said}.", error.diag.message_hint
-    )
+# SQLSTATE's classes for a wrong statement or value, a broken constraint, and a routine's failure.
+_OUR_FAULT = ("21", "22", "23", "2F", "42", "P0")
+
+
+def _translate(error: psycopg.Error) -> DatabaseError:
+    said = error.diag.message_primary or str(error).partition("\n")[0]
+    said, hint = " ".join(said.split()).rstrip("."), error.diag.message_hint
+    match error:
+        case errors.InvalidRegularExpression():
+            hint = hint or "Mend it, or search for it as literal text."
+            return DatabaseError("invalid_regex", f"{said[:1].upper()}{said[1:]}.", hint)
+        case errors.QueryCanceled():
+            hint = "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT."
+            return DatabaseError("timeout", "The search ran out of time.", hint)
+        case errors.StatementTooComplex():
+            return DatabaseError("invalid_argument", "The pattern is too complex.", "Shorten it.")
+        case errors.UndefinedTable():
+            hint = "Run `bead-vault sync --rebuild`."
+            return TableGone("unavailable", f"A table is missing: {said}.", hint)
+        case errors.LockNotAvailable():
+            hint = "Try again soon."
+            return DatabaseError("timeout", "The vault is busy with a long write.", hint)
+        case psycopg.OperationalError():
+            hint = "Check that PostgreSQL is running, and BEAD_GREP_DATABASE_URL if you set it."
+            return DatabaseError("unavailable", f"The database is not available: {said}.", hint)
+    state = error.sqlstate
+    if not state or (state[:2] in _OUR_FAULT and state != errors.InsufficientPrivilege.sqlstate):
+        return DatabaseError("internal", f"A statement failed: {said}.", "Please report this bug.")
+    return DatabaseError("unavailable", f"The database refused the request: {said}.", hint)

@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
 _PACKAGE = Path(__file__).parent.parent
@@ -36,21 +36,15 @@ def fingerprint() -> str:
 def check_server(conn: psycopg.Connection[Any]) -> None:
     """Refuse a database on which searches would miss matches."""
     if conn.info.server_version < 150000:
-        raise BeadGrepError(
-            "unavailable", "The database server is too old.", "Use PostgreSQL 15 or later."
-        )
+        raise unavailable("The database server is too old.", "Use PostgreSQL 15 or later.")
     if (encoding := conn.info.parameter_status("server_encoding")) != "UTF8":
-        raise BeadGrepError(
-            "unavailable", f"The database's encoding is {encoding}, not UTF8.", _LOCALE_REMEDY
-        )
+        raise unavailable(f"The database's encoding is {encoding}, not UTF8.", _LOCALE_REMEDY)
     ctype, folds = conn.execute(
         "SELECT datctype, lower('ÉЖI') = 'éжi' FROM pg_database WHERE datname = current_database()"
     ).fetchall()[0]
     if ctype in ("C", "POSIX") or not folds:
-        raise BeadGrepError(
-            "unavailable",
-            f"The database's locale ({ctype}) does not fold case as Unicode does.",
-            _LOCALE_REMEDY,
+        raise unavailable(
+            f"The database's locale ({ctype}) does not fold case as Unicode does.", _LOCALE_REMEDY
         )
 
 
@@ -88,8 +82,8 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
             conn.execute("DELETE FROM installation")
             conn.execute("INSERT INTO installation VALUES (%s)", [fingerprint()])
     except util.CommandError as error:
-        raise BeadGrepError(
-            "unavailable", f"The database is from a later release: {error}.", "Upgrade bead-grep."
+        raise unavailable(
+            f"The database is from a later release: {error}.", "Upgrade bead-grep."
         ) from None
     except sa.exc.DBAPIError as error:
         raise (error.orig or error) from None

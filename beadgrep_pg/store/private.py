@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import unavailable
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
 
@@ -99,8 +99,7 @@ class PrivateServer:
             self._home.chmod(self._home.stat().st_mode | 0o111)
             self._hand_over(self._folder)
             if subprocess.run(["test", "-w", self._folder], **run_as).returncode:
-                raise BeadGrepError(
-                    "unavailable",
+                raise unavailable(
                     f"PostgreSQL cannot run as root, and no other user can reach {self._home}.",
                     "Set BEAD_GREP_HOME to a folder whose parents any user may enter.",
                 )
@@ -108,8 +107,7 @@ class PrivateServer:
         major = int(version.read_text()) if version.exists() else None
         record = self._read()
         if major and not record:
-            raise BeadGrepError(
-                "unavailable",
+            raise unavailable(
                 f"{self._record}, which holds the private server's password, is gone.",
                 f"Restore it, or remove {self._folder} to start afresh.",
             )
@@ -127,9 +125,7 @@ class PrivateServer:
             if not running or time.monotonic() > deadline:
                 log = self._folder / "server.log"
                 said = " ".join(log.read_text(errors="replace").splitlines()[-3:])
-                raise BeadGrepError(
-                    "unavailable", f"PostgreSQL did not start: {said}", f"See {log}."
-                )
+                raise unavailable(f"PostgreSQL did not start: {said}", f"See {log}.")
             time.sleep(0.01)
 
     def _socket_folder(self) -> str:
@@ -182,9 +178,7 @@ class PrivateServer:
         options: dict[str, Any] = {"cwd": "/", "env": _ENVIRONMENT} | self._run_as()
         done = subprocess.run([program, *args], capture_output=True, text=True, **options)
         if done.returncode:
-            raise BeadGrepError(
-                "unavailable", f"{program.name} failed: {' '.join(done.stderr.split())}"
-            )
+            raise unavailable(f"{program.name} failed: {' '.join(done.stderr.split())}")
 
     def _run_as(self) -> dict[str, Any]:
         """How root starts a program as the unprivileged user who owns the cluster."""
