@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from psycopg import sql
+
 
 @cache
 def queries(file: str) -> dict[str, str]:
@@ -17,7 +19,7 @@ def queries(file: str) -> dict[str, str]:
 
 def literal(text: str) -> str:
     """`text` as an SQL constant. Searches are planned with their constants in sight."""
-    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+    return sql.quote(text)
 
 
 def array_text(values: Iterable[int]) -> str:

@@ -1,11 +1,14 @@
 """The registry of vaults."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
+from psycopg.sql import SQL, Composed, Identifier, Placeholder
+
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import array_text
 
 Kind = Literal["folder", "branch", "url"]
@@ -34,12 +37,12 @@ class Vault(NamedTuple):
     """A replace is journalled, but neither applied nor abandoned."""
 
     @property
-    def lines_table(self) -> str:
-        return f"blob_lines{self.own_tables or ''}"
+    def layout(self) -> Layout:
+        return Layout(self.own_tables)
 
     @property
-    def blocks_table(self) -> str:
-        return f"line_blocks{self.own_tables or ''}"
+    def lines_table(self) -> str:
+        return self.layout.lines
 
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
@@ -85,17 +88,19 @@ def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
     return found[0]
 
 
+def _slots(columns: Collection[str]) -> list[Composed]:
+    return [SQL(", ").join(map(kind, columns)) for kind in (Identifier, Placeholder)]
+
+
 def insert(conn: Connection, **values: Any) -> bool:
     """Register a vault, unless its name is taken."""
-    columns, slots = ", ".join(values), ", ".join(["%s"] * len(values))
-    statement = f"INSERT INTO vaults ({columns}) VALUES ({slots}) ON CONFLICT (name) DO NOTHING"
-    return bool(conn.execute(statement, list(values.values())).rowcount)
+    statement = SQL("INSERT INTO vaults ({}) VALUES ({}) ON CONFLICT (name) DO NOTHING")
+    return bool(conn.execute(statement.format(*_slots(values)), values).rowcount)
 
 
 def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
-    changes = ", ".join(f"{column} = %s" for column in values)
-    statement = f"UPDATE vaults SET {changes} WHERE id = %s RETURNING {_COLUMNS}"
-    rows = conn.execute(statement, [*values.values(), vault.id]).fetchall()
+    statement = SQL("UPDATE vaults SET ({}) = ROW({}) WHERE id = %(id)s RETURNING " + _COLUMNS)
+    rows = conn.execute(statement.format(*_slots(values)), values | {"id": vault.id}).fetchall()
     if not rows:
         raise no_such_vault(vault.name)
     return Vault._make(rows[0])
@@ -110,17 +115,11 @@ def no_such_vault(name: str) -> BeadGrepError:
 def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
     """Each vault's key and generation: where these agree, so does everything that a search
     reads."""
-    rows = conn.execute(
-        "SELECT id, key, generation FROM vaults WHERE id = ANY(%s::int[])",
-        [array_text(ids)],
-        binary=True,
-    )
+    statement = "SELECT id, key, generation FROM vaults WHERE id = ANY(%s::int[])"
+    rows = conn.execute(statement, [array_text(ids)], binary=True)
     return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
 
 
 def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:
-    return bool(
-        conn.execute(
-            "SELECT FROM revisions WHERE vault = %s AND commit = %s", [vault.id, commit]
-        ).rowcount
-    )
+    statement = "SELECT FROM revisions WHERE vault = %s AND commit = %s"
+    return bool(conn.execute(statement, [vault.id, commit]).rowcount)

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.settings import Settings
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection, Database
+from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
@@ -63,8 +63,7 @@ def sync(
         else:
             replaced.append(path)
 
-    large = _is_large(conn, vault, written, database.settings)
-    if rebuild or (large and not vault.own_tables):
+    if rebuild or _outgrows_shared(conn, vault, _size(written), database.settings.own_table_bytes):
         written = snapshot.entries if within is None else source.snapshot().entries
         vault = _load_afresh(conn, vault, source, written, database, progress)
     elif written or removed:
@@ -109,6 +108,7 @@ def point(
     types = ("int4", *_FILE_TYPES, "text")
     copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
     _release(conn, vault, old)
+    conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by these counts.
 
 
 def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:
@@ -149,13 +149,11 @@ def _size(entries: Mapping[str, Entry]) -> int:
     return sum(entry.size for entry in entries.values() if not entry.problem)
 
 
-def _is_large(
-    conn: Connection, vault: Vault, written: Mapping[str, Entry], settings: Settings
-) -> bool:
-    if vault.own_tables or not written:
-        return bool(vault.own_tables)
+def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> bool:
+    if vault.layout.own or not added:
+        return False
     stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]
-    return stored + _size(written) >= settings.own_table_bytes
+    return stored + added >= limit
 
 
 def _load_afresh(
@@ -171,13 +169,12 @@ def _load_afresh(
     settings, files = database.settings, contents(source, entries)
     tables.forget_files(conn, old)
     progress.start(f"Syncing {old.name}", len(entries))
-    if not old.own_tables and _size(entries) < settings.own_table_bytes // 2:
+    if not old.layout.own and _size(entries) < settings.own_table_bytes // 2:
         point(conn, old, source, files, [], progress)
         return old
-    vault = tables.name_own(conn, old)
+    vault = vaults.update(conn, old, own_tables=Layout.new(old.id).suffix)
     with database.apart() as aside:
-        point(
-            conn, vault, source, files, [], progress, BulkWriter(conn, aside, vault, settings.home)
-        )
+        writer = BulkWriter(conn, aside, vault, settings.home)
+        point(conn, vault, source, files, [], progress, writer)
     tables.drop_own(conn, old)
     return vault

@@ -9,6 +9,7 @@ from beadgrep_pg.sources.text import BINARY, decode
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.load import batches, contents
 
 
@@ -21,7 +22,7 @@ def differences(
     }
     entries = source.snapshot().entries
     progress.start(f"Verifying {vault.name}", len(entries))
-    statement = queries("sync")["blob_texts"].format(lines=vault.lines_table)
+    statement = tables.statement("blob_texts", vault)
     for batch in batches(contents(source, entries)):
         numbers = [stored[path][2] for path, _, _ in batch if path in stored]
         found = conn.execute(statement, [vault.id, numbers], prepare=False)

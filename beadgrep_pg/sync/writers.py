@@ -28,9 +28,9 @@ class _Lane:
     def __init__(self, conn: Connection) -> None:
         self.conn = conn
         self._thread = ThreadPoolExecutor(1)
-        self._job: Future[None] | None = None
+        self._job: Future[object] | None = None
 
-    def then(self, job: Callable[[], None]) -> None:
+    def then(self, job: Callable[[], object]) -> None:
         self.wait()
         self._job = self._thread.submit(job)
 
@@ -55,7 +55,7 @@ class Writer:
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _Lane(conn)
         self._words: set[str] = set()
-        if vault.own_tables and not self.is_afresh:
+        if vault.layout.own and not self.is_afresh:
             # Merging into a large GIN index costs about as much for many entries as for few. The
             # list's pages stay in the index afterwards, so a first load keeps it short.
             conn.execute("SET LOCAL gin_pending_list_limit = '64MB'")
@@ -77,8 +77,8 @@ class Writer:
 
     def _store_lines(self, blobs: list[Blob]) -> None:
         # The rows of a vault's own table do not repeat its id.
-        vault = None if self._vault.own_tables else self._vault.id
-        target = f"{self._vault.lines_table} ({'vault, ' if vault else ''}blob, line, text)"
+        vault = None if self._vault.layout.own else self._vault.id
+        target = f"{self._vault.layout.lines} ({'vault, ' if vault else ''}blob, line, text)"
         copy = partial(copy_encoded, self._lines.conn, target, frozen=self.is_afresh)
         encoded = []
         for piece in rows.pieces(blobs):
@@ -99,7 +99,7 @@ class Writer:
         def write() -> None:
             if described:
                 copy_rows(conn, _BLOBS, _BLOB_TYPES, described)
-                copy_encoded(conn, vault.blocks_table, blocks, frozen=self.is_afresh)
+                copy_encoded(conn, vault.layout.blocks, blocks, frozen=self.is_afresh)
             passages.store(conn, vault, ranked)
 
         self._main.then(write)
@@ -131,11 +131,7 @@ class BulkWriter(Writer):
         self._lines.wait()
         # No search reads this table until the caller's transaction makes it the vault's.
         aside.execute(tables.statement("end_own_lines", vault))
-
-        def index() -> None:
-            aside.execute(tables.statement("index_own_trigrams", vault))
-
-        self._lines.then(index)
+        self._lines.then(partial(aside.execute, tables.statement("index_own_trigrams", vault)))
         progress.start(f"Indexing {vault.name}", self._batches + 2)
         self._put_off.seek(0)
         for _ in range(self._batches):

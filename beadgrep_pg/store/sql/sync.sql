@@ -42,6 +42,20 @@ RETURNING b.id;
 -- name: forget_revisions
 DELETE FROM revisions WHERE vault = %(vault)s AND loaded_at <= now() - %(age)s::interval;
 
+-- name: forget_blobs
+WITH lines AS (DELETE FROM ONLY {lines} WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[])),
+     blocks AS (DELETE FROM ONLY {blocks} WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]))
+DELETE FROM passages WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]);
+
+-- name: forget_files
+DELETE FROM files WHERE vault = {vault}; DELETE FROM revisions WHERE vault = {vault};
+DELETE FROM blobs WHERE vault = {vault}; DELETE FROM trigram_shares WHERE vault = {vault};
+DELETE FROM passages WHERE vault = {vault}; DELETE FROM words WHERE vault = {vault};
+DELETE FROM ONLY blob_lines WHERE vault = {vault}; DELETE FROM ONLY line_blocks WHERE vault = {vault};
+
+-- name: drop_own
+DROP TABLE IF EXISTS {lines}, {blocks};
+
 -- name: stored_bytes
 SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
 
@@ -62,7 +76,7 @@ ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
 -- More memory is slower: the tree of pending entries outgrows the processor's cache.
 SELECT set_config('maintenance_work_mem', CASE WHEN current_setting('server_version_num')::int < 180000
                                                THEN '32MB' ELSE '256MB' END, false);
-CREATE INDEX {lines}_trigrams ON {lines} USING gin (text gin_trgm_ops);
+CREATE INDEX {trigrams} ON {lines} USING gin (text gin_trgm_ops);
 
 -- name: index_own_rest
 SET LOCAL max_parallel_maintenance_workers = 0;
@@ -70,7 +84,7 @@ CREATE INDEX ON {lines} (blob, (line >> 7)) WITH (fillfactor = 100);
 CREATE INDEX ON {lines} (blob) WHERE text LIKE '%ſ%';
 CREATE INDEX ON {blocks} USING gin (pairs);
 CREATE INDEX ON {blocks} (blob);
-CALL count_trigrams({vault}, '{lines}');
+CALL count_trigrams({vault}, {lines_name});
 SELECT gin_clean_pending_list('passages_stems');
 
 -- name: adopt_own_tables
@@ -81,9 +95,9 @@ ALTER TABLE {blocks} INHERIT line_blocks;
 
 -- name: orphans
 -- Lines that a killed load had committed, and that never became the vault's.
-SELECT oid::regclass::text FROM pg_class
+SELECT relname FROM pg_class
 WHERE relnamespace = 'beadgrep_store'::regnamespace AND relkind = 'r'
-  AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> '{lines}';
+  AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> {lines_name};
 
 -- name: flush_pending
 -- Every search reads a GIN index's pending list from end to end.
@@ -92,9 +106,12 @@ FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid 
 WHERE i.indrelid = ANY(%s::regclass[]) AND am.amname = 'gin';
 
 -- name: stale_tables
--- Tables that have grown by half since the planner last looked.
-SELECT oid::regclass::text FROM pg_class
-WHERE oid = ANY(%s::regclass[]) AND pg_relation_size(oid) / 8192 > 1.5 * relpages + 16;
+-- Tables that have grown by half since the planner last looked, or gained so many files that it may
+-- take a new vault for empty.
+SELECT relname FROM pg_class
+WHERE oid = ANY(%s::regclass[] || '{files,blobs}')
+  AND (pg_relation_size(oid) / 8192 > 1.5 * relpages + 16
+       OR relname IN ('files', 'blobs') AND pg_stat_get_mod_since_analyze(oid) >= 500);
 
 -- name: stored_blobs
 SELECT f.path, b.content_hash, f.problem, f.blob
