@@ -1,0 +1,58 @@
+"""Today's public surface holds every release's. `record.py` says how to pin the next."""
+
+import pytest
+
+from tests.released import surface
+from tests.released.releases import RELEASES, surface_of
+
+
+def assert_kept(face, facts):
+    today = set(facts)
+    for release in RELEASES:
+        assert surface_of(release, face), f"{release.name} has no facts of {face}"
+        broken = surface.breaks(surface_of(release, face), today)
+        assert not broken, f"Against {release.name}:\n" + "\n".join(broken)
+
+
+def test_a_release_is_pinned():
+    assert "0.1.0" in [release.name for release in RELEASES]
+
+
+def test_python_keeps_its_names_and_signatures(service, add):
+    add({"a.md": "text\n"})
+    released = {fact for release in RELEASES for fact in surface_of(release, "python")}
+    assert_kept("python", surface.python(service, released))
+
+
+def test_a_keyword_that_options_do_not_hold_is_missed(service, add):
+    add({"a.md": "text\n"})
+    invented = "python Service.grep: invented defaults to False"
+    assert invented not in set(surface.python(service, {invented}))
+
+
+def test_commands_keep_their_flags_and_subcommands():
+    assert_kept("command", surface.commands())
+
+
+def test_http_and_mcp_keep_their_routes_tools_arguments_and_replies(add, token_for, serve):
+    add({"a.md": "text\n"})
+    token, server = token_for(), serve()
+    assert_kept("mcp", surface.mcp(server, token))
+    assert_kept("http", surface.http(server, token))
+
+
+def test_sql_keeps_its_views_and_functions(database):
+    assert_kept("sql", surface.sql(database))
+
+
+@pytest.mark.parametrize(
+    ("today", "broken"),
+    [
+        ({"f: requires a", "f: b defaults to 1", "f: c defaults to 2", "g: requires a"}, []),
+        ({"f: a defaults to 0", "f: b defaults to 1"}, []),
+        ({"f: requires a", "f: b defaults to 2"}, ["lost f: b defaults to 1"]),
+        ({"f: requires a", "f: b defaults to 1", "f: requires c"}, ["new f: requires c"]),
+    ],
+)
+def test_additions_pass_and_changes_or_new_demands_do_not(today, broken):
+    assert surface.breaks({"f: requires a", "f: b defaults to 1"}, today) == broken

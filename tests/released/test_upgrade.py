@@ -1,0 +1,156 @@
+"""A database that a release made opens whole, and the ids that it gave out still hold."""
+
+import json
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+
+from beadgrep_pg import Service
+from tests.released.releases import RELEASES, part_of, restore
+from tests.released.scenario import VAULTS
+from tests.support import Server, commit, git, paths, refused, run, write
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
+def upgrading(request, new_database, programs, tmp_path_factory):
+    @contextmanager
+    def upgrade():
+        root = tmp_path_factory.mktemp("released")
+        with new_database("TEMPLATE template0") as url, pytest.MonkeyPatch.context() as patch:
+            restored = restore(request.param, url, root, programs / "psql")
+            patch.setenv("BEAD_GREP_DATABASE_URL", url)
+            patch.setenv("BEAD_GREP_HOME", str(root / "home"))
+            migrated = run("bead-vault", "db", "migrate")
+            assert migrated.returncode == 0, migrated.stderr
+            with Service() as service:
+                yield restored, service
+
+    return upgrade
+
+
+def heads(old):
+    return {place: git(old.root / place, "rev-parse", "main") for place in old.calls["first_trees"]}
+
+
+class TestWithNoWrite:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def upgraded(upgrading):
+        with upgrading() as (old, service):
+            before = heads(old)
+            yield old, service
+            assert heads(old) == before, "something was committed"
+
+    def test_the_stored_index_answers_as_it_did(self, upgraded):
+        old, service = upgraded
+        for search in old.calls["searches"]:
+            reply = service.grep(**search["call"], sync=False)
+            assert reply["by_doc"] == search["reply"]["by_doc"], search["call"]
+
+    def test_every_vault_equals_its_source(self, upgraded):
+        _, service = upgraded
+        assert {name: service.verify(name) for name in service.vault_names()} == {
+            name: [] for name in VAULTS
+        }
+
+    def test_ranked_search_finds_the_stored_documents(self, upgraded):
+        _, service = upgraded
+        for name in VAULTS:
+            found = service.rank("gadgets", vault=name)["results"]
+            assert [result["uri"] for result in found] == [f"akb://{name}/coll/guide/doc/é d.md"]
+
+    def test_the_journal_is_whole(self, upgraded):
+        old, service = upgraded
+        assert part_of(service.campaigns(), old.calls["journal"]) == old.calls["journal"]
+
+    def test_grants_hold(self, upgraded):
+        old, service = upgraded
+        user = service.acting_as(service.authenticate(old.calls["tokens"]["whole"]))
+        roles = {vault["name"]: vault["role"] for vault in user.list_vaults()}
+        assert roles == {"bare": "reader", "folder": "writer"}
+
+    def test_a_narrowed_token_stays_narrow(self, upgraded):
+        old, service = upgraded
+        user = service.acting_as(service.authenticate(old.calls["tokens"]["narrowed"]))
+        assert paths(user, "retry") == ["guide/b.md", "guide/c.md", "guide/é d.md"]
+        with refused("not_found"):
+            user.grep("retry", vault="bare")
+
+    def test_a_tenants_database_role_sees_its_vault_alone(self, upgraded):
+        old, _ = upgraded
+        with psycopg.connect(old.url) as conn:
+            conn.execute(f"SET SESSION AUTHORIZATION {old.role}")
+            for source in ("lines", "documents", "grep('retry')"):
+                seen = conn.execute(f"SELECT DISTINCT vault FROM beadgrep.{source}").fetchall()
+                assert seen == [("large",)], source
+
+    def test_a_cursor_leads_to_the_same_page(self, upgraded):
+        old, service = upgraded
+        for paged in old.calls["paged"]:
+            page = service.grep(**paged["call"], cursor=paged["cursor"])["results"]
+            assert part_of(page, paged["results"]) == paged["results"], paged["call"]
+
+    def test_a_cursor_and_a_token_work_over_http(self, upgraded, tmp_path):
+        old, _ = upgraded
+        server = Server(tmp_path)
+        try:
+            for paged in (p for p in old.calls["paged"] if p["call"].get("vault") == "folder"):
+                body = paged["call"] | {"cursor": paged["cursor"]}
+                reply = server.request("POST", "/api/v1/grep", old.calls["tokens"]["whole"], body)
+                assert reply.status == 200, (body, reply.text)
+                assert part_of(reply.json["results"], paged["results"]) == paged["results"], body
+        finally:
+            server.stop()
+
+    def test_a_preview_has_the_same_plan_id(self, upgraded):
+        old, service = upgraded
+        for preview in old.calls["previews"]:
+            plan_id = service.replace(**preview["call"], dry_run=True)["plan_id"]
+            assert plan_id == preview["plan_id"], preview["call"]
+
+    def test_a_repeated_replace_returns_its_first_result(self, upgraded):
+        old, service = upgraded
+        user = service.acting_as(service.authenticate(old.calls["tokens"]["narrowed"]))
+        repeats = [(service, done) for done in old.calls["applied"]]
+        for caller, done in [*repeats, (user, old.calls["by_token"])]:
+            reply = caller.replace(**done["call"], plan_id=done["plan_id"])
+            assert part_of(reply, done["reply"]) == done["reply"], done["call"]
+
+    def test_a_repeated_command_returns_its_first_result(self, upgraded):
+        done = upgraded[0].calls["by_command"]
+        reply = json.loads(run("bead-grep", *done["call"]).stdout)
+        assert part_of(reply, done["reply"]) == done["reply"]
+
+    def test_a_campaign_file_has_the_same_plan_id(self, upgraded, tmp_path):
+        old, service = upgraded
+        file = write(tmp_path, old.calls["campaign_files"]) / "planned.toml"
+        assert service.plan_campaign(file)["plan_id"] == old.calls["planned_file"]
+
+    def test_an_applied_campaign_file_is_passed_over(self, upgraded, tmp_path):
+        old, service = upgraded
+        file = write(tmp_path, old.calls["campaign_files"]) / "applied.toml"
+        vaults = service.apply_campaign(file)["vaults"]
+        assert [(vault["campaign_id"], vault.get("already_applied")) for vault in vaults] == [
+            (campaign_id, True) for campaign_id in old.calls["applied_file"]
+        ]
+
+
+def test_undoing_every_stored_campaign_restores_the_first_files(upgrading):
+    with upgrading() as (old, service):
+        for campaign in old.calls["journal"]:
+            assert service.undo(campaign["id"])["replacement_complete"]
+        for place, tree in old.calls["first_trees"].items():
+            assert git(old.root / place, "rev-parse", "main^{tree}") == tree, place
+        assert git(old.root / "folder", "status", "--porcelain") == ""
+        assert service.grep("modern", include_text_files=True)["total_matches"] == 0
+        assert [service.verify(name) for name in VAULTS] == [[]] * len(VAULTS)
+
+
+def test_an_upgraded_vault_takes_saves_and_a_released_plan(upgrading):
+    with upgrading() as (old, service):
+        commit(old.root / "large", {"new.md": "A newcomer.\n"})
+        assert paths(service, "newcomer") == ["new.md"]
+        for preview in old.calls["previews"][-3:]:
+            assert service.replace(**preview["call"], plan_id=preview["plan_id"])["replaced_docs"]
+        assert [service.verify(name) for name in VAULTS] == [[]] * len(VAULTS)
