@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.replace.plan import Change, Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -39,47 +39,30 @@ class Write(NamedTuple):
 
 class Target:
     def __init__(self, source: Folder | Branch) -> None:
-        if not source.repository:
-            raise BeadGrepError(
-                "invalid_argument",
-                "The folder is not in a git repository, so a replace could not be undone.",
-                "Run `git init`, `git add -A` and `git commit` there first.",
-            )
-        self.git = source.repository
+        self.git = repository_of(source)
         self.prefix = source.prefix
         self.ref = source.ref if isinstance(source, Branch) else self._checked_out()
         if not self.git.work_tree:
             self._refuse_if_checked_out()
-        head = read_ref(self.git.common_dir, self.ref)
-        if not head:
-            raise BeadGrepError(
-                "conflict", "The branch has no commit yet.", "Commit the files first."
-            )
+        if not (head := read_ref(self.git.common_dir, self.ref)):
+            raise refusal("The branch has no commit yet.", "Commit the files first.")
         self.head = head
 
     def _checked_out(self) -> str:
         for name, operation in _IN_PROGRESS.items():
             if (self.git.git_dir / name).exists():
-                raise BeadGrepError(
-                    "conflict",
-                    f"A {operation} is in progress in the repository.",
-                    "Finish or abort it first.",
-                )
+                cause = f"A {operation} is in progress in the repository."
+                raise refusal(cause, "Finish or abort it first.")
         if ref := self.git.head_ref():
             return ref
-        raise BeadGrepError(
-            "conflict", "The repository's HEAD is detached.", "Switch to a branch first."
-        )
+        raise refusal("The repository's HEAD is detached.", "Switch to a branch first.")
 
     def _refuse_if_checked_out(self) -> None:
         """A bare repository may have work trees, whose next commit would revert the change."""
         for folder in self.git.common_dir.glob("worktrees/*"):
             if Repository(folder).head_ref() == self.ref:
-                raise BeadGrepError(
-                    "conflict",
-                    "The branch is checked out in a linked work tree.",
-                    "Replace in that folder instead.",
-                )
+                cause = "The branch is checked out in a linked work tree."
+                raise refusal(cause, "Replace in that folder instead.")
 
     def writes(self, changes: Changes) -> list[Write]:
         """Refuses unless each file is committed exactly as the plan read it."""
@@ -102,45 +85,30 @@ class Target:
             writes[path] = Write(change, *entry, conversion)
         if doubtful and self.git.work_tree:
             listed = "".join(f"{quoted(path)}\n" for path in doubtful).encode()
-            hashed = self.git.run(
-                "-c", "core.safecrlf=false", "hash-object", "--stdin-paths", input=listed
-            )
-            doubtful = [
-                p
-                for p, oid in zip(doubtful, hashed.decode().split(), strict=True)
-                if oid != committed[p].oid
-            ]
+            command = ("-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
+            hashed = zip(doubtful, self.git.text(*command, input=listed).split(), strict=True)
+            doubtful = [path for path, oid in hashed if oid != committed[path].oid]
         if dirty := sorted(dirty + [paths[path].path for path in doubtful]):
-            raise conflict(
-                "Uncommitted changes are in the way", dirty, "Commit or stash them first."
-            )
+            remedy = "Commit or stash them first."
+            raise conflict("Uncommitted changes are in the way", dirty, remedy)
         if top := self.git.work_tree:
             folders = {os.path.dirname(path): change.path for path, change in paths.items()}
-            if locked := [
-                path for folder, path in folders.items() if not os.access(top / folder, os.W_OK)
-            ]:
+            if locked := [p for f, p in folders.items() if not os.access(top / f, os.W_OK)]:
                 raise conflict("A folder cannot be written to", locked, "Check its permissions.")
         return list(writes.values())
 
     def _check_attributes(self, paths: dict[str, Change], changes: Changes) -> set[str]:
         """Refuses files that git treats specially, but for those that it only recodes."""
-
-        def having(attribute: str) -> set[str]:
-            fields = (
-                self.git.run("check-attr", "-z", "--stdin", attribute, input=_joined(paths))
-                .decode()
-                .split("\0")
-            )
-            return {
-                path
-                for path, value in zip(fields[::3], fields[2::3], strict=False)
-                if value not in ("unspecified", "unset")
-            }
-
-        recoded = having("working-tree-encoding")
+        asked = "".join(f"{path}\0" for path in paths).encode()
+        having: dict[str, set[str]] = {"filter": set(), "working-tree-encoding": set()}
+        fields = iter(self.git.records("check-attr", "-z", "--stdin", *having, input=asked))
+        for path, attribute, value in zip(fields, fields, fields, strict=True):
+            if value not in ("unspecified", "unset"):
+                having[attribute].add(path)
+        recoded = having["working-tree-encoding"]
         flagged = _listing(self.git, ("ls-files", "-svz"), paths)
         causes = {
-            "A git filter, which is never run, applies": having("filter"),
+            "A git filter, which is never run, applies": having["filter"],
             "skip-worktree or assume-unchanged is set": {
                 path for about, path in flagged if about[0] not in "HM"
             },
@@ -152,13 +120,22 @@ class Target:
             },
         }
         for cause, named in causes.items():
-            if named:
-                raise conflict(
-                    cause,
-                    sorted(paths[path].path for path in named),
-                    "Leave those files out with a glob.",
-                )
+            if files := sorted(paths[path].path for path in named):
+                raise conflict(cause, files, "Leave those files out with a glob.")
         return recoded
+
+
+def repository_of(source: Folder | Branch) -> Repository:
+    if source.repository:
+        return source.repository
+    raise invalid(
+        "The folder is not in a git repository, so a replace could not be undone.",
+        "Run `git init`, `git add -A` and `git commit` there first.",
+    )
+
+
+def refusal(cause: str, remedy: str) -> BeadGrepError:
+    return BeadGrepError("conflict", cause, remedy)
 
 
 def conflict(cause: str, paths: Sequence[str], remedy: str) -> BeadGrepError:
@@ -172,16 +149,12 @@ def quoted(path: str) -> str:
     return '"' + re.sub(r'[\0-\x1f"\\\x7f]', lambda char: f"\\{ord(char[0]):03o}", path) + '"'
 
 
-def _joined(paths: Iterable[str]) -> bytes:
-    return "".join(f"{path}\0" for path in paths).encode()
-
-
 def _listing(
     git: Repository, command: Sequence[str], paths: Collection[str]
 ) -> Iterable[tuple[list[str], str]]:
     # Git compares every path with every pathspec, so for many it is quicker to list them all.
     few = list(paths) if len(paths) <= 50 else []
-    for record in git.run(*command, "--", *few).decode(errors="surrogateescape").split("\0")[:-1]:
+    for record in git.records(*command, "--", *few):
         about, _, path = record.partition("\t")
         if path in paths:
             yield about.split(), path

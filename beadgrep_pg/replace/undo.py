@@ -1,14 +1,15 @@
 """The changes that take a campaign back."""
 
 from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.plan import Changes, encoded
-from beadgrep_pg.replace.settle import versions
 from beadgrep_pg.replace.target import Target, conflict
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
 
 
 def plan_undo(
@@ -16,19 +17,11 @@ def plan_undo(
 ) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
-    statement = (
-        "SELECT path, stamp FROM files WHERE vault = %s AND path = ANY(%s::text[]) AND blob IS "
-        "NOT NULL"
-    )
-    stamps = dict(
-        conn.execute(
-            statement, [campaign.vault, [entry.path for entry in listed]], prepare=False
-        ).fetchall()
-    )
+    asked = [campaign.vault, [entry.path for entry in listed]]
+    stamps = dict(conn.execute(queries("undo")["stamps"], asked, prepare=False).fetchall())
     if gone := [entry.path for entry in listed if entry.path not in stamps]:
-        raise conflict(
-            "Files have been renamed or deleted since", gone, "Put them back, or revert by hand."
-        )
+        remedy = "Put them back, or revert by hand."
+        raise conflict("Files have been renamed or deleted since", gone, remedy)
     overlapping = []
     current = source.read({entry.path: Entry(stamps[entry.path], 0) for entry in listed})
     for entry, (before, after), (_, now) in zip(
@@ -42,11 +35,8 @@ def plan_undo(
         if restored is None:
             overlapping.append(entry.path)
     if overlapping:
-        raise conflict(
-            "Later edits overlap the campaign's",
-            overlapping,
-            "Undo those first, or revert by hand.",
-        )
+        remedy = "Undo those first, or revert by hand."
+        raise conflict("Later edits overlap the campaign's", overlapping, remedy)
 
 
 def _merged(path: str, before: bytes, after: bytes, now: bytes) -> bytes | None:

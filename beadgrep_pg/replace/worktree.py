@@ -1,16 +1,18 @@
-"""Bringing a work tree and git's index up to a branch that has moved. Every step can be
-repeated."""
+"""Bringing a work tree and git's index up to a moved branch. Every step can be repeated."""
 
 import os
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.replace.target import Tracked
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace.commits import Versions
+from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.target import index_entries, refusal
 from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.uri import join
 
 _WAIT_SECONDS = 2.0
 # `git commit` reads the index a moment before it locks it. One that read the old index must find
@@ -19,41 +21,58 @@ _LINGER_SECONDS = 0.1
 
 
 class WorkTree:
-    def __init__(self, git: Repository, top: Path, campaign: str) -> None:
-        self._git = git
-        self._top = top
+    def __init__(self, git: Repository, campaign: Campaign) -> None:
+        self._git, self._top, self._prefix = git, Path(str(campaign.work_tree)), campaign.prefix
         self._lock = git.git_dir / "index.lock"
-        self._mark = f"bead-grep campaign {campaign}\n".encode()
-        self._scratch = f".bead-grep-{campaign}"
-        self._installed = 0.0
+        self._mark = f"bead-grep campaign {campaign.id}\n".encode()
+        self._scratch = f".bead-grep-{campaign.id}"
 
     def lock(self) -> None:
         """Take git's own lock on the index, with our name in it."""
         deadline = time.monotonic() + _WAIT_SECONDS
-        while True:
+        while not self._is_locked():
             with suppress(FileExistsError), open(self._lock, "xb", buffering=0) as file:
                 file.write(self._mark)
                 return
             if time.monotonic() > deadline:
-                raise BeadGrepError(
-                    "conflict",
+                raise refusal(
                     "Another git process holds the repository's index.lock.",
                     "Wait for it, or if none is running, remove that file from the .git folder.",
                 )
             time.sleep(0.005)
 
-    def is_locked(self) -> bool:
-        """Whether the lock is this campaign's."""
+    def unlock(self) -> None:
+        if self._is_locked():
+            self._lock.unlink()
+
+    def check_out(
+        self, listed: Sequence[Entry], contents: Iterable[Versions], progress: Progress
+    ) -> list[str]:
+        """Write and stage the files, and unlock. Returns those that someone else has changed."""
+        left_alone = []
+        paths = {join(self._prefix, entry.path): entry for entry in listed}
+        progress.start("Writing files", len(listed))
+        for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
+            if old is None or new is None or not self._write(path, old, new):
+                left_alone.append(entry.path)
+            progress.advance()
+        progress.start("Staging")
+        staged = index_entries(self._git, paths)
+        self._stage(
+            f"{entry.mode} {entry.new_blob}\t{path}\0"
+            for path, entry in paths.items()
+            if staged.get(path) == (entry.mode, entry.old_blob)
+        )
+        time.sleep(_LINGER_SECONDS)
+        self.unlock()
+        return left_alone
+
+    def _is_locked(self) -> bool:
         with suppress(FileNotFoundError), open(self._lock, "rb") as file:
             return file.read(len(self._mark) + 1) == self._mark
         return False
 
-    def unlock(self) -> None:
-        if self.is_locked():
-            time.sleep(max(0.0, self._installed + _LINGER_SECONDS - time.monotonic()))
-            self._lock.unlink()
-
-    def write(self, path: str, old: bytes, new: bytes) -> bool:
+    def _write(self, path: str, old: bytes, new: bytes) -> bool:
         """Put `new` in place of `old`. False if the file holds neither."""
         file = self._top / path
         scratch = file.with_name(self._scratch)
@@ -79,35 +98,19 @@ class WorkTree:
             with suppress(OSError):
                 scratch.unlink()
 
-    def stage(self, entries: Mapping[str, Tracked]) -> None:
-        """Set entries in the index, whose lock we hold."""
-        index, scratch = self._git.git_dir / "index", self._git.git_dir / self._scratch
+    def _stage(self, records: Iterable[str]) -> None:
+        git = self._git
+        index, scratch = git.git_dir / "index", git.git_dir / self._scratch
         Path(f"{scratch}.lock").unlink(missing_ok=True)
         shutil.copy2(index, scratch)
-        listed = "".join(f"{mode} {oid}\t{path}\0" for path, (mode, oid) in entries.items())
-        quiet, env = list(self._without_filters()), {"GIT_INDEX_FILE": str(scratch)}
-        self._git.run(*quiet, "update-index", "-z", "--index-info", input=listed.encode(), env=env)
+        # Writing an index makes git reread recent files, through whatever filter they name.
+        names = git.records("config", "-z", "--name-only", "--list")
+        quiet = [f"--config-env={n}=BEAD_GREP_NOTHING" for n in names if n.startswith("filter.")]
+        update, env = (*quiet, "update-index"), {"GIT_INDEX_FILE": str(scratch)}
+        git.run(*update, "-z", "--index-info", input="".join(records).encode(), env=env)
         with suppress(GitError):  # It only saves the next `git status` some reading.
-            self._git.run(
-                *quiet,
-                "update-index",
-                "-q",
-                "--ignore-submodules",
-                "--unmerged",
-                "--refresh",
-                env=env,
-            )
+            git.run(*update, "-q", "--ignore-submodules", "--unmerged", "--refresh", env=env)
         if os.geteuid() == 0:
             owner = index.stat()
             os.chown(scratch, owner.st_uid, owner.st_gid)
         scratch.replace(index)
-        self._installed = time.monotonic()
-
-    def _without_filters(self) -> Iterable[str]:
-        """Writing an index makes git reread recent files, through whatever filter they name."""
-        names = self._git.run("config", "-z", "--name-only", "--list").decode(
-            errors="surrogateescape"
-        )
-        for name in names.split("\0"):
-            if name.startswith("filter."):
-                yield f"--config-env={name}=BEAD_GREP_NOTHING"

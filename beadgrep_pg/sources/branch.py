@@ -5,7 +5,7 @@ from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
-from beadgrep_pg.sources.snapshot import Entry, Snapshot, named
+from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone, named
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE
 
 
@@ -13,17 +13,11 @@ class Commit:
     """The files below `prefix` in one commit."""
 
     def __init__(
-        self,
-        repository: Repository,
-        commit: str | None,
-        prefix: str = "",
-        only_file: str | None = None,
+        self, git: Repository, commit: str | None, prefix: str = "", only_file: str | None = None
     ) -> None:
-        self.repository: Repository | None = repository
+        self.repository: Repository | None = git
         self.prefix = prefix
-        self._git = repository
-        self._commit = commit
-        self._only_file = only_file
+        self._git, self._commit, self._only_file = git, commit, only_file
 
     def state(self) -> str | None:
         return self._commit
@@ -35,9 +29,8 @@ class Commit:
         lead = f"{self.prefix}/" if self.prefix else ""
         within = [self._only_file] if self._only_file else within
         paths = [lead + path for path in within] if within else [lead] if lead else []
-        listing = self._git.run("ls-tree", "-rlz", "--full-tree", commit, "--", *paths)
         entries = {}
-        for record in listing.decode(errors="surrogateescape").split("\0")[:-1]:
+        for record in self._git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
             about, _, path = record.partition("\t")
             mode, kind, oid, digits = about.split()
             if kind != "blob":
@@ -63,11 +56,7 @@ class Branch(Commit):
 
     def __init__(self, git_dir: Path, branch: str, *, may_be_unborn: bool) -> None:
         if not is_bare(git_dir):
-            raise BeadGrepError(
-                "not_found",
-                f"The repository {git_dir} is gone.",
-                "Restore it, or point the vault elsewhere with `bead-vault set --source`.",
-            )
+            raise gone(f"repository {git_dir}")
         super().__init__(Repository(git_dir), None)
         self.ref = f"refs/heads/{branch}"
         self._may_be_unborn = may_be_unborn
@@ -76,14 +65,10 @@ class Branch(Commit):
         tip = read_ref(self._git.git_dir, self.ref)
         if tip or (self._may_be_unborn and not self._git.run("for-each-ref", "--count=1")):
             return tip
-        raise BeadGrepError(
-            "not_found",
-            f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}.",
-            "Choose another with --branch.",
-        )
+        cause = f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}."
+        raise BeadGrepError("not_found", cause, "Choose another with --branch.")
 
 
 def _damaged(path: str) -> BeadGrepError:
-    return BeadGrepError(
-        "unavailable", f"The repository lacks the object for {path!r}.", "Check it with `git fsck`."
-    )
+    cause = f"The repository lacks the object for {path!r}."
+    return BeadGrepError("unavailable", cause, "Check it with `git fsck`.")

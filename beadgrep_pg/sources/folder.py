@@ -3,26 +3,19 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, find_repository
-from beadgrep_pg.sources.snapshot import Entry, Snapshot
+from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
-
-if TYPE_CHECKING:
-    from beadgrep_pg.sources.walk import Walk
+from beadgrep_pg.sources.walk import Walk
 
 
 class Folder:
     def __init__(self, source: Path, home: Path) -> None:
         if not os.path.exists(source):
-            raise BeadGrepError(
-                "not_found",
-                f"The folder {source} is gone.",
-                "Restore it, or point the vault elsewhere with `bead-vault set --source`.",
-            )
+            raise gone(f"folder {source}")
         self.only_file = None if source.is_dir() else source.name
         self.root = source.parent if self.only_file else source
         self.repository: Repository | None = find_repository(self.root)
@@ -41,14 +34,9 @@ class Folder:
         stats = self._stats.check()
         return stats and f"{stats} {self.commit()}"
 
-    def walk(self) -> "Walk":
-        from beadgrep_pg.sources.walk import Walk
-
-        return Walk(self.root, self._home, self.on_folder)
-
     def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
         commit = self.commit()
-        walk = self.walk()
+        walk = Walk(self.root, self._home, self.on_folder)
         try:
             if self.only_file:
                 walk.add_file(self.only_file)
@@ -56,11 +44,8 @@ class Folder:
                 for path in [""] if within is None else within:
                     walk.visit(path)
         except OSError as error:
-            raise BeadGrepError(
-                "unavailable",
-                f"Cannot read {self.root}: {error.strerror}.",
-                "Check its permissions.",
-            ) from None
+            cause = f"Cannot read {self.root}: {error.strerror}."
+            raise BeadGrepError("unavailable", cause, "Check its permissions.") from None
         # One that changed during the walk gets a stamp that nothing equals.
         self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
         self.hinging = {os.path.relpath(path, self.root) for path in walk.asked}
@@ -75,13 +60,11 @@ class Folder:
 
     def holds(self, path: str) -> bool:
         """Whether this source has the same files at `path` as a source rooted there would."""
-        inner = find_repository(self.root / path)
+        inner, own = find_repository(self.root / path), self.repository
         # Revisions and commits would go to the wrong repository.
-        if self.only_file or (inner and inner.git_dir) != (
-            self.repository and self.repository.git_dir
-        ):
+        if self.only_file or (inner and inner.git_dir) != (own and own.git_dir):
             return False
-        walk = self.walk()
+        walk = Walk(self.root, self._home)
         if (self.root / path).is_dir():
             rules = walk.rules_inside(path)
             return rules is not None and not rules.tracked_only

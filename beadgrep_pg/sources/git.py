@@ -7,7 +7,8 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -31,15 +32,8 @@ _ENVIRONMENT = {
     "BEAD_GREP_NOTHING": "",  # For `--config-env`, which blanks a setting of any name.
 }
 # Set when we are run from a hook of some other repository.
-_INHERITED = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_NAMESPACE",
-    "GIT_ASKPASS",
-    "SSH_ASKPASS",
+_INHERITED = re.compile(
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)|(GIT|SSH)_ASKPASS"
 )
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
@@ -48,7 +42,6 @@ class GitError(BeadGrepError):
     def __init__(self, command: str, status: int, stderr: str) -> None:
         said = " ".join(redact(stderr).split())[:500] or f"exit status {status}"
         super().__init__("unavailable", f"git {command} failed: {said}")
-        self.status = status
         self.stderr = stderr
 
 
@@ -65,11 +58,9 @@ def blob_id(data: bytes, algorithm: str = "sha1") -> str:
 
 
 def _read(path: str | Path) -> str | None:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return os.fsdecode(file.readall()).rstrip("\r\n")
-    except OSError:
-        return None
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return os.fsdecode(file.readall()).rstrip("\r\n")
+    return None
 
 
 def is_bare(path: str | Path) -> bool:
@@ -133,7 +124,8 @@ class Repository:
         """The output of a git command, to be read to its end. Raises GitError if it fails."""
         from git import Git
 
-        unset = [f"-u{name}" for name in _INHERITED if name in os.environ.keys() - set(env or ())]
+        inherited = os.environ.keys() - set(env or ())
+        unset = [f"-u{name}" for name in inherited if _INHERITED.fullmatch(name)]
         command = [*(["env", *unset] if unset else []), "git", f"--git-dir={self.git_dir}"]
         if self.work_tree:
             command.append(f"--work-tree={self.work_tree}")
@@ -149,8 +141,6 @@ class Repository:
             pass_fds=tuple(self._locks),
             start_new_session=True,
         )
-        from concurrent.futures import ThreadPoolExecutor
-
         with running.proc as process, ThreadPoolExecutor(1) as reader:
             stderr = reader.submit(process.stderr.read)
             try:
@@ -168,23 +158,21 @@ class Repository:
         with _as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env) as output:
             return output.read()
 
+    def text(self, *args: str, input: bytes = b"") -> str:
+        return self.run(*args, input=input).decode(errors="surrogateescape").strip()
+
+    def records(self, *args: str, input: bytes = b"") -> list[str]:
+        """The output of a command that ends each record with a NUL."""
+        return self.run(*args, input=input).decode(errors="surrogateescape").split("\0")[:-1]
+
     def resolve(self, revision: str) -> str | None:
         """The commit that `revision` names. A tree, a blob or a range is no commit."""
-        if revision.startswith("^"):
-            return None
-        try:
-            found = self.run(
-                "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}"
-            )
-        except GitError:
-            return None
-        commit = found.decode().strip()
-        # `REV:PATH^{commit}` is read as a path, and could name a blob.
-        if not _OBJECT_ID.fullmatch(commit) or (
-            ":" in revision and self.run("cat-file", "-t", commit) != b"commit\n"
-        ):
-            return None
-        return commit
+        with suppress(GitError):
+            found = self.text("rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
+            # `REV:PATH^{commit}` is read as a path, and could name a blob.
+            is_commit = ":" not in revision or self.text("cat-file", "-t", found) == "commit"
+            return found if _OBJECT_ID.fullmatch(found) and is_commit else None
+        return None
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         try:
@@ -197,7 +185,7 @@ class Repository:
         """The full ref that HEAD follows, or None when it is detached."""
         head = _read(self.git_dir / "HEAD") or ""
         if head == "ref: refs/heads/.invalid":  # A reftable repository keeps HEAD elsewhere.
-            name = self.run("rev-parse", "--symbolic-full-name", "HEAD").decode().strip()
+            name = self.text("rev-parse", "--symbolic-full-name", "HEAD")
             return None if name == "HEAD" else name
         return head.removeprefix("ref: ") if head.startswith("ref: ") else None
 

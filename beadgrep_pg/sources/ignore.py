@@ -24,7 +24,7 @@ class _Tracked:
         self._consulted.append(str(self._repository.git_dir / "index"))
         top = str(self._repository.work_tree).rstrip("/")
         modes = {}
-        for record in os.fsdecode(self._repository.run("ls-files", "-sz")).split("\0")[:-1]:
+        for record in self._repository.records("ls-files", "-sz"):
             path = f"{top}/{record[record.index(chr(9)) + 1 :]}"
             modes[path] = "160000" if record.startswith("160000") else "file"
             while (path := path.rpartition("/")[0]) not in modes and len(path) > len(top):
@@ -103,9 +103,8 @@ class Rules:
         return False
 
     def _in_repository(self, repository: Repository) -> "Rules":
-        rules = Rules(
-            self.consulted, tracked=_Tracked(repository, self.consulted), asked=self.asked
-        )
+        tracked = _Tracked(repository, self.consulted)
+        rules = Rules(self.consulted, tracked=tracked, asked=self.asked)
         return rules._with(str(repository.work_tree), repository.common_dir / "info" / "exclude")
 
     def _with(self, folder: str, ignore_file: Path) -> "Rules":

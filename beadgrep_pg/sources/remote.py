@@ -43,22 +43,18 @@ def _reach(clone: Repository, url: str, *args: str) -> bytes:
     try:
         return clone.run(*args, env=origin(url))
     except GitError as error:
-        raise BeadGrepError(
-            "unavailable",
-            f"Cannot read {redact(url)}: {error.message}",
-            "Check the URL and the branch, and that git can reach them without a prompt.",
-        ) from None
+        cause = f"Cannot read {redact(url)}: {error.message}"
+        remedy = "Check the URL and the branch, and that git can reach them without a prompt."
+        raise BeadGrepError("unavailable", cause, remedy) from None
 
 
 def default_branch(url: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         listing = _reach(_create(Path(scratch)), url, "ls-remote", "--symref", "origin", "HEAD")
-    found = re.match(rb"ref: refs/heads/(.+)\tHEAD", listing)
-    if not found:
-        raise BeadGrepError(
-            "not_found", f"{redact(url)} has no default branch.", "Name one with --branch."
-        )
-    return found[1].decode()
+    if found := re.match(rb"ref: refs/heads/(.+)\tHEAD", listing):
+        return found[1].decode()
+    cause = f"{redact(url)} has no default branch."
+    raise BeadGrepError("not_found", cause, "Name one with --branch.")
 
 
 def fetch(git_dir: Path, url: str, branch: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository
 
 
@@ -36,6 +37,11 @@ class Source(Protocol):
 
     def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
         """Each path with its bytes, or with the reason that it cannot be read."""
+
+
+def gone(what: str) -> BeadGrepError:
+    remedy = "Restore it, or point the vault elsewhere with `bead-vault set --source`."
+    return BeadGrepError("not_found", f"The {what} is gone.", remedy)
 
 
 def named(path: str, entry: Entry) -> tuple[str, Entry]:

@@ -24,7 +24,7 @@ def is_settled(stat: os.stat_result, now_ns: int) -> bool:
 
 def stamp_of(path: str, read_ns: int | None = None) -> str | None:
     """None if there is no such file; empty if it may have changed unseen since `read_ns`."""
-    [stat] = _stat_each([path])
+    stat = _stat(path)
     return stat and (stamp(stat) if read_ns is None or is_settled(stat, read_ns) else "")
 
 
@@ -50,7 +50,7 @@ class StatList:
         `seen` are relative paths whose `fold`s add up to `total`. `optional` need not exist.
         """
         listed = os.fsencode("\0".join(optional) + "\0\0" + "\0".join(seen))
-        stats = _stat_each(optional)
+        stats = list(map(_stat, optional))
         if not all(is_settled(stat, began_ns) for stat in stats if stat):
             return None
         scratch = self.path.with_suffix(f".{os.getpid()}.{time.monotonic_ns()}")
@@ -75,19 +75,14 @@ class StatList:
             return None
         finally:
             os.close(root)
-        return _state(
-            listed, total, _stat_each(map(os.fsdecode, filter(None, optional.split(b"\0"))))
-        )
+        return _state(listed, total, [_stat(path) for path in optional.split(b"\0") if path])
 
 
-def _stat_each(paths: Iterable[str]) -> list[os.stat_result | None]:
-    stats: list[os.stat_result | None] = []
-    for path in paths:
-        try:
-            stats.append(os.lstat(path))
-        except OSError:
-            stats.append(None)
-    return stats
+def _stat(path: str | bytes) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except OSError:
+        return None
 
 
 def _state(listed: bytes, total: int, optional: list[os.stat_result | None]) -> str:

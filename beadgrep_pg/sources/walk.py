@@ -31,10 +31,7 @@ class Walk:
         self._home = os.path.realpath(home)
         self._above = Rules.above(root, self.asked if on_folder else None)
         self._inside: dict[str, Rules | None] = {}
-
-    @property
-    def consulted(self) -> list[str]:
-        return self._above.consulted
+        self.consulted = self._above.consulted
 
     def rules_inside(self, folder: str) -> Rules | None:
         """The rules in `folder`, or None if a walk from the root would not enter it."""
@@ -72,9 +69,8 @@ class Walk:
             return
         elif stat.st_size > MAX_FILE_BYTES:
             problem = TOO_LARGE
-        self._add(
-            path, Entry(stamp(stat) if self._see(path, stat) else None, stat.st_size, problem)
-        )
+        known = stamp(stat) if self._see(path, stat) else None
+        self._add(path, Entry(known, stat.st_size, problem))
 
     def _add(self, path: str, entry: Entry) -> None:
         path, entry = named(path, entry)

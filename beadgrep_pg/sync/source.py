@@ -3,15 +3,22 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
-from beadgrep_pg.errors import BeadGrepError, require_text
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, is_bare, redact
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import Kind, Vault
 
 _BRANCH = re.compile(r"(?![-/.])(?!.*(?:\.\.|@\{))[^\0- ~^:?*\[\\]{1,255}")
+
+
+class Origin(TypedDict):
+    kind: Kind
+    source: str
+    branch: str | None
 
 
 def clone_path(vault: Vault, home: Path) -> Path:
@@ -25,44 +32,29 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     branch = str(vault.branch)
     if vault.kind == "branch":
         return Branch(Path(vault.source), branch, may_be_unborn=vault.commit is None)
-    from beadgrep_pg.sources import remote
-
     clone = clone_path(vault, home)
     if fetch or not is_bare(clone) or not Repository(clone).resolve(vault.commit or "HEAD"):
         remote.fetch(clone, vault.source, branch)
     return Branch(clone, branch, may_be_unborn=False)
 
 
-def describe_source(
-    source: str, branch: str | None, former_branch: str | None = None
-) -> dict[str, Any]:
-    """The `kind`, `source` and `branch` of a vault on a folder, a bare repository or a git URL."""
-    from beadgrep_pg.sources import remote
-
+def describe_source(source: str, branch: str | None, former_branch: str | None = None) -> Origin:
+    """The columns of a vault on a folder, a bare repository or a git URL."""
     require_text("source", source)
     if branch is not None and not _BRANCH.fullmatch(require_text("branch", branch)):
-        raise BeadGrepError(
-            "invalid_argument", f"{branch!r} is not a branch name.", "Check its spelling."
-        )
+        raise invalid(f"{branch!r} is not a branch name.", "Check its spelling.")
     if remote.is_url(source) and not os.path.exists(source):
-        return {
-            "kind": "url",
-            "source": source,
-            "branch": branch or former_branch or remote.default_branch(source),
-        }
+        branch = branch or former_branch or remote.default_branch(source)
+        return {"kind": "url", "source": source, "branch": branch}
     if not os.path.isdir(source):
-        raise BeadGrepError(
-            "not_found",
-            f"There is no folder {redact(source)}.",
-            "Give a folder, a bare repository or a git URL.",
-        )
+        remedy = "Give a folder, a bare repository or a git URL."
+        raise BeadGrepError("not_found", f"There is no folder {redact(source)}.", remedy)
     folder = Path(source).resolve()
     if is_bare(folder) and folder.name != ".git":
         head = (Repository(folder).head_ref() or "main").removeprefix("refs/heads/")
         return {"kind": "branch", "source": str(folder), "branch": branch or former_branch or head}
     if branch or folder.name == ".git":
-        raise BeadGrepError(
-            "invalid_argument",
+        raise invalid(
             "A folder vault searches the files on disk, not a branch.",
             f"For a branch of that repository, give the source as {folder.as_uri()}",
         )

@@ -1,6 +1,7 @@
 """Knowing from the kernel which paths of a folder have changed, so that no search walks it."""
 
 import os
+import re
 import sys
 import threading
 import time
@@ -14,24 +15,16 @@ from beadgrep_pg.sources.stats import stamp_of
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join
 
+if sys.platform == "linux":
+    from inotify_simple import INotify, flags
+
+    _EVENTS = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE | flags.CREATE | flags.DELETE
+    _EVENTS |= flags.MOVED_FROM | flags.MOVED_TO
+    _MASK = _EVENTS | flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK
+
 # On these, a write by another machine raises no event here.
-_BLIND = (
-    "nfs",
-    "cifs",
-    "smb",
-    "fuse",
-    "9p",
-    "virtiofs",
-    "ceph",
-    "gfs",
-    "ocfs",
-    "lustre",
-    "afs",
-    "vboxsf",
-    "drvfs",
-    "fakeowner",
-    "gpfs",
-    "beegfs",
+_BLIND = re.compile(
+    "nfs|cifs|smb|fuse|9p|virtiofs|ceph|gfs|ocfs|lustre|afs|vboxsf|drvfs|fakeowner|gpfs|beegfs"
 )
 _MAX_PATHS = 5000
 
@@ -61,21 +54,6 @@ class Watcher:
     """One inotify queue for all vaults, drained before each search rather than by a thread."""
 
     def __init__(self) -> None:
-        from inotify_simple import INotify, flags
-
-        self._flags = flags
-        self._mask = (
-            flags.MODIFY
-            | flags.ATTRIB
-            | flags.CLOSE_WRITE
-            | flags.CREATE
-            | flags.DELETE
-            | flags.MOVED_FROM
-            | flags.MOVED_TO
-            | flags.ONLYDIR
-            | flags.DONT_FOLLOW
-            | flags.EXCL_UNLINK
-        )
         self._queue = INotify()
         self._lock = threading.Lock()
         self._watches: dict[tuple[str, str], Watch] = defaultdict(Watch)
@@ -144,7 +122,7 @@ class Watcher:
         with self._lock:
             try:
                 if self._is_local(os.lstat(root / path).st_dev):
-                    self._folders[self._queue.add_watch(root / path, self._mask)][watch] = path
+                    self._folders[self._queue.add_watch(root / path, _MASK)][watch] = path
                     return
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 return  # Its parent's watch tells when that changes.
@@ -165,15 +143,15 @@ class Watcher:
             number = f"{os.major(device)}:{os.minor(device)}"
             mounts = Path("/proc/self/mountinfo").read_text(errors="replace").splitlines()
             kinds = [line.partition(" - ")[2] for line in mounts if line.split()[2] == number]
-            self._local[device] = not any(kind.startswith(_BLIND) for kind in kinds)
+            self._local[device] = not any(map(_BLIND.match, kinds))
         return self._local[device]
 
     def _drain(self) -> None:
         for descriptor, mask, _, name in self._queue.read(timeout=0):
-            if mask & (self._flags.Q_OVERFLOW | self._flags.UNMOUNT):
+            if mask & (flags.Q_OVERFLOW | flags.UNMOUNT):
                 for watch in self._watches.values():
                     watch.dirty = None
-            elif mask & self._flags.IGNORED:
+            elif mask & flags.IGNORED:
                 self._folders.pop(descriptor, None)
             for watch, folder in self._folders.get(descriptor, {}).items():
                 # These two names change the rules for everything beside them.
