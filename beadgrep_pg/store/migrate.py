@@ -11,6 +11,9 @@ import psycopg
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
+ROUTINES_VERSION = 1
+"""Goes up with each change to `routines/`, so that no release puts its own over later ones."""
+
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.
 MIGRATIONS = next(
@@ -22,7 +25,7 @@ _LOCALE_REMEDY = (
 )
 
 
-def _routines() -> list[str]:
+def routines() -> list[str]:
     files = sorted((_PACKAGE / "store" / "routines").glob("*.sql"))
     return [file.read_text("utf-8") for file in files]
 
@@ -30,7 +33,7 @@ def _routines() -> list[str]:
 @cache
 def fingerprint() -> str:
     versions = sorted(name for name in os.listdir(MIGRATIONS / "versions") if name.endswith(".py"))
-    return hashlib.sha256("\0".join(versions + _routines()).encode()).hexdigest()
+    return hashlib.sha256("\0".join(versions + routines()).encode()).hexdigest()
 
 
 def check_server(conn: psycopg.Connection[Any]) -> None:
@@ -75,12 +78,17 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
             conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep")
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
+            later = "SELECT FROM beadgrep_store.installation WHERE routines_version > %s"
+            if conn.execute(later, [ROUTINES_VERSION]).rowcount:
+                raise util.CommandError("its SQL routines are newer")
             # Functions pin this path, which can name the extensions' schema only now.
             conn.execute(queries("session")["configure"])
-            for routine in _routines():
+            for routine in routines():
                 conn.execute(routine)
             conn.execute("DELETE FROM installation")
-            conn.execute("INSERT INTO installation VALUES (%s)", [fingerprint()])
+            conn.execute(
+                "INSERT INTO installation VALUES (%s, %s)", [fingerprint(), ROUTINES_VERSION]
+            )
     except util.CommandError as error:
         raise unavailable(
             f"The database is from a later release: {error}.", "Upgrade bead-grep."

@@ -65,6 +65,37 @@ def test_several_patterns_keep_their_own_back_references(service, add):
     assert hits(service, [r"(a)\1", r"(b)\1"], regex=True, invert=True) == [("a.md", 3)]
 
 
+def test_a_back_reference_may_have_two_digits(service, add):
+    add({"a.md": "abcdefghijj\nabcdefghija0\n"})
+    assert hits(service, r"(a)(b)(c)(d)(e)(f)(g)(h)(i)(j)\10", regex=True) == [("a.md", 1)]
+
+
+def test_one_patterns_flag_never_reaches_another(service, add):
+    add({"a.md": "Foo\nfoo\naA\n"})
+    with refused("invalid_regex", "one at a time"):
+        hits(service, ["Foo", r"(?i)(a)\1"], regex=True, case_sensitive=True)
+
+
+@pytest.mark.parametrize(
+    ("patterns", "flags", "lines"),
+    [
+        (["ab cd"], {}, ["AB CD", "ab cd"]),
+        (["ab cd"], {"word": True, "case_sensitive": True}, ["ab cd"]),
+        (["a|ab cd", "-"], {"is_regex": True}, ["-", "AB CD", "a", "ab cd"]),
+        (["x*"], {"is_regex": True}, [""]),
+    ],
+)
+def test_line_regexp_matches_whole_lines_by_every_filter(sql, patterns, flags, lines):
+    arguments = {"is_regex": False, "case_sensitive": False, "line_regexp": True} | flags
+    named = ", ".join(f"{name} => {value}" for name, value in arguments.items())
+    regex, *tests = sql(
+        f"SELECT regex, by_scan, by_trigrams FROM compile_pattern(%s, {named})", patterns
+    ).fetchone()
+    texts = "unnest('{ab cd,AB CD,ab cd e,z ab cd,a,-,--,\"\"}'::text[]) text"
+    for test in (f"text ~ $r${regex}$r$", *filter(None, tests)):
+        assert sorted(text for (text,) in sql(f"SELECT text FROM {texts} WHERE {test}")) == lines
+
+
 def test_users_text_stays_text_in_sql(service, add):
     odd = "'; {0} %s %(x)s $1 \\' --"
     add({f"{odd}/a.md": f"{odd}\n", "b.md": f"{odd}\n"})

@@ -1,33 +1,57 @@
+import hashlib
 import re
-
-import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
+import shutil
 
 from beadgrep_pg import Service, Settings
-from beadgrep_pg.store.schema import SCHEMA, declared
+from beadgrep_pg.store import migrate
+from beadgrep_pg.store.schema import declared
 from tests.support import ROOT, hits, refused, run, write
 
+# One for each version of the routines, in order.
+ROUTINE_DIGESTS = ["74d029c079bed27c"]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 
 
-def test_the_migrations_make_the_declared_schema(service):
-    with service.database.apart() as conn:
-        conn.execute("SET search_path = public")
-        engine = sa.create_engine(
-            "postgresql+psycopg://", creator=lambda: conn, poolclass=sa.NullPool
-        )
-        with engine.connect() as connection:
-            options = {
-                "include_schemas": True,
-                "version_table_schema": SCHEMA,
-                "compare_server_default": True,
-                "include_name": lambda name, kind, _: kind != "schema" or name == SCHEMA,
-            }
-            assert (
-                compare_metadata(MigrationContext.configure(connection, opts=options), declared())
-                == []
-            )
+def test_the_migrations_make_the_declared_schema(database, tmp_path):
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, {"a.md": "word\n"}))
+    done = run("alembic", "-c", ROOT / "migrations/alembic.ini", "check")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_alembic_drafts_the_migration_that_the_declared_schema_needs(sql, tmp_path):
+    sql("ALTER TABLE vaults DROP poll_seconds")
+    folder = shutil.copytree(ROOT / "migrations", tmp_path / "migrations")
+    options = ("--autogenerate", "--rev-id", "9999", "-m", "Poll")
+    done = run("alembic", "-c", folder / "alembic.ini", "revision", *options)
+    assert done.returncode == 0, done.stderr
+    draft = (folder / "versions/9999_poll.py").read_text()
+    assert re.findall(r"op\.(\w+)\('(\w+)'", draft) == [("add_column", "vaults")]
+
+
+def test_a_change_to_the_routines_raises_their_version():
+    digest = hashlib.sha256("".join(migrate.routines()).encode()).hexdigest()[:16]
+    advice = "Add this digest to the end of ROUTINE_DIGESTS, and raise ROUTINES_VERSION."
+    assert digest == ROUTINE_DIGESTS[-1], advice
+    assert len(ROUTINE_DIGESTS) == migrate.ROUTINES_VERSION
+
+
+def test_a_later_releases_routines_are_refused_and_left_alone(database, sql):
+    sql("UPDATE installation SET fingerprint = 'later', routines_version = routines_version + 1")
+    sql("CREATE OR REPLACE FUNCTION common_pairs() RETURNS text RETURN 'later'")
+    with Service() as service:
+        for call in (lambda: service.grep("x"), service.database.migrate):
+            with refused("unavailable", "later release"):
+                call()
+    assert sql("SELECT common_pairs()").fetchone() == ("later",)
+
+
+def test_an_earlier_releases_routines_are_replaced(database, sql):
+    sql("UPDATE installation SET fingerprint = 'earlier', routines_version = routines_version - 1")
+    sql("CREATE OR REPLACE FUNCTION common_pairs() RETURNS text RETURN 'earlier'")
+    with Service() as service:
+        service.list_vaults()
+    assert sql("SELECT common_pairs()").fetchone()[0].startswith("ab ac")
 
 
 def test_every_key_of_a_per_vault_table_starts_with_the_vault(sql):

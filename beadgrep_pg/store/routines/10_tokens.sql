@@ -211,7 +211,8 @@ BEGIN
                         SELECT 'class', '', 0, ARRAY[48, 57] INTO kind, source, low, ranges;
                     ELSIF source ~ '[1-9]' THEN
                         kind := 'backref';
-                        low := chars[i + 1]::int;
+                        low := substring(rest FROM '^.([0-9]{1,3})')::int;
+                        step := 1 + length(low::text);
                     ELSE
                         kind := 'any';
                     END IF;

@@ -82,7 +82,9 @@ BEGIN
         END IF;
         CASE t.kind
         WHEN 'char' THEN
-            regex := regex || letter_regex(t.source, exact_case);
+            -- Under the flag that a back reference needs, PostgreSQL takes these two for an i.
+            regex := regex || CASE WHEN t.source IN ('İ', 'ı') AND NOT exact_case THEN format('(?:(?!i)%s)', t.source)
+                                   ELSE letter_regex(t.source, exact_case) END;
             atom := ARRAY[CASE WHEN ascii(t.source) < 7 THEN E'\x02' ELSE t.source END];
         WHEN 'case' THEN
             exact_case := coalesce(t.source = 'c', exact_case);
@@ -153,6 +155,49 @@ BEGIN
         PERFORM refuse_regex('parentheses () not balanced', 'Write \( or \) for one, or search for literal text.');
     END IF;
     skeletons := branches || followed_by(branch, atom);
+END $$;
+
+-- Several patterns as one regex, to which `flags` must be prefixed. `plain` says that each is literal
+-- text, and that all treat case alike.
+CREATE OR REPLACE FUNCTION beadgrep_store.translate_patterns(
+    patterns text[], is_regex boolean, exact_case boolean, OUT flags text, OUT regex text,
+    OUT skeletons text[], OUT groups int, OUT lazy_mixed boolean, OUT folds boolean, OUT plain boolean)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    pattern text;
+    one record;
+    regexes text[];
+    traits text[];
+BEGIN
+    groups := 0;
+    plain := true;
+    FOREACH pattern IN ARRAY patterns LOOP
+        IF coalesce(pattern, '') = '' OR strpos(pattern, E'\n') > 0 OR octet_length(pattern) > 4096 THEN
+            RAISE invalid_parameter_value USING MESSAGE = 'a pattern is one line of 1 to 4096 bytes';
+        END IF;
+        one := translate_pattern(pattern, is_regex, exact_case, groups);
+        groups := groups + one.groups;
+        traits := traits || one.traits || CASE WHEN NOT one.exact_case THEN 'folds'
+                                               WHEN one.regex ~ '[[:alpha:]\\]' THEN 'exact' ELSE '' END;
+        plain := plain AND one.exact_case = exact_case AND coalesce(one.literal = one.skeletons[1], false);
+        regexes := regexes || one.regex;
+        skeletons := skeletons || one.skeletons;
+        CONTINUE WHEN one.literal IS NULL OR octet_length(one.literal) = length(one.literal);
+        FOREACH pattern IN ARRAY array_remove(ARRAY[normalize(one.literal, NFC), normalize(one.literal, NFD)], one.literal) LOOP
+            one := translate_pattern(pattern, false, one.exact_case, 0);
+            regexes := regexes || one.regex;
+            skeletons := skeletons || one.skeletons;
+        END LOOP;
+    END LOOP;
+    -- Only this flag makes a back reference ignore case, and it holds for the whole regex.
+    flags := CASE WHEN 'folded backref' = ANY(traits) THEN '(?i)' ELSE '' END;
+    IF traits @> '{folded backref,exact}' THEN
+        PERFORM refuse_regex('a back reference that ignores case cannot go with a pattern in exact case',
+                             'Search for them one at a time.');
+    END IF;
+    regex := '(?:' || array_to_string(regexes, ')|(?:') || ')';
+    folds := 'folds' = ANY(traits);
+    lazy_mixed := 'lazy' = ANY(traits) AND (traits && '{greedy,alternation}' OR cardinality(regexes) > 1);
 END $$;
 
 -- Ripgrep's smart case: exact unless the patterns have a literal and none of them is a capital.

@@ -60,150 +60,110 @@ LANGUAGE sql IMMUTABLE AS $$
         || CASE WHEN right(skeleton, 1) = E'\x06' THEN '' ELSE '%' END
 $$;
 
--- Returns the exact regex; `by_scan`, the cheapest exact condition on a column `text`; `by_trigrams`,
--- one that the trigram index can serve; and `by_pairs`, a condition on blocks. The last two are null
--- where they would narrow nothing. `weak` says that the trigrams are only those of a word's edge,
--- and `folds` that some pattern ignores case.
-CREATE OR REPLACE FUNCTION beadgrep_store.compile_pattern(
-    patterns text[], is_regex boolean, case_sensitive boolean,
-    smart_case boolean DEFAULT false, word boolean DEFAULT false, whole_url boolean DEFAULT false,
-    OUT regex text, OUT groups int, OUT lazy_mixed boolean,
-    OUT by_scan text, OUT by_trigrams text, OUT weak boolean, OUT by_pairs text,
-    OUT ascii_skeletons text[], OUT folds boolean)
+-- `line_regexp` outranks the other two, as ripgrep's -x does -w.
+CREATE OR REPLACE FUNCTION beadgrep_store.bounded(regex text, word boolean, whole_url boolean, line_regexp boolean)
+RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE
+        WHEN line_regexp THEN '^(?:' || regex || ')$'
+        -- Not inside another URL, and followed by nothing but closing punctuation or a fragment.
+        WHEN whole_url THEN '(?<![A-Za-z0-9@]|[A-Za-z0-9][./-]|://|://[^][\s<>"''()]*[=/])(?:' || regex
+                            || ')(?![.,;:!?*_~'']*[[:alnum:]/%&=+@$(-])'
+        -- A decomposed accent, or a vowel sign, is part of its word.
+        WHEN word THEN format('(?<!%1$s)(?:%2$s)(?!%1$s)',
+                              '[\w\u0300-\u036F\u0483-\u0489\u0591-\u05BD\u064B-\u065F\u0900-\u0963\u0981-\u0DF3'
+                              '\u0E47-\u0E4E\u1AB0-\u1AFF\u1DC0-\u1DFF\u20D0-\u20FF\u3099\u309A]', regex)
+        ELSE regex END
+$$;
+
+-- Conditions that pass the lines which fit one skeleton: `scan` is cheap, and `lookup` suits the
+-- trigram index. Each is null where it would narrow nothing. `is_tight` says that they pass no other
+-- line, and `folded` is the skeleton if they fold its case.
+CREATE OR REPLACE FUNCTION beadgrep_store.skeleton_tests(
+    skeleton text, folds boolean, OUT scan text, OUT lookup text, OUT is_tight boolean, OUT folded text)
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF folds AND octet_length(skeleton) > length(skeleton) THEN
+        -- Only a regex spells the cases of a letter outside ASCII.
+        SELECT format('text ~ %L', string_agg(CASE WHEN letter IN (E'\x01', E'\x04', E'\x05', E'\x06') THEN '.*'
+                                                   WHEN letter IN (E'\x02', E'\x03') THEN '.'
+                                                   ELSE letter_regex(letter, false) END, '' ORDER BY at))
+        INTO lookup FROM string_to_table(skeleton, NULL) WITH ORDINALITY s (letter, at)
+        HAVING bool_or(ascii(letter) > 127 AND other_cases(ascii(letter), ascii(letter)) <> '');
+    END IF;
+    is_tight := lookup IS NULL AND skeleton !~ '[Σİ]';
+    IF lookup IS NULL AND folds AND skeleton ~ '[A-Za-z]' THEN
+        folded := lower(skeleton COLLATE "C");
+        scan := format('lower(text COLLATE "C") LIKE %L', like_pattern(folded));
+        lookup := format('text ILIKE %L', like_pattern(skeleton));
+    ELSIF lookup IS NULL THEN
+        scan := format('text LIKE %L', like_pattern(skeleton));
+        -- pg_trgm may lower these two by their place in a word, and a pattern's is unknown.
+        lookup := format('text LIKE %L', like_pattern(translate(skeleton, 'Σİ', E'\x02\x02')));
+    END IF;
+    lookup := CASE WHEN skeleton ~ '[[:alnum:]]{2}[^\x01-\x05]|[^\x01-\x04\x06][[:alnum:]]{2}' THEN lookup END;
+END $$;
+
+-- Exact conditions for a scan and for the trigram index, given `exact`, the regex's own. `plain` says
+-- that the skeletons say all that the regex says.
+CREATE OR REPLACE FUNCTION beadgrep_store.line_tests(
+    skeletons text[], folds boolean, plain boolean, exact text, OUT by_scan text, OUT by_trigrams text)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    pattern text;
-    spelling text;
-    skeleton text;
-    letter text;
-    one record;
-    exact_case boolean := case_sensitive OR whole_url;
-    plain boolean := NOT (word OR whole_url);  -- The skeletons say all that the regex says.
-    regexes text[] := '{}';
-    skeletons text[] := '{}';
-    traits text[] := '{}';
-    scans text[] := '{}';
-    lookups text[] := '{}';
-    blocks text[] := '{}';
-    spelled text;
-    wide boolean;             -- The skeleton has a cased letter outside ASCII.
-    cased boolean;
-    odd text := '';
-    exact text;
+    letters text;
+    odd text;
 BEGIN
-    is_regex := is_regex AND NOT whole_url;
-    IF smart_case AND NOT exact_case THEN
-        exact_case := wants_exact_case(patterns, is_regex);
-    END IF;
-    groups := 0;
-    folds := false;
-    FOREACH pattern IN ARRAY patterns LOOP
-        IF coalesce(pattern, '') = '' OR strpos(pattern, E'\n') > 0 OR octet_length(pattern) > 4096 THEN
-            RAISE invalid_parameter_value USING MESSAGE = 'a pattern is one line of 1 to 4096 bytes';
-        END IF;
-        one := translate_pattern(pattern, is_regex, exact_case, groups);
-        regexes := regexes || one.regex;
-        skeletons := skeletons || one.skeletons;
-        groups := groups + one.groups;
-        traits := traits || one.traits;
-        folds := folds OR NOT one.exact_case;
-        plain := plain AND one.exact_case = exact_case AND coalesce(one.literal = one.skeletons[1], false);
-        IF octet_length(one.literal) > length(one.literal) THEN
-            pattern := one.literal;
-            FOREACH spelling IN ARRAY ARRAY[normalize(pattern, NFC), normalize(pattern, NFD)] LOOP
-                CONTINUE WHEN spelling = pattern;
-                one := translate_pattern(spelling, false, one.exact_case, 0);
-                regexes := regexes || one.regex;
-                skeletons := skeletons || one.skeletons;
-            END LOOP;
-        END IF;
-    END LOOP;
-    lazy_mixed := 'lazy' = ANY(traits) AND (traits && '{greedy,alternation}' OR cardinality(regexes) > 1);
-
-    regex := '(?:' || array_to_string(regexes, ')|(?:') || ')';
-    IF whole_url THEN
-        -- Not inside another URL, and followed by nothing but closing punctuation or a fragment.
-        regex := '(?<![A-Za-z0-9@]|[A-Za-z0-9][./-]|://|://[^][\s<>"''()]*[=/])(?:' || regex
-                 || ')(?![.,;:!?*_~'']*[[:alnum:]/%&=+@$(-])';
-    ELSIF word THEN
-        -- A decomposed accent, or a vowel sign, is part of its word.
-        regex := format('(?<!%1$s)(?:%2$s)(?!%1$s)',
-                        '[\w\u0300-\u036F\u0483-\u0489\u0591-\u05BD\u064B-\u065F\u0900-\u0963\u0981-\u0DF3'
-                        '\u0E47-\u0E4E\u1AB0-\u1AFF\u1DC0-\u1DFF\u20D0-\u20FF\u3099\u309A]', regex);
-    END IF;
-    IF 'folded backref' = ANY(traits) THEN
-        regex := '(?i)' || regex;
-    END IF;
-    PERFORM '' ~ regex;
-    -- As a function call, so that the planner never hands the whole regex to pg_trgm.
-    exact := format('textregexeq(text, %L)', regex);
-
-    weak := false;
-    FOREACH skeleton IN ARRAY skeletons LOOP
-        IF cardinality(skeletons) > 2000 OR skeleton ~ '^[\x01-\x06]*$' AND skeleton <> E'\x05\x06' THEN
-            by_scan := exact;
-            RETURN;
-        END IF;
-        spelled := '';
-        wide := false;
-        IF folds AND octet_length(skeleton) > length(skeleton) THEN
-            FOREACH letter IN ARRAY string_to_array(skeleton, NULL) LOOP
-                wide := wide OR ascii(letter) > 127 AND other_cases(ascii(letter), ascii(letter)) <> '';
-                spelled := spelled || CASE WHEN letter IN (E'\x01', E'\x04', E'\x05', E'\x06') THEN '.*'
-                                           WHEN letter IN (E'\x02', E'\x03') THEN '.'
-                                           ELSE letter_regex(letter, false) END;
-            END LOOP;
-        END IF;
-        cased := folds AND skeleton ~ '[A-Za-z]';
-        IF wide THEN
-            scans := scans || exact;
-            lookups := lookups || format('text ~ %L', spelled);
-        ELSIF cased THEN
-            scans := scans || format('lower(text COLLATE "C") LIKE %L', like_pattern(lower(skeleton COLLATE "C")));
-            lookups := lookups || format('text ILIKE %L', like_pattern(skeleton));
-            odd := odd || lower(skeleton COLLATE "C");
-            plain := plain AND skeleton !~ 'İ';
-        ELSE
-            scans := scans || format('text LIKE %L', like_pattern(skeleton));
-            -- pg_trgm may lower these two by their place in a word, and a pattern's is unknown.
-            lookups := lookups || format('text LIKE %L', like_pattern(translate(skeleton, 'Σİ', E'\x02\x02')));
-            plain := plain AND skeleton !~ '[Σİ]';
-        END IF;
-        IF skeleton !~ '[[:alnum:]]{3}' THEN
-            weak := true;
-            IF skeleton !~ '[[:alnum:]]{2}[^[:alnum:]\x01-\x05]|[^[:alnum:]\x01-\x04\x06][[:alnum:]]{2}' THEN
-                lookups := lookups || NULL::text;
-            END IF;
-        END IF;
-        plain := plain AND NOT wide;
-    END LOOP;
-
+    SELECT CASE WHEN count(scan) = count(*) AND count(*) <= 8 THEN string_agg(scan, ' OR ') END,
+           CASE WHEN count(lookup) = count(*) THEN string_agg(lookup, ' OR ') END,
+           plain AND bool_and(is_tight), string_agg(folded, '')
+    INTO by_scan, by_trigrams, plain, letters FROM unnest(skeletons) s, skeleton_tests(s, folds);
     -- Three letters outside ASCII bear on ASCII patterns: ſ is an s, the Kelvin sign is a k, and İ,
     -- which ILIKE lowers to i, is no i. Lines that hold them go to the regex.
-    spelled := concat_ws(' OR ', CASE WHEN strpos(odd, 's') > 0 THEN 'text LIKE ''%ſ%''' END,
-                                 CASE WHEN strpos(odd, 'k') > 0 THEN U&'text LIKE ''%\212A%''' END);
-    by_scan := CASE
-        WHEN exact = ANY(scans) OR cardinality(scans) > 8 THEN exact
-        WHEN plain THEN format('(%s)', concat_ws(' OR ', array_to_string(scans, ' OR '),
-                                                 '(' || nullif(spelled, '') || ') AND ' || exact))
-        ELSE format('CASE WHEN %s THEN %s ELSE false END',
-                    concat_ws(' OR ', array_to_string(scans, ' OR '), nullif(spelled, '')), exact) END;
-    IF array_position(lookups, NULL) IS NULL THEN
-        IF strpos(odd, 's') > 0 THEN
-            lookups := lookups || 'text LIKE ''%ſ%'''::text;
-        END IF;
-        by_trigrams := format('(%s)', array_to_string(lookups, ' OR ')) || CASE
-            WHEN NOT plain THEN ' AND ' || exact
-            WHEN odd ~ '[is]' THEN format(' AND (octet_length(text) = length(text) OR %s)', exact)
-            ELSE '' END;
+    odd := CASE WHEN letters ~ 's' THEN ' OR text LIKE ''%ſ%''' ELSE '' END;
+    by_trigrams := '(' || by_trigrams || odd || ')' || CASE
+        WHEN NOT plain THEN ' AND ' || exact
+        WHEN letters ~ '[is]' THEN format(' AND (octet_length(text) = length(text) OR %s)', exact) ELSE '' END;
+    odd := odd || CASE WHEN letters ~ 'k' THEN U&' OR text LIKE ''%\212A%''' ELSE '' END;
+    by_scan := CASE WHEN by_scan IS NULL THEN exact
+                    WHEN plain THEN format('(%s OR (false%s) AND %s)', by_scan, odd, exact)
+                    ELSE format('CASE WHEN %s%s THEN %s ELSE false END', by_scan, odd, exact) END;
+END $$;
+
+DROP TYPE IF EXISTS beadgrep_store.compiled_pattern CASCADE;
+CREATE TYPE beadgrep_store.compiled_pattern AS (
+    regex text, groups int,
+    lazy_mixed boolean,      -- It has lazy and greedy parts, and PostgreSQL makes the whole one or the other.
+    by_scan text,            -- The cheapest exact condition on a column `text`.
+    by_trigrams text,        -- One that the trigram index can serve, or null.
+    weak boolean,            -- The trigrams are only those of a word's edge.
+    by_pairs text,           -- A condition on blocks, or null.
+    ascii_skeletons text[],
+    folds boolean);          -- Some pattern ignores case.
+
+CREATE FUNCTION beadgrep_store.compile_pattern(
+    patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean DEFAULT false,
+    word boolean DEFAULT false, whole_url boolean DEFAULT false, line_regexp boolean DEFAULT false)
+RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    t record := translate_patterns(patterns, is_regex AND NOT whole_url,
+                                   case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex));
+    regex text := t.flags || bounded(t.regex, word, whole_url, line_regexp);
+    -- As a function call, so that the planner never hands the whole regex to pg_trgm.
+    c compiled_pattern := (regex, t.groups, t.lazy_mixed, format('textregexeq(text, %L)', regex),
+                           NULL, false, NULL, NULL, t.folds);
+BEGIN
+    PERFORM '' ~ regex;
+    IF line_regexp THEN
+        t.skeletons := followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06']);
     END IF;
-    IF array_to_string(skeletons, '') ~ '^[\x01-~]*$' THEN
-        ascii_skeletons := skeletons;
+    IF cardinality(t.skeletons) > 2000
+       OR EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s ~ '^[\x01-\x06]*$' AND s <> E'\x05\x06') THEN
+        RETURN c;
     END IF;
-    IF weak THEN
-        FOREACH skeleton IN ARRAY skeletons LOOP
-            blocks := blocks || ('pairs @> ' || quote_literal(nullif(pair_keys(skeleton), '{}')) || '::smallint[]');
-        END LOOP;
-        by_pairs := CASE WHEN array_position(blocks, NULL) IS NULL THEN '(' || array_to_string(blocks, ' OR ') || ')' END;
-    END IF;
+    SELECT * INTO c.by_scan, c.by_trigrams
+    FROM line_tests(t.skeletons, t.folds, t.plain AND (line_regexp OR NOT (word OR whole_url)), c.by_scan);
+    c.ascii_skeletons := CASE WHEN array_to_string(t.skeletons, '') ~ '^[\x01-~]*$' THEN t.skeletons END;
+    c.weak := EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s !~ '[[:alnum:]]{3}');
+    SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
+    FROM unnest(t.skeletons) s, pair_keys(s) keys WHERE c.weak HAVING bool_and(keys <> '{}');
+    RETURN c;
 END $$;

@@ -16,6 +16,7 @@ installation = sa.Table(
     metadata,
     # Of the migrations and routines that were last applied.
     sa.Column("fingerprint", sa.Text, primary_key=True),
+    sa.Column("routines_version", sa.Integer, nullable=False, server_default="0"),
 )
 
 case_folds = sa.Table(
