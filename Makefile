@@ -3,16 +3,36 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 CORPUS ?=
 SUITES ?= search
+LOCK := requirements-dev.lock
+UV := .tools/uv/bin/uv
+LOWEST := .tools/lowest
 
-.PHONY: demo test test-pg18 lint bench
+.PHONY: demo test test-pg18 test-lowest lock lint bench
 
-$(VENV)/.demo: pyproject.toml
+$(VENV)/.demo: pyproject.toml $(LOCK)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q --disable-pip-version-check -e .
+	$(BIN)/pip install -q --disable-pip-version-check -c $(LOCK) -e .
 	@touch $@
 
 $(VENV)/.test: $(VENV)/.demo
-	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]'
+	$(BIN)/pip install -q --disable-pip-version-check -c $(LOCK) -e '.[dev]'
+	@touch $@
+
+$(UV):
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip install -q --disable-pip-version-check uv
+
+# Keeps the versions that still fit. LOCK_ARGS=--upgrade moves them all.
+lock: $(UV)
+	$(UV) pip compile -q pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command 'make lock' -o $(LOCK) $(LOCK_ARGS)
+
+# The product's dependencies at their floors, and the test tools at whatever fits beside them.
+$(LOWEST)/.test: pyproject.toml | $(UV)
+	$(UV) venv -q --clear --python $(PYTHON) $(LOWEST)
+	$(UV) pip compile -q pyproject.toml --python $(LOWEST) --resolution lowest-direct \
+		-o $(LOWEST)/floors.txt
+	$(UV) pip install -q --python $(LOWEST) -c $(LOWEST)/floors.txt -e '.[dev]'
 	@touch $@
 
 # Without npm, the tests that need these packages are skipped by name.
@@ -28,6 +48,9 @@ test: $(VENV)/.test tests/node_modules
 
 test-pg18: $(VENV)/.test tests/node_modules
 	BEAD_GREP_PG_BIN=fetch $(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+test-lowest: $(LOWEST)/.test tests/node_modules
+	$(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
