@@ -1,162 +1,160 @@
 """The index, a scan, SQL's grep() and Python's `re` must agree, whatever filter serves."""
 
+import os
 import random
 import re
 import unicodedata
 from collections import Counter
 
-import pytest
+from hypothesis import HealthCheck, assume, given, seed, settings
+from hypothesis import strategies as st
 
 from tests.support import hits, write
 
-WORDS = [
-    "the",
-    "kernel",
-    "Kernel",
-    "KERNEL",
-    "Kernel",
-    "class",
-    "claſs",
-    "CLASS",
-    "list",
-    "LIST",
-    "İstanbul",
-    "istanbul",
-    "deprecated",
-    "Deprecated",
-    "backwards",
-    "compatibility",
-    "CONFIG_PREEMPT_RT",
-    "config_preempt",
-    "zq",
-    "ZQ",
-    "a",
-    "I",
-    "x1",
-    "42",
-    "1.2.3",
-    "10.20.30",
-    "007",
-    "->",
-    "=>",
-    "::",
-    "...",
-    "%",
-    "_",
-    "\\",
-    "'",
-    '"',
-    "https://www.example.org/doc/html",
-    "νομος",
-    "ΝΟΜΟΣ",
-    "νομοσ",
-    "Привет",
-    "ПРИВЕТ",
-    "école",
-    "ÉCOLE",
-    "école",
-    "straße",
-    "STRASSE",
-    "内核",
-    "文件系统",
-    "東京",
-    "😀",
-    "(a)",
-    "[b]",
-    "{c}",
-    "#",
-    "##",
-    "a_b",
-    "a%b",
-    "\t",
-    "\x01",
-]
-ATOMS = (".", r"\d", "[0-9]", "[a-c]", "[^a-z ]", "[-=]", r"\.", "[ks]", "[σé]", " ")
-REPEATS = ("", "", "", "?", "*", "+", "{2}", "{1,3}")
+_TEXT = (
+    "the kernel Kernel KERNEL \u212aernel class claſs CLASS list LIST İstanbul "
+    "istanbul deprecated Deprecated backwards compatibility CONFIG_PREEMPT_RT "
+    "config_preempt zq ZQ a I x1 42 1.2.3 10.20.30 007 -> => :: ... % _ \\ ' \" "
+    "https://www.example.org/doc/html νομος ΝΟΜΟΣ νομοσ Привет ПРИВЕТ école ÉCOLE "
+    "e\u0301cole straße STRASSE 内核 文件系统 東京 😀 (a) [b] {c} # ## a_b a%b \t \x01 aa aA "
+    "abab thethe ılık"
+)
+WORDS = _TEXT.split(" ")
+_chance = random.Random(1)
+FILES = {
+    f"{number}.md": [
+        _chance.choice((" ", " ", "")).join(_chance.choices(WORDS, k=_chance.randint(0, 5)))
+        for _ in range(_chance.choice((3, 40, 300)))
+    ]
+    for number in range(14)
+}
+LINES = [line for lines in FILES.values() for line in lines if line]
+ATOMS = (".", r"\d", r"\w", "[0-9]", "[a-c]", "[^a-z ]", "[-=]", r"\.", "[ks]", "[σé]", " ")
 # Python reads İ and ı as cases of i. Unicode's simple folding, which is our rule, does not.
-APART = str.maketrans("İ", "\ue000")
+APART = str.maketrans("İı", "点无")
 
 
-def fragment(chance, lines):
-    line = chance.choice(lines)
-    start = chance.randrange(len(line))
-    text = line[start : start + chance.choice((1, 2, 2, 3, 4, 6, 12, 24))]
-    return text.swapcase() if chance.random() < 0.2 and "İ" not in text else text
+def one_of(*texts):
+    return st.sampled_from(texts)
 
 
-def random_regex(chance, lines, depth=0):
-    parts = []
-    for _ in range(chance.randint(1, 3)):
-        kind = chance.random()
-        if kind < 0.55:
-            parts.append(
-                re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", fragment(chance, lines))
-                + chance.choice(REPEATS[:5])
-            )
-        elif kind < 0.85 or depth:
-            parts.append(chance.choice(ATOMS) + chance.choice(REPEATS))
-        else:
-            branches = (random_regex(chance, lines, 1) for _ in range(chance.randint(1, 3)))
-            parts.append(f"({'|'.join(branches)}){chance.choice(('', '', '?', '{2}'))}")
-    return chance.choice(("", "", "", "^")) + "".join(parts) + chance.choice(("", "", "", "$"))
+def joined(*parts):
+    return st.tuples(*(st.just(p) if isinstance(p, str) else p for p in parts)).map("".join)
 
 
-def expected(files, pattern, regex, case_sensitive, word):
-    literal = None if regex else pattern
-    if regex and re.fullmatch(r"(?:\\[^d]|[^\\.^$*+?()\[\]{}|])+", pattern):
-        literal = re.sub(r"\\(.)", r"\1", pattern)
-    if literal:
-        spellings = {literal, *(unicodedata.normalize(form, literal) for form in ("NFC", "NFD"))}
-        pattern = "|".join(map(re.escape, spellings))
-    if word:
-        pattern = rf"(?<![\w\u0300-\u036f\ue000])(?:{pattern})(?![\w\u0300-\u036f\ue000])"
-    compiled = re.compile(pattern.translate(APART), 0 if case_sensitive else re.IGNORECASE)
+@st.composite
+def fragments(draw):
+    line = draw(st.sampled_from(LINES))
+    start = draw(st.integers(0, len(line) - 1))
+    text = line[start : start + draw(one_of(1, 2, 2, 3, 4, 6, 12, 24))]
+    return text.swapcase() if draw(one_of(False, False, False, True)) else text
+
+
+def escape(text):
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+def sequences(*parts):
+    return st.lists(st.one_of(parts), min_size=1, max_size=3).map("".join)
+
+
+literals = fragments().map(escape)
+atoms = one_of(*ATOMS)
+simple = (
+    joined(literals, one_of("", "", "", "?", "*")),
+    literals,
+    joined(atoms, one_of("", "", "?", "*", "+", "{2}", "{1,3}", "+?")),
+)
+branches = st.lists(sequences(*simple), min_size=1, max_size=3).map("|".join)
+compound = sequences(
+    *simple,
+    joined("(?:", branches, one_of(")", ")", ")?", "){2}")),
+    joined(one_of("(?=", "(?!", "(?<=", "(?<!"), literals | atoms, ")"),
+    one_of(r"\b", r"\B"),
+)
+# Short groups, since a long one is seldom found twice.
+backrefs = joined("(", atoms | one_of("ab", "the", r"\w\w", "a|ab"), ")", one_of("", ".?"), r"\1")
+regexes = joined(
+    one_of("", "", "", "(?i)", "(?c)"),
+    one_of("", "", "", "^"),
+    compound | compound.map(lambda part: f"({part})") | joined(st.just("") | literals, backrefs),
+    one_of("", "", "", "$"),
+)
+
+
+@st.composite
+def searches(draw):
+    regex = draw(one_of(True, True, False))
+    patterns = [draw(regexes if regex else fragments()) for _ in range(draw(one_of(1, 1, 1, 2, 3)))]
+    edges = draw(one_of({}, {}, {}, {"word": True}))
+    return patterns, {"regex": regex, "case_sensitive": draw(one_of(False, False, True))} | edges
+
+
+def in_python(pattern, regex, case_sensitive, word=False, line_regexp=False):
+    if not regex:
+        pattern = escape(pattern)
+    elif pattern.startswith(("(?i)", "(?c)")):
+        pattern, case_sensitive = pattern[4:], pattern[2] == "c"
+    if re.fullmatch(r"(?:\\\W|[^\\.^$*+?()\[\]{}|])+", pattern):
+        spellings = {pattern, *(unicodedata.normalize(form, pattern) for form in ("NFC", "NFD"))}
+        pattern = "|".join(spellings)
+    # Before 3.14, Python's \B fails on an empty line.
+    pattern = re.sub(r"\\.", lambda m: r"(?:\B|^$)" if m[0] == r"\B" else m[0], pattern)
+    if line_regexp:
+        pattern = f"^(?:{pattern})$"
+    elif word:
+        pattern = rf"(?<![\w\u0300-\u036f])(?:{pattern})(?![\w\u0300-\u036f])"
+    return re.compile(pattern.translate(APART), 0 if case_sensitive else re.IGNORECASE)
+
+
+def expected(patterns, options):
+    compiled = [in_python(pattern, **options) for pattern in patterns]
     return [
-        (path, n)
-        for path in sorted(files)
-        for n, line in enumerate(files[path], 1)
-        if compiled.search(line.translate(APART))
+        (path, number)
+        for path in sorted(FILES)
+        for number, line in enumerate(FILES[path], 1)
+        if any(regex.search(line.translate(APART)) for regex in compiled)
     ]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_every_method_gives_the_same_lines(either_service, sql, tmp_path, seed):
-    chance, service = random.Random(seed), either_service
-    files = {
-        f"{number}.md": [
-            chance.choice((" ", " ", "")).join(chance.choices(WORDS, k=chance.randint(0, 5)))
-            for _ in range(chance.choice((3, 40, 300)))
-        ]
-        for number in range(14)
-    }
-    service.add_vault(
-        "v", write(tmp_path, {path: "\n".join(lines) + "\n" for path, lines in files.items()})
-    )
-    # On so few rows the planner would scan, and the indexes would go untested.
-    for setting in (f"ALTER DATABASE {sql('SELECT current_database()').fetchone()[0]} SET", "SET"):
-        sql(f"{setting} enable_seqscan = off")
+def check_agreement(service, folder, examples):
+    """Returns how many searches each method served."""
+    texts = {path: "\n".join(lines) + "\n" for path, lines in FILES.items()}
+    service.add_vault("v", write(folder, texts))
+    with service.database.apart() as conn:
+        # On so few rows the planner would scan, and the indexes would go untested.
+        conn.execute(f"ALTER DATABASE {conn.info.dbname} SET enable_seqscan = off")
     service.database.close()
-    lines, methods = [line for each in files.values() for line in each if line], Counter()
-    for _ in range(200):
-        regex = chance.random() < 0.5
-        pattern = random_regex(chance, lines) if regex else fragment(chance, lines)
-        options = {
-            "regex": regex,
-            "case_sensitive": chance.random() < 0.3,
-            "word": chance.random() < 0.15,
-        }
-        right = expected(files, pattern, **options)
-        assert hits(service, pattern, **options) == right, (pattern, options)
-        assert hits(service, pattern, **options, use_index=False) == right, (pattern, options)
-        reply = service.grep(pattern, **options, stats=True, count_only=True)
+    methods = Counter()
+
+    @seed(int(os.environ.get("AGREEMENT_SEED", service.settings.own_table_bytes)))
+    @settings(
+        max_examples=int(os.environ.get("AGREEMENT_EXAMPLES", examples)),
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(searches())
+    def agree(search):
+        patterns, options = search
+        # A back reference that ignores case is refused beside a pattern in exact case.
+        folds = {in_python(pattern, **options).flags for pattern in patterns}
+        assume(len(folds) == 1 or not any(r"\1" in pattern for pattern in patterns))
+        right = expected(patterns, options)
+        assert hits(service, patterns, **options) == right
+        assert hits(service, patterns, **options, use_index=False) == right
+        reply = service.grep(patterns, **options, stats=True, count_only=True)
         assert reply["total_matches"] == len(right)
         methods.update(reply["stats"]["methods"])
-        if not options["word"]:
-            rows = sql(
-                "SELECT path, line FROM beadgrep.grep(%s, %s, %s)",
-                pattern,
-                regex,
-                options["case_sensitive"],
-            )
-            assert rows.fetchall() == right, (pattern, options)
+        if len(patterns) == 1 and len(options) == 2:
+            with service.database.connection() as conn:
+                statement = "SELECT path, line FROM beadgrep.grep(%s, %s, %s)"
+                assert conn.execute(statement, [*patterns, *options.values()]).fetchall() == right
+
+    agree()
+    return methods
+
+
+def test_every_method_gives_the_same_lines(either_service, tmp_path):
+    methods = check_agreement(either_service, tmp_path, 250)
     assert min(methods[name] for name in ("trigrams", "pairs", "scan")) >= 3, methods
