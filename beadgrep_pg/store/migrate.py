@@ -11,7 +11,7 @@ import psycopg
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 1
+ROUTINES_VERSION = 2
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent
@@ -86,9 +86,8 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
             for routine in routines():
                 conn.execute(routine)
             conn.execute("DELETE FROM installation")
-            conn.execute(
-                "INSERT INTO installation VALUES (%s, %s)", [fingerprint(), ROUTINES_VERSION]
-            )
+            installed = [fingerprint(), ROUTINES_VERSION]
+            conn.execute("INSERT INTO installation VALUES (%s, %s)", installed)
     except util.CommandError as error:
         raise unavailable(
             f"The database is from a later release: {error}.", "Upgrade bead-grep."

@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -24,6 +25,7 @@ from beadgrep_pg.store import binaries
 _SOCKET = ".s.PGSQL.5432"
 _MAX_SOCKET_PATH = 103  # Linux allows 107 bytes, macOS 103.
 _START_SECONDS = 600  # Recovery after a crash may have gigabytes to replay.
+_PLAINLY: dict[str, Any] = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin", "LC_ALL": "C"}}
 
 
 class PrivateServer:
@@ -89,7 +91,7 @@ class PrivateServer:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(self._home / "server.lock", "a", opener=_for_owner) as lock:
+        with open(self._home / "server.lock", "a", opener=partial(os.open, mode=0o600)) as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
@@ -129,9 +131,8 @@ class PrivateServer:
             time.sleep(0.01)
 
     def _socket_folder(self) -> str:
-        if len(os.fsencode(self._folder / _SOCKET)) <= _MAX_SOCKET_PATH and "," not in str(
-            self._folder
-        ):
+        path = os.fsencode(self._folder / _SOCKET)
+        if len(path) <= _MAX_SOCKET_PATH and b"," not in path:
             return str(self._folder)
         folder = Path(tempfile.mkdtemp(prefix="bead-grep-", dir="/tmp"))
         (folder / "of").symlink_to(self.data)
@@ -162,7 +163,6 @@ class PrivateServer:
         (self.data / "bead-grep.conf").write_text("".join(lines))
         self._hand_over(self.data / "bead-grep.conf")
         sockets = '"' + self._read()["sockets"].replace('"', '""') + '"'
-        options: dict[str, Any] = {"cwd": "/"} | self._run_as()
         with open(self._folder / "server.log", "wb") as log:
             return subprocess.Popen(
                 [self.program("postgres"), "-D", self.data, "-p", "5432", "-h", "", "-k", sockets],
@@ -170,12 +170,11 @@ class PrivateServer:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                env=_ENVIRONMENT,
-                **options,
+                **_PLAINLY | self._run_as(),
             )
 
     def _run(self, program: Path, *args: str | Path) -> None:
-        options: dict[str, Any] = {"cwd": "/", "env": _ENVIRONMENT} | self._run_as()
+        options = _PLAINLY | self._run_as()
         done = subprocess.run([program, *args], capture_output=True, text=True, **options)
         if done.returncode:
             raise unavailable(f"{program.name} failed: {' '.join(done.stderr.split())}")
@@ -194,13 +193,6 @@ class PrivateServer:
     def _hand_over(self, path: Path) -> None:
         if run_as := self._run_as():
             os.chown(path, run_as["user"], run_as["group"], follow_symlinks=False)
-
-
-_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C"}
-
-
-def _for_owner(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def tuning() -> dict[str, object]:

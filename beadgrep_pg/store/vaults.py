@@ -71,13 +71,9 @@ def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
 
 def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
     """The folder vaults rooted at any of `folders`: registered ones first, then the nearest."""
-    return _select(
-        conn,
-        "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
-        " ORDER BY automatic, length(source) DESC, name",
-        list(folders),
-        host,
-    )
+    where = "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
+    order = "automatic, length(source) DESC, name"
+    return _select(conn, f"{where} ORDER BY {order}", list(folders), host)
 
 
 def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
@@ -107,9 +103,8 @@ def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
 
 
 def no_such_vault(name: str) -> BeadGrepError:
-    return BeadGrepError(
-        "not_found", f"There is no vault {name!r}.", "List the vaults to see their names."
-    )
+    hint = "List the vaults to see their names."
+    return BeadGrepError("not_found", f"There is no vault {name!r}.", hint)
 
 
 def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:

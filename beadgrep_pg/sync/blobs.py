@@ -14,20 +14,18 @@ _DEFAULT_DOCUMENT = re.compile(r"\.(?:md|markdown|json|mjs|js|html)\Z", re.IGNOR
 _NEVER_DOCUMENT = re.compile(r"(?:^|/)(?:uploads/|\.(?!agents/))")
 
 
+def _is_usual_document(path: str) -> bool:
+    return bool(_DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path))
+
+
 def document_test(globs: list[str] | None) -> Callable[[str], bool]:
     """Tells a vault's documents from its other files. Of `globs`, the last that matches decides."""
-    if not globs:
-        return lambda path: bool(
-            _DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path)
-        )
     rules = [
-        (
-            re.compile(glob_regex(glob.removeprefix("!"), below=glob[:1] == "!"), re.I | re.S),
-            glob[:1] != "!",
-        )
-        for glob in reversed(globs)
+        (re.compile(glob_regex(glob.removeprefix("!"), below=not keep), re.I | re.S), keep)
+        for glob in reversed(globs or ())
+        for keep in [glob[:1] != "!"]
     ]
-    otherwise = document_test(None) if all(glob[:1] == "!" for glob in globs) else lambda _: False
+    otherwise = (lambda _: False) if any(keep for _, keep in rules) else _is_usual_document
     return lambda path: next((keep for rule, keep in rules if rule.search(path)), otherwise(path))
 
 
@@ -64,22 +62,11 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
         raw = np.frombuffer(b"\0" + text.encode(), np.uint8)
         crlf = np.packbits(raw[np.flatnonzero(raw == 10) - 1] == 13).tobytes()
         text = text.replace("\r\n", "\n")
-    final_newline = text.endswith("\n")
-    if text and not final_newline:
+    ended = text.endswith("\n")
+    if text and not ended:
         text += "\n"
-    return Blob(
-        number,
-        oid,
-        flavour,
-        hashlib.sha256(data).hexdigest(),
-        len(data),
-        text.count("\n"),
-        crlf,
-        final_newline,
-        None,
-        None,
-        text,
-    )
+    digest, lines = hashlib.sha256(data).hexdigest(), text.count("\n")
+    return Blob(number, oid, flavour, digest, len(data), lines, crlf, ended, None, None, text)
 
 
 def outlined(blob: Blob) -> Blob:

@@ -181,7 +181,7 @@ _pairs: dict[tuple[str, int, str], Pairs] = {}
 def pairs_of(conn: Connection) -> Pairs:
     """The filter as this connection's database defines it, read once."""
     database = (conn.info.host, conn.info.port, conn.info.dbname)
-    if database not in _pairs:
+    if not (pairs := _pairs.get(database)):
         _pairs.clear()
-        _pairs[database] = Pairs(conn)
-    return _pairs.get(database) or Pairs(conn)
+        pairs = _pairs[database] = Pairs(conn)
+    return pairs

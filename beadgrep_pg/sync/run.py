@@ -71,25 +71,17 @@ def sync(
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
         tables.collect(conn, vault, _KEEP_UNUSED)
     progress.finish()
-    vault = mark_synced(
-        conn, vault, snapshot.commit, snapshot.state, rebuild or bool(written or removed)
-    )
+    changed = rebuild or bool(written or removed)
+    vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, changed)
     return Synced(vault, len(written), len(removed))
 
 
 def mark_synced(
     conn: Connection, vault: Vault, commit: str | None, state: str | None, changed: bool
 ) -> Vault:
-    return vaults.update(
-        conn,
-        vault,
-        commit=commit,
-        state=state,
-        generation=vault.generation + changed,
-        synced_at=datetime.now(UTC),
-        last_error=None,
-        last_error_at=None,
-    )
+    fine = {"synced_at": datetime.now(UTC), "last_error": None, "last_error_at": None}
+    generation = vault.generation + changed
+    return vaults.update(conn, vault, commit=commit, state=state, generation=generation, **fine)
 
 
 def point(
@@ -121,10 +113,8 @@ def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Prog
     progress.start(f"Reading {vault.name} at {str(name)[:8]}", len(entries))
     rows = Loader(conn, vault, commit).load(contents(commit, entries), progress)
     progress.finish()
-    target = f"revision_files (vault, commit, {_FILE_COLUMNS})"
-    copy_rows(
-        conn, target, ("int4", "text", *_FILE_TYPES), ((vault.id, name, *r[:4]) for r in rows)
-    )
+    target, types = f"revision_files (vault, commit, {_FILE_COLUMNS})", ("int4", "text")
+    copy_rows(conn, target, types + _FILE_TYPES, ((vault.id, name, *row[:4]) for row in rows))
     _release(conn, vault, [row.blob for row in rows])
     return vaults.update(conn, vault, generation=vault.generation + 1)
 

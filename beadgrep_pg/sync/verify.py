@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import zip_longest
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import BINARY, decode
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.load import batches, contents
@@ -17,9 +17,7 @@ def differences(
     conn: Connection, vault: Vault, source: Source, progress: Progress
 ) -> Iterator[tuple[str, str]]:
     """Each path at which the two differ, with how."""
-    stored = {
-        path: rest for path, *rest in conn.execute(queries("sync")["stored_blobs"], [vault.id])
-    }
+    stored = {row[0]: row[1:] for row in conn.execute(tables.statement("stored_blobs", vault))}
     entries = source.snapshot().entries
     progress.start(f"Verifying {vault.name}", len(entries))
     statement = tables.statement("blob_texts", vault)
@@ -51,9 +49,6 @@ def _fault(
         return "has lines missing or repeated"
     ours, theirs = text.split("\n")[:-1], decoded.lines()
     if ours != theirs:
-        same = next(
-            (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b),
-            min(len(ours), len(theirs)),
-        )
+        same = next(n for n, (a, b) in enumerate(zip_longest(ours, theirs)) if a != b)
         return f"differs at line {same + 1}"
     return None if content_hash == sha256(data).hexdigest() else "differs in its bytes"

@@ -98,10 +98,7 @@ BEGIN
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         SELECT own_tables IS NOT NULL AND candidates * reltuples > 20000 INTO is_heavy FROM pg_class WHERE oid = lines::regclass;
         IF pieces <> ascii_skeletons THEN
-            SELECT format('(%s%s) AND %s',
-                          string_agg(format('text %s %L', CASE WHEN folds THEN 'ILIKE' ELSE 'LIKE' END, like_pattern(p)), ' OR '),
-                          CASE WHEN folds AND bool_or(p ~ '[sS]') THEN ' OR text LIKE ''%ſ%''' END, by_scan)
-            INTO by_trigrams FROM unnest(pieces) p;
+            by_trigrams := (line_tests(pieces, folds, false, by_scan)).by_trigrams;
         END IF;
     END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;

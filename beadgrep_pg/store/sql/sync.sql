@@ -116,7 +116,7 @@ WHERE oid = ANY(%s::regclass[] || '{files,blobs}')
 -- name: stored_blobs
 SELECT f.path, b.content_hash, f.problem, f.blob
 FROM files f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
-WHERE f.vault = %s;
+WHERE f.vault = {vault};
 
 -- name: blob_texts
 SELECT blob, string_agg(text || E'\n', '' ORDER BY line), count(DISTINCT line) = max(line) AND min(line) = 1
