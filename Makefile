@@ -7,7 +7,7 @@ LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
 
-.PHONY: demo test test-pg18 test-lowest lock lint bench
+.PHONY: reference demo test test-pg18 test-lowest lock lint bench
 
 $(VENV)/.demo: pyproject.toml $(LOCK)
 	$(PYTHON) -m venv $(VENV)
@@ -57,6 +57,9 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: $(VENV)/.demo
+	$(BIN)/python -m docs.reference
 
 bench: $(VENV)/.test
 	@test -n "$(CORPUS)" || { echo 'Name a folder: make bench CORPUS=DIR'; exit 2; }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from beadgrep_pg.errors import BeadGrepError
-    from beadgrep_pg.search.query import Query
+    from beadgrep_pg.options.query import Query
     from beadgrep_pg.service import Service
     from beadgrep_pg.settings import Settings
 
@@ -13,7 +13,7 @@ __all__ = ["BeadGrepError", "Query", "Service", "Settings"]
 
 _HOMES = {
     "BeadGrepError": "errors",
-    "Query": "search.query",
+    "Query": "options.query",
     "Service": "service",
     "Settings": "settings",
 }

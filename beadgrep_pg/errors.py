@@ -1,6 +1,10 @@
 """The one error type that every face reports."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
+
+from beadgrep_pg.replies import Error
 
 Code = Literal[
     "invalid_argument",
@@ -39,10 +43,14 @@ class BeadGrepError(Exception):
     def __str__(self) -> str:
         return f"{self.message} {self.hint}" if self.hint else self.message
 
-    def body(self) -> dict[str, Any]:
+    def body(self) -> Error:
         """The error as HTTP, MCP and `--format api` show it."""
-        optional = {"hint": self.hint, "details": self.details}
-        return {"error": self.message, "code": self.code} | {k: v for k, v in optional.items() if v}
+        body: Error = {"error": self.message, "code": self.code}
+        if self.hint:
+            body["hint"] = self.hint
+        if self.details:
+            body["details"] = self.details
+        return body
 
 
 class DatabaseError(BeadGrepError):
@@ -53,8 +61,22 @@ def unavailable(message: str, hint: str | None = None) -> DatabaseError:
     return DatabaseError("unavailable", message, hint)
 
 
-def invalid(message: str, hint: str) -> BeadGrepError:
-    return BeadGrepError("invalid_argument", message, hint)
+def invalid(message: str, hint: str, details: dict[str, Any] | None = None) -> BeadGrepError:
+    return BeadGrepError("invalid_argument", message, hint, details)
+
+
+def not_found(message: str, hint: str | None = None) -> BeadGrepError:
+    return BeadGrepError("not_found", message, hint)
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say where an error arose."""
+    try:
+        yield
+    except BeadGrepError as error:
+        error.message = f"{where}: {error.message}"
+        raise
 
 
 def require_text(name: str, value: str) -> str:

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import invalid
 
 
 def _home() -> Path:
@@ -29,9 +29,7 @@ def number(variable: str, default: float) -> float:
             return float(text)
     except ValueError:
         pass
-    raise BeadGrepError(
-        "invalid_argument", f"{variable} is {text!r}.", "Set it to a number above 0, below 1000000."
-    )
+    raise invalid(f"{variable} is {text!r}.", "Set it to a number above 0, below 1000000.")
 
 
 @dataclass(frozen=True)

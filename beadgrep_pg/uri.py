@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError, require_text
+from beadgrep_pg.errors import invalid, require_text
 
 MAX_VAULT_NAME = 100
 _VAULT_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -18,8 +18,7 @@ class Resource(NamedTuple):
 
 def check_vault_name(name: str) -> str:
     if len(name) > MAX_VAULT_NAME or not _VAULT_NAME.fullmatch(name):
-        raise BeadGrepError(
-            "invalid_argument",
+        raise invalid(
             f"{name[:MAX_VAULT_NAME]!r} is not a vault name.",
             f"Use up to {MAX_VAULT_NAME} lowercase letters, digits and single inner hyphens.",
         )
@@ -30,9 +29,7 @@ def clean_path(path: str, what: str = "collection") -> str:
     """`path` with no empty or `.` parts; the vault's root is the empty string."""
     parts = [part for part in require_text(what, path).split("/") if part not in ("", ".")]
     if ".." in parts:
-        raise BeadGrepError(
-            "invalid_argument", f"The {what} holds '..'.", "Name it from the vault's root."
-        )
+        raise invalid(f"The {what} holds '..'.", "Name it from the vault's root.")
     return "/".join(parts)
 
 
@@ -54,8 +51,7 @@ def make_uri(vault: str, path: str, is_document: bool) -> str:
 def parse_uri(uri: str) -> Resource:
     found = _URI.fullmatch(require_text("URI", uri))
     if not found:
-        raise BeadGrepError(
-            "invalid_argument",
+        raise invalid(
             f"{uri[:200]!r} is not a document URI.",
             "Use akb://VAULT/doc/NAME or akb://VAULT/coll/FOLDER/doc/NAME, as a search returns.",
         )

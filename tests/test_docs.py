@@ -5,19 +5,22 @@ import re
 import subprocess
 from typing import get_args
 
-import click
 import pytest
 
-from beadgrep_pg import Service
+from beadgrep_pg import Query
 from beadgrep_pg.errors import Code
-from beadgrep_pg.faces.cli import format, grep, vault
-from beadgrep_pg.faces.http import models, routes
+from beadgrep_pg.faces.http import routes
+from beadgrep_pg.faces.http.guard import MAX_BODY_BYTES
 from beadgrep_pg.faces.mcp.tools import TOOLS
+from beadgrep_pg.options import match, where
+from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.writing import MAX_MESSAGE, Writing
 from beadgrep_pg.prose.outline import front_matter
 from beadgrep_pg.replace import rules, sheets
-from beadgrep_pg.search import documents, query, ranked, reply
-from beadgrep_pg.service import replacing
+from beadgrep_pg.search import documents, ranked, reply
+from beadgrep_pg.search.reply import LIMITS
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
+from docs import reference
 from tests.support import BIN, ROOT, need
 
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
@@ -35,23 +38,8 @@ def blocks(text, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", text)
 
 
-def flags(command):
-    return [name for option in command.params for name in option.opts if name.startswith("-")]
-
-
-def commands(group, lead=""):
-    for name, command in group.commands.items():
-        yield from (
-            commands(command, f"{name} ")
-            if isinstance(command, click.Group)
-            else [(lead + name, command)]
-        )
-
-
-def test_every_command_and_flag_is_listed():
-    assert missing(flags(grep.command) + flags(format.command), "searching.md") == []
-    for name, command in commands(vault.command):
-        assert missing([name, *flags(command)], "vaults.md") == []
+def test_the_reference_is_what_the_code_generates():
+    assert PAGES["reference.md"] == reference.page(), "Run `make reference`."
 
 
 def test_every_setting_is_listed():
@@ -64,39 +52,44 @@ def test_every_setting_is_listed():
     assert missing(names - {"BEAD_GREP_NOTHING"}, "deploying.md") == []
 
 
-def test_every_route_argument_method_tool_and_error_is_listed():
-    arguments = [field.alias or name for name, field in models.ReplaceBody.model_fields.items()]
-    methods = [name for name in dir(Service) if not name.startswith("_")]
-    assert (
-        missing(
-            [
-                *get_args(Code),
-                *arguments,
-                *methods,
-                *(route.path for route in routes.router.routes),
-            ],
-            "api.md",
-        )
-        == []
-    )
+def test_every_route_tool_and_error_is_listed():
+    assert missing([*get_args(Code), *(r.path for r in routes.router.routes)], "api.md") == []
     assert missing(TOOLS, "mcp.md") == []
 
 
-def test_every_limit_is_listed():
-    def spellings(number):
-        return (f"{number:,}", f"{number / 2**10:g} KiB", f"{number / 2**20:g} MiB")
+def bound(group, name):
+    return next(each.bounds[1] for each in declared(group) if each.name == name)
 
-    modules = (query, reply, documents, ranked, rules, sheets, replacing)
-    limits = {
-        name: value
-        for module in modules
-        for name, value in vars(module).items()
-        if name.startswith("MAX_")
-    }
-    for name, value in (limits | reply.LIMITS | {"file": MAX_FILE_BYTES}).items():
-        assert any(
-            re.search(rf"(?<![\d,]){text}(?!,?\d)", PAGES["api.md"]) for text in spellings(value)
-        ), name
+
+@pytest.mark.parametrize(
+    ("row", "values"),
+    [
+        ("A pattern", [match.MAX_PATTERN_BYTES]),
+        ("Patterns; globs", [match.MAX_PATTERNS, where.MAX_GLOBS]),
+        ("`limit`; context lines", [bound(Query, "limit"), bound(Query, "context")]),
+        (
+            "`max_replacements`; a table's rows",
+            [bound(Writing, "max_replacements"), sheets.MAX_ROWS],
+        ),
+        ("A replacement; a commit message", [rules.MAX_REPLACEMENT_BYTES, MAX_MESSAGE]),
+        ("Words of a ranked query", [ranked.MAX_WORDS]),
+        ("A document read at once", [documents.MAX_CONTENT_BYTES]),
+        ("A request's body", [MAX_BODY_BYTES]),
+        ("A file, campaign file or table", [MAX_FILE_BYTES]),
+        ("`resource_limit`", [reply.MAX_LIST_BYTES]),
+        ("`per_resource_match_limit`", [LIMITS["matches_per_resource"], LIMITS["total_matches"]]),
+        ("`snippet_byte_limit`", [LIMITS["snippet_bytes"]]),
+        (
+            "`per_resource_snippet_byte_limit`",
+            [LIMITS["snippet_bytes_per_resource"], LIMITS["total_snippet_bytes"]],
+        ),
+    ],
+)
+def test_each_limit_stands_in_its_own_row(row, values):
+    [said] = re.findall(rf"(?m)^\| {re.escape(row)}(?:, `\w+`)? \| (.*)", PAGES["api.md"])
+    units = {"": 1, "KiB": 2**10, "MiB": 2**20}
+    numbers = re.findall(r"(\d[\d,]*\d|\d) ?([KM]iB)?", said)
+    assert [int(number.replace(",", "")) * units[unit] for number, unit in numbers] == values
 
 
 def test_every_link_leads_somewhere():

@@ -4,17 +4,28 @@ import hashlib
 import re
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from psycopg import sql
 from psycopg.rows import dict_row
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.replies import Token
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 
 _USER_NAME = re.compile(r"\w[\w.@+-]{0,99}")
+
+
+class Reach(NamedTuple):
+    """What a token is narrowed to."""
+
+    vault: int | None = None
+    collection: str = ""
+    bead: str | None = None
+    read_only: bool = False
+    invitation: bool = False
 
 
 def _hash(token: str) -> str:
@@ -25,10 +36,8 @@ def _hash(token: str) -> str:
 def add_user(conn: Connection, user: str) -> bool:
     """Whether the user is new."""
     if not _USER_NAME.fullmatch(user):
-        raise BeadGrepError(
-            "invalid_argument",
-            f"{user[:100]!r} is not a user name.",
-            "Use up to 100 letters, digits and . _ @ + -",
+        raise invalid(
+            f"{user[:100]!r} is not a user name.", "Use up to 100 letters, digits and . _ @ + -"
         )
     return bool(
         conn.execute("INSERT INTO users (name) VALUES (%s) ON CONFLICT DO NOTHING", [user]).rowcount
@@ -39,33 +48,21 @@ def database_role(conn: Connection, user: str) -> str | None:
     """The user's role, if they have one. Refuses an unknown user."""
     row = conn.execute("SELECT database_role FROM users WHERE name = %s", [user]).fetchone()
     if not row:
-        raise BeadGrepError(
-            "not_found", f"There is no user {user!r}.", "`bead-vault grant` creates one."
-        )
+        raise not_found(f"There is no user {user!r}.", "`bead-vault grant` creates one.")
     return str(row[0]) if row[0] else None
 
 
-def create_token(
-    conn: Connection,
-    user: str,
-    *,
-    vault: int | None = None,
-    collection: str = "",
-    bead: str | None = None,
-    read_only: bool = False,
-    expires: timedelta | None = None,
-    invitation: bool = False,
-) -> str:
+def create_token(conn: Connection, user: str, reach: Reach, expires: timedelta | None) -> str:
     database_role(conn, user)
     name = secrets.token_hex(4)
     token = f"bg_{name}_{secrets.token_urlsafe(32)}"
-    values = [name, _hash(token), user, vault, collection, bead, read_only, invitation, expires]
-    conn.execute(queries("accounts")["create_token"], values)
+    conn.execute(queries("accounts")["create_token"], [name, _hash(token), user, *reach, expires])
     return token
 
 
-def list_tokens(conn: Connection) -> list[dict[str, Any]]:
-    return conn.cursor(row_factory=dict_row).execute(queries("accounts")["list_tokens"]).fetchall()
+def list_tokens(conn: Connection) -> list[Token]:
+    rows = conn.cursor(row_factory=dict_row).execute(queries("accounts")["list_tokens"])
+    return cast(list[Token], rows.fetchall())
 
 
 def authenticate(conn: Connection, token: str) -> Caller:
@@ -86,7 +83,7 @@ def redeem(conn: Connection, invitation: str) -> str:
         row = conn.execute(queries("accounts")["spend_invitation"], [_hash(invitation)]).fetchone()
         if not row:
             raise unauthenticated()
-        return create_token(conn, row[0])
+        return create_token(conn, row[0], Reach(), None)
 
 
 def unauthenticated() -> BeadGrepError:

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store.vaults import Vault
+
 Role = Literal["reader", "writer", "admin", "owner"]
 ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
 
@@ -11,25 +14,34 @@ ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
 @dataclass(frozen=True)
 class Caller:
     user: str | None = None
-    """None is the operator, who may do anything."""
+    """Whom the journal names. The operator has no name."""
     roles: Mapping[int, Role] = field(default_factory=dict)
     """By vault id, already cut down to what the token allows."""
     collection: str = ""
     bead: str | None = None
     """A full GUID, in lower case."""
     token_id: str | None = None
-    automatic: bool = False
-    """May name paths on this machine and see automatic vaults: the commands, not routes or
-    tools."""
+
+    owns_all: bool = False
+    """Is an owner of every vault, with every commit of its repository."""
+    sees_host: bool = False
+    """May learn where vaults lie on this machine, and why their sources fail."""
+    names_paths: bool = False
+    """May name paths on this machine, and so sees automatic vaults."""
+    administers: bool = False
+    """May add and remove vaults, users and tokens."""
+
     is_remote: bool = False
     """Has no progress bar to watch, so no automatic vault is made for them."""
+    timeout: float | None = None
+    """Seconds that their searches may take, where not the service's own limit."""
     guided: bool = False
     """An agent, who must have been shown a vault's guide before writing."""
     guide_ack: str | None = None
 
     @property
     def is_operator(self) -> bool:
-        return self.user is None
+        return self.owns_all
 
     @property
     def is_narrowed(self) -> bool:
@@ -37,11 +49,25 @@ class Caller:
         return bool(self.collection or self.bead)
 
     def role(self, vault_id: int) -> Role | None:
-        return "owner" if self.is_operator else self.roles.get(vault_id)
+        return "owner" if self.owns_all else self.roles.get(vault_id)
 
     def may(self, vault_id: int, need: Role) -> bool:
         held = self.role(vault_id)
         return held is not None and ROLES.index(held) >= ROLES.index(need)
 
+    def require(self, vault: Vault, need: Role) -> None:
+        if not self.may(vault.id, need):
+            raise BeadGrepError(
+                "permission_denied",
+                f"This needs the role {need} in {vault.name}, and the token has "
+                f"{self.role(vault.id)}.",
+                "Ask the operator for that role, and a token that is not read-only.",
+            )
 
-OPERATOR = Caller(automatic=True)
+    def must(self, capability: Literal["names_paths", "administers"]) -> None:
+        if not getattr(self, capability):
+            remedy = "Use the commands on the server's machine."
+            raise BeadGrepError("permission_denied", "Only the operator may do this.", remedy)
+
+
+OPERATOR = Caller(owns_all=True, sees_host=True, names_paths=True, administers=True)

@@ -1,10 +1,10 @@
 """The vault's guide, which an agent must have been shown before it writes."""
 
 import hashlib
-from typing import Any
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.replies import Error
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -15,7 +15,7 @@ _MAX_BODY = 16 * 2**10
 
 
 class GuideRequired(BeadGrepError):
-    def __init__(self, guide: dict[str, Any]) -> None:
+    def __init__(self, guide: dict[str, object]) -> None:
         super().__init__(
             "vault_skill_required",
             "Read this vault's guide before you write to it.",
@@ -25,8 +25,8 @@ class GuideRequired(BeadGrepError):
         )
         self._guide = guide
 
-    def body(self) -> dict[str, Any]:
-        return super().body() | {"vault_skill": self._guide}
+    def body(self) -> Error:
+        return {**super().body(), "vault_skill": self._guide}
 
 
 def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
@@ -44,7 +44,7 @@ def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
             queries("accounts")["guide_was_read"], [vault.id, caller.token_id, content_hash]
         )
         return
-    statement = queries("sync")["blob_texts"].format(lines=vault.lines_table)
+    statement = queries("sync")["blob_texts"].format(lines=vault.layout.lines)
     body = "".join(text for _, text, _ in conn.execute(statement, [vault.id, [blob]])).encode()
     raise GuideRequired(
         {

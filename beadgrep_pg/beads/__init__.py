@@ -1,1 +1,1 @@
-"""The bead commons: its layout, slugs, citations and records. Nothing here needs a database."""
+"""The bead commons: its layout, slugs and labels. Nothing here needs a database."""

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from beadgrep_pg.beads.layout import COMMONS
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import not_found
 
 
 def find_commons(start: Path) -> Path:
@@ -12,8 +12,7 @@ def find_commons(start: Path) -> Path:
     if named := os.environ.get("BEAD_GREP_COMMONS"):
         folder = Path(os.path.abspath(start / os.path.expanduser(named)))
         if not os.path.isdir(folder):
-            raise BeadGrepError(
-                "not_found",
+            raise not_found(
                 f"BEAD_GREP_COMMONS is {named!r}, which is not a folder.",
                 "Set it to a .agents folder, or unset it.",
             )
@@ -23,8 +22,7 @@ def find_commons(start: Path) -> Path:
     for folder in _reach(start):
         if os.path.isdir(folder / COMMONS) and os.path.realpath(folder) != home:
             return folder / COMMONS
-    raise BeadGrepError(
-        "not_found",
+    raise not_found(
         "There is no commons (a .agents folder) here.",
         "Name a folder to search, as in `bead-grep PATTERN .`, or use --vault.",
     )

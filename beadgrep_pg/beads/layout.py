@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from beadgrep_pg.search.events import Place
+from beadgrep_pg.replies import Place
 
 COMMONS = ".agents"
 ABOUT = "about.md"

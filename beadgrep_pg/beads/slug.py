@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.prose import outline
 
 _MAX_SLUG = 200
@@ -63,7 +63,7 @@ def choose_bead(wanted: str, slugs: Mapping[str, str]) -> str:
     shown = repr(wanted[:_MAX_SLUG])
     if found:
         message = f"{shown} names {len(found)} beads."
-        raise BeadGrepError("invalid_argument", message, *_listing(found, slugs, whole=True))
+        raise invalid(message, *_listing(found, slugs, whole=True))
     if not slugs:
         hint = "The scope holds none: a bead is a folder .agents/<GUID>."
         raise BeadGrepError("not_found", f"There is no bead {shown}.", hint)

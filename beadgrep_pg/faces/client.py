@@ -5,25 +5,28 @@ import os
 import socket
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.search.events import Event
-from beadgrep_pg.search.query import Query
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.events import Event
+from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.replies import Counts, Diff, Files, Hits, Replaced
 
 
 class Client:
+    """It sends only the options that are set, so an older server serves all that it knows."""
+
     def __init__(
-        self, connect: Callable[[], HTTPConnection], name: str, base: str = "", token: str = ""
+        self, connect: Callable[[], HTTPConnection], name: str, base: str, headers: dict[str, str]
     ) -> None:
         self._connect = connect
         self._name = name
         self._base = base
-        self._headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {token}"} if token else {}
-        )
+        self._headers = {"Content-Type": "application/json"} | headers
 
     @classmethod
     def at(cls, url: str) -> "Client":
@@ -36,43 +39,29 @@ class Client:
             )
         try:
             parts = urlsplit(url)
-            kind, host, port = (
-                {"http": HTTPConnection, "https": HTTPSConnection}[parts.scheme],
-                parts.hostname or "",
-                parts.port,
-            )
-            if not host:
+            kind = {"http": HTTPConnection, "https": HTTPSConnection}[parts.scheme]
+            if not (host := parts.hostname):
                 raise ValueError(url)
+            connect = partial(kind, host, parts.port, timeout=10)
         except (KeyError, ValueError):
-            raise BeadGrepError(
-                "invalid_argument",
-                "The server's URL cannot be read.",
-                "Write it as http://HOST:8750.",
-            ) from None
-        return cls(
-            lambda: kind(host, port, timeout=10),
-            parts.netloc.rpartition("@")[2],
-            parts.path.rstrip("/"),
-            token,
-        )
+            remedy = "Write it as http://HOST:8750."
+            raise invalid("The server's URL cannot be read.", remedy) from None
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return cls(connect, parts.netloc.rpartition("@")[2], parts.path.rstrip("/"), headers)
 
     @classmethod
-    def on(cls, connected: socket.socket) -> "Client":
+    def on(cls, connected: socket.socket, timeout: float) -> "Client":
         """For one call to the server at the other end of the private socket."""
         connection = HTTPConnection("localhost")
         connection.sock = connected
-        return cls(lambda: connection, "the private socket")
+        return cls(lambda: connection, "the private socket", "", {TIMEOUT: str(timeout)})
 
-    def grep(self, query: Query) -> dict[str, Any]:
-        with self._post("grep", vars(query)) as response:
-            return dict(json.load(response))
+    def grep(self, query: Query) -> Hits | Counts | Files:
+        with self._post("grep", query) as response:
+            return cast(Hits | Counts | Files, json.load(response))
 
-    def stream(
-        self, query: Query, *, offsets: bool = False, max_files: int | None = None
-    ) -> Generator[Event]:
-        with self._post(
-            "events", vars(query) | {"offsets": offsets, "max_files": max_files}
-        ) as response:
+    def stream(self, query: Query, *, offsets: bool, max_files: int | None) -> Generator[Event]:
+        with self._post("events", query, offsets=offsets, max_files=max_files) as response:
             for line in response:
                 for event in json.loads(line):
                     yield event
@@ -81,30 +70,22 @@ class Client:
             raise HTTPException("the reply ended early")
 
     def replace(
-        self,
-        query: Query,
-        replace: str,
-        *,
-        on_diff: Callable[[dict[str, Any]], None] | None,
-        **options: Any,
-    ) -> dict[str, Any]:
-        with self._post("replace", vars(query) | {"replace": replace} | options) as response:
-            reply = dict(json.load(response))
+        self, query: Query, new: str, /, *, on_diff: Callable[[Diff], None] | None, **writing: Any
+    ) -> Replaced:
+        with self._post("replace", query, replace=new, **writing) as response:
+            reply: Replaced = json.load(response)
         if on_diff:
             for entry in reply.get("diffs", ()):
                 on_diff(entry)
         return reply
 
     @contextmanager
-    def _post(self, route: str, body: dict[str, Any]) -> Iterator[HTTPResponse]:
+    def _post(self, route: str, query: Query, **more: object) -> Iterator[HTTPResponse]:
+        body = json.dumps(query.chosen() | more)
         try:
             with closing(self._connect()) as connection:
-                connection.request(
-                    "POST", f"{self._base}/api/v1/{route}", json.dumps(body), self._headers
-                )
-                connection.sock.settimeout(
-                    None
-                )  # The server has its own limit, and a write has none.
+                connection.request("POST", f"{self._base}/api/v1/{route}", body, self._headers)
+                connection.sock.settimeout(None)  # The server has its own limit.
                 response = connection.getresponse()
                 if response.status != 200:
                     raise self._error(response)
@@ -120,11 +101,11 @@ class Client:
     def _error(self, response: HTTPResponse) -> BeadGrepError:
         try:
             body = json.load(response)
-            hint = (
-                "Set BEAD_GREP_TOKEN to one from `bead-vault token create`."
-                if response.status == 401
-                else body.get("hint")
-            )
+            hint = body.get("hint")
+            if response.status == 401:
+                hint = "Set BEAD_GREP_TOKEN to one from `bead-vault token create`."
+            elif "no such argument" in body["error"] and response.getheader(RELEASE) != release():
+                hint = "The server runs another release: upgrade it, or leave that option out."
             return BeadGrepError(body["code"], body["error"], hint, body.get("details"))
         except (ValueError, KeyError, TypeError, AttributeError):
             return BeadGrepError(

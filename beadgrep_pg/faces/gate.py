@@ -36,7 +36,7 @@ class Gate:
         cancel = Cancellation()
         async with self.slot(caller):
             return await self.step(
-                lambda: work(self.service.acting_as(caller, cancel)), cancel, dropped
+                lambda: work(self.service.acting_as(caller, cancel)), caller, cancel, dropped
             )
 
     @asynccontextmanager
@@ -71,20 +71,19 @@ class Gate:
         )
 
     async def step(
-        self, work: Callable[[], _Result], cancel: Cancellation, dropped: Dropped | None = None
+        self,
+        work: Callable[[], _Result],
+        caller: Caller,
+        cancel: Cancellation,
+        dropped: Dropped | None,
     ) -> _Result:
         """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
         loop = asyncio.get_running_loop()
         running: asyncio.Future[Any] = loop.run_in_executor(self._threads, work)
-        watching: list[asyncio.Future[object]] = (
-            [asyncio.ensure_future(dropped())] if dropped else []
-        )
+        watching = [asyncio.ensure_future(dropped())] if dropped else []
         try:
-            await asyncio.wait(
-                [running, *watching],
-                timeout=self.service.settings.timeout,
-                return_when=asyncio.FIRST_COMPLETED,
-            )
+            timeout = caller.timeout or self.service.settings.timeout
+            await asyncio.wait([running, *watching], timeout=timeout, return_when="FIRST_COMPLETED")
         finally:
             for task in watching:
                 task.cancel()

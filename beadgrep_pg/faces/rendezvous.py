@@ -5,13 +5,29 @@ import socket
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from beadgrep_pg.settings import Settings
 
+RELEASE = "bead-grep-release"
+TIMEOUT = "bead-grep-timeout"
+"""Two headers: a server's `release()`, and on the private socket a command's own time limit."""
+
+
+@cache
+def release() -> str:
+    """A digest of the installed code."""
+    files = (
+        file for file in Path(__file__).parents[1].rglob("*") if file.suffix in (".py", ".sql")
+    )
+    return f"{zlib.crc32(b''.join(file.read_bytes() for file in sorted(files))):08x}"
+
 
 def socket_path(settings: Settings) -> Path:
-    return settings.home / "run" / f"{zlib.crc32((settings.database_url or '').encode()):08x}.sock"
+    """Commands and servers of different releases never meet there."""
+    database = zlib.crc32((settings.database_url or "").encode())
+    return settings.home / "run" / f"{database:08x}-{release()}.sock"
 
 
 @contextmanager
@@ -25,6 +41,8 @@ def short_name(path: Path) -> Iterator[str]:
 
 
 def connect(settings: Settings) -> socket.socket | None:
+    if not any(settings.home.glob("run/*.sock")):
+        return None
     connection = socket.socket(socket.AF_UNIX)
     try:
         with short_name(socket_path(settings)) as name:

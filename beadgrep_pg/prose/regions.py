@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from markdown_it import MarkdownIt, rules_inline
-from markdown_it.rules_inline import StateInline
-
+from beadgrep_pg.events import Span
 from beadgrep_pg.prose.outline import body_start
 
-Span = tuple[int, int]
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
 Region = tuple[str, int, int, int]
 """Kind, line, and the first and past-the-last character in it."""
 
@@ -22,32 +22,28 @@ URL = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""(?i)\b(?:href|src)\s{0,8}=\s{0,8}(?:"[^"]*"|'[^']*'|[^\s"'<>]+)""")
 _TICKED = re.compile(r"`[^`]+`")
-_Rule = Callable[[StateInline, bool], bool]
+_Rule = Callable[["StateInline", bool], bool]
 
 
-def outside(
-    text: str, kinds: Collection[str], matches: Mapping[int, list[Span]], *, markdown: bool
-) -> dict[int, list[Span]]:
-    """Those `matches`, by line, that touch no region of the given kinds. Lines end in LF."""
+def touching(
+    text: str, kinds: Collection[str], spans: Sequence[Span], *, markdown: bool
+) -> list[bool]:
+    """For each span, whether it touches a region of the given kinds. Lines end in LF."""
     # To Markdown, but not to a search, a lone CR ends a line.
-    text = text.replace("\r", " ")
-    lines = text.split("\n")
-    regions = defaultdict(list)
-    for kind, line, start, end in _markdown(text, lines, matches.keys()) if markdown else ():
+    lines = text.replace("\r", " ").split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    wanted = {
+        n for a, b in spans for n in range(bisect_right(starts, a), bisect_right(starts, b) + 1)
+    }
+    found = list(_markdown("\n".join(lines), lines, wanted)) if markdown else []
+    for line in wanted if "urls" in kinds else ():
+        urls = (url for rx in (URL, _ATTRIBUTE) for url in rx.finditer(lines[line - 1]))
+        found += [("urls", line, *url.span()) for url in urls]
+    taken = bytearray(len(text) + 1)
+    for kind, line, start, end in found:
         if kind in kinds:
-            regions[line].append((start, end))
-    kept = {}
-    for line, spans in matches.items():
-        if "urls" in kinds:
-            regions[line] += [
-                m.span() for rx in (URL, _ATTRIBUTE) for m in rx.finditer(lines[line - 1])
-            ]
-        taken = bytearray(len(lines[line - 1]) + 1)
-        for start, end in regions[line]:
-            taken[start:end] = b"\1" * (end - start)
-        if free := [(a, b) for a, b in spans if taken.find(1, a, max(b, a + 1)) < 0]:
-            kept[line] = free
-    return kept
+            taken[starts[line - 1] + start : starts[line - 1] + end] = b"\1" * (end - start)
+    return [taken.find(1, start, max(end, start + 1)) >= 0 for start, end in spans]
 
 
 def _markdown(text: str, lines: list[str], wanted: Collection[int]) -> Iterator[Region]:
@@ -87,7 +83,7 @@ def _inline(content: str, first: int, lines: list[str], env: dict[str, Any]) -> 
 
 
 def _recording(name: str, rule: _Rule) -> _Rule:
-    def record(state: StateInline, silent: bool) -> bool:
+    def record(state: "StateInline", silent: bool) -> bool:
         start, base, tokens = state.pos, state.env["base"], len(state.tokens)
         if name == "image":  # Its text is parsed apart, from position 0.
             state.env["base"] = base + start + 2
@@ -108,7 +104,9 @@ def _recording(name: str, rule: _Rule) -> _Rule:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt, rules_inline
+
     parser = MarkdownIt("commonmark", {"maxNesting": 100})
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.core.ruler.disable(["inline", "text_join"])

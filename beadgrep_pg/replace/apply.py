@@ -6,15 +6,13 @@ import socket
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.branches import branch_of
-from beadgrep_pg.replace.destination import BranchMoved, Intent, Job
+from beadgrep_pg.replace.destination import Intent, Job
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.target import repository_of
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
-
-__all__ = ["BranchMoved", "Intent", "apply"]
 
 
 def apply(

@@ -1,139 +1,109 @@
 """Campaign files: many rules for many vaults, in TOML."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from beadgrep_pg.errors import BeadGrepError, require_text
-from beadgrep_pg.replace.rules import Rule
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from beadgrep_pg.errors import invalid, located, require_text
+from beadgrep_pg.options.declare import declared, taken_by
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.models import Texts, taking
+from beadgrep_pg.options.where import Where
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.replace.rewriters import rewriter
+from beadgrep_pg.replace.rules import Rule, Rules
 from beadgrep_pg.replace.sheets import read_table, read_text
-from beadgrep_pg.search.query import Query, words
+from beadgrep_pg.replace.table import case_folds
+from beadgrep_pg.store.database import Connection
 
-_TEXTS = (str, list)
-_SCOPE: dict[str, Any] = {"collection": str, "glob": _TEXTS, "include_text_files": bool}
-_TOP = _SCOPE | {
-    "name": str,
-    "vaults": _TEXTS,
-    "max_replacements": int,
-    "single_commit": bool,
-    "message": str,
-}
-_MATCH: dict[str, Any] = {
-    "regex": bool,
-    "case_sensitive": bool,
-    "word": bool,
-    "whole_url": bool,
-    "skip": _TEXTS,
-}
-_RULE = _MATCH | {"pattern": str, "replace": str, "table": str, "preserve_case": bool}
 _KINDS = {
-    str: "text in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    _TEXTS: "a list of texts",
+    "string_type": "text in quotes",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
 }
 
 
-@dataclass(frozen=True)
-class CampaignFile:
-    name: str
-    vaults: tuple[str, ...]
-    scope: Query
-    """Only the fields that say where to look are read."""
-    rules: tuple[Rule, ...]
-    max_replacements: int
-    single_commit: bool
-    message: str | None
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
 
 
-def read_campaign(path: Path) -> CampaignFile:
+@taking(o for o in (*declared(Where), *declared(Writing)) if o.campaigns and o.replaces)
+class _Top(_Section):
+    name: str = ""
+    vaults: Texts = []
+
+
+@taking(o for o in declared(Match) if o.campaigns and o.replaces)
+class _Rule(_Section):
+    pattern: str = ""
+    replace: str = ""
+    table: str = ""
+    preserve_case: bool = False
+
+
+_Kind = TypeVar("_Kind", bound=_Section)
+
+
+def read_campaign(conn: Connection, path: Path) -> Rules:
     text = read_text(path)
     with located(path.name):
         try:
-            top = tomllib.loads(text)
+            keys = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise _invalid(
-                f"It is not TOML: {error}.", "Put a pattern with backslashes in 'single quotes'."
-            ) from None
-        listed = top.pop("rule", None)
-        _check(top, _TOP)
-        if not top.get("vaults"):
-            raise _invalid("It names no vault.", 'Add vaults = ["NAME"] above the first rule.')
-        if (
-            not listed
-            or not isinstance(listed, list)
-            or not all(isinstance(r, dict) for r in listed)
-        ):
-            raise _invalid("It has no rule.", "Begin each rule with [[rule]].")
-        scope = Query("-", **{key: top[key] for key in _SCOPE if key in top})
+            remedy = "Put a pattern with backslashes in 'single quotes'."
+            raise invalid(f"It is not TOML: {error}.", remedy) from None
+        listed = keys.pop("rule", None)
+        top = _checked(_Top, keys)
+        if not top.vaults:
+            raise invalid("It names no vault.", 'Add vaults = ["NAME"] above the first rule.')
+        if not (listed and isinstance(listed, list) and all(isinstance(r, dict) for r in listed)):
+            raise invalid("It has no rule.", "Begin each rule with [[rule]].")
+        where = Where(vault=sorted(set(top.vaults)), **taken_by(Where, dict(top)))
+        writing = Writing(**taken_by(Writing, dict(top)))
     rules = []
-    for number, fields in enumerate(listed, 1):
+    for number, keys in enumerate(listed, 1):
         with located(f"{path.name}, rule {number}"):
-            rules.append(_rule(fields, path.parent))
-    vaults = tuple(sorted(set(words(top["vaults"]))))
-    return CampaignFile(
-        top.get("name") or path.stem,
-        vaults,
-        scope,
-        tuple(rules),
-        top.get("max_replacements", 50),
-        top.get("single_commit", False),
-        top.get("message"),
+            rules.append(_rule(conn, _checked(_Rule, keys), path.parent))
+            rewriter(conn, rules[-1])
+    return Rules(require_text("name", top.name or path.stem), where, tuple(rules), writing)
+
+
+def _rule(conn: Connection, rule: _Rule, folder: Path) -> Rule:
+    options, given = taken_by(Match, dict(rule)), rule.model_fields_set
+    if "table" not in given:
+        if not given >= {"pattern", "replace"}:
+            raise invalid(
+                "It needs both pattern and replace, or else table.", "Add what is missing."
+            )
+        return Rule(Match(**options), rule.replace, rule.preserve_case)
+    if given & {"pattern", "replace"} or options["regex"]:
+        raise invalid(
+            "A table's rows are literal, and take no pattern, replace or regex.",
+            "Make that a rule of its own.",
+        )
+    options["pattern"] = Path(require_text("table", rule.table)).name
+    match = Match(**options)
+    return Rule(
+        match, "", rule.preserve_case, read_table(folder / rule.table, case_folds(conn, match))
     )
 
 
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    """Say where an error arose."""
+def _checked(section: type[_Kind], keys: Mapping[str, Any]) -> _Kind:
     try:
-        yield
-    except BeadGrepError as error:
-        raise BeadGrepError(
-            error.code, f"{where}: {error.message}", error.hint, error.details
-        ) from None
-
-
-def _rule(fields: dict[str, Any], folder: Path) -> Rule:
-    _check(fields, _RULE)
-    match = {key: fields[key] for key in _MATCH if key in fields}
-    preserve_case = fields.get("preserve_case", False)
-    if "table" in fields:
-        if fields.keys() & {"pattern", "replace"} or fields.get("regex"):
-            raise _invalid(
-                "A table's rows are literal, and take no pattern, replace or regex.",
-                "Make that a rule of its own.",
-            )
-        query = Query(Path(fields["table"]).name, **match)
-        rows = read_table(
-            folder / fields["table"], exact_case=query.case_sensitive or query.whole_url
-        )
-        return Rule(query, "", preserve_case, rows)
-    if not fields.keys() >= {"pattern", "replace"}:
-        raise _invalid("It needs both pattern and replace, or else table.", "Add what is missing.")
-    return Rule(Query(fields["pattern"], **match), fields["replace"], preserve_case)
-
-
-def _check(fields: Mapping[str, Any], known: Mapping[str, Any]) -> None:
-    for key, value in fields.items():
-        if key not in known:
-            close = get_close_matches(key, [*known, "rule"], 1)
-            remedy = (
-                f"Did you mean {close[0]}?" if close else f"The keys here are: {', '.join(known)}."
-            )
-            raise _invalid(
-                f"Unknown key {key!r}.", "Move it above the first rule." if key in _TOP else remedy
-            )
-        texts = value if isinstance(value, list) else [value] if isinstance(value, str) else []
-        kinds = known[key] if known[key] is _TEXTS else (known[key],)
-        if type(value) not in kinds or not all(isinstance(text, str) for text in texts):
-            raise _invalid(f"{key} is {value!r}.", f"It should be {_KINDS[known[key]]}.")
-        for text in texts:
-            require_text(key, text)
-
-
-def _invalid(message: str, hint: str) -> BeadGrepError:
-    return BeadGrepError("invalid_argument", message, hint)
+        return section.model_validate(keys)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    key, known = str(problem["loc"][0]), list(section.model_fields)
+    if problem["type"] != "extra_forbidden":
+        kind = _KINDS.get(problem["type"], "a list of texts")
+        raise invalid(f"{key} is {keys[key]!r}.", f"It should be {kind}.")
+    close = get_close_matches(key, [*known, "rule"], 1)
+    remedy = f"Did you mean {close[0]}?" if close else f"The keys here are: {', '.join(known)}."
+    is_misplaced = key in _Top.model_fields
+    raise invalid(
+        f"Unknown key {key!r}.", "Move it above the first rule." if is_misplaced else remedy
+    )

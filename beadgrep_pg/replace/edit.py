@@ -1,35 +1,61 @@
-"""Replacing one exact passage in one document."""
+"""An edit is a range and its new text. Both are written with LF, whatever the file has."""
 
+import hashlib
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
+
+    def id(self, path: str, content_hash: str) -> str:
+        """The same for as long as the document is."""
+        return hashlib.sha256(repr((path, content_hash, *self)).encode()).hexdigest()[:12]
+
+
+def with_lf(text: str) -> str:
+    """The text in which ranges are counted: every line ends in LF."""
+    return text.replace("\r\n", "\n") + ("" if text[-1:] in ("\n", "") else "\n")
+
+
+def spliced(text: str, edits: Iterable[Edit]) -> str:
+    """`text`, with its own line endings, after `edits`, which are in order."""
+    crlf = [found.start() - n for n, found in enumerate(re.finditer("\r\n", text))]
+    pieces: list[str] = []
+    position, line_end, ending = 0, -1, "\n"
+    for start, end, new in edits:
+        start, end = start + bisect_left(crlf, start), end + bisect_left(crlf, end)
+        if crlf and start > line_end and "\n" in new:
+            # A new break is like the one that ends its line; in an unended line, the one before.
+            found = text.find("\n", start)
+            line_end, like = (found, found) if found >= 0 else (len(text), text.rfind("\n"))
+            ending = "\r\n" if text[like - 1 : like] == "\r" else "\n"
+        pieces += (text[position:start], new.replace("\n", ending))
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def edited(text: str, old: str, new: str, replace_all: bool) -> str:
-    """LF in `old` and `new` stands for the file's own line ending."""
+    """`text` with one exact passage replaced."""
     if not old:
-        raise BeadGrepError("invalid_argument", "old_string is empty.", "Give the text to replace.")
-    old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
-    passage = re.compile(r"\r?\n".join(map(re.escape, old.split("\n"))))
-    first = passage.search(text)
-    if not first:
+        raise invalid("old_string is empty.", "Give the text to replace.")
+    plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))
+    if (first := plain.find(old)) < 0:
         raise BeadGrepError(
             "edit_failed",
             "old_string is not in the document.",
             "Read it again, and copy the text exactly.",
         )
-    if not replace_all and passage.search(text, first.start() + 1 + first[0].startswith("\r\n")):
+    if not replace_all and plain.find(old, first + 1) >= 0:
         raise BeadGrepError(
             "edit_failed",
             "old_string is in the document more than once.",
             "Add the text around it, or set replace_all.",
         )
-
-    def with_own_endings(found: re.Match[str]) -> str:
-        if "\n" not in new:
-            return new
-        end = text.find("\n", found.start())
-        end = end if end >= 0 else text.rfind("\n")
-        return new.replace("\n", "\r\n") if end > 0 and text[end - 1] == "\r" else new
-
-    return passage.sub(with_own_endings, text)
+    return spliced(text, (Edit(*found.span(), new) for found in re.finditer(re.escape(old), plain)))

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from psycopg.types.json import Json
 
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.search.scope import Part, allowed
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.store.vaults import Vault
 
 
 class Campaign(NamedTuple):
@@ -50,24 +54,44 @@ class Entry(NamedTuple):
 
 
 _ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 6, "bytea", "bytea")
-_UNDONE_BY = (
-    "(SELECT min(u.id) FROM campaigns u WHERE u.vault = c.vault AND u.undoes = c.id AND u.state "
-    "= 'applied')"
-)
-_SELECT = f"SELECT {', '.join(Campaign._fields[:-1])}, {_UNDONE_BY} FROM campaigns c"
 
 
-def select(conn: Connection, where: str, *values: Any, limit: int | None = None) -> list[Campaign]:
-    """Newest first. With no `values`, `where` may hold any text."""
-    statement = f"{_SELECT} WHERE {where} ORDER BY created_at DESC, id LIMIT {limit or 'ALL'}"
+def _select(conn: Connection, test: str, *values: Any, limit: int | None = None) -> list[Campaign]:
+    """Newest first. With no `values`, `test` may hold any text."""
+    columns = ", ".join(Campaign._fields[:-1])
+    statement = queries("journal")["select"].format(
+        columns=columns, test=test, limit=limit or "ALL"
+    )
     return list(map(Campaign._make, conn.execute(statement, values or None).fetchall()))
+
+
+def get(conn: Connection, vault: int, campaign: str) -> Campaign:
+    return _select(conn, "vault = %s AND id = %s", vault, campaign)[0]
+
+
+def applied(conn: Connection, vault: int, request: str) -> list[Campaign]:
+    """The times that a request was applied, undone or not."""
+    return _select(conn, "vault = %s AND request = %s AND state = 'applied'", vault, request)
+
+
+def visible(
+    conn: Connection, vaults: Sequence[Vault], caller: Caller, limit: int, only: str | None = None
+) -> list[Campaign]:
+    """The campaigns in `vaults` that the caller may see, or the one with the id `only`."""
+    tests = [f"vault = ANY({integers(vault.id for vault in vaults)})"]
+    if caller.is_narrowed and vaults:
+        each = queries("journal")["within_reach"].format
+        tests = [" OR ".join(each(vault=v.id, allowed=allowed(Part(v), caller)) for v in vaults)]
+    if only is not None:
+        tests.append(f"id = {literal(only)}")
+    return _select(conn, " AND ".join(f"({test})" for test in tests), limit=limit)
 
 
 def begin(conn: Connection, **values: Any) -> Campaign:
     values |= {"state": "prepared", "rules": Json(values["rules"]), "reply": Json(values["reply"])}
     columns, slots = ", ".join(values), ", ".join(["%s"] * len(values))
     conn.execute(f"INSERT INTO campaigns ({columns}) VALUES ({slots})", list(values.values()))
-    return select(conn, "vault = %s AND id = %s", values["vault"], values["id"])[0]
+    return get(conn, values["vault"], values["id"])
 
 
 def record(
@@ -94,8 +118,7 @@ def forget(conn: Connection, campaign: Campaign) -> None:
     conn.execute("DELETE FROM campaigns WHERE vault = %s AND id = %s", campaign[:2])
 
 
-def detail(conn: Connection, campaign: Campaign, column: str) -> Any:
-    """Its `rules` or its `reply`."""
+def detail(conn: Connection, campaign: Campaign, column: Literal["rules", "reply"]) -> Any:
     statement = f"SELECT {column} FROM campaigns WHERE vault = %s AND id = %s"
     return conn.execute(statement, campaign[:2]).fetchall()[0][0]
 

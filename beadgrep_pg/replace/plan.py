@@ -4,17 +4,18 @@ import hashlib
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.prose.outline import is_markdown
-from beadgrep_pg.replace.rules import Edits, Rewriter, Rule, rewriter
+from beadgrep_pg.replace.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.rewriters import Rewriter, rewriter
+from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.find import Found, find
+from beadgrep_pg.search.hits import Hit, by_line, filtered
 from beadgrep_pg.search.lines import Blob, Fetcher
-from beadgrep_pg.search.query import words
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
@@ -22,7 +23,8 @@ from beadgrep_pg.store.database import Connection
 
 _MAX_SPELLINGS = 200_000
 _BATCH_BYTES = 2 * 2**20
-_URL_GOES_ON = re.compile(r"[.,;:!?*_~']*[\w/%&=+@$-]")
+_URL_GOES_ON = re.compile(r"[.,;:!?*_~']{0,20}[\w/%&=+@$-]")
+_URL_ENDS = re.compile(r'[\s<>()\[\]"]')
 
 
 class Change(NamedTuple):
@@ -165,57 +167,37 @@ def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[
 
 
 def _apply(rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
-    if not batch:
-        return
-    texts = [
-        d.text.replace("\r\n", "\n") + ("" if d.text[-1:] in ("\n", "") else "\n") for d in batch
-    ]
-    for draft, text, edits in zip(batch, texts, rewriter.edits(texts), strict=True):
-        if edits and rule.query.skip:
-            from beadgrep_pg.prose.regions import outside
-
-            spans = {line: list(own) for line, own in edits.items()}
-            kept = outside(
-                text, words(rule.query.skip), spans, markdown=is_markdown(draft.file.path)
-            )
-            tally.left_out += sum(map(len, spans.values())) - sum(map(len, kept.values()))
-            edits = {line: {span: edits[line][span] for span in own} for line, own in kept.items()}
-        if edits:
+    texts = [with_lf(draft.text) for draft in batch]
+    for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
+        hits = filtered(rule.match, draft.file.path, text, found)
+        tally.left_out += len(found) - len(hits)
+        if hits:
             draft.matched = True
-            tally.documents += 1
-            draft.text = _spliced(draft, edits, tally)
+            _count(text, hits, tally)
+            draft.text = spliced(draft.text, _edits(draft, text, hits, rewriter))
 
 
-def _spliced(draft: Draft, edits: Edits, tally: Tally) -> str:
-    lines = draft.text.split("\n")
-    # A new line break is like the one that ends its line; in an unended last line, the one before.
-    crlf = {n: lines[min(n, len(lines) - 1) - 1].endswith("\r") and len(lines) > 1 for n in edits}
-    size = len(draft.text)
-    for number, own in edits.items():
-        pieces: list[str] = []
-        line, position = lines[number - 1], 0
-        _count(line, own, tally)
-        for (start, end), new in own.items():
-            pieces += (line[position:start], new.replace("\n", "\r\n") if crlf[number] else new)
-            position = end
-            size += len(new) - (end - start)
+def _edits(draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter) -> Iterator[Edit]:
+    size = len(text)
+    for start, end, groups in hits:
+        new = rewriter.new(text[start:end], groups)
+        size += len(new) - (end - start)
         if size > MAX_FILE_BYTES:
             raise _too_large(draft.file.path)
-        lines[number - 1] = "".join(pieces) + line[position:]
-    return "\n".join(lines)
+        yield Edit(start, end, new)
 
 
-def _count(line: str, spans: Mapping[tuple[int, int], str], tally: Tally) -> None:
-    tally.lines += 1
-    tally.matches += len(spans)
-    for start, end in spans:
-        old = line[start:end]
+def _count(text: str, hits: list[Hit], tally: Tally) -> None:
+    tally.documents += 1
+    tally.lines += len(by_line(text, hits))
+    tally.matches += len(hits)
+    for start, end, _ in hits:
+        old = text[start:end]
         if len(tally.spellings) < _MAX_SPELLINGS or old in tally.spellings:
             tally.spellings[old[:4096]] += 1
-        if "://" in line and _URL_GOES_ON.match(line, end):
-            tally.inside_urls += bool(
-                re.search(r"://[^\s<>()\[\]\"]*\Z", line[max(0, start - 500) : end])
-            )
+        scheme = text.rfind("://", max(0, start - 500), end)
+        if scheme >= 0 and _URL_GOES_ON.match(text, end):
+            tally.inside_urls += not _URL_ENDS.search(text, scheme, end)
 
 
 def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
@@ -232,8 +214,7 @@ def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
             return data
     except UnicodeEncodeError:
         pass
-    raise BeadGrepError(
-        "invalid_argument",
+    raise invalid(
         f"{path!r} is in {decoded.encoding}, which cannot hold the new text.",
         "Save that file as UTF-8, or leave it out with a glob.",
         {"paths": [path]},
@@ -241,6 +222,4 @@ def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
 
 
 def _too_large(path: str) -> BeadGrepError:
-    return BeadGrepError(
-        "invalid_argument", f"{path!r} would grow past 32 MiB.", "Use a shorter replacement."
-    )
+    return invalid(f"{path!r} would grow past 32 MiB.", "Use a shorter replacement.")

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.search.query import MAX_PATTERN_BYTES
+from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.options.match import MAX_PATTERN_BYTES
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 MAX_ROWS = 100_000
@@ -20,27 +21,20 @@ def read_text(path: Path) -> str:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise BeadGrepError(
-            "not_found", f"Cannot read {path}: {error.strerror}.", "Check its name."
-        ) from None
+        raise not_found(f"Cannot read {path}: {error.strerror}.", "Check its name.") from None
     if len(data) > MAX_FILE_BYTES:
-        raise BeadGrepError("invalid_argument", f"{path.name} is over 32 MiB.", "Split it.")
+        raise invalid(f"{path.name} is over 32 MiB.", "Split it.")
     if not (decoded := decode(data)):
-        raise BeadGrepError(
-            "invalid_argument",
-            f"{path.name} is not text.",
-            "Save it as UTF-8; a spreadsheet as CSV.",
-        )
+        raise invalid(f"{path.name} is not text.", "Save it as UTF-8; a spreadsheet as CSV.")
     return re.sub(r"\r\n?", "\n", decoded.text)
 
 
-def read_table(path: Path, *, exact_case: bool) -> tuple[tuple[str, str], ...]:
+def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], ...]:
+    """`folds` is the case rule of the table's match."""
+
     def fault(row: int | str, cause: str, remedy: str) -> BeadGrepError:
-        return BeadGrepError(
-            "invalid_argument",
-            f"{path.name}, {row if isinstance(row, str) else f'row {row}'}: {cause}.",
-            remedy,
-        )
+        where = row if isinstance(row, str) else f"row {row}"
+        return invalid(f"{path.name}, {where}: {cause}.", remedy)
 
     lines = read_text(path).split("\n")
     header, delimiter, names = _header(lines, path)
@@ -80,13 +74,11 @@ def read_table(path: Path, *, exact_case: bool) -> tuple[tuple[str, str], ...]:
                     "new is empty",
                     'Fill it in. To delete text, use a rule with replace = "".',
                 )
-            key = unicodedata.normalize("NFC", old if exact_case else "".join(map(_folded, old)))
+            key = unicodedata.normalize("NFC", old.translate(folds))
             first, _, wanted = rows.setdefault(key, (number, old, new))
             if wanted != new:
                 remedy = (
-                    "Keep one."
-                    if exact_case
-                    else "Keep one, or set case_sensitive if they differ in case."
+                    f"Keep one{', or set case_sensitive if they differ in case' * bool(folds)}."
                 )
                 raise fault(f"rows {first} and {number}", f"they disagree about {old!r}", remedy)
             if len(rows) > MAX_ROWS:
@@ -96,10 +88,6 @@ def read_table(path: Path, *, exact_case: bool) -> tuple[tuple[str, str], ...]:
     if not rows:
         raise fault(header + 1, "there is no row under the headings", "Add some.")
     return tuple((old, new) for _, old, new in rows.values())
-
-
-def _folded(char: str) -> str:
-    return next((f for f in (char.casefold(), char.lower()) if len(f) == 1), char)
 
 
 def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
@@ -112,8 +100,7 @@ def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
             names = [cell.strip().lower() for cell in cells]
             if names.count("old") == names.count("new") == 1:
                 return number, delimiter, names
-    raise BeadGrepError(
-        "invalid_argument",
+    raise invalid(
         f"{path.name} has no row with one heading old and one heading new.",
         "Add one, with commas, semicolons or tabs between its cells.",
     )

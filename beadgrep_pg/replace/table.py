@@ -5,15 +5,17 @@ rule and the edges of a word or a URL still come from the database, as they do f
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from unicodedata import normalize
 
-from beadgrep_pg.replace.rules import Edits, Rule, raw
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replace.template import in_case_of
-from beadgrep_pg.search.matcher import Matcher, compile_query
+from beadgrep_pg.search.hits import Hit, over_texts
+from beadgrep_pg.search.matcher import Matcher, compile_match
 from beadgrep_pg.store.database import Connection
 
 _HEAD = 8
@@ -24,25 +26,25 @@ _STAND_IN = "\uffff"
 _EDGE = 500
 
 
+def case_folds(conn: Connection, match: Match) -> dict[int, int]:
+    """A table for `str.translate` under which texts are equal if they match each other."""
+    statement = "SELECT letter, folded FROM case_folds"
+    return {} if match.is_exact_case else dict(conn.execute(statement).fetchall())
+
+
 class TableRewriter:
     def __init__(self, conn: Connection, rule: Rule) -> None:
         self._conn = conn
         self._rule = rule
-        exact = rule.query.case_sensitive or rule.query.whole_url
-        self._literal = replace(rule.query, regex=False, smart_case=False, case_sensitive=exact)
-        self._folds = (
-            {} if exact else dict(conn.execute("SELECT letter, folded FROM case_folds").fetchall())
-        )
+        exact = rule.match.is_exact_case
+        self._literal = replace(rule.match, regex=False, smart_case=False, case_sensitive=exact)
+        self._folds = case_folds(conn, rule.match)
         spellings = [
             (spelling, new)
             for written, new in rule.table
             # A no-break space is nearly always an accident of pasting.
             for old in (written.replace("\xa0", " "), written)
-            for spelling in {
-                old,
-                unicodedata.normalize("NFC", old),
-                unicodedata.normalize("NFD", old),
-            }
+            for spelling in {old, normalize("NFC", old), normalize("NFD", old)}
         ]
         self._as_written = dict(spellings)
         self._rows = {old.translate(self._folds): new for old, new in spellings}
@@ -57,32 +59,25 @@ class TableRewriter:
         )
         for start in range(0, len(tails), _PER_LOOKUP):
             some = tails[start : start + _PER_LOOKUP]
-            yield compile_query(
-                self._conn, replace(self._literal, pattern=some, word=False, whole_url=False)
+            yield compile_match(
+                self._conn, Match(some, case_sensitive=self._literal.case_sensitive)
             )
 
-    def edits(self, texts: Sequence[str]) -> list[Edits]:
-        found = [
-            (index, *row) for index, text in enumerate(texts) for row in self._occurrences(text)
-        ]
-        if found and (self._literal.word or self._literal.whole_url):
+    def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
+        found = [(n, *span) for n, text in enumerate(texts) for span in self._occurrences(text)]
+        if found and (self._literal.word or self._literal.whole_url or self._literal.line_regexp):
             found = self._with_clean_edges(texts, found)
-        edits: list[Edits] = [defaultdict(dict) for _ in texts]
-        for index, own in groupby(found, lambda row: row[0]):
-            text, line, line_start, position, free = texts[index], 1, 0, 0, 0
-            for _, start, end, new in own:
-                if start < free:
-                    continue
-                if breaks := text.count("\n", position, start):
-                    line, line_start = line + breaks, text.rfind("\n", position, start) + 1
-                position, free = start, end
-                old = text[start:end]
-                if self._rule.preserve_case:
-                    new = in_case_of(old, new)
-                edits[index][line][start - line_start, end - line_start] = new
-        return edits
+        hits: list[list[Hit]] = [[] for _ in texts]
+        for index, start, end in found:
+            if not hits[index] or start >= hits[index][-1].end:
+                hits[index].append(Hit(start, end))
+        return hits
 
-    def _occurrences(self, text: str) -> Iterator[tuple[int, int, str]]:
+    def new(self, old: str, groups: Sequence[str]) -> str:
+        new = self._rows[old.translate(self._folds)]
+        return in_case_of(old, new) if self._rule.preserve_case else new
+
+    def _occurrences(self, text: str) -> Iterator[tuple[int, int]]:
         """Every row that stands anywhere in `text`: leftmost first, then longest first."""
         folded = text.translate(self._folds) if self._folds else text
         for found in self._starts.finditer(folded):
@@ -91,23 +86,23 @@ class TableRewriter:
             lengths = {length for head in heads for length in self._lengths.get(head, ())}
             for end in sorted((start + length for length in lengths), reverse=True):
                 if end <= len(text) and folded[start:end] in self._rows:
-                    yield start, end, self._rows[folded[start:end]]
+                    yield start, end
 
     def _with_clean_edges(
-        self, texts: Sequence[str], found: list[tuple[int, int, int, str]]
-    ) -> list[tuple[int, int, int, str]]:
+        self, texts: Sequence[str], found: list[tuple[int, int, int]]
+    ) -> list[tuple[int, int, int]]:
         """Ask the pattern compiler about each occurrence, with one character standing in for it."""
-        edges = compile_query(self._conn, replace(self._literal, pattern=_STAND_IN))
+        edges = compile_match(self._conn, replace(self._literal, pattern=_STAND_IN))
         probes = []
-        for index, start, end, _ in found:
-            before = re.split(r"\s", texts[index][max(0, start - _EDGE) : start])[-1]
-            after = re.split(r"\s", texts[index][end : end + _EDGE], maxsplit=1)[0]
+        for index, start, end in found:
+            before = texts[index][max(0, start - _EDGE) : start].rpartition("\n")[2]
+            after = texts[index][end : end + _EDGE].partition("\n")[0]
             probes.append(_STAND_IN.join(side.replace(_STAND_IN, " ") for side in (before, after)))
         statement = (
             f"SELECT n - 1 FROM unnest($1::text[]) WITH ORDINALITY p (text, n) WHERE "
             f"{edges.by_scan} ORDER BY n"
         )
-        return [found[row] for (row,) in raw(self._conn, statement, probes)]
+        return [found[row] for (row,) in over_texts(self._conn, statement, probes)]
 
 
 def _tree(heads: Iterable[str]) -> str:

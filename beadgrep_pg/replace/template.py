@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import invalid
 
 _ESCAPE = re.compile(r"\\[1-9&\\$]|\$[1-9]|\$\{[1-9]\}")
 
@@ -32,8 +32,7 @@ def _expansion(escape: str, groups: int) -> str | int:
     if escape[0] == "$":
         group = int(escape.strip("${}"))
         if group <= groups:
-            raise BeadGrepError(
-                "invalid_argument",
+            raise invalid(
                 f"The replacement holds {escape}, which would be written as it is.",
                 f"Write \\{group} for the group, or \\{escape} for that text.",
             )
@@ -41,8 +40,7 @@ def _expansion(escape: str, groups: int) -> str | int:
     if not escape[1].isdigit():
         return 0 if escape[1] == "&" else escape[1]
     if int(escape[1]) > groups:
-        raise BeadGrepError(
-            "invalid_argument",
+        raise invalid(
             f"The replacement uses {escape}, but the pattern has {groups} group(s).",
             f"Put that part of the pattern in (...), or write \\{escape} for that text.",
         )

@@ -2,6 +2,7 @@
 
 import re
 
+from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY, SYMLINK
@@ -12,18 +13,18 @@ _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
     r"\.[*+?]|\\[.dwsbDWSB(\[]|\[.+\]|\S\|\S|^\^|\$$|\(\?|\{\d+,?\d*\}|\)[*+?]|\w[+?*]"
 )
+_LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 
 
-def hint(conn: Connection, scope: Scope, findings: Findings, left_out: int) -> str | None:
+def hint(
+    conn: Connection, scope: Scope, match: Match, findings: Findings, left_out: int
+) -> str | None:
     if findings.total_matches:
         return None
-    query, hints = scope.query, []
+    hints = []
     if findings.text_files:
-        files = (
-            "1 text file holds"
-            if findings.text_files == 1
-            else f"{findings.text_files} text files hold"
-        )
+        many = findings.text_files
+        files = "1 text file holds" if many == 1 else f"{many} text files hold"
         hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
     elif scope.parts and not _has_files(conn, scope):
         hints.append(
@@ -32,19 +33,12 @@ def hint(conn: Connection, scope: Scope, findings: Findings, left_out: int) -> s
         )
     if left_out:
         hints.append(f"Every match lies in what skip leaves out ({left_out}).")
-    if (
-        not query.regex
-        and not query.whole_url
-        and any(map(_LOOKS_LIKE_REGEX.search, query.patterns))
-    ):
+    is_literal = not (match.regex or match.whole_url)
+    if is_literal and any(map(_LOOKS_LIKE_REGEX.search, match.patterns)):
         hints.append(
             "The pattern looks like a regex, but was taken literally: set regex (drop -F)."
         )
-    elif (
-        query.regex
-        and not hints
-        and any(re.search(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w", p) for p in query.patterns)
-    ):
+    elif match.regex and not hints and any(map(_LOOKS_LIKE_CODE.search, match.patterns)):
         hints.append("The pattern was read as a regex: for literal text add -F (unset regex).")
     if not scope.parts:
         hints.append(

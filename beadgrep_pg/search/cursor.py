@@ -4,10 +4,10 @@ import base64
 import hashlib
 import json
 from bisect import bisect_left
-from dataclasses import asdict, replace
 
-from beadgrep_pg.errors import BeadGrepError, require_text
-from beadgrep_pg.search.query import words
+from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.options.declare import declared, words
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.queries import literal
 
@@ -18,12 +18,13 @@ Key = tuple[int, str]
 class Cursor:
     """Every file up to `after` has been returned, but for the lines past those in `unfinished`."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, query: Query) -> None:
         self._scope = scope
+        self._query = query
         self.after: Key = (-1, "")
         self.unfinished: dict[Key, int] = {}
-        if scope.query.cursor:
-            self._decode(scope.query.cursor)
+        if query.cursor:
+            self._decode(query.cursor)
 
     def admits(self, key: Key) -> bool:
         return key > self.after or key in self.unfinished
@@ -38,11 +39,8 @@ class Cursor:
         names = self._names()
         places = [(self.after, 0), *self.unfinished.items()]
         listed = [self._digest(), *([names[rank], path, line] for (rank, path), line in places)]
-        return (
-            base64.urlsafe_b64encode(json.dumps(listed, ensure_ascii=False).encode())
-            .decode()
-            .rstrip("=")
-        )
+        text = json.dumps(listed, ensure_ascii=False)
+        return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
     def _decode(self, text: str) -> None:
         names = self._names()
@@ -58,8 +56,7 @@ class Cursor:
                 elif is_there:
                     self.unfinished[rank, require_text("cursor", path)] = int(line)
         except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
-            raise BeadGrepError(
-                "invalid_argument",
+            raise invalid(
                 "The cursor is not one of this search.",
                 "Pass a reply's next_cursor unchanged, with the same pattern and scope.",
             ) from None
@@ -70,20 +67,14 @@ class Cursor:
 
     def _digest(self) -> str:
         """Of the arguments that decide which lines match."""
-        query = replace(
-            self._scope.query,
-            cursor=None,
-            limit=1,
-            context=0,
-            before=None,
-            after=None,
-            then_ranked=False,
-            sync=True,
-            use_index=True,
-            stats=False,
-        )
-        values = [
-            value if isinstance(value, int) else words(value or None)
-            for value in asdict(query).values()
-        ]
+        values: list[object] = []
+        chosen = self._query.chosen()
+        for each in declared(Query):
+            value = getattr(self._query, each.name) if each.decides else each.default
+            # Cursors in use depend on this form: a place for each positional option, limit 1.
+            if each.is_positional:
+                value = 1 if each.name == "limit" else value
+                values.append(value if isinstance(value, int) else words(value or None))
+            elif each.decides and each.name in chosen:
+                values.append((each.name, chosen[each.name]))
         return hashlib.sha256(repr(values).encode()).hexdigest()[:8]

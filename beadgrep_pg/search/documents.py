@@ -1,14 +1,12 @@
 """Reading one document from the index."""
 
-from typing import Any
-
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import invalid, not_found
+from beadgrep_pg.replies import Document
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Fetcher
-from beadgrep_pg.search.places import Places
+from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.uri import make_uri
 
 MAX_CONTENT_BYTES = 256 * 2**10
 
@@ -18,26 +16,21 @@ def only_file(conn: Connection, scope: Scope) -> Found:
     rows = run(conn, scope.files("f.path, f.blob, f.is_document, f.problem"))
     part = scope.parts[0]
     if not rows:
-        raise BeadGrepError(
-            "not_found",
+        raise not_found(
             f"There is no document {part.file!r} in {part.vault.name}.",
             "Take its URI from a search.",
         )
     rank, path, blob, is_document, problem = rows[0]
     if problem:
-        raise BeadGrepError("not_found", f"{path!r} is not indexed: {problem}.")
+        raise not_found(f"{path!r} is not indexed: {problem}.")
     return Found(rank, path, blob, is_document)
 
 
-def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) -> dict[str, Any]:
+def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) -> Document:
     part, file, fetcher = scope.parts[0], only_file(conn, scope), Fetcher(conn, scope)
     [blob], [place] = fetcher.blobs([file], outlines=False), Places(conn, scope).of([file])
     if start_line > max(blob.lines, 1):
-        raise BeadGrepError(
-            "invalid_argument",
-            f"start_line is {start_line}.",
-            f"The document has {blob.lines} lines.",
-        )
+        raise invalid(f"start_line is {start_line}.", f"The document has {blob.lines} lines.")
     last = min(end_line or blob.lines, blob.lines)
     content: list[bytes] = []
     room = MAX_CONTENT_BYTES
@@ -51,10 +44,7 @@ def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) 
         if room < 0:
             break
     return {
-        "uri": make_uri(part.vault.name, file.path, file.is_document),
-        "vault": part.vault.name,
-        "path": file.path,
-        "title": blob.title or file.path.rpartition("/")[2],
+        **located(part, file, blob, place),
         "content": b"".join(content).decode(errors="ignore"),
         "current_commit": part.commit or part.vault.commit,
         "content_hash": blob.content_hash,
@@ -62,4 +52,4 @@ def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) 
         "start_line": start_line,
         "end_line": start_line + len(content) - 1,
         "truncated": room < 0,
-    } | ({"bead": place} if place else {})
+    }

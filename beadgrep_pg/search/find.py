@@ -85,15 +85,18 @@ class _Way(NamedTuple):
 def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     vault = group.first.vault
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
-    values = [array_text(group.vault_ids), vault.own_tables, *matcher[3:]]
+    values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
-    if vault.own_tables and scope.is_narrow(group.first):
+    if vault.layout.own and scope.is_narrow(group.first):
         sql = queries("search")
         size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
         files, line_count, blobs = run(conn, size)[0]
         if files < _FEW_FILES and (line_count < _FEW_LINES or way.method == "scan"):
             lines = sql["lines_of_blobs"].format(
-                blobs=integers(blobs), table=vault.lines_table, vault=vault.id, test=matcher.by_scan
+                blobs=integers(blobs),
+                table=vault.layout.lines,
+                vault=vault.id,
+                test=matcher.by_scan,
             )
             return _Way(lines, "scan", False)
     return way

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from beadgrep_pg.search.events import Line
+from beadgrep_pg.events import Around, Line, Span
 from beadgrep_pg.search.find import Found, run
-from beadgrep_pg.search.matcher import Matcher, Span, unmark
+from beadgrep_pg.search.matcher import Matcher, unmark
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import array_text, integers, queries
@@ -16,7 +16,7 @@ _BATCH_LINES = 4000
 _BATCH_BYTES = 16 * 2**20
 
 Kept = Mapping[tuple[int, str], Mapping[int, list[Span]]]
-"""By a file's rank and path, then by line: the matches that `skip` leaves."""
+"""By a file's rank and path, then by line: the hits that the filters leave."""
 Masks = Mapping[tuple[int, int], int]
 """By a file's index and a block: a bit for each of its 128 lines."""
 
@@ -81,11 +81,7 @@ class Fetcher:
         """For each file, the bytes of UTF-8 before each line."""
         rows = sorted(self._ask("line_sizes", [file for file, _ in batch], range(len(batch))))
         return [
-            list(
-                accumulate(
-                    (size + len(blob.ending(n)) for n, size in enumerate(sizes, 1)), initial=0
-                )
-            )
+            [0, *accumulate(size + len(blob.ending(n)) for n, size in enumerate(sizes, 1))]
             for (_, sizes), (_, blob) in zip(rows, batch, strict=True)
         ]
 
@@ -120,7 +116,7 @@ class Fetcher:
     ) -> list[Any]:
         """Run a named query once for each table of lines, on the rows that belong to it."""
         vaults = [self._parts[file.rank].vault for file in files]
-        tables = [vault.lines_table for vault in vaults]
+        tables = [vault.layout.lines for vault in vaults]
         by_table = defaultdict(list)
         for row, index in enumerate(indexes):
             by_table[tables[index]].append(row)
@@ -151,17 +147,12 @@ class Reader:
     """Hits and their context."""
 
     def __init__(
-        self,
-        fetcher: Fetcher,
-        scope: Scope,
-        matcher: Matcher,
-        kept: Kept | None = None,
-        around: tuple[int, int] = (0, 0),
+        self, fetcher: Fetcher, matcher: Matcher, invert: bool, kept: Kept | None, around: Around
     ) -> None:
         self._fetcher = fetcher
         self._test = matcher.by_scan
-        self._invert = scope.query.invert
-        self._text = "text" if self._invert else matcher.marked()
+        self._invert = invert
+        self._text = "text" if invert else matcher.marked()
         self._kept = kept
         self._before, self._after = around
 
@@ -182,14 +173,14 @@ class Reader:
             if len(some) == 1 and some[0].matches * per_hit > _BATCH_LINES:
                 lines = [self._in_runs(some[0], (shown or {}).get(some[0][:2], 0))]
             else:
-                hits = self.hits(some, [file.hit_blocks() for file in some])
+                hits = self._hits(some, [file.hit_blocks() for file in some])
                 lines = self._with_context(some, hits, [(0, 0, None)] * len(some))
             if offsets:
                 starts = self._fetcher.offsets(batch)
                 lines = list(map(_with_offsets, lines, [blob for _, blob in batch], starts))
             yield from ((file, blob, own) for (file, blob), own in zip(batch, lines, strict=True))
 
-    def hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
+    def _hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
         wanted = {
             (index, block): files[index].offsets % 2**64 * (2**64 + 1)
             for index, own in enumerate(blocks)
@@ -211,13 +202,11 @@ class Reader:
         step = _BATCH_LINES // 128
         done = 0  # The last hit so far. Its context follows with the next run, which may hold hits.
         for start in range(0, len(blocks), step):
-            [hits] = self.hits([file], [blocks[start : start + step]])
+            [hits] = self._hits([file], [blocks[start : start + step]])
             if hits:
-                last = hits[-1]["line"]
-                yield from self._with_context(
-                    [file], [hits], [(done, done and done + self._after, last)]
-                )[0]
-                done = last
+                bounds = done, done and done + self._after, hits[-1]["line"]
+                done = hits[-1]["line"]
+                yield from self._with_context([file], [hits], [bounds])[0]
         yield from self._with_context([file], [[]], [(done, done + self._after, None)])[0]
 
     def _with_context(

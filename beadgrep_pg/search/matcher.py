@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from beadgrep_pg.search.query import Query
+from beadgrep_pg.events import Span
+from beadgrep_pg.options.match import Match
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import literal
+from beadgrep_pg.store.queries import literal, queries
 
-Span = tuple[int, int]
+LAZY_MIXED = (
+    "The pattern mixes a lazy quantifier with greedy ones or with alternation, and PostgreSQL "
+    "makes all of it lazy or all of it greedy.",
+    'Say what the lazy part may hold instead: "[^"]*" for ".*?".',
+)
 
 
 class Matcher(NamedTuple):
@@ -29,14 +34,13 @@ class Matcher(NamedTuple):
         return f"regexp_replace(text, {literal(self.regex)}, {literal(marks)}, 'g')"
 
 
-def compile_query(conn: Connection, query: Query) -> Matcher:
-    flags = (query.regex, query.case_sensitive, query.smart_case, query.word, query.whole_url)
-    statement = "SELECT * FROM compile_pattern(%s::text[], %s, %s, %s, %s, %s)"
-    matcher = Matcher._make(conn.execute(statement, [list(query.patterns), *flags]).fetchall()[0])
-    if query.use_index and not query.invert:
+def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
+    asked = vars(match) | {"pattern": list(match.patterns)}
+    matcher = Matcher._make(conn.execute(queries("search")["compile"], asked).fetchall()[0])
+    if use_index and not match.invert:
         return matcher
-    scan = matcher.by_scan if query.use_index else f"textregexeq(text, {literal(matcher.regex)})"
-    by_scan = f"NOT ({scan})" if query.invert else scan
+    scan = matcher.by_scan if use_index else f"textregexeq(text, {literal(matcher.regex)})"
+    by_scan = f"NOT ({scan})" if match.invert else scan
     return matcher._replace(by_scan=by_scan, by_trigrams=None, by_pairs=None)
 
 

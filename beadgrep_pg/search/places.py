@@ -2,19 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from beadgrep_pg.beads.disk import read_bead
 from beadgrep_pg.beads.layout import ABOUT, COMMONS, GUID, Bead, labels, locate
 from beadgrep_pg.beads.slug import choose_bead, slug_of
-from beadgrep_pg.search.events import Place
+from beadgrep_pg.replies import Located, Place
 from beadgrep_pg.search.find import Found, run
-from beadgrep_pg.search.lines import Fetcher
-from beadgrep_pg.search.scope import Scope, allowed
+from beadgrep_pg.search.lines import Blob, Fetcher
+from beadgrep_pg.search.scope import Part, Scope, allowed
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import literal
+from beadgrep_pg.uri import make_uri
 
 _Key = tuple[int, str, str]
 """A part's rank, and a bead's folder and GUID as `locate` gives them."""
+
+
+def with_bead(conn: Connection, scope: Scope) -> Scope:
+    """`scope`, narrowed to the bead that it names."""
+    if not scope.where.bead or scope.bead:
+        return scope
+    everywhere = replace(scope, where=replace(scope.where, kind=None, glob=None))
+    return replace(scope, bead=Places(conn, everywhere).choose(scope.where.bead))
+
+
+def located(part: Part, file: Found, blob: Blob, place: Place | None) -> Located:
+    """How any reply names a file."""
+    named: Located = {
+        "uri": make_uri(part.vault.name, file.path, file.is_document),
+        "vault": part.vault.name,
+        "path": part.shown(file.path),
+        "title": blob.title or file.path.rpartition("/")[2],
+    }
+    return {**named, "bead": place} if place else named
 
 
 class Places:
@@ -25,15 +47,15 @@ class Places:
 
     def of(self, files: Sequence[Found]) -> list[Place | None]:
         parts = self._scope.parts
-        located = [locate(parts[file.rank].bead_path(file.path)) for file in files]
+        found = [locate(parts[file.rank].bead_path(file.path)) for file in files]
         keys = [
             where and (file.rank, where[0], where[1])
-            for file, where in zip(files, located, strict=True)
+            for file, where in zip(files, found, strict=True)
         ]
         self._load({key for key in keys if key} - self._beads.keys())
         return [
             self._beads[key].place(where) if key and where else None
-            for key, where in zip(keys, located, strict=True)
+            for key, where in zip(keys, found, strict=True)
         ]
 
     def choose(self, wanted: str) -> str:
@@ -59,10 +81,8 @@ class Places:
         by_rank = defaultdict(list)
         for key in keys:
             part = self._scope.parts[key[0]]
-            if len(part.lead) > len(key[1]) + 1 and self._scope.caller.is_operator:
+            if len(part.lead) > len(key[1]) + 1 and self._scope.caller.sees_host:
                 # The vault is only a piece of the bead.
-                from beadgrep_pg.beads.disk import read_bead
-
                 above = part.vault.source.rpartition(f"/{COMMONS}/")[0]
                 self._beads[key] = read_bead(Path(above, key[1]), key[2])
             else:

@@ -5,15 +5,16 @@ import re
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.prose.words import plain_words
+from beadgrep_pg.replies import Ranked, RankedResult
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Fetcher
-from beadgrep_pg.search.places import Places
+from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
-from beadgrep_pg.uri import make_uri
 
 MAX_WORDS = 32
 _SPELLINGS = 5
@@ -27,17 +28,17 @@ class _Term(NamedTuple):
     weight: float
 
 
-def fallback(conn: Connection, scope: Scope) -> dict[str, Any]:
+def fallback(conn: Connection, scope: Scope, query: Query) -> Ranked:
     """Ranked results for the words of a pattern that matched nothing."""
-    text = " ".join(scope.query.patterns)
-    if scope.query.regex:
+    text = " ".join(query.patterns)
+    if query.regex:
         text = re.sub(r"\\[A-Za-z]|\[[^]]*\]|\{[\d,]*\}|\(\?\w*", " ", text)
-    return rank(conn, scope, text)
+    return rank(conn, scope, text, query.limit)
 
 
-def rank(conn: Connection, scope: Scope, text: str) -> dict[str, Any]:
+def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
     typed = list(dict.fromkeys(plain_words(text).split()))
-    reply: dict[str, Any] = {"query": text, "total": 0, "returned": 0, "results": []}
+    reply: Ranked = {"query": text, "total": 0, "returned": 0, "results": []}
     if len(typed) > MAX_WORDS:
         reply["hint"] = f"Only the first {MAX_WORDS} words were used."
         del typed[MAX_WORDS:]
@@ -48,7 +49,7 @@ def rank(conn: Connection, scope: Scope, text: str) -> dict[str, Any]:
         positions=integers(range(len(terms))),
         words=integers(typed.index(term.typed) for term in terms),
         weights=f"ARRAY{[term.weight for term in terms]}::float[]",
-        limit=scope.query.limit,
+        limit=limit,
     )
     rows = _ask(conn, scope, [term.spelling for term in terms], best)
     if not rows:
@@ -59,28 +60,22 @@ def rank(conn: Connection, scope: Scope, text: str) -> dict[str, Any]:
     )
     for row, file, blob, place in described:
         part = scope.parts[file.rank]
-        statement = queries("ranked")["best_line"].format(table=part.vault.lines_table)
+        statement = queries("ranked")["best_line"].format(table=part.vault.layout.lines)
         wanted = [stems[terms[index].spelling] for index in row[5]]
         found = conn.execute(statement, [part.vault.id, file.blob, wanted], prepare=False)
         line, shown = found.fetchone() or (1, "")
-        reply["results"].append(
-            {
-                "uri": make_uri(part.vault.name, file.path, True),
-                "vault": part.vault.name,
-                "path": part.shown(file.path),
-                "title": blob.title or file.path.rpartition("/")[2],
-                "score": round(row[3], 4),
-                "matched_section": sections(json.loads(blob.outline or "[]"), [line])[0] or shown,
-                "line": line,
-                "text": shown,
-            }
-            | ({"bead": place} if place else {})
-            | ({} if part.named is None else {"named": part.named})
-        )
+        result: RankedResult = {
+            **located(part, file, blob, place),
+            "score": round(row[3], 4),
+            "matched_section": sections(json.loads(blob.outline or "[]"), [line])[0] or shown,
+            "line": line,
+            "text": shown,
+        }
+        reply["results"].append(result if part.named is None else {**result, "named": part.named})
     used = [terms[index] for index in rows[0][5]]
     if corrections := {term.typed: term.spelling for term in used if term.typed != term.spelling}:
         reply["corrections"] = corrections
-    return reply | {"total": rows[0][4], "returned": len(rows)}
+    return {**reply, "total": rows[0][4], "returned": len(rows)}
 
 
 def _terms(conn: Connection, scope: Scope, typed: list[str]) -> tuple[list[_Term], dict[str, str]]:

@@ -1,15 +1,16 @@
 """The three shapes of a reply, each within its bounds."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TypeVar
 
-from beadgrep_pg.beads.records import with_context
+from beadgrep_pg.events import Line, with_context
+from beadgrep_pg.options.page import Page
 from beadgrep_pg.prose.outline import sections
-from beadgrep_pg.search.events import Line, Place
+from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
 from beadgrep_pg.search.find import Found
-from beadgrep_pg.search.lines import Blob, Reader
-from beadgrep_pg.search.query import Query
+from beadgrep_pg.search.lines import Blob
+from beadgrep_pg.search.places import located
 from beadgrep_pg.search.run import Search
 
 LIMITS = {
@@ -24,20 +25,18 @@ _MAX_SPANS = 100
 _Item = TypeVar("_Item")
 
 
-def files_to_fetch(query: Query) -> int:
+def files_to_fetch(page: Page) -> int:
     """One more than a reply can hold, which shows whether it was cut."""
-    is_list = query.count_only or query.files_with_matches
-    return (MAX_LIST_BYTES // len("akb://v/doc/x") if is_list else query.limit) + 1
+    return (MAX_LIST_BYTES // len("akb://v/doc/x") if page.is_list else page.limit) + 1
 
 
-def reply(search: Search) -> dict[str, Any]:
-    query = search.scope.query
-    shape = (
-        _listing(search) if query.count_only or query.files_with_matches else _Page(search).build()
-    )
-    pattern = query.patterns[0] if len(query.patterns) == 1 else list(query.patterns)
-    remarks = search.remarks()
-    return {"pattern": pattern, "regex": query.regex} | shape | remarks
+def cut(reasons: Collection[str], resources: int, hint: str) -> Cut:
+    """What any reply says when it does not hold everything."""
+    return {
+        "truncated": True,
+        "truncation": {"reasons": sorted(reasons), "limits": {"resources": resources} | LIMITS},
+        "hint": hint,
+    }
 
 
 def within_bytes(items: Sequence[_Item], size: Callable[[_Item], int]) -> Sequence[_Item]:
@@ -50,54 +49,43 @@ def within_bytes(items: Sequence[_Item], size: Callable[[_Item], int]) -> Sequen
     return items
 
 
-def _listing(search: Search) -> dict[str, Any]:
+def listing(search: Search) -> Counts | Files:
     counted = [(search.uri(file), file.matches) for file in search.files]
     listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
-    findings = search.findings
-    shape: dict[str, Any]
-    if search.scope.query.count_only:
-        shape = {
-            "total_matches": findings.total_matches,
-            "total_docs": findings.total_docs,
-            "by_doc": dict(listed),
-        }
-    else:
-        shape = {"n_files": findings.total_docs, "files": [uri for uri, _ in listed]}
+    rest: Cut = {}
     if len(listed) < len(counted):
         search.cursor.after = search.files[len(listed) - 1][:2]
-        shape |= _cut(search, {"resource_limit"}, len(listed))
-    return shape
+        rest = _continued(search, {"resource_limit"}, len(listed))
+    if search.query.count_only:
+        return Counts({**_reply(search), **search.totals, "by_doc": dict(listed), **rest})
+    files = [uri for uri, _ in listed]
+    return Files({**_reply(search), "n_files": search.totals["total_docs"], "files": files, **rest})
 
 
-def _cut(search: Search, reasons: set[str], resources: int) -> dict[str, Any]:
-    truncation = {"reasons": sorted(reasons), "limits": {"resources": resources} | LIMITS}
+def hits(search: Search) -> Hits:
+    return _Page(search).build()
+
+
+def _reply(search: Search) -> Reply:
+    return {"pattern": search.query.as_given, "regex": search.query.regex, **search.remarks()}
+
+
+def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
     if reasons == {"snippet_byte_limit"}:
-        return {
-            "truncated": True,
-            "truncation": truncation,
-            "hint": "Long lines are cut to a window around the match.",
-        }
-    return {
-        "truncated": True,
-        "truncation": truncation,
-        "next_cursor": search.cursor.encode(),
-        "hint": (
-            "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."
-        ),
-    }
+        return cut(reasons, resources, "Long lines are cut to a window around the match.")
+    hint = "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."
+    return {**cut(reasons, resources, hint), "next_cursor": search.cursor.encode()}
 
 
 class _Page:
     def __init__(self, search: Search) -> None:
         self._search = search
-        self._query = search.scope.query
-        self._reader = Reader(
-            search.fetcher, search.scope, search.matcher, search.kept, self._query.around
-        )
+        self._query = search.query
+        self._reader = search.reader(search.query.around)
         self._reasons: set[str] = set()
         self._matches = self._bytes = 0
 
-    def build(self) -> dict[str, Any]:
+    def build(self) -> Hits:
         search, cursor = self._search, self._search.cursor
         files = search.files[: self._query.limit]
         if len(search.files) > len(files):
@@ -121,18 +109,17 @@ class _Page:
                     cursor.unfinished[file[:2]] = matches[-1]["line"]
             if self._reasons & {"total_match_limit", "total_snippet_byte_limit"}:
                 break
-        counts = {
+        rest: Cut = {"truncated": False}
+        if self._reasons:
+            rest = _continued(search, self._reasons, self._query.limit)
+        return {
+            **_reply(search),
             "returned_docs": len(results),
             "returned_matches": self._matches,
-            "total_docs": search.findings.total_docs,
-            "total_matches": search.findings.total_matches,
+            **search.totals,
+            **rest,
+            "results": results,
         }
-        cut = (
-            _cut(search, self._reasons, self._query.limit)
-            if self._reasons
-            else {"truncated": False}
-        )
-        return counts | cut | {"results": results}
 
     def _hits(
         self, files: list[Found], blobs: list[Blob]
@@ -144,9 +131,9 @@ class _Page:
 
     def _take(
         self, file: Found, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]
-    ) -> tuple[list[dict[str, Any]], bool]:
+    ) -> tuple[list[Match], bool]:
         """The matches that fit, and whether those were all."""
-        matches: list[dict[str, Any]] = []
+        matches: list[Match] = []
         own_bytes = 0
         for line, context in hits:
             match, size, is_cut = _match(line, context)
@@ -168,33 +155,25 @@ class _Page:
             self._matches += 1
         return matches, True
 
-    def _result(
-        self, file: Found, blob: Blob, place: Place | None, matches: list[dict[str, Any]]
-    ) -> dict[str, Any]:
-        part = self._search.scope.parts[file.rank]
-        path = part.shown(file.path)
-        collection, _, name = path.rpartition("/")
+    def _result(self, file: Found, blob: Blob, place: Place | None, matches: list[Match]) -> Result:
+        named = located(self._search.scope.parts[file.rank], file, blob, place)
         if blob.outline:
             chains = sections(json.loads(blob.outline), [match["line"] for match in matches])
             for match, chain in zip(matches, chains, strict=True):
                 match["section"] = chain
         return {
-            "uri": self._search.uri(file),
-            "vault": part.vault.name,
-            "collection": collection,
-            "path": path,
-            "title": blob.title or name,
+            **named,
+            "collection": named["path"].rpartition("/")[0],
             "payload_placement": "pg-lines-v1",
             "resource_type": "document" if file.is_document else "file",
             "revision": blob.oid,
             "content_hash": blob.content_hash,
             "total_matches": file.matches,
-            **({"bead": place} if place else {}),
             "matches": matches,
         }
 
 
-def _match(line: Line, context: list[Line]) -> tuple[dict[str, Any], int, bool]:
+def _match(line: Line, context: list[Line]) -> tuple[Match, int, bool]:
     """A hit as a reply shows it, the bytes of its text, and whether any of that was cut."""
     start = line["spans"][0][0] if line["spans"] else 0
     offset, text, size = _window(line["text"], start)
@@ -204,7 +183,7 @@ def _match(line: Line, context: list[Line]) -> tuple[dict[str, Any], int, bool]:
         spans = [
             (a - offset, min(b - offset, len(text))) for a, b in spans if a - offset <= len(text)
         ]
-    match: dict[str, Any] = {
+    match: Match = {
         "line": line["line"],
         "col": start + 1,
         "section": "",

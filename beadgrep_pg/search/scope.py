@@ -9,7 +9,8 @@ from typing import NamedTuple
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, GUID
 from beadgrep_pg.globs import escape, glob_regex
-from beadgrep_pg.search.query import Query, words
+from beadgrep_pg.options.declare import words
+from beadgrep_pg.options.where import Where
 from beadgrep_pg.store.queries import integers, literal
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, join
@@ -90,16 +91,19 @@ class Group(NamedTuple):
 class Scope:
     parts: Sequence[Part]
     """In the order of the results."""
-    query: Query
     caller: Caller
+    where: Where = Where()
     bead: str | None = None
-    """The GUID that `query.bead` names."""
+    """The GUID that `where.bead` names."""
+    warnings: Sequence[str] = ()
+    """About vaults that are behind, or were left out."""
+    freshness_ms: float = 0
 
     @cached_property
     def groups(self) -> list[Group]:
         alike = defaultdict(list)
         for rank, part in enumerate(self.parts):
-            alike[part.vault.own_tables, part.lead, part[1:]].append(rank)
+            alike[part.vault.layout, part.lead, part[1:]].append(rank)
         return [
             Group(ranks, [self.parts[r].vault.id for r in ranks], first, self._condition(first))
             for ranks in alike.values()
@@ -110,30 +114,30 @@ class Scope:
     def wanted(self) -> str:
         """Whether `f` is of the kind to search. A file that was named always is."""
         named = [rank for rank, part in enumerate(self.parts) if part.file]
-        if self.query.include_text_files:
+        if self.where.include_text_files:
             return "true"
         return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
 
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
-        narrowed = self.query.collection or self.bead or self.caller.is_narrowed
+        narrowed = self.where.collection or self.bead or self.caller.is_narrowed
         return bool(part.root or part.file or narrowed)
 
     def _condition(self, part: Part) -> str:
-        query = self.query
-        folder = join(part.root, clean_path(query.collection or ""))
+        where = self.where
+        folder = join(part.root, clean_path(where.collection or ""))
         tests = [allowed(part, self.caller), within(folder)]
         if part.file:
             tests.append(f"f.path = {literal(part.file)}")
         tests += [f"NOT (f.path = {literal(path)} OR {within(path)})" for path in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
-        if kinds := words(query.kind):
+        if kinds := words(where.kind):
             inner = rf"^(?:.*/)?\.agents/{GUID}(/.*)"
             inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
-        if (globs := words(query.glob)) and not part.file:
+        if (globs := words(where.glob)) and not part.file:
             tests.append(_globs(_below(part.root), globs))
         return " AND ".join(test for test in tests if test != "true") or "true"
 

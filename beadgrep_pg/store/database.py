@@ -106,12 +106,12 @@ class Database:
             yield conn
 
     @contextmanager
-    def snapshot(self, cancel: Cancellation | None = None) -> Iterator[Connection]:
+    def snapshot(self, cancel: Cancellation, timeout_ms: int) -> Iterator[Connection]:
         """A read-only transaction that sees one moment, under the search timeout."""
-        with self.connection() as conn, (cancel or Cancellation()).covering(conn):
+        with self.connection() as conn, cancel.covering(conn):
             conn.execute(
                 "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
-                f"SET LOCAL statement_timeout = {self.settings.timeout_ms}"
+                f"SET LOCAL statement_timeout = {timeout_ms}"
             )
             yield conn
 

@@ -40,10 +40,6 @@ class Vault(NamedTuple):
     def layout(self) -> Layout:
         return Layout(self.own_tables)
 
-    @property
-    def lines_table(self) -> str:
-        return self.layout.lines
-
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
 _COLUMNS = ", ".join((*Vault._fields[:-1], _UNSETTLED))

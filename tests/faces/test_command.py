@@ -32,7 +32,7 @@ def ripgrep(*args):
     "args",
     [
         "word .",
-        "word sub a.md",
+        "word a.md sub",
         "-c word .",
         "-c word a.md",
         "-l word sub/",
@@ -48,13 +48,20 @@ def ripgrep(*args):
         "-g b.* word .",
         "-q word .",
         "absent .",
+        "-x two|three .",
+        "-x -F -c end .",
+        "-x -w -v one .",
     ],
 )
 def test_output_is_ripgreps(here, bead_grep, args):
     expected = ripgrep(*args.split()).replace("\r", "")
     ran = bead_grep(*args.split())
-    assert sorted(ran.out.split("\n")) == sorted(expected.split("\n"))
+    assert ran.out == expected
     assert ran.code == ("absent" in args)
+
+
+def test_results_are_in_path_order_however_the_paths_were_given(here, bead_grep):
+    assert bead_grep("-l", "word", "sub", "a.md").out == "a.md\nsub/b.md\n"
 
 
 def test_vimgrep_and_rg_json_are_ripgreps(here, bead_grep):
@@ -196,3 +203,19 @@ def test_a_repository_inside_a_searched_folder_keeps_its_history(here, bead_grep
     bead_grep("word", "..")
     assert bead_grep("--at", "HEAD", "committed", "inner").out == "inner/a.md:1:committed\n"
     assert bead_grep("-g", "*.txt", "word", "a.md").code == 0
+
+
+def test_a_search_warns_where_a_lazy_quantifier_is_made_greedy(here, bead_grep):
+    write(here, {"q.md": 'say "a" and "b"\n'})
+    assert "mixes a lazy quantifier" in bead_grep("-o", r'\w+ ".*?"', ".").err
+    assert "mixes a lazy quantifier" in bead_grep("-o", "-c", r'\w+ ".*?"', ".").err
+    assert bead_grep("-c", r'\w+ ".*?"', ".").err == bead_grep("-o", '".*?"', ".").err == ""
+
+
+def test_a_table_lines_up_wide_characters(add, service, bead_vault):
+    add({"a.md": "x\n"})
+    service.grant("山田", "v", "reader")
+    service.grant("abcd", "v", "reader")
+    service.create_token("山田"), service.create_token("abcd")
+    rows = bead_vault("token", "list").out.splitlines()[1:]
+    assert len({row.replace("山田", "abcd")[8:] for row in rows}) == 1

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from beadgrep_pg.prose.outline import headings
-from beadgrep_pg.prose.regions import outside
+from beadgrep_pg.prose.regions import touching
 
 
 @pytest.mark.parametrize(
@@ -23,16 +23,9 @@ from beadgrep_pg.prose.regions import outside
     ],
 )
 def test_only_prose_is_kept(text):
-    def spans(pattern):
-        found = {
-            n: [m.span() for m in re.finditer(pattern, line)]
-            for n, line in enumerate(text.split("\n"), 1)
-        }
-        return {n: own for n, own in found.items() if own}
-
-    assert outside(
-        text + "\n", ("code", "urls", "frontmatter"), spans("KEEP|skip"), markdown=True
-    ) == spans("KEEP")
+    found = list(re.finditer("KEEP|skip", text))
+    kinds, spans = ("code", "urls", "frontmatter"), [each.span() for each in found]
+    assert touching(text + "\n", kinds, spans, markdown=True) == [m[0] == "skip" for m in found]
 
 
 def test_headings_leave_out_code_and_front_matter():

@@ -159,7 +159,7 @@ def test_a_fault_in_the_file_says_where(service, add, campaign, rules, words):
     ],
 )
 def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, saved):
-    assert read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", exact_case=True) == (
+    assert read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", {}) == (
         ("a,1", "b"),
         ("café", "d"),
     )
@@ -180,7 +180,7 @@ def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, saved):
 )
 def test_a_bad_table_says_where(tmp_path, saved, words):
     with refused("invalid_argument", words):
-        read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", exact_case=False)
+        read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", {ord("A"): ord("a")})
 
 
 def test_a_whole_url_may_follow_anything_but_another_url(service, add):

@@ -1,6 +1,7 @@
 """`bead-vault grant`, `revoke`, `user` and `token`."""
 
 from datetime import timedelta
+from typing import Any
 
 import click
 
@@ -50,26 +51,10 @@ def tokens() -> None:
 @click.option("--bead", help="Narrow it to one bead.")
 @click.option("--read-only", is_flag=True, help="Narrow it to reading.")
 @click.option("--expires", type=Duration(), help="How long it lasts, as in 30d.")
-def create(
-    user: str,
-    vault: str | None,
-    collection: str | None,
-    bead: str | None,
-    read_only: bool,
-    expires: float | None,
-) -> None:
+def create(expires: float | None, **narrowing: Any) -> None:
     """Print a new token, once."""
     lifetime = timedelta(seconds=expires) if expires else None
-    console.echo(
-        service().create_token(
-            user,
-            vault=vault,
-            collection=collection,
-            bead=bead,
-            read_only=read_only,
-            expires=lifetime,
-        )
-    )
+    console.echo(service().create_token(expires=lifetime, **narrowing))
 
 
 @tokens.command("list")
@@ -79,10 +64,8 @@ def list_tokens(as_json: bool) -> None:
     listed = service().list_tokens()
     if as_json:
         return console.print_json(listed)
-    columns = ("id", "user", "vault", "collection", "bead", "read_only", "expires_at")
-    console.print_table(
-        [name.upper() for name in columns], ([row[name] for name in columns] for row in listed)
-    )
+    keys = ("id", "user", "vault", "collection", "bead", "read_only", "expires_at")
+    console.print_rows(listed, keys, read_only="read_only", expires_at="expires_at")
 
 
 @tokens.command("revoke")

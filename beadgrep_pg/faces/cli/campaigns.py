@@ -1,13 +1,16 @@
 """`bead-vault campaign` and `undo`."""
 
 import shlex
-from typing import Any
 
 import click
 
-from beadgrep_pg.faces.cli import console, hits
-from beadgrep_pg.faces.cli.hits import counted
+from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.shared import as_json, service
+from beadgrep_pg.faces.output import text
+from beadgrep_pg.faces.output.style import Style, counted
+from beadgrep_pg.replies import CampaignPlan, Diff
+
+_LEFT_ALONE = "was edited meanwhile, and is left alone."
 
 
 @click.group()
@@ -22,14 +25,14 @@ def plan(file: str, as_json: bool) -> None:
     """Show what a campaign file would change. Nothing is written."""
     if as_json:
         return console.print_json(service().plan_campaign(file))
-    style = hits.Style(console.wants_colour(), console.is_terminal())
+    style = Style(console.wants_colour(), console.is_terminal())
     vaults: list[str] = []
 
-    def show(entry: dict[str, Any]) -> None:
+    def show(entry: Diff) -> None:
         if (vault := entry["uri"].split("/")[2]) not in vaults:
             vaults.append(vault)
             console.echo(f"Vault {vault}")
-        console.write(hits.diff(entry, style))
+        console.write(text.diff(entry, style))
 
     planned = service().plan_campaign(file, on_diff=show)
     _print_counts(planned)
@@ -53,26 +56,20 @@ def apply(file: str, plan_id: str | None, as_json: bool) -> None:
         console.echo(f"To undo it: bead-vault undo {' '.join(ids)}")
 
 
-def _print_counts(summary: dict[str, Any]) -> None:
+def _print_counts(summary: CampaignPlan) -> None:
     rows = [
-        (
-            result["vault"],
-            f"{number}. {rule['label']}",
-            rule["documents"],
-            rule["matches"],
-            rule["skipped_matches"],
-        )
+        {**rule, "vault": result["vault"], "rule": f"{number}. {rule['label']}"}
         for result in summary["vaults"]
         for number, rule in enumerate(result["rules"], 1)
     ]
-    console.print_table(("VAULT", "RULE", "DOCUMENTS", "MATCHES", "SKIPPED"), rows)
+    keys = ("vault", "rule", "documents", "matches", "skipped_matches")
+    console.print_rows(rows, keys, skipped_matches="skipped")
     for rule in summary["unmatched_rules"]:
         console.echo(f"Rule {rule['rule']} matches nothing: {rule['label']}")
-    for rule in summary["unmatched_rows"]:
-        shown = ", ".join(rule["rows"][:10]) + (", …" if len(rule["rows"]) > 10 else "")
-        console.echo(
-            f"Rule {rule['rule']} has {counted(len(rule['rows']), 'row')} with no match: {shown}"
-        )
+    for idle in summary["unmatched_rows"]:
+        shown = ", ".join(idle["rows"][:10]) + (", …" if len(idle["rows"]) > 10 else "")
+        some = counted(len(idle["rows"]), "row")
+        console.echo(f"Rule {idle['rule']} has {some} with no match: {shown}")
     for result in summary["vaults"]:
         changed = counted(result["changed_docs"], "document")
         state = f"{changed} to change."
@@ -84,13 +81,8 @@ def _print_counts(summary: dict[str, Any]) -> None:
         elif result["campaign_id"]:
             state = f"{changed} changed, as campaign {result['campaign_id']}."
         console.echo(f"{result['vault']}: {state}")
-        for warning in (
-            *result["warnings"],
-            *(
-                f"{path} was edited meanwhile, and is left alone."
-                for path in result.get("left_alone", ())
-            ),
-        ):
+        left = (f"{path} {_LEFT_ALONE}" for path in result.get("left_alone", ()))
+        for warning in (*result["warnings"], *left):
             console.note(f"warning: {result['vault']}: {warning}")
 
 
@@ -103,19 +95,9 @@ def list_campaigns(vault: str | None, limit: int, as_json: bool) -> None:
     listed = service().campaigns(vault, limit=limit)
     if as_json:
         return console.print_json(listed)
-    rows = [
-        (
-            c["id"],
-            c["vault"],
-            c["created_at"],
-            c["author"],
-            "undone" if c["undone_by"] else c["state"],
-            c["documents"],
-            c["name"],
-        )
-        for c in listed
-    ]
-    console.print_table(("ID", "VAULT", "WHEN", "WHO", "STATE", "DOCUMENTS", "NAME"), rows)
+    rows = [c | {"state": "undone"} if c["undone_by"] else c for c in listed]
+    keys = ("id", "vault", "created_at", "author", "state", "documents", "name")
+    console.print_rows(rows, keys, created_at="when", author="who")
 
 
 @campaign.command()
@@ -130,27 +112,17 @@ def show(campaign_id: str, as_json: bool) -> None:
         found = page | {"replacements": found["replacements"] + page["replacements"]}
     if as_json:
         return console.print_json(found)
-    for key in (
-        "id",
-        "vault",
-        "name",
-        "author",
-        "created_at",
-        "state",
-        "undoes",
-        "undone_by",
-        "left_alone",
-    ):
-        if found.get(key):
-            console.echo(f"{key.replace('_', ' ') + ':':<12} {found[key]}")
+    keys = ("id", "vault", "name", "author", "created_at", "state", "undoes", "undone_by")
+    for key in (*keys, "left_alone"):
+        if value := found.get(key):
+            console.echo(f"{key.replace('_', ' ') + ':':<12} {value}")
     for rule in found["rules"]:
-        console.echo(
-            "rule:        "
-            + ", ".join(f"{k} = {len(v) if k == 'rows' else v!r}" for k, v in rule.items())
+        said = (
+            f"{k} = {len(v) if k == 'rows' and isinstance(v, list) else v!r}"
+            for k, v in rule.items()
         )
-    console.print_table(
-        ("COMMIT", "PATH"), ((row["commit"], row["path"]) for row in found["replacements"])
-    )
+        console.echo(f"rule:        {', '.join(said)}")
+    console.print_rows(found["replacements"], ("commit", "path"))
 
 
 @click.command()
@@ -160,12 +132,8 @@ def undo(ids: tuple[str, ...], as_json: bool) -> None:
     """Add commits that take campaigns back, each all or nothing."""
     backend = service()
     # Newest first, since a later campaign may have changed what an earlier one wrote.
-    order = sorted(
-        map(backend.campaign, dict.fromkeys(ids)),
-        key=lambda found: found["created_at"],
-        reverse=True,
-    )
-    for found in order:
+    listed = map(backend.campaign, dict.fromkeys(ids))
+    for found in sorted(listed, key=lambda found: found["created_at"], reverse=True):
         undone = backend.undo(found["id"])
         if as_json:
             console.print_json(undone)
@@ -177,7 +145,7 @@ def undo(ids: tuple[str, ...], as_json: bool) -> None:
                 f"{undone['campaign_id']}."
             )
         for path in undone.get("left_alone", ()):
-            console.note(f"warning: {path} was edited meanwhile, and is left alone.")
+            console.note(f"warning: {path} {_LEFT_ALONE}")
 
 
 COMMANDS = (campaign, undo)

@@ -1,30 +1,25 @@
 """What every command shares: safe output, one-line errors and exit codes."""
 
 import gc
+import json
 import os
-import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn, TextIO
 
 import click
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.output.style import CONTROL, harmless
 
-# What can move the cursor, start an escape sequence or reorder the text around it.
-_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _BATCH = 512
-
-
-def harmless(text: str) -> str:
-    """One line of someone's text, with each control character spelled out."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def harmless_json(line: str) -> str:
     """The same JSON value, with the control characters that JSON allows escaped too."""
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1]) + "\n"
+    return CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1]) + "\n"
 
 
 def is_terminal() -> bool:
@@ -66,18 +61,19 @@ def write_json_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(value: Any) -> None:
-    import json
-
     indent = 2 if sys.stdout.isatty() else None
     text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     write_json_lines(line + "\n" for line in text.split("\n"))
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_rows(rows: Iterable[Mapping[str, object]], keys: Sequence[str], **headings: str) -> None:
     """Aligned columns that are never cut or wrapped, so that each row stays one line."""
-    cells = [list(headers), *([harmless("-" if v is None else str(v)) for v in r] for r in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    write("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[headings.get(key, key.replace("_", " ")).upper() for key in keys]]
+    cells += ([harmless("-" if r[key] is None else str(r[key])) for key in keys] for r in rows)
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    write("  ".join(map(set_cell_size, row, widths)).rstrip() + "\n" for row in cells)
 
 
 def wants_colour(choice: str = "auto") -> bool:

@@ -1,14 +1,16 @@
 """The `bead-grep-format` command: ripgrep's JSON in, citations or records out."""
 
 import sys
+from operator import itemgetter
 
 import click
 
-from beadgrep_pg.beads import ripgrep, streams
-from beadgrep_pg.faces.cli import console, hits
+from beadgrep_pg.faces.cli import console, ripgrep
+from beadgrep_pg.faces.output import streams, text
+from beadgrep_pg.faces.output.style import Style, View
 
 
-@click.command("bead-grep-format", context_settings={"help_option_names": ["-h", "--help"]})
+@click.command("bead-grep-format", context_settings=console.HELP)
 @click.option("--json", "as_json", is_flag=True, help="Print one record for each matching line.")
 @click.option(
     "-C",
@@ -26,15 +28,16 @@ def command(as_json: bool, context: int | None) -> int:
     """
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Pipe the output of `rg --json` into it.")
-    style = hits.Style(console.wants_colour(), console.is_terminal())
+    style = Style(console.wants_colour(), console.is_terminal())
     reader = ripgrep.Reader(sys.stdin.buffer)
-    printer = hits.TextPrinter(style, lambda file: str(file["local_path"]))
+    printer = text.TextPrinter()
     for events in reader.files():
         around = reader.around if context is None else (context, context)
+        view = View(style, itemgetter("local_path"), around, any(around))
         if as_json:
-            console.write_json_lines(streams.jsonl(events, around))
+            console.write_json_lines(streams.jsonl(events, view))
         else:
-            console.write(printer.text(events, around, separate=any(around)))
+            console.write(printer.text(events, view))
         sys.stdout.flush()
     return 0 if reader.hits else 1
 

@@ -4,7 +4,8 @@ import sys
 import threading
 from typing import TYPE_CHECKING
 
-from beadgrep_pg.faces.cli.console import harmless, note
+from beadgrep_pg.faces.cli.console import note
+from beadgrep_pg.faces.output.style import harmless
 from beadgrep_pg.progress import Progress
 
 if TYPE_CHECKING:

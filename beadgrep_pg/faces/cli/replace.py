@@ -2,52 +2,42 @@
 
 import shlex
 import sys
-from contextlib import nullcontext
 from itertools import count
-from types import SimpleNamespace
-from typing import Any
 
-from beadgrep_pg.faces.cli import console, hits
-from beadgrep_pg.faces.cli.hits import counted
-from beadgrep_pg.faces.cli.search import local_service, print_remarks, style_for
-from beadgrep_pg.faces.client import Client
-from beadgrep_pg.search.query import Query
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.backend import Backend
+from beadgrep_pg.faces.cli.invocation import Invocation
+from beadgrep_pg.faces.cli.search import print_remarks
+from beadgrep_pg.faces.output import text
+from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.replies import Diff, Replaced
 
 
-def run_replace(query: Query, flags: SimpleNamespace) -> int:
-    as_json, style, shown = flags.output in ("api", "jsonl"), style_for(flags), count()
+def run_replace(backend: Backend, asked: Invocation) -> int:
+    flags, shown = asked.flags, count()
+    as_json = flags.output in ("api", "jsonl")
 
-    def show(entry: dict[str, Any]) -> None:
-        if not flags.quiet and next(shown) < (flags.limit or sys.maxsize):
-            console.write(hits.diff(entry, style))
+    def show(entry: Diff) -> None:
+        if not flags.quiet and next(shown) < (flags.max_files or sys.maxsize):
+            console.write(text.diff(entry, asked.style))
 
-    with nullcontext(Client.at(flags.url)) if flags.url else local_service() as backend:
-        reply = backend.replace(
-            query,
-            flags.replace,
-            dry_run=not flags.write,
-            max_replacements=flags.max_replacements,
-            plan_id=flags.plan,
-            single_commit=flags.single_commit,
-            message=flags.message,
-            preserve_case=flags.preserve_case,
-            on_diff=None if as_json else show,
-        )
+    on_diff, writing = None if as_json else show, asked.writing.chosen()
+    reply = backend.replace(asked.query, str(flags.replace), on_diff=on_diff, **writing)
     if as_json:
         console.print_json(reply)
     else:
-        # A cut list of hits is no news here, where none are printed.
-        is_news = not reply["total_docs"] or reply.get("diffs_truncated")
-        print_remarks({key: value for key, value in reply.items() if key != "hint" or is_news})
+        if reply["total_docs"] and not reply.get("diffs_truncated"):
+            reply.pop("hint", None)  # A cut list of hits is no news here, where none are printed.
+        print_remarks(reply)
         if flags.write:
-            print_outcome(reply, flags.url)
+            _print_outcome(reply, asked.url)
         elif reply["total_docs"]:
-            _print_plan(reply, flags)
+            _print_plan(reply)
     return 0 if reply["total_docs"] else 1
 
 
-def _print_plan(reply: dict[str, Any], flags: SimpleNamespace) -> None:
-    spellings = ", ".join(f"{text[:60]!r} ×{n}" for text, n in list(reply["spellings"].items())[:8])
+def _print_plan(reply: Replaced) -> None:
+    spellings = ", ".join(f"{old[:60]!r} ×{n}" for old, n in list(reply["spellings"].items())[:8])
     console.note(
         f"{counted(reply['total_matches'], 'line')} in "
         f"{counted(reply['total_docs'], 'document')} matched "
@@ -55,14 +45,14 @@ def _print_plan(reply: dict[str, Any], flags: SimpleNamespace) -> None:
     )
     if reply["changed_docs"]:
         more = ["--write", "--plan", reply["plan_id"]]
-        if reply["total_docs"] > flags.max_replacements:
+        if reply["total_docs"] > reply["max_replacements"]:
             more += ["--max-replacements", str(reply["total_docs"])]
         typed = console.arguments()
         end = typed.index("--") if "--" in typed else len(typed)
         console.note(f"To apply it: {shlex.join(['bead-grep', *typed[:end], *more, *typed[end:]])}")
 
 
-def print_outcome(reply: dict[str, Any], url: str | None = None) -> None:
+def _print_outcome(reply: Replaced, url: str | None) -> None:
     if not reply["campaign_id"]:
         console.echo("No document changed.")
         return

@@ -1,9 +1,11 @@
-"""What the `bead-vault` commands have in common."""
+"""What the commands have in common."""
 
 import re
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from beadgrep_pg.faces.cli.progress import ConsoleProgress
 
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
@@ -13,7 +15,6 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def service(*, watch: bool = False) -> "Service":
     """A service that closes when the command ends."""
-    from beadgrep_pg.faces.cli.progress import ConsoleProgress
     from beadgrep_pg.service import Service
 
     return click.get_current_context().with_resource(

@@ -5,15 +5,14 @@ from typing import Any
 
 import click
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError, not_found
 from beadgrep_pg.faces.cli import accounts, campaigns, console, servers
-from beadgrep_pg.faces.cli.hits import counted
 from beadgrep_pg.faces.cli.shared import Duration, as_json, service
+from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.replies import Synced
 
 
-@click.group(
-    "bead-vault", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group("bead-vault", context_settings=console.HELP)
 @click.version_option(package_name="bead-grep")
 def command() -> None:
     """Manage vaults, campaigns, users and the server."""
@@ -36,7 +35,7 @@ def _vault_options(function: Any) -> Any:
     return function
 
 
-def _report(synced: dict[str, Any]) -> None:
+def _report(synced: Synced) -> None:
     at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
     console.echo(
         f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, "
@@ -48,31 +47,19 @@ def _report(synced: dict[str, Any]) -> None:
 @click.argument("name")
 @click.argument("source")
 @_vault_options
-def add(
-    name: str, source: str, branch: str | None, documents: tuple[str, ...], poll: float | None
-) -> None:
+def add(documents: tuple[str, ...], **given: Any) -> None:
     """Register a folder, a bare repository or a git URL, and sync it."""
-    _report(
-        service().add_vault(
-            name, source, branch=branch, documents=list(filter(None, documents)), poll=poll
-        )
-    )
+    _report(service().add_vault(documents=list(filter(None, documents)), **given))
 
 
 @command.command("set")
 @click.argument("name")
 @click.option("--source", help="Where the vault's files are now.")
 @_vault_options
-def set_vault(
-    name: str,
-    source: str | None,
-    branch: str | None,
-    documents: tuple[str, ...],
-    poll: float | None,
-) -> None:
+def set_vault(documents: tuple[str, ...], **given: Any) -> None:
     """Change a vault. Its grants and index are kept."""
     globs = list(filter(None, documents)) if documents else None
-    _report(service().set_vault(name, source=source, branch=branch, documents=globs, poll=poll))
+    _report(service().set_vault(documents=globs, **given))
 
 
 @command.command()
@@ -83,9 +70,7 @@ def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
     """Sync the named vaults, or all. One that fails does not stop the rest."""
     backend, failed = service(watch=watch), False
     if watch and (unknown := set(names) - set(backend.vault_names())):
-        raise BeadGrepError(
-            "not_found", f"There is no vault {min(unknown)!r} to watch.", "See `bead-vault list`."
-        )
+        raise not_found(f"There is no vault {min(unknown)!r} to watch.", "See `bead-vault list`.")
     for name in names or backend.vault_names():
         try:
             _report(backend.sync_vault(name, rebuild=rebuild))
@@ -110,21 +95,9 @@ def list_vaults(as_json: bool) -> None:
     listed = service().list_vaults(automatic=True)
     if as_json:
         return console.print_json(listed)
-    rows = [
-        (
-            v["name"],
-            "automatic" if v["automatic"] else v["kind"],
-            v["documents"],
-            v["text_files"],
-            v["synced_at"],
-            v["source"],
-            v["last_error"],
-        )
-        for v in listed
-    ]
-    console.print_table(
-        ("NAME", "KIND", "DOCUMENTS", "TEXT FILES", "SYNCED", "SOURCE", "LAST ERROR"), rows
-    )
+    rows = [v | {"kind": "automatic"} if v["automatic"] else v for v in listed]
+    keys = ("name", "kind", "documents", "text_files", "synced_at", "source", "last_error")
+    console.print_rows(rows, keys, synced_at="synced")
 
 
 @command.command()
@@ -168,7 +141,7 @@ def verify(names: tuple[str, ...]) -> int:
         try:
             faults = [f"{found['path']} {found['fault']}" for found in backend.verify(name)]
         except BeadGrepError as error:
-            if names or error.__cause__:
+            if names or isinstance(error, DatabaseError):
                 raise
             faults = [str(error)]
         for fault in faults or ["the index equals the source."]:

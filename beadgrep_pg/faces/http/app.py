@@ -19,10 +19,11 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.arguments import invalid
+from beadgrep_pg.errors import BeadGrepError, not_found
+from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.gate import Gate
-from beadgrep_pg.faces.http.guard import Guard, log, log_fault
+from beadgrep_pg.faces.http.guard import Guard
+from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.faces.http.responses import as_json, failure
 from beadgrep_pg.faces.http.routes import router
 from beadgrep_pg.faces.mcp import server as mcp
@@ -102,9 +103,9 @@ def _metrics(request: Request) -> Response:
 
 async def _refused(request: Request, error: Any) -> Response:
     if isinstance(error, RequestValidationError):
-        return failure(invalid(error.errors()))
+        return failure(bad_arguments(error.errors()))
     if error.status_code == 404:
-        return failure(BeadGrepError("not_found", "There is no such route.", "See /openapi.json."))
+        return failure(not_found("There is no such route.", "See /openapi.json."))
     refusal = BeadGrepError("invalid_argument", f"{error.detail}.", "See /openapi.json.")
     response = as_json(refusal.body(), 405 if error.status_code == 405 else 422)
     response.headers.update(error.headers or {})
@@ -117,7 +118,9 @@ def _poll(service: Service, stop: threading.Event) -> None:
     while not stop.wait(0 if is_first else 1):
         try:
             for news in service.sync_due(local=is_first):
-                log(event="sync", vault=news["name"], failed="error" in news)
+                log.info(
+                    "sync", extra={"fields": {"vault": news["name"], "failed": "error" in news}}
+                )
         except Exception as error:
             if not stop.is_set():
                 log_fault(error)

@@ -1,15 +1,8 @@
-"""What stands before every route: the token, the body's size, safe headers, and the record of
-it."""
+"""What stands before every route: the token, the body's size, safe headers, and the log."""
 
-import json
-import logging
-import sys
 import time
-import traceback
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
-from typing import Any
 
 from prometheus_client import Counter, Histogram
 from starlette.datastructures import Headers
@@ -19,7 +12,9 @@ from beadgrep_pg.access.accounts import unauthenticated
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.gate import Gate
-from beadgrep_pg.faces.http.responses import as_json, failure, hung_up
+from beadgrep_pg.faces.http.logs import log, log_fault
+from beadgrep_pg.faces.http.responses import failure, hung_up
+from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
 
 MAX_BODY_BYTES = 2**20
 _POLICY = (
@@ -31,35 +26,11 @@ _HEADERS = [
     (b"content-security-policy", _POLICY),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
+    (RELEASE.encode(), release().encode()),
 ]
 _PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
 _REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
 _SECONDS = Histogram("beadgrep_request_seconds", "Time to answer.", ["route"])
-
-
-def log(**fields: Any) -> None:
-    """One line of JSON. No caller may pass a token, a pattern or a document's text."""
-    sys.stderr.write(
-        json.dumps({"time": datetime.now(UTC).isoformat(timespec="milliseconds")} | fields) + "\n"
-    )
-    sys.stderr.flush()
-
-
-def log_fault(error: BaseException) -> None:
-    # The exception's own text might quote a document.
-    frames = [
-        f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-6:]
-    ]
-    log(event="fault", kind=type(error).__name__, code=getattr(error, "code", None), at=frames)
-
-
-class LibraryFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        kind = record.exc_info[0].__name__ if record.exc_info and record.exc_info[0] else None
-        where = f"{record.name}.{record.funcName}:{record.lineno}"
-        return json.dumps(
-            {"event": "library", "level": record.levelname, "at": where, "kind": kind}
-        )
 
 
 class Guard:
@@ -83,45 +54,38 @@ class Guard:
         try:
             if not _is_open(scope["path"]):
                 state["caller"] = await self._caller(scope)
-            if "accept" not in Headers(
-                scope=scope
-            ):  # To HTTP that means any; to the MCP SDK, none.
+            if "accept" not in Headers(scope=scope):  # To HTTP that is any; to the MCP SDK, none.
                 scope["headers"] = [*scope["headers"], (b"accept", b"application/json")]
             receive = await _bounded(scope, receive)
             state["dropped"] = partial(hung_up, receive)
             await self._app(scope, receive, sending)
         except Exception as error:
-            if status or not isinstance(error, BeadGrepError):
+            if (
+                status
+                or getattr(error, "code", None) == "internal"
+                or not isinstance(error, BeadGrepError)
+            ):
                 log_fault(error)
             # Once the reply has begun, leaving it unfinished makes the server drop the connection.
             if not status:
-                unexpected = as_json(
-                    {"error": "The server failed. Its log says where.", "code": "unavailable"}, 500
-                )
-                await (failure(error) if isinstance(error, BeadGrepError) else unexpected)(
-                    scope, receive, sending
-                )
+                if not isinstance(error, BeadGrepError):
+                    error = BeadGrepError("internal", "The server failed. Its log says where.")
+                await failure(error)(scope, receive, sending)
         finally:
-            route, seconds = (
-                getattr(scope.get("route"), "path", _PLAIN.get(scope["path"], "other")),
-                time.perf_counter() - began,
-            )
+            route = getattr(scope.get("route"), "path", _PLAIN.get(scope["path"], "other"))
+            seconds, user = time.perf_counter() - began, getattr(state.get("caller"), "user", None)
             _REQUESTS.labels(route, status).inc()
             _SECONDS.labels(route).observe(seconds)
-            user = getattr(state.get("caller"), "user", None)
-            log(
-                event="request",
-                method=scope["method"],
-                route=route,
-                status=status,
-                ms=round(seconds * 1000, 1),
-                user=user,
+            fields = {"method": scope["method"], "route": route, "status": status}
+            log.info(
+                "request", extra={"fields": fields | {"ms": round(seconds * 1000, 1), "user": user}}
             )
 
     async def _caller(self, scope: Scope) -> Caller | None:
         # A unix socket's address has no port, and only the home folder's owner can reach ours.
         if scope.get("server") and scope["server"][1] is None:
-            return replace(OPERATOR, is_remote=True)
+            timeout = float(Headers(scope=scope).get(TIMEOUT, 0))
+            return replace(OPERATOR, is_remote=True, timeout=timeout)
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise unauthenticated()

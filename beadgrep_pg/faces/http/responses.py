@@ -10,8 +10,8 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.events import Event
 from beadgrep_pg.faces.gate import Gate
-from beadgrep_pg.search.events import Event
 from beadgrep_pg.service import Service
 from beadgrep_pg.store.database import Cancellation
 
@@ -53,9 +53,7 @@ async def hung_up(receive: Receive) -> None:
 async def answer(request: Request, work: Callable[[Service], Any]) -> Response:
     gate: Gate = request.app.state.gate
     return await gate.call(
-        request.state.caller,
-        lambda service: as_json(work(service)),
-        request.state.dropped,
+        request.state.caller, lambda service: as_json(work(service)), request.state.dropped
     )
 
 
@@ -91,18 +89,13 @@ class Stream(Response):
         chunks = self._chunks(gate.service.acting_as(self._caller, cancel))
 
         async def following() -> bytes | None:
-            return await gate.step(lambda: next(chunks, None), cancel, self._dropped)
+            return await gate.step(lambda: next(chunks, None), self._caller, cancel, self._dropped)
 
         async with gate.slot(self._caller):
             try:
                 chunk = await following()
-                await send(
-                    {
-                        "type": "http.response.start",
-                        "status": 200,
-                        "headers": [(b"content-type", b"application/x-ndjson")],
-                    }
-                )
+                headers = [(b"content-type", b"application/x-ndjson")]
+                await send({"type": "http.response.start", "status": 200, "headers": headers})
                 while chunk is not None:
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
                     cancel.check()

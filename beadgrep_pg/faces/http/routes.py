@@ -8,21 +8,23 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response, Security
 from fastapi.security import HTTPBearer
 
-from beadgrep_pg.beads import streams
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg import replies
+from beadgrep_pg.errors import invalid
+from beadgrep_pg.events import Event
 from beadgrep_pg.faces.arguments import ReadArguments
 from beadgrep_pg.faces.http import models
 from beadgrep_pg.faces.http.responses import STATUS, Stream, answer, as_json
-from beadgrep_pg.search.events import Event
+from beadgrep_pg.faces.output.printers import PRINTERS
+from beadgrep_pg.faces.output.style import View
 
 _LINES: dict[int | str, dict[str, Any]] = {200: {"content": {"application/x-ndjson": {}}}}
-_GREP_REPLY = models.Hits | models.Counts | models.Files
+_GREP_REPLY = replies.Hits | replies.Counts | replies.Files
 
 router = APIRouter(
     prefix="/api/v1",
     # Only for the OpenAPI document: the guard has checked the token before any route runs.
     dependencies=[Security(HTTPBearer(auto_error=False))],
-    responses={status: {"model": models.Error} for status in STATUS.values()},
+    responses={status: {"model": replies.Error} for status in STATUS.values()},
 )
 
 
@@ -30,23 +32,18 @@ router = APIRouter(
 async def grep(request: Request, given: Annotated[models.GrepParameters, Query()]) -> Response:
     """Exact search, with exact totals."""
     if given.q and given.pattern:
-        raise BeadGrepError(
-            "invalid_argument", "Both q and pattern are given.", "They are one argument: drop one."
-        )
-    given.pattern = given.pattern or given.q
-    query = given.query()
+        raise invalid("Both q and pattern are given.", "They are one argument: drop one.")
+    query = given.query(pattern=given.pattern or given.q)
     if given.format == "api":
         return await answer(request, lambda service: service.grep(query))
-    if query.count_only or query.files_with_matches:
-        raise BeadGrepError(
-            "invalid_argument", f"{given.format} has no counts or lists.", "Use format=api."
-        )
-    limit = given.limit if "limit" in request.query_params else None
-    is_rg = given.format == "rg-json"
+    if query.is_list:
+        raise invalid(f"{given.format} has no counts or lists.", "Use format=api.")
+    limit = query.limit if "limit" in request.query_params else None
+    printer = PRINTERS[given.format]
     return Stream(
         request,
-        lambda service: service.stream(query, offsets=is_rg, max_files=limit),
-        streams.rg_json if is_rg else lambda events: streams.jsonl(events, query.around),
+        lambda service: service.stream(query, offsets=printer.offsets, max_files=limit),
+        lambda events: printer.lines(events, View(around=query.around)),
     )
 
 
@@ -61,7 +58,7 @@ async def events(request: Request, given: models.EventsBody) -> Response:
     """Every hit, as `bead-grep --url` reads them: lines that each hold a list of events."""
     query = given.query()
     if given.max_files is not None and not 1 <= given.max_files < 2**31:
-        raise BeadGrepError("invalid_argument", "max_files is out of range.", "Use 1 or more.")
+        raise invalid("max_files is out of range.", "Use 1 or more.")
     return Stream(
         request,
         lambda service: service.stream(query, offsets=given.offsets, max_files=given.max_files),
@@ -75,26 +72,26 @@ def _in_lists(events: Iterable[Event]) -> Iterator[str]:
         yield json.dumps(some) + "\n"
 
 
-@router.post("/replace", response_model=models.Replaced)
+@router.post("/replace", response_model=replies.Replaced)
 async def replace_all(request: Request, given: models.ReplaceBody) -> Response:
     """Rewrite every match in one vault and commit, all or nothing; with `dry_run`, preview that."""
     return await answer(request, given.call)
 
 
-@router.get("/search", response_model=models.Ranked)
+@router.get("/search", response_model=replies.Ranked)
 async def search(request: Request, given: Annotated[models.RankParameters, Query()]) -> Response:
     """Ranked keyword search."""
     given.query = given.query or given.q
     return await answer(request, given.call)
 
 
-@router.get("/documents", response_model=models.Document)
+@router.get("/documents", response_model=replies.Document)
 async def document(request: Request, given: Annotated[ReadArguments, Query()]) -> Response:
     """A document, or a range of its lines."""
     return await answer(request, given.call)
 
 
-@router.get("/vaults", response_model=models.Vaults)
+@router.get("/vaults", response_model=replies.Vaults)
 async def vaults(request: Request) -> Response:
     """The vaults that the caller may read."""
     return await answer(
@@ -103,19 +100,19 @@ async def vaults(request: Request) -> Response:
     )
 
 
-@router.get("/vaults/{name}", response_model=models.Status)
+@router.get("/vaults/{name}", response_model=replies.Status)
 async def status(request: Request, name: str) -> Response:
     """One vault, with its skipped files."""
     return await answer(request, lambda service: service.status(name))
 
 
-@router.post("/vaults/{name}/sync", response_model=models.Synced)
+@router.post("/vaults/{name}/sync", response_model=replies.Synced)
 async def sync(request: Request, name: str) -> Response:
     """Sync now. For a git URL, call this from the host's push webhook."""
     return await answer(request, lambda service: service.sync_vault(name))
 
 
-@router.get("/campaigns", response_model=models.Campaigns)
+@router.get("/campaigns", response_model=replies.Campaigns)
 async def campaigns(request: Request, vault: str | None = None, limit: int = 100) -> Response:
     """The journal, newest first."""
     return await answer(
@@ -123,19 +120,19 @@ async def campaigns(request: Request, vault: str | None = None, limit: int = 100
     )
 
 
-@router.get("/campaigns/{campaign_id}", response_model=models.CampaignDetail)
+@router.get("/campaigns/{campaign_id}", response_model=replies.CampaignDetail)
 async def campaign(request: Request, campaign_id: str, start: int = 0) -> Response:
     """One campaign's rules, and its commits from number `start` on."""
     return await answer(request, lambda service: service.campaign(campaign_id, start=start))
 
 
-@router.post("/campaigns/{campaign_id}/undo", response_model=models.Outcome)
+@router.post("/campaigns/{campaign_id}/undo", response_model=replies.Outcome)
 async def undo(request: Request, campaign_id: str) -> Response:
     """Add commits that take a campaign back."""
     return await answer(request, lambda service: service.undo(campaign_id))
 
 
-@router.post("/session", response_model=models.Session)
+@router.post("/session", response_model=replies.Session)
 async def session(request: Request) -> Response:
     """Exchange the one-time invitation, sent as the bearer token, for a token."""
     gate = request.app.state.gate

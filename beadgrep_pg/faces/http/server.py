@@ -12,16 +12,8 @@ from uvicorn.supervisors import Multiprocess
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces import rendezvous
+from beadgrep_pg.faces.http import logs
 from beadgrep_pg.settings import Settings
-
-_LOGGING = {
-    "version": 1,
-    # Libraries' messages may quote a request, so only their names and levels are kept.
-    "formatters": {"json": {"()": "beadgrep_pg.faces.http.guard.LibraryFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "disable_existing_loggers": False,
-}
 
 
 @contextmanager
@@ -67,7 +59,7 @@ def run(sockets: list[socket.socket], workers: int) -> None:
             "beadgrep_pg.faces.http.app:create_app",
             factory=True,
             workers=workers,
-            log_config=_LOGGING,
+            log_config=logs.CONFIG,
             access_log=False,
             server_header=False,
             proxy_headers=False,

@@ -12,9 +12,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
-from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.arguments import invalid
+from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.errors import BeadGrepError, not_found
+from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.gate import Dropped, Gate
 from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.service import Service
@@ -81,29 +81,26 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
 
 async def _call(
     gate: Gate, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
-) -> dict[str, Any]:
+) -> object:
     if params.name not in TOOLS:
-        raise BeadGrepError(
-            "not_found",
-            f"There is no tool {params.name[:60]!r}.",
-            f"The tools are {', '.join(TOOLS)}.",
+        raise not_found(
+            f"There is no tool {params.name[:60]!r}.", f"The tools are {', '.join(TOOLS)}."
         )
     try:
         arguments = TOOLS[params.name].arguments.model_validate(params.arguments or {})
     except ValidationError as error:
-        raise invalid(error.errors()) from None
-    agent = replace(
-        caller, automatic=False, guided=True, guide_ack=getattr(arguments, "guide_ack", None)
-    )
-    agent = replace(agent, token_id=caller.token_id or "operator")
-    return dict(await gate.call(agent, arguments.call, dropped))
+        raise bad_arguments(error.errors()) from None
+    ack, token = getattr(arguments, "guide_ack", None), caller.token_id or "operator"
+    agent = replace(caller, names_paths=False, administers=False)
+    agent = replace(agent, guided=True, guide_ack=ack, token_id=token)
+    return await gate.call(agent, arguments.call, dropped)
 
 
 def serve_stdio() -> None:
     async def serve() -> None:
         gate = Gate(Service(watch=True))
         # Each session is a new agent, who has read no guide.
-        server = build(gate, Caller(token_id=f"stdio-{secrets.token_hex(8)}"))
+        server = build(gate, replace(OPERATOR, token_id=f"stdio-{secrets.token_hex(8)}"))
         try:
             async with stdio_server() as (incoming, outgoing):
                 await server.run(incoming, outgoing, server.create_initialization_options())

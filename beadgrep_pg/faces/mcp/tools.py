@@ -1,29 +1,31 @@
 """The tools: each one's arguments, what it does, and how an agent should choose it."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from beadgrep_pg.beads import records
+from beadgrep_pg.events import Line
 from beadgrep_pg.faces.arguments import (
     Acknowledging,
     Arguments,
-    Choices,
     RankArguments,
     ReadArguments,
     ReplaceArguments,
 )
-from beadgrep_pg.search.events import Line
-from beadgrep_pg.search.query import KINDS
+from beadgrep_pg.faces.output import records
+from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.models import taking
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import KINDS
+from beadgrep_pg.replies import Edited, Hits, Undone
 from beadgrep_pg.service import Service
 
 
 class ListArguments(Arguments):
-    def call(self, service: Service) -> dict[str, Any]:
-        fields = ("name", "role", "documents", "collections")
-        return {
-            "vaults": [
-                {key: vault[key] for key in fields} for vault in service.list_vaults(fresh=True)
-            ]
-        }
+    def call(self, service: Service) -> object:
+        fields, listed = (
+            ("name", "role", "documents", "collections"),
+            service.list_vaults(fresh=True),
+        )
+        return {"vaults": [{key: vault.get(key) for key in fields} for vault in listed]}
 
 
 class EditArguments(Acknowledging):
@@ -41,7 +43,7 @@ class EditArguments(Acknowledging):
     expected_content_hash: str | None = None
     """Refuse unless the file still has this `content_hash`."""
 
-    def call(self, service: Service) -> dict[str, Any]:
+    def call(self, service: Service) -> Edited:
         return service.edit(**self.model_dump(exclude={"guide_ack"}))
 
 
@@ -49,44 +51,30 @@ class UndoArguments(Acknowledging):
     campaign_id: str
     """From the reply of the replace or edit."""
 
-    def call(self, service: Service) -> dict[str, Any]:
+    def call(self, service: Service) -> Undone:
         return service.undo(self.campaign_id)
 
 
+@taking(o for o in declared(Query) if o.name in ("bead", "kind", "then_ranked", "cursor"))
 class BeadArguments(Arguments):
     pattern: str
     """A regex. Case is ignored unless it holds a capital."""
-    bead: str = ""
-    """One bead: its GUID, the start of that, or its slug."""
-    kind: Choices = []  # noqa: RUF012
-    """Only `notes`, `chats` or `skills`."""
     context: int = 2
     """Lines around each hit."""
-    then_ranked: bool = False
-    """On no exact hit, add typo-tolerant results under `ranked`."""
     limit: int = 50
     """Documents in the reply."""
-    cursor: str = ""
-    """A reply's `next_cursor`, to get the next page."""
 
-    def call(self, service: Service) -> dict[str, Any]:
-        options: dict[str, Any] = self.model_dump() | {"kind": self.kind or KINDS}
-        reply = service.grep(**options, regex=True, smart_case=True)
+    def call(self, service: Service) -> object:
+        options = vars(self) | {"kind": vars(self)["kind"] or KINDS}
+        reply = cast(Hits, service.grep(**options, regex=True, smart_case=True))
         found, citations = [], []
-        for result in reply.pop("results"):
+        for result in reply["results"]:
             for match in result["matches"]:
-                line: Line = {
-                    "type": "line",
-                    "hit": True,
-                    "line": match["line"],
-                    "text": match["text"],
-                    "spans": match["spans"],
-                }
+                line, context = cast(Line, match), cast(list[Line], match.get("context", []))
                 citations.append(records.citation(result, line))
-                found.append(
-                    records.record(result, line, match.get("context", [])) | {"col": match["col"]}
-                )
-        return reply | {"records": found, "citations": citations}
+                found.append(records.record(result, line, context) | {"col": match["col"]})
+        rest = {key: value for key, value in reply.items() if key != "results"}
+        return rest | {"records": found, "citations": citations}
 
 
 class Tool(NamedTuple):
@@ -101,58 +89,51 @@ TOOLS = {
         ReplaceArguments,
         "Exact search and replace",
         "Find every line that holds an exact text or regex, with exact totals. Use it for names, "
-        "identifiers, URLs and quotations, and to prove that something is absent; for a "
-        "topic whose "
-        "wording you do not know, use akb_search. The pattern is literal and ignores case "
-        "unless you "
-        "say otherwise. If `truncated`, pass `next_cursor` as `cursor`. Without `replace` "
-        "it only reads. "
-        "With `replace` it rewrites every match in one vault and commits: call it with "
-        "`dry_run` first, "
-        "read the diffs, then repeat it with the `plan_id`.",
+        "identifiers, URLs and quotations, and to prove that something is absent; for a topic "
+        "whose wording you do not know, use akb_search. The pattern is literal and ignores case "
+        "unless you say otherwise. If `truncated`, pass `next_cursor` as `cursor`. Without "
+        "`replace` it only reads. With `replace` it rewrites every match in one vault and commits: "
+        "call it with `dry_run` first, read the diffs, then repeat it with the `plan_id`.",
         writes=True,
     ),
     "akb_list_vaults": Tool(
         ListArguments,
         "List vaults",
-        "List the vaults that you may read, with your role and their folders. Call it to "
-        "learn what `vault` and `collection` can be.",
+        "List the vaults that you may read, with your role and their folders. Call it to learn "
+        "what `vault` and `collection` can be.",
     ),
     "akb_get": Tool(
         ReadArguments,
         "Read a document",
-        "Read a document, or a range of its lines, by the URI that a search gave. Past 256 "
-        "KiB the reply is `truncated`: go on from `end_line`.",
+        "Read a document, or a range of its lines, by the URI that a search gave. Past 256 KiB the "
+        "reply is `truncated`: go on from `end_line`.",
     ),
     "akb_edit": Tool(
         EditArguments,
         "Edit a document",
-        "Replace one exact passage in one document, and commit it. Read the document first, "
-        "and pass its "
-        "`content_hash` so that nobody's later edit is overwritten. For many documents, use "
-        "akb_grep with `replace`.",
+        "Replace one exact passage in one document, and commit it. Read the document first, and "
+        "pass its `content_hash` so that nobody's later edit is overwritten. For many documents, "
+        "use akb_grep with `replace`.",
         writes=True,
     ),
     "akb_search": Tool(
         RankArguments,
         "Ranked keyword search",
-        "Ranked keyword search: the documents that best fit some words, in any order, "
-        "forgiving word endings "
-        "and typing slips. It is not semantic and not exhaustive: for exact text or a "
+        "Ranked keyword search: the documents that best fit some words, in any order, forgiving "
+        "word endings and typing slips. It is not semantic and not exhaustive: for exact text or a "
         "count, use akb_grep.",
     ),
     "bead_grep": Tool(
         BeadArguments,
         "Search the commons",
-        "Search agents' notes, chats and skills (the beads of a .agents commons) by regex, "
-        "and get each hit "
-        "with a citation to quote. Use it to learn what was decided or tried before.",
+        "Search agents' notes, chats and skills (the beads of a .agents commons) by regex, and get "
+        "each hit with a citation to quote. Use it to learn what was decided or tried before.",
     ),
     "undo_replace": Tool(
         UndoArguments,
         "Undo a replace",
-        "Take back a replace or an edit with new commits, all or nothing. Later edits "
-        "elsewhere in its files are kept. Repeating it is safe.",
+        "Take back a replace or an edit with new commits, all or nothing. Later edits elsewhere in "
+        "its files are kept. Repeating it is safe.",
         writes=True,
     ),
 }

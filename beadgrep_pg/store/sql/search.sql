@@ -1,3 +1,13 @@
+-- name: compile
+SELECT * FROM compile_pattern(%(pattern)s::text[], %(regex)s, %(case_sensitive)s, %(smart_case)s,
+                              %(word)s, %(whole_url)s, %(line_regexp)s);
+
+-- name: verify
+SELECT t.n::int - 1, l.line::int, {marked}
+FROM unnest($1::text[]) WITH ORDINALITY t (body, n),
+     string_to_table(body, E'\n') WITH ORDINALITY l (text, line)
+WHERE {test} ORDER BY 1, 2;
+
 -- name: found
 -- Counting by blob comes before the join, so that no matching line is ever copied. `blocks` has a bit
 -- for each block of 128 lines that holds a hit, modulo 64, and `offsets` one for each hit's line

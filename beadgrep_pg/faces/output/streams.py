@@ -6,12 +6,14 @@ Both are put together from pieces, which is several times faster than a `json.du
 import json
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring as _string
 from typing import Any
 
-from beadgrep_pg.beads.records import Around, by_file, file_fields, with_context
-from beadgrep_pg.search.events import Event, File, Line
+from beadgrep_pg.events import Event, Line, by_file, with_context
+from beadgrep_pg.faces.output.records import file_fields
+from beadgrep_pg.faces.output.style import View
+from beadgrep_pg.replies import Ranked
 
 _RG_STATS = (
     "searches",
@@ -35,11 +37,11 @@ def _one_line(text: str) -> str:
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
-def jsonl(events: Iterable[Event], around: Around) -> Iterator[str]:
+def jsonl(events: Iterable[Event], view: View) -> Iterator[str]:
     """`records.record` for each hit, with its line break."""
     for file, lines in by_file(events):
         head, tail = dumps(file_fields(file))[:-1], dumps(file["uri"] or None)
-        for line, context in with_context(lines, around):
+        for line, context in with_context(lines, view.around):
             text = line["text"]
             start, end = line["spans"][0] if line["spans"] else (0, 0)
             others = ",".join(
@@ -52,9 +54,19 @@ def jsonl(events: Iterable[Event], around: Around) -> Iterator[str]:
             )
 
 
-def rg_json(
-    events: Iterable[Event], path_of: Callable[[File], str] = lambda file: file["path"]
-) -> Iterator[str]:
+def counts(events: Iterable[Event], view: View) -> Iterator[str]:
+    for file in (event for event in events if event["type"] == "file"):
+        yield dumps({"path": file["path"], "count": file["matches"], "uri": file["uri"]}) + "\n"
+
+
+def ranked(found: Ranked) -> Iterator[str]:
+    """Among `jsonl` records, these have no `match`, and say what they are."""
+    for result in map(dict, found["results"]):
+        kept = ("title", "score", "matched_section", "line", "text", "uri")
+        yield dumps({"ranked": True} | file_fields(result) | {k: result[k] for k in kept}) + "\n"
+
+
+def rg_json(events: Iterable[Event], view: View) -> Iterator[str]:
     """What `rg --json` prints. The events must come with `offsets=True`."""
     began = file_began = time.perf_counter_ns()
     totals: Counter[str] = Counter()
@@ -77,7 +89,7 @@ def rg_json(
                 f'{{"type":"end","data":{{"path":{path},"binary_offset":null,"stats":{stats}}}}}\n'
             )
         if event["type"] == "file":
-            file, path, file_began = event, dumps({"text": path_of(event)}), now
+            file, path, file_began = event, dumps({"text": view.path_of(event)}), now
             text = f'{{"type":"begin","data":{{"path":{path}}}}}\n'
             printed, matches = len(text.encode()), 0
             yield text
@@ -116,6 +128,6 @@ def _rg_line(path: str, line: Line) -> str:
     )
 
 
-def _elapsed(nanoseconds: int) -> dict[str, Any]:
+def _elapsed(nanoseconds: int) -> dict[str, object]:
     seconds, rest = divmod(nanoseconds, 10**9)
     return {"secs": seconds, "nanos": rest, "human": f"{nanoseconds / 1e9:.6f}s"}

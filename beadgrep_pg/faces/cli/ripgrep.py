@@ -11,9 +11,8 @@ from typing import Any
 
 from beadgrep_pg.beads.disk import read_bead
 from beadgrep_pg.beads.layout import COMMONS, locate
-from beadgrep_pg.beads.records import Around
-from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.search.events import Event, File, Line
+from beadgrep_pg.errors import invalid
+from beadgrep_pg.events import Around, Event, File, Line
 from beadgrep_pg.sources.text import decode
 
 _HELD_LINES = 5000
@@ -49,17 +48,12 @@ class Reader:
 
     def _measure(self, lines: list[Line]) -> bool:
         """Whether the context before a hit is known by now."""
-        starts = [
-            0,
-            *(n for n, (a, b) in enumerate(pairwise(lines), 1) if b["line"] > a["line"] + 1),
-        ]
-        for start, end in pairwise([*starts, len(lines)]):
+        starts = [n for n, (a, b) in enumerate(pairwise(lines), 1) if b["line"] > a["line"] + 1]
+        for start, end in pairwise([0, *starts, len(lines)]):
             found = [n for n in range(start, end) if lines[n]["hit"]]
             if found:
-                self._before, self._after = (
-                    max(self._before, found[0] - start),
-                    max(self._after, end - 1 - found[-1]),
-                )
+                self._before = max(self._before, found[0] - start)
+                self._after = max(self._after, end - 1 - found[-1])
                 self._sure_before |= lines[start]["line"] > 1
                 self._sure_after |= end < len(lines)
         short_before = self._sure_before and self._before < self._after
@@ -88,17 +82,12 @@ class Reader:
                 elif kind != "summary":
                     raise ValueError(kind)
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-                raise BeadGrepError(
-                    "invalid_argument",
+                raise invalid(
                     f"Line {number} of the input is not from `rg --json` with line numbers.",
                     "Run it as: rg --json -n PATTERN .agents | bead-grep-format",
                 ) from None
         if file:
-            raise BeadGrepError(
-                "invalid_argument",
-                "The input ends in the middle of a file.",
-                "Check that ripgrep finished.",
-            )
+            raise invalid("The input ends in the middle of a file.", "Check that ripgrep finished.")
 
 
 def _events(run: tuple[File, list[Line]]) -> list[Event]:
@@ -111,29 +100,19 @@ def _bytes(field: dict[str, str]) -> bytes:
 
 def _file(path: str) -> File:
     whole = os.path.abspath(path)
-    named = os.environ.get("BEAD_GREP_COMMONS")
-    commons = os.path.abspath(named) + "/" if named else None
-    where, place = locate(whole), None
-    if (
-        not where
-        and commons
-        and whole.startswith(commons)
-        and (where := locate(f"{COMMONS}/{whole[len(commons) :]}"))
-    ):
+    commons = os.path.join(os.path.abspath(os.environ.get("BEAD_GREP_COMMONS") or whole), "")
+    where = locate(whole)
+    is_named = not where and whole.startswith(commons)
+    if is_named and (where := locate(f"{COMMONS}/{whole[len(commons) :]}")):
         where = (commons + where[0].removeprefix(f"{COMMONS}/"), *where[1:])
-    if where:
-        place = _bead(Path(where[0]), where[1]).place(where)
-    shown = (
-        path.removeprefix("./").rpartition(f"{COMMONS}/")[2]
-        if f"/{COMMONS}/" in f"/{path}"
-        else path.removeprefix("./")
-    )
-    shown = shown.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    place = where and _bead(Path(where[0]), where[1]).place(where)
+    shown = f"/{path.removeprefix('./')}".rpartition(f"/{COMMONS}/")
+    inner = shown[2] if shown[1] else shown[2][1:]
     return {
         "type": "file",
         "vault": "",
         "uri": "",
-        "path": shown,
+        "path": inner.encode(errors="surrogateescape").decode(errors="backslashreplace"),
         "named": None,
         "local_path": path,
         "matches": 0,

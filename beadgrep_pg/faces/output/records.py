@@ -1,55 +1,21 @@
 """Hits as an agent uses them: each with its context, as a record and as a citation."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, cast
+from collections.abc import Mapping
+from typing import Any
 
-from beadgrep_pg.search.events import Event, File, Line
+from beadgrep_pg.events import Line
 
 MAX_QUOTE = 400
 
-Around = tuple[int, int]
-"""Context lines before and after a hit, as in `Query.around`."""
 
-
-def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:
-    """Each hit among one file's `lines`, with the lines around it, which may be hits too."""
-    before, after = around
-    if not (before or after):
-        yield from ((line, []) for line in lines if line["hit"])
-        return
-    recent: deque[Line] = deque(maxlen=before)
-    waiting: deque[tuple[Line, list[Line]]] = deque()
-    for line in lines:
-        number = line["line"]
-        while waiting and waiting[0][0]["line"] + after < number:
-            yield waiting.popleft()
-        for _, context in waiting:
-            context.append(line)
-        if line["hit"]:
-            waiting.append((line, [other for other in recent if other["line"] >= number - before]))
-        recent.append(line)
-    yield from waiting
-
-
-def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
-    for kind, run in groupby(events, itemgetter("type")):
-        if kind == "file":
-            file = cast(File, list(run)[-1])
-        elif kind == "line":
-            yield file, cast(Iterator[Line], run)
-
-
-def file_fields(file: Mapping[str, Any]) -> dict[str, Any]:
+def file_fields(file: Mapping[str, Any]) -> dict[str, object]:
     """The fields that begin each of a file's records."""
     if bead := file.get("bead"):
         return {key: bead[key] for key in ("guid", "slug", "kind", "path")}
     return {"guid": None, "slug": None, "kind": None, "path": file["path"]}
 
 
-def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str, Any]:
+def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str, object]:
     start, end = line["spans"][0] if line["spans"] else (0, 0)
     return file_fields(file) | {
         "line": line["line"],
@@ -88,9 +54,3 @@ def quote(line: Line, shown: str | None = None) -> str:
 
 def citation(file: Mapping[str, Any], line: Line) -> str:
     return f"{source(file, line['line'])}: {quote(line)}"
-
-
-def ranked_record(result: Mapping[str, Any]) -> dict[str, Any]:
-    """A ranked result among `jsonl` records. It has no `match`, and says what it is."""
-    kept = ("title", "score", "matched_section", "line", "text", "uri")
-    return {"ranked": True} | file_fields(result) | {key: result[key] for key in kept}

@@ -1,0 +1,83 @@
+"""What a streamed search yields. Every face prints from these, and they are plain JSON.
+
+A stream is `File`, that file's `Line`s, the next `File`, and so on, then one `End`.
+With `count_only` or `files_with_matches` it has no `Line`s. Without `End` it is incomplete.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal, NotRequired, TypedDict, cast
+
+from beadgrep_pg.replies import Place, Remarks, Totals
+
+Span = tuple[int, int]
+"""A start and an end, in characters from 0."""
+Around = tuple[int, int]
+"""How many context lines come before and after a hit."""
+
+
+class File(TypedDict):
+    type: Literal["file"]
+    vault: str
+    uri: str
+    path: str
+    """Relative to the path that was named, else to the vault's root."""
+    named: int | None
+    """Which of `Query.paths` holds the file."""
+    local_path: str | None
+    """The file on disk; only for the operator, in a folder vault."""
+    matches: int
+    size: int
+    bead: Place | None
+    """Like `size`, only in a stream that has lines."""
+
+
+class Line(TypedDict):
+    type: Literal["line"]
+    line: int
+    text: str
+    hit: bool
+    """False for a context line."""
+    spans: list[Span]
+    """Each match. Empty when inverted."""
+    offset: NotRequired[int]
+    """With `offsets=True`: bytes before this line, as ripgrep counts them."""
+    ending: NotRequired[str]
+    """With `offsets=True`: LF, CRLF, or nothing."""
+
+
+class End(Totals, Remarks):
+    type: Literal["end"]
+
+
+Event = File | Line | End
+
+
+def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
+    for kind, run in groupby(events, itemgetter("type")):
+        if kind == "file":
+            file = cast(File, list(run)[-1])
+        elif kind == "line":
+            yield file, cast(Iterator[Line], run)
+
+
+def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:
+    """Each hit among one file's `lines`, with the lines around it, which may be hits too."""
+    before, after = around
+    if not (before or after):
+        yield from ((line, []) for line in lines if line["hit"])
+        return
+    recent: deque[Line] = deque(maxlen=before)
+    waiting: deque[tuple[Line, list[Line]]] = deque()
+    for line in lines:
+        number = line["line"]
+        while waiting and waiting[0][0]["line"] + after < number:
+            yield waiting.popleft()
+        for _, context in waiting:
+            context.append(line)
+        if line["hit"]:
+            waiting.append((line, [other for other in recent if other["line"] >= number - before]))
+        recent.append(line)
+    yield from waiting

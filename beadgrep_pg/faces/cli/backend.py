@@ -1,0 +1,41 @@
+"""Who answers the command: a server, or a service in this process."""
+
+from collections.abc import Callable, Generator
+from typing import Protocol
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.events import Event
+from beadgrep_pg.faces import rendezvous
+from beadgrep_pg.faces.cli.invocation import Invocation
+from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.replies import Counts, Files, Hits, Replaced
+from beadgrep_pg.settings import Settings
+
+
+class Backend(Protocol):
+    def grep(self, query: Query, /) -> Hits | Counts | Files: ...
+
+    def stream(
+        self, query: Query, /, *, offsets: bool, max_files: int | None
+    ) -> Generator[Event]: ...
+
+    @property
+    def replace(self) -> Callable[..., Replaced]:
+        """As `Service.replace`."""
+
+
+def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -> int:
+    """A replace, and a first sync, run here rather than nearby, so that their progress shows."""
+    settings = Settings()
+    nearby = not asked.url and asked.flags.replace is None and rendezvous.connect(settings)
+    if asked.url or nearby:
+        from beadgrep_pg.faces.client import Client  # It imports http.client.
+
+        try:
+            client = Client.on(nearby, settings.timeout) if nearby else Client.at(str(asked.url))
+            return run(client, asked)
+        except BeadGrepError as error:
+            if not (nearby and error.details == {"unindexed": True}):
+                raise
+    return run(service(), asked)

@@ -1,0 +1,1 @@
+"""Every option, declared once. Flags, arguments, digests and the reference come from here."""

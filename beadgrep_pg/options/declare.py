@@ -1,0 +1,103 @@
+"""How an option is declared, and what follows from its declaration."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from beadgrep_pg.errors import invalid, require_text
+
+MAX_TEXT = 16384
+_Value = TypeVar("_Value")
+
+Words = str | Sequence[str]
+
+
+def words(value: Words | None) -> tuple[str, ...]:
+    """An argument that takes one string or several, as several."""
+    if isinstance(value, str | os.PathLike):
+        return (os.fspath(value),)
+    return tuple(map(os.fspath, value or ()))
+
+
+class Option(NamedTuple):
+    help: str
+    flags: Sequence[str] = ()
+    """On the command. A boolean's flag gives it the value that is not its default."""
+    metavar: str | None = None
+    flag_help: str | None = None
+    """Where the flag means something other than the argument does."""
+    choices: Sequence[str] = ()
+    bounds: tuple[int, int] | None = None
+    agents: bool = True
+    """MCP offers it. Every argument of a tool costs an agent tokens."""
+    ranked: bool = False
+    """Ranked search takes it."""
+    campaigns: bool = True
+    """A campaign file takes it."""
+    replaces: bool = True
+    """It can go with a replace."""
+    decides: bool = True
+    """It decides which lines match, so a cursor holds only while it stays the same."""
+
+    # These come from the field.
+    name: str = ""
+    kind: Any = None
+    default: Any = None
+    is_positional: bool = False
+
+    @property
+    def description(self) -> str:
+        """`help`, with the values that it takes."""
+        choices = f" Any of {', '.join(f'`{word}`' for word in self.choices)}."
+        bounds = " From {} to {}.".format(*self.bounds) if self.bounds else ""
+        return self.help + choices * bool(self.choices) + bounds
+
+
+def option(default: _Value, help: str, *flags: str, **traits: Any) -> _Value:
+    """A field of a `Declared` class. `traits` are the fields of `Option`."""
+    return field(default=default, metadata={"option": Option(help, flags, **traits)})
+
+
+@cache
+def declared(group: type) -> tuple[Option, ...]:
+    return tuple(
+        each.metadata["option"]._replace(
+            name=each.name, kind=each.type, default=each.default, is_positional=not each.kw_only
+        )
+        for each in fields(group)
+    )
+
+
+def taken_by(group: type, given: Mapping[str, Any]) -> dict[str, Any]:
+    return {each.name: given[each.name] for each in declared(group) if each.name in given}
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A group of options, checked as it is made. Every value is plain JSON."""
+
+    def __post_init__(self) -> None:
+        group: type = type(self)
+        for each in declared(group):
+            value = getattr(self, each.name)
+            if value is each.default or value is None or each.default is MISSING:
+                continue
+            if each.bounds and not each.bounds[0] <= value <= each.bounds[1]:
+                raise invalid(f"The {each.name} is {value}.", "Use {} to {}.".format(*each.bounds))
+            for text in () if isinstance(value, int) else words(value):
+                if len(require_text(each.name, text)) > MAX_TEXT:
+                    raise invalid(f"The {each.name} is too long.", "Shorten it.")
+                if each.choices and text not in each.choices:
+                    known = ", ".join(each.choices)
+                    raise invalid(f"Unknown {each.name} {text[:40]!r}.", f"Use {known}.")
+
+    def chosen(self, group: type | None = None) -> dict[str, Any]:
+        """The options, of `group` if it is given, that are not at their defaults."""
+        return {
+            each.name: value if isinstance(value, int | str) else list(words(value))
+            for each in declared(group or type(self))
+            if (value := getattr(self, each.name)) != each.default
+            and (value or isinstance(value, int))
+        }

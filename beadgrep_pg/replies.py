@@ -1,0 +1,317 @@
+"""The shape of every reply: checked by mypy, and published in the OpenAPI document."""
+
+from datetime import datetime
+from typing import Literal, NotRequired
+
+# Before Python 3.12, pydantic cannot read typing's own.
+from typing_extensions import TypedDict
+
+
+class Error(TypedDict):
+    error: str
+    code: str
+    hint: NotRequired[str]
+    details: NotRequired[dict[str, object]]
+    vault_skill: NotRequired[dict[str, object]]
+
+
+class Truncation(TypedDict):
+    reasons: list[str]
+    limits: dict[str, int]
+
+
+class Cut(TypedDict, total=False):
+    truncated: bool
+    truncation: Truncation
+    next_cursor: str
+    hint: str
+    warnings: list[str]
+
+
+class Place(TypedDict):
+    """Where a file lies in a bead. `path` starts at the GUID, and `label` is as it is cited."""
+
+    guid: str
+    slug: str
+    kind: str
+    path: str
+    label: str
+
+
+class Named(TypedDict):
+    uri: str
+    path: str
+    title: str
+
+
+class Located(Named):
+    vault: str
+    bead: NotRequired[Place]
+    named: NotRequired[int]
+
+
+class ContextLine(TypedDict):
+    line: int
+    text: str
+
+
+class Match(ContextLine):
+    col: int
+    section: str
+    spans: list[list[int]]
+    context: NotRequired[list[ContextLine]]
+
+
+class Result(Located):
+    collection: str
+    payload_placement: str
+    resource_type: Literal["document", "file"]
+    revision: str
+    content_hash: str
+    total_matches: int
+    matches: list[Match]
+
+
+class RankedResult(Located, ContextLine):
+    score: float
+    matched_section: str
+
+
+class Ranked(Cut):
+    query: str
+    total: int
+    returned: int
+    results: list[RankedResult]
+    corrections: NotRequired[dict[str, str]]
+
+
+class Stats(TypedDict):
+    freshness_ms: float
+    standby: bool
+    methods: list[str]
+    index: bool
+    search_ms: float
+
+
+class Remarks(Cut, total=False):
+    skipped_matches: int
+    ranked: Ranked
+    stats: Stats
+
+
+class Totals(TypedDict):
+    total_docs: int
+    total_matches: int
+
+
+class Reply(Remarks):
+    pattern: str | list[str]
+    regex: bool
+
+
+class Hits(Reply, Totals):
+    returned_docs: int
+    returned_matches: int
+    results: list[Result]
+
+
+class Counts(Reply, Totals):
+    by_doc: dict[str, int]
+
+
+class Files(Reply):
+    n_files: int
+    files: list[str]
+
+
+class Document(Located):
+    content: str
+    current_commit: str | None
+    content_hash: str
+    total_lines: int
+    start_line: int
+    end_line: int
+    truncated: bool
+
+
+class Replacement(Named):
+    commit: str
+    previous_commit: str
+
+
+class Diff(Named):
+    diff: str
+
+
+class Planned(Cut, total=False):
+    changed_docs: int
+    spellings: dict[str, int]
+    diffs: list[Diff]
+    diffs_truncated: bool
+    dry_run: bool
+    plan_id: str
+    already_applied: bool
+
+
+class Outcome(Cut):
+    replaced_docs: int
+    replacement_complete: bool
+    campaign_id: str | None
+    replacements: list[Replacement]
+    left_alone: NotRequired[list[str]]
+
+
+class Replaced(Hits, Outcome, Planned):
+    replace: str
+    max_replacements: int
+    unchanged_docs: int
+
+
+class Undone(Outcome):
+    vault: str
+    undoes: str
+    already_undone: bool
+
+
+class Edited(TypedDict):
+    uri: str
+    commit_hash: str | None
+    previous_commit: str
+    content_hash: str
+    campaign_id: NotRequired[str]
+    left_alone: NotRequired[list[str]]
+
+
+class RuleCounts(TypedDict):
+    label: str
+    documents: int
+    lines: int
+    matches: int
+    skipped_matches: int
+    unmatched_rows: list[str]
+
+
+class VaultPlan(Outcome, Planned):
+    vault: str
+    rules: list[RuleCounts]
+
+
+class IdleRule(TypedDict):
+    rule: int
+    label: str
+
+
+class IdleRows(TypedDict):
+    rule: int
+    rows: list[str]
+
+
+class CampaignPlan(TypedDict):
+    name: str
+    plan_id: str
+    vaults: list[VaultPlan]
+    unmatched_rules: list[IdleRule]
+    unmatched_rows: list[IdleRows]
+
+
+class Campaign(TypedDict):
+    id: str
+    vault: str
+    created_at: str
+    user: str | None
+    kind: str
+    name: str
+    author: str
+    state: str
+    documents: int
+    old_head: str
+    new_head: str | None
+    undoes: str | None
+    undone_by: str | None
+
+
+class CampaignDetail(Campaign, Outcome):
+    rules: list[dict[str, object]]
+
+
+class Campaigns(TypedDict):
+    campaigns: list[Campaign]
+
+
+class Synced(TypedDict):
+    name: str
+    commit: str | None
+    written: NotRequired[int]
+    removed: NotRequired[int]
+
+
+class Failed(TypedDict):
+    name: str
+    error: str
+
+
+class Sizes(TypedDict):
+    documents: int
+    text_files: int
+    skipped_files: int
+    lines: int
+    bytes: int
+    collections: list[str]
+
+
+class OnHost(TypedDict, total=False):
+    """Only for the operator."""
+
+    source: str
+    automatic: bool
+    document_globs: list[str] | None
+    poll: float | None
+
+
+class Vault(Sizes, OnHost):
+    name: str
+    role: str | None
+    kind: str
+    branch: str | None
+    commit: str | None
+    synced_at: str | None
+    last_error: str | None
+
+
+class Skipped(TypedDict):
+    path: str
+    reason: str
+
+
+class Status(Vault):
+    skipped: list[Skipped]
+
+
+class Vaults(TypedDict):
+    user: str | None
+    vaults: list[Vault]
+
+
+class Difference(TypedDict):
+    path: str
+    fault: str
+
+
+class Pruned(TypedDict):
+    removed_vaults: list[str]
+    removed_blobs: int
+
+
+class Token(TypedDict):
+    id: str
+    user: str
+    vault: str | None
+    collection: str | None
+    bead: str | None
+    read_only: bool
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class Session(TypedDict):
+    token: str

@@ -1,0 +1,98 @@
+"""Hits as ranges in a document: PostgreSQL verifies them, and filters leave some out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from psycopg import RawCursor
+
+from beadgrep_pg.events import Span
+from beadgrep_pg.options.declare import words
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.prose.outline import is_markdown
+from beadgrep_pg.prose.regions import touching
+from beadgrep_pg.search.find import Findings
+from beadgrep_pg.search.lines import Fetcher, Kept
+from beadgrep_pg.search.matcher import Matcher, unmark
+from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.queries import queries
+
+
+class Hit(NamedTuple):
+    """Characters of a text in which every line ends in LF."""
+
+    start: int
+    end: int
+    groups: Sequence[str] = ()
+
+
+def over_texts(conn: Connection, statement: str, texts: Sequence[str]) -> list[Any]:
+    """Run a statement that may hold a user's `%`, with `texts` as `$1`."""
+    return RawCursor(conn).execute(statement, [list(texts)], prepare=False, binary=True).fetchall()
+
+
+def verify(
+    conn: Connection, matcher: Matcher, texts: Sequence[str], groups: Sequence[int] = ()
+) -> list[list[Hit]]:
+    """The matches in each text, in order, with what `groups` captured."""
+    statement = queries("search")["verify"].format(
+        marked=matcher.marked(groups), test=matcher.by_scan
+    )
+    hits: list[list[Hit]] = [[] for _ in texts]
+    for index, rows in groupby(over_texts(conn, statement, texts), itemgetter(0)):
+        starts = [0, *accumulate(len(line) + 1 for line in texts[index].split("\n"))]
+        for _, line, marked in rows:
+            _, spans, captured = unmark(marked, len(groups))
+            if (at := starts[line - 1]) < len(texts[index]):  # What follows the last LF is no line.
+                hits[index] += [
+                    Hit(at + start, at + end, values)
+                    for (start, end), values in zip(spans, captured, strict=True)
+                ]
+    return hits
+
+
+def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
+    """The hits that count."""
+    if not (hits and match.skip):
+        return hits
+    inside = touching(text, words(match.skip), [h[:2] for h in hits], markdown=is_markdown(path))
+    return [hit for hit, is_inside in zip(hits, inside, strict=True) if not is_inside]
+
+
+def by_line(text: str, hits: Sequence[Hit]) -> dict[int, list[Span]]:
+    """Each hit under the line on which it starts, counted from that line's start."""
+    lines = defaultdict(list)
+    line, line_start, position = 1, 0, 0
+    for start, end, _ in hits:
+        if breaks := text.count("\n", position, start):
+            line, line_start = line + breaks, text.rfind("\n", position, start) + 1
+        position = start
+        lines[line].append((start - line_start, end - line_start))
+    return lines
+
+
+def recount(
+    conn: Connection,
+    fetcher: Fetcher,
+    match: Match,
+    matcher: Matcher,
+    findings: Findings,
+    cancel: Cancellation,
+) -> tuple[Findings, Kept, int]:
+    """What the filters leave of `findings`, which lists every file; and how many hits they took."""
+    files, kept, left_out = [], {}, 0
+    for batch in fetcher.batches(findings.files, 1):
+        some = [file for file, _ in batch]
+        texts = fetcher.texts(some)
+        for file, text, hits in zip(some, texts, verify(conn, matcher, texts), strict=True):
+            cancel.check()
+            free = filtered(match, file.path, text, hits)
+            left_out += len(hits) - len(free)
+            if free:
+                kept[file[:2]] = lines = by_line(text, free)
+                files.append(file._replace(matches=len(lines)))
+    total = sum(file.matches for file in files)
+    left = findings._replace(total_docs=len(files), total_matches=total, files=files)
+    return left, kept, left_out

@@ -1,0 +1,106 @@
+"""One way to hold a vault and write to it, for a replace, an edit or an undo."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from typing import NamedTuple, TypeVar
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.access.guide import GUIDE, require_read
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.replace.apply import apply
+from beadgrep_pg.replace.destination import BranchMoved, Intent
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.plan import Changes
+from beadgrep_pg.service.freshness import Freshness
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.run import sync
+from beadgrep_pg.sync.tables import tidy
+
+_TRIES = 5
+_Result = TypeVar("_Result")
+
+
+class Desk(NamedTuple):
+    """A vault that is held and synced, and room for the changes to it."""
+
+    runtime: Runtime
+    caller: Caller
+    conn: Connection
+    vault: Vault
+    source: Folder | Branch
+    changes: Changes
+
+    def limited(self) -> AbstractContextManager[None]:
+        """Until it commits, a call can time out or be cancelled like a search."""
+        self.conn.execute(f"SET LOCAL statement_timeout = {self.runtime.settings.timeout_ms}")
+        return self.runtime.cancel.covering(self.conn)
+
+    def guard_guide(self, paths: Iterable[str]) -> None:
+        if GUIDE in paths and not self.caller.may(self.vault.id, "owner"):
+            cause = f"Only an owner may change the vault's guide, {GUIDE}."
+            raise BeadGrepError("permission_denied", cause, f"Leave it out with the glob !{GUIDE}.")
+
+    def commit(self, intent: Intent) -> Campaign:
+        self.guard_guide(change.path for change in self.changes.listed)
+        self.conn.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
+        with self.runtime.database.apart() as log:
+            progress = self.runtime.progress
+            return apply(self.conn, log, self.vault, self.source, self.changes, intent, progress)
+
+    def off_branch(self, campaign: Campaign) -> list[str]:
+        """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
+        git, head = self.source.repository, self.vault.commit
+        if git and head and git.is_ancestor(str(campaign.new_head), head):
+            return []
+        return [
+            f"The commits of {campaign.id} are no longer on the branch, so its changes may not be."
+        ]
+
+
+def at_desk(
+    runtime: Runtime, caller: Caller, vault: Vault, work: Callable[[Desk], _Result], dry_run: bool
+) -> _Result:
+    """Runs `work` again if someone commits with plain git at the wrong instant."""
+    caller.require(vault, "writer")
+    # Apart, so that a refused write does not roll the sync back.
+    vault = Freshness(runtime, caller).fresh(vault)
+    if not dry_run:
+        with runtime.connection() as conn:
+            require_read(conn, vault, caller)
+    for _ in range(_TRIES - 1):
+        with suppress(BranchMoved), _desk(runtime, caller, vault, dry_run) as desk:
+            return work(desk)
+    with _desk(runtime, caller, vault, dry_run) as desk:
+        return work(desk)
+
+
+@contextmanager
+def _desk(runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool) -> Iterator[Desk]:
+    desk, freshness = None, Freshness(runtime, caller)
+    try:
+        with (
+            closing(Changes()) as changes,
+            freshness.holding(vault, alone=not dry_run) as (conn, vault, source),
+        ):
+            if not vault.state or source.state() != vault.state:
+                vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
+            desk = Desk(runtime, caller, conn, vault, source, changes)
+            yield desk
+    except BeadGrepError as error:
+        if not desk and not isinstance(error, DatabaseError):
+            raise freshness.source_error(vault, error) from None
+        if desk and not dry_run and error.code == "unavailable":
+            error.hint = (
+                "The next command will finish the change or drop it whole; the list of "
+                "campaigns says which."
+            )
+        raise
+    finally:
+        runtime.progress.finish()
+    if not dry_run:
+        with suppress(BeadGrepError), runtime.connection() as conn:
+            tidy(conn, vault)

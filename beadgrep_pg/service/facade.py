@@ -1,0 +1,272 @@
+"""The public calls, each handed to the part that does the work."""
+
+import dataclasses
+from collections.abc import Generator, Iterator, Sequence
+from copy import copy
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Self
+
+from beadgrep_pg import replies
+from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.errors import invalid
+from beadgrep_pg.events import Event
+from beadgrep_pg.options.declare import Words, taken_by
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace.preview import OnDiff
+from beadgrep_pg.service.accounts import Accounts
+from beadgrep_pg.service.campaigns import Campaigns
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.searcher import Searcher
+from beadgrep_pg.service.vaults import Vaults
+from beadgrep_pg.service.writer import Writer
+from beadgrep_pg.settings import Settings
+from beadgrep_pg.store.database import Cancellation, Database
+from beadgrep_pg.store.standbys import Standbys
+from beadgrep_pg.sync.watch import Watcher
+
+
+class Service:
+    """Search, replace and administration, as the operator. It is safe to share between threads."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        progress: Progress | None = None,
+        pool_size: int = 0,
+        watch: bool = False,
+    ) -> None:
+        """`watch` suits a long-lived process: the kernel then says what changed in a folder."""
+        settings, progress = settings or Settings(), progress or Progress()
+        database = Database(settings, pool_size, progress)
+        watcher = Watcher.if_available() if watch else None
+        self._bind(Runtime(settings, progress, database, Standbys(settings), watcher), OPERATOR)
+
+    def _bind(self, runtime: Runtime, caller: Caller) -> None:
+        self.settings, self.progress = runtime.settings, runtime.progress
+        self.database, self.caller, self._runtime = runtime.database, caller, runtime
+        self._searcher, self._writer = Searcher(runtime, caller), Writer(runtime, caller)
+        self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
+        self._campaigns = Campaigns(runtime, caller)
+
+    def acting_as(self, caller: Caller, cancel: Cancellation | None = None) -> Self:
+        """The same service and connections, for a caller from `authenticate`."""
+        runtime = dataclasses.replace(self._runtime, cancel=cancel or Cancellation())
+        if caller.timeout:
+            settings = dataclasses.replace(self.settings, timeout=caller.timeout)
+            runtime = dataclasses.replace(runtime, settings=settings)
+        other = copy(self)
+        other._bind(runtime, caller)
+        return other
+
+    def close(self) -> None:
+        """Close the connections, as leaving a `with` block does."""
+        self._runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def grep(
+        self, pattern: Words | Query, **options: Any
+    ) -> replies.Hits | replies.Counts | replies.Files:
+        """Exact totals, and as many hits as a reply may hold. `options` are those of `Query`."""
+        return self._searcher.grep(_query(pattern, options))
+
+    def stream(
+        self,
+        pattern: Words | Query,
+        *,
+        offsets: bool = False,
+        max_files: int | None = None,
+        **options: Any,
+    ) -> Generator[Event]:
+        """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
+        offset and ending. It holds a connection until it ends or is closed."""
+        yield from self._searcher.stream(_query(pattern, options), offsets, max_files)
+
+    def rank(self, text: str, **options: Any) -> replies.Ranked:
+        """Ranked keyword search over documents, which forgives endings and typing slips."""
+        if not text.strip():
+            raise invalid("The query is empty.", "Give some keywords.")
+        return self._searcher.rank(text, Query(" ".join(text.split()), **options))
+
+    def read(
+        self,
+        uri: str,
+        *,
+        version: str | None = None,
+        start_line: int | None = None,
+        end_line: int | None = None,
+    ) -> replies.Document:
+        """A document as of the commit `version`, or its lines `start_line` to `end_line`."""
+        return self._searcher.read(uri, version, 1 if start_line is None else start_line, end_line)
+
+    def replace(
+        self, pattern: Words | Query, replace: str, *, on_diff: OnDiff | None = None, **options: Any
+    ) -> replies.Replaced:
+        """Rewrite every match in one vault, or none. `options` are those of `Query` and of
+        writing. `on_diff` takes a preview's diffs one by one, however many they are."""
+        writing = taken_by(Writing, options)
+        query = _query(pattern, {key: options[key] for key in options.keys() - writing.keys()})
+        return self._writer.replace(query, replace, Writing(**writing), on_diff)
+
+    def edit(
+        self,
+        uri: str,
+        old_string: str,
+        new_string: str,
+        *,
+        replace_all: bool = False,
+        message: str | None = None,
+        base_commit: str | None = None,
+        expected_content_hash: str | None = None,
+    ) -> replies.Edited:
+        """Replace an exact passage in one document, and commit it. It is refused if the file has
+        changed since `base_commit`, or lacks `expected_content_hash`."""
+        passage, writing = (old_string, new_string, replace_all), Writing(message=message)
+        return self._writer.edit(uri, passage, writing, base_commit, expected_content_hash)
+
+    def plan_campaign(
+        self, file: str | Path, *, on_diff: OnDiff | None = None
+    ) -> replies.CampaignPlan:
+        """What a campaign file would change, by vault and by rule. Nothing is written."""
+        return self._writer.plan_campaign(Path(file), on_diff)
+
+    def apply_campaign(
+        self, file: str | Path, *, plan_id: str | None = None
+    ) -> replies.CampaignPlan:
+        """Plan every vault, then write each. One that already has this campaign is passed over."""
+        return self._writer.apply_campaign(Path(file), plan_id)
+
+    def campaigns(self, vault: str | None = None, *, limit: int = 100) -> list[replies.Campaign]:
+        """The journal, newest first."""
+        return self._campaigns.listed(vault, limit)
+
+    def campaign(self, campaign_id: str, *, start: int = 0) -> replies.CampaignDetail:
+        """One entry of the journal, with its rules, and its commits from number `start` on."""
+        return self._campaigns.detail(campaign_id, start)
+
+    def undo(self, campaign_id: str) -> replies.Undone:
+        """Add commits that take a campaign back, all or nothing."""
+        return self._campaigns.undo(campaign_id)
+
+    def add_vault(
+        self,
+        name: str,
+        source: str | Path,
+        *,
+        branch: str | None = None,
+        documents: Sequence[str] = (),
+        poll: float | None = None,
+    ) -> replies.Synced:
+        """Register a folder, a bare repository or a git URL, and sync it. A repeat is harmless.
+        `documents` are globs, and `poll` is the seconds between a URL's fetches."""
+        return self._vaults.add(name, str(source), branch, documents, poll)
+
+    def set_vault(
+        self,
+        name: str,
+        *,
+        source: str | Path | None = None,
+        branch: str | None = None,
+        documents: Sequence[str] | None = None,
+        poll: float | None = None,
+    ) -> replies.Synced:
+        """Change a vault, keeping its grants and index. Empty `documents` restores the default."""
+        return self._vaults.set(name, source, branch, documents, poll)
+
+    def sync_vault(self, name: str, *, rebuild: bool = False) -> replies.Synced:
+        """Sync now; for a git URL, fetch first. `rebuild` reads everything again."""
+        return self._vaults.sync(name, rebuild)
+
+    def sync_due(
+        self, *, local: bool = False, names: Sequence[str] = ()
+    ) -> Iterator[replies.Synced | replies.Failed]:
+        """Fetch each git URL whose time has come, and with `local` check the other vaults too.
+        Yields each vault that changed, or that has begun to fail."""
+        return self._vaults.sync_due(local, names)
+
+    def vault_names(self, *, automatic: bool = False) -> list[str]:
+        """Of the vaults that the caller may read, with those made for paths if `automatic`."""
+        return [vault.name for vault in self._vaults.readable(automatic)]
+
+    def list_vaults(self, *, automatic: bool = False, fresh: bool = False) -> list[replies.Vault]:
+        """The same vaults, with their counts. `fresh` brings each up to date first."""
+        return self._vaults.listed(automatic, fresh)
+
+    def status(self, name: str) -> replies.Status:
+        """A vault as `list_vaults` shows it, with each skipped file and its reason."""
+        return self._vaults.status(name)
+
+    def verify(self, name: str) -> list[replies.Difference]:
+        """Where the index differs from its source, after the check that any search would make."""
+        return self._vaults.verify(name)
+
+    def remove_vault(self, name: str) -> None:
+        """Purge a vault's text, clone, grants, tokens and journal. Its source is never touched."""
+        self._vaults.remove(name)
+
+    def prune(self) -> replies.Pruned:
+        """Remove automatic vaults whose folder is gone, and lines that no file uses."""
+        return self._vaults.prune()
+
+    def authenticate(self, token: str) -> Caller:
+        """The bearer of a token, for `acting_as`."""
+        return self._accounts.authenticate(token)
+
+    def grant(self, user: str, vault: str, role: str) -> None:
+        """Set a user's role in a vault, creating the user if need be."""
+        self._accounts.grant(user, vault, role)
+
+    def revoke(self, user: str, vault: str) -> None:
+        """Take a user's role in a vault away."""
+        self._accounts.revoke(user, vault)
+
+    def remove_user(self, user: str) -> None:
+        """End a user's grants, tokens and database role."""
+        self._accounts.remove_user(user)
+
+    def create_token(
+        self,
+        user: str,
+        *,
+        vault: str | None = None,
+        collection: str | None = None,
+        bead: str | None = None,
+        read_only: bool = False,
+        expires: timedelta | None = None,
+    ) -> str:
+        """A token with the user's roles, narrowed by the options. Only its hash is kept."""
+        return self._accounts.create_token(user, vault, collection, bead, read_only, expires)
+
+    def list_tokens(self) -> list[replies.Token]:
+        """Each token's id and scope."""
+        return self._accounts.list_tokens()
+
+    def revoke_token(self, token_id: str) -> None:
+        """End a token at once."""
+        self._accounts.revoke_token(token_id)
+
+    def invite_first_user(self) -> str | None:
+        """Until someone can sign in, a one-time invitation for an owner of every vault."""
+        return self._accounts.invite_first_user()
+
+    def redeem(self, invitation: str) -> str:
+        """A token, in exchange for an invitation that is then spent."""
+        return self._accounts.redeem(invitation)
+
+    def database_login(self, user: str) -> str:
+        """A URL for a database role that sees only the user's vaults. Earlier ones stop working."""
+        return self._accounts.database_login(user)
+
+
+def _query(pattern: Words | Query, options: dict[str, Any]) -> Query:
+    if isinstance(pattern, Query):
+        return dataclasses.replace(pattern, **options) if options else pattern
+    return Query(pattern, **options)

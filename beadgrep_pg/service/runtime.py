@@ -1,0 +1,60 @@
+"""What the parts of the service share, and the one way in which they reach a vault."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+
+from beadgrep_pg.access.caller import Caller, Role
+from beadgrep_pg.errors import require_text
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.settings import Settings
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.database import Cancellation, Connection, Database
+from beadgrep_pg.store.standbys import Standbys
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.watch import Watcher
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """A copy for one call shares the connections and the watcher."""
+
+    settings: Settings
+    progress: Progress
+    database: Database
+    standbys: Standbys
+    watcher: Watcher | None
+    cancel: Cancellation = field(default_factory=Cancellation)
+
+    def connection(self) -> AbstractContextManager[Connection]:
+        return self.database.connection()
+
+    def vaults(
+        self, caller: Caller, names: Sequence[str] = (), need: Role = "reader"
+    ) -> list[Vault]:
+        """The named vaults, or with no names all those in which the caller has the role."""
+        with self.connection() as conn:
+            if not names:
+                found = vaults.registered(conn, None if caller.owns_all else list(caller.roles))
+                return [vault for vault in found if caller.may(vault.id, need)]
+            found = vaults.named(conn, [require_text("vault", name) for name in names])
+        visible = {
+            vault.name: vault
+            for vault in found
+            if caller.may(vault.id, "reader") and (caller.names_paths or not vault.automatic)
+        }
+        for name in names:
+            if name not in visible:
+                raise vaults.no_such_vault(name)
+            caller.require(visible[name], need)
+        return list(visible.values())
+
+    def automatic(self, caller: Caller) -> list[Vault]:
+        with self.connection() as conn:
+            return vaults.automatic(conn) if caller.names_paths else []
+
+    def close(self) -> None:
+        self.database.close()
+        self.standbys.close()
+        if self.watcher:
+            self.watcher.close()

@@ -1,0 +1,105 @@
+"""Grep, ranked search, and reading a document."""
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import TypeVar
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.events import Event
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import Where
+from beadgrep_pg.replies import Counts, Document, Files, Hits, Ranked
+from beadgrep_pg.search import documents, ranked, reply
+from beadgrep_pg.search.places import with_bead
+from beadgrep_pg.search.run import Search
+from beadgrep_pg.search.scope import Part, Scope
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.scoping import Scoping
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.database import Connection, TableGone
+from beadgrep_pg.uri import parse_uri
+
+_Item = TypeVar("_Item")
+
+
+class Searcher:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._scope = Scoping(runtime, caller).scope
+
+    def grep(self, query: Query) -> Hits | Counts | Files:
+        def work(conn: Connection, scope: Scope) -> Hits | Counts | Files:
+            search = Search(conn, scope, query, reply.files_to_fetch(query), self._runtime.cancel)
+            return reply.listing(search) if query.is_list else reply.hits(search)
+
+        return self._once(self._scope(query, query.sync), work)
+
+    def stream(self, query: Query, offsets: bool, max_files: int | None) -> Generator[Event]:
+        def work(conn: Connection, scope: Scope) -> Iterable[Event]:
+            return Search(conn, scope, query, max_files, self._runtime.cancel).events(offsets)
+
+        yield from self._in_snapshot(self._scope(query, query.sync), work)
+
+    def rank(self, text: str, query: Query) -> Ranked:
+        scope = self._scope(query, query.sync)
+        found = self._once(scope, lambda c, s: ranked.rank(c, with_bead(c, s), text, query.limit))
+        return {**found, "warnings": list(scope.warnings)} if scope.warnings else found
+
+    def read(self, uri: str, version: str | None, first: int, last: int | None) -> Document:
+        if first < 1 or (last is not None and last < first):
+            remedy = "Lines count from 1, and end_line is included."
+            raise invalid("The line range is empty.", remedy)
+        resource = parse_uri(uri)
+        scope = self._scope(Where(resource.vault, at=version))
+        scope = replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
+        return self._once(scope, lambda conn, seen: documents.read(conn, seen, first, last))
+
+    def bead_named(self, where: Where) -> str | None:
+        return self._once(self._scope(where), with_bead).bead
+
+    def _once(self, scope: Scope, work: Callable[[Connection, Scope], _Item]) -> _Item:
+        with closing(self._in_snapshot(scope, lambda conn, seen: [work(conn, seen)])) as results:
+            return next(results)
+
+    def _in_snapshot(
+        self, scope: Scope, work: Callable[[Connection, Scope], Iterable[_Item]]
+    ) -> Generator[_Item]:
+        """Run `work` on a standby that has caught up, else on the primary."""
+        runtime, primary, started = self._runtime, self._runtime.database, False
+        # The primary comes twice, since a rebuild may drop a table under the first try.
+        for database in (*runtime.standbys.in_turn(), primary, primary):
+            try:
+                with database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
+                    seen = _as_seen(conn, scope, exactly=database is not primary)
+                    if seen is None:
+                        continue
+                    for item in work(conn, replace(scope, parts=seen)):
+                        started = True
+                        yield item
+                    return
+            except BeadGrepError as error:
+                failure = error
+                may_pass = database is not primary or isinstance(error, TableGone)
+                if started or error.code != "unavailable" or not may_pass:
+                    raise
+                if database is not primary:
+                    runtime.standbys.failed(database)
+        raise failure
+
+
+def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | None:
+    """The parts as this snapshot has them. With `exactly`, None unless it has their last sync."""
+    now = vaults.marks(conn, [part.vault.id for part in scope.parts])
+    seen = []
+    for part in scope.parts:
+        if now.get(part.vault.id) != (part.vault.key, part.vault.generation):
+            if exactly:
+                return None
+            part = part._replace(vault=vaults.get(conn, part.vault))
+        if part.commit and not vaults.has_revision(conn, part.vault, part.commit):
+            cause = f"{part.vault.name} was rebuilt during the search."
+            raise BeadGrepError("unavailable", cause, "Try again.")
+        seen.append(part)
+    return seen

@@ -1,0 +1,238 @@
+"""Adding, syncing, describing and removing vaults."""
+
+import os
+import shutil
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from psycopg.rows import dict_row
+
+from beadgrep_pg import replies
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.options.declare import words
+from beadgrep_pg.replies import Failed, Synced
+from beadgrep_pg.search.scope import Part, Scope
+from beadgrep_pg.service.freshness import Freshness, SourceError
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources.git import redact
+from beadgrep_pg.sources.stats import StatList
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import run, tables
+from beadgrep_pg.sync.blobs import document_test
+from beadgrep_pg.sync.source import clone_path, describe_source
+from beadgrep_pg.sync.verify import differences
+from beadgrep_pg.uri import check_vault_name
+
+DEFAULT_POLL_SECONDS = 60.0
+_MAX_COLLECTIONS = 1000
+_FAILED = "The last sync failed."
+_EMPTY = replies.Sizes(documents=0, text_files=0, skipped_files=0, lines=0, bytes=0, collections=[])
+
+
+class Vaults:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._caller = caller
+        self._freshness = Freshness(runtime, caller)
+
+    def add(
+        self,
+        name: str,
+        source: str,
+        branch: str | None,
+        documents: Sequence[str],
+        poll: float | None,
+    ) -> Synced:
+        self._caller.must("administers")
+        wanted = describe_source(source, branch) | _options(documents or None, poll)
+        with self._runtime.connection() as conn:
+            row = {"name": check_vault_name(name), "host": socket.gethostname(), "automatic": False}
+            is_new = vaults.insert(conn, **row, **wanted)
+            [vault] = vaults.named(conn, [name])
+        fixed = (key for key in wanted if key != "branch" or branch)
+        if vault.automatic or any(getattr(vault, key) != wanted[key] for key in fixed):
+            cause = f"The vault {name} exists, with another source or other options."
+            raise BeadGrepError("conflict", cause, f"Change it with `bead-vault set {name}`.")
+        try:
+            return _synced(self._freshness.sync(vault))
+        except SourceError:
+            if is_new:
+                self._purge(vault)
+            raise
+
+    def set(
+        self,
+        name: str,
+        source: str | Path | None,
+        branch: str | None,
+        documents: Sequence[str] | None,
+        poll: float | None,
+    ) -> Synced:
+        vault = self._administered(name)
+        changes = _options(documents, poll)
+        if source is not None or branch is not None:
+            changes |= describe_source(
+                str(vault.source if source is None else source), branch, vault.branch
+            )
+        # The change holds only if the sync from the new source does.
+        with self._freshness.holding(vault, changes=changes | {"state": None}) as (
+            conn,
+            vault,
+            opened,
+        ):
+            run.reclassify(conn, vault)
+            synced = run.sync(conn, vault, opened, self._runtime.database, self._runtime.progress)
+        with self._runtime.connection() as conn:
+            tables.tidy(conn, synced.vault)
+        return _synced(synced)
+
+    def sync(self, name: str, rebuild: bool) -> Synced:
+        if rebuild:
+            self._caller.must("administers")
+        [vault] = self._runtime.vaults(self._caller, [name], "writer")
+        synced = self._freshness.sync(vault, rebuild=rebuild)
+        is_narrowed = self._caller.is_narrowed
+        return {"name": name, "commit": synced.vault.commit} if is_narrowed else _synced(synced)
+
+    def sync_due(self, local: bool, names: Sequence[str]) -> Iterator[Synced | Failed]:
+        self._caller.must("administers")
+        with self._runtime.connection() as conn:
+            due = {row[0] for row in conn.execute(queries("vaults")["due"], [DEFAULT_POLL_SECONDS])}
+            registered = vaults.registered(conn)
+            if self._runtime.watcher:
+                self._runtime.watcher.keep_only(registered + vaults.automatic(conn))
+        for vault in (vault for vault in registered if not names or vault.name in names):
+            try:
+                now = vault
+                if vault.id in due:
+                    now = self._freshness.sync(vault).vault
+                elif local or vault.unsettled:
+                    now = self._freshness.fresh(vault)
+                if now.generation != vault.generation:
+                    yield {"name": vault.name, "commit": now.commit}
+            except SourceError as error:
+                if error.message != vault.last_error:
+                    yield {"name": vault.name, "error": str(error)}
+
+    def readable(self, automatic: bool) -> list[Vault]:
+        runtime, caller = self._runtime, self._caller
+        return runtime.vaults(caller) + (runtime.automatic(caller) if automatic else [])
+
+    def listed(self, automatic: bool, fresh: bool) -> list[replies.Vault]:
+        for vault in self.readable(False) if fresh else ():
+            with suppress(SourceError):
+                self._freshness.fresh(vault)
+        return self._described(self.readable(automatic))
+
+    def status(self, name: str) -> replies.Status:
+        with suppress(SourceError):
+            self._freshness.fresh(*self._runtime.vaults(self._caller, [name]))
+        [vault] = self._runtime.vaults(self._caller, [name])
+        files = Scope([Part(vault)], self._caller).files("f.path, f.problem")
+        with self._runtime.connection() as conn:
+            rows = conn.execute(
+                f"SELECT path, problem FROM ({files}) f WHERE problem IS NOT NULL ORDER BY path"
+            )
+            skipped: list[replies.Skipped] = [{"path": path, "reason": why} for path, why in rows]
+        return {**self._described([vault])[0], "skipped": skipped}
+
+    def verify(self, name: str) -> list[replies.Difference]:
+        vault, freshness = self._administered(name), self._freshness
+        freshness.sync(vault) if vault.kind == "url" else freshness.fresh(vault)
+        with freshness.holding(vault) as (conn, vault, source):
+            found = differences(conn, vault, source, self._runtime.progress)
+            return [{"path": path, "fault": fault} for path, fault in found]
+
+    def remove(self, name: str) -> None:
+        self._purge(self._administered(name))
+
+    def prune(self) -> replies.Pruned:
+        self._caller.must("administers")
+        automatic = self._runtime.automatic(self._caller)
+        gone = [
+            v for v in automatic if v.host == socket.gethostname() and not os.path.lexists(v.source)
+        ]
+        for vault in gone:
+            self._purge(vault)
+        blobs = 0
+        with self._runtime.connection() as conn:
+            for vault in vaults.registered(conn) + vaults.automatic(conn):
+                while True:
+                    with conn.transaction():
+                        vault = vaults.get(conn, vault, lock=True)
+                        tables.drop_orphans(conn, vault)
+                        blobs += tables.collect(conn, vault, "0")
+                    if not conn.execute(queries("vaults")["has_unused"], [vault.id]).rowcount:
+                        break
+        return {"removed_vaults": [vault.name for vault in gone], "removed_blobs": blobs}
+
+    def _administered(self, name: str) -> Vault:
+        """The vault, with any interrupted campaign settled: only its journal knows how."""
+        self._caller.must("administers")
+        [vault] = self._runtime.vaults(self._caller, [name])
+        if vault.unsettled:
+            with suppress(SourceError):
+                return self._freshness.sync(vault).vault
+        return vault
+
+    def _purge(self, vault: Vault) -> None:
+        with self._runtime.connection() as conn, conn.transaction():
+            vault = vaults.get(conn, vault, lock=True)
+            tables.forget_files(conn, vault)
+            conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
+            tables.drop_own(conn, vault)
+        shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
+        StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
+
+    def _described(self, listed: list[Vault]) -> list[replies.Vault]:
+        if not listed:
+            return []
+        files = Scope(list(map(Part, listed)), self._caller).files("f.*")
+        statement = queries("vaults")["sizes"].format(files=files, collections=_MAX_COLLECTIONS)
+        with self._runtime.connection() as conn:
+            rows = conn.cursor(row_factory=dict_row).execute(statement, prepare=False)
+            sizes: dict[int, Any] = {row.pop("rank"): row for row in rows}
+        return [self._row(vault, sizes.get(rank, _EMPTY)) for rank, vault in enumerate(listed)]
+
+    def _row(self, vault: Vault, sizes: replies.Sizes) -> replies.Vault:
+        sees_host = self._caller.sees_host
+        on_host: replies.OnHost = {
+            "source": redact(vault.source),
+            "automatic": vault.automatic,
+            "document_globs": vault.documents,
+            "poll": vault.poll_seconds,
+        }
+        return {
+            "name": vault.name,
+            "role": self._caller.role(vault.id),
+            "kind": vault.kind,
+            "branch": vault.branch,
+            "commit": vault.commit,
+            "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,
+            "last_error": vault.last_error and (vault.last_error if sees_host else _FAILED),
+            **sizes,
+            **(on_host if sees_host else replies.OnHost()),
+        }
+
+
+def _options(documents: Sequence[str] | None, poll: float | None) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if documents is not None:
+        options["documents"] = [require_text("glob", glob) for glob in words(documents)] or None
+        document_test(options["documents"])
+    if poll is not None:
+        if not poll >= 1:
+            raise invalid(f"The poll interval is {poll} seconds.", "Use 1s or more.")
+        options["poll_seconds"] = poll
+    return options
+
+
+def _synced(synced: run.Synced) -> Synced:
+    vault, written, removed = synced
+    return {"name": vault.name, "commit": vault.commit, "written": written, "removed": removed}

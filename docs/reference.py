@@ -1,0 +1,91 @@
+"""Writes reference.md from the code's own declarations: `make reference`."""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import click
+
+from beadgrep_pg import Query, Service
+from beadgrep_pg.faces.cli import format, grep, vault
+from beadgrep_pg.faces.http.models import GrepParameters
+from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.page import Page
+from beadgrep_pg.options.writing import Writing
+
+PAGE = Path(__file__).with_suffix(".md")
+
+
+def table(headings, rows):
+    cells = [[" ".join(cell.replace("|", "\\|").split()) for cell in row] for row in rows]
+    return "\n".join(
+        f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *cells]
+    )
+
+
+def flags(command):
+    context = click.Context(command)
+    records = (each.get_help_record(context) for each in command.params)
+    return [(f"`{record[0]}`", record[1]) for record in records if record]
+
+
+def subcommands(group, lead=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from subcommands(command, f"{lead}{name} ")
+        else:
+            usage = " ".join(
+                [lead + name, *command.collect_usage_pieces(click.Context(command))[1:]]
+            )
+            yield f"`{usage}`", command.help
+            yield from (("", f"{names}: {help}") for names, help in flags(command))
+
+
+def arguments(group):
+    for each in declared(group):
+        default = "required" if each.default is dataclasses.MISSING else f"`{each.default}`"
+        faces = {
+            "MCP": each.agents,
+            "GET": each.name in GrepParameters.model_fields,
+            "ranked": each.ranked,
+            "campaigns": each.campaigns and each.replaces and not hasattr(Page, each.name),
+        }
+        also = ", ".join(face for face, takes in faces.items() if takes)
+        yield f"`{each.name}`", default, each.description, also
+
+
+def methods():
+    for name, method in vars(Service).items():
+        if name == "__init__" or not name.startswith("_"):
+            signature = inspect.signature(method)
+            bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()][1:]
+            called = "Service" if name == "__init__" else name
+            yield f"`{called}{inspect.Signature(bare)}`", method.__doc__
+
+
+def page():
+    headings = ("Argument", "Default", "Meaning", "Also in")
+    parts = [
+        "# Reference",
+        "`make reference` writes this page from the code. The other pages explain it.",
+        "## bead-grep",
+        "    bead-grep [OPTIONS] PATTERN [PATH]...",
+        table(("Flag", "Meaning"), flags(grep.command)),
+        "## bead-vault",
+        table(("Command", "Meaning"), subcommands(vault.command)),
+        "## bead-grep-format",
+        table(("Flag", "Meaning"), flags(format.command)),
+        "## Search arguments",
+        "Python and the `POST` routes take all of these. The last column names the other faces: "
+        "MCP's `akb_grep`, `GET /api/v1/grep`, ranked search and campaign files.",
+        table(headings, arguments(Query)),
+        "## Replace arguments",
+        table(headings, arguments(Writing)),
+        "## Python",
+        table(("Call", "Meaning"), methods()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
