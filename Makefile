@@ -3,11 +3,15 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 CORPUS ?=
 SUITES ?= search
+ifndef SEED
+SEED := $(shell date +%s)
+endif
+FUZZ_EXAMPLES ?= 3000
 LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
 
-.PHONY: reference demo test test-pg18 test-lowest lock lint bench
+.PHONY: reference demo test test-pg18 test-lowest soak fuzz lock lint bench
 
 $(VENV)/.demo: pyproject.toml $(LOCK)
 	$(PYTHON) -m venv $(VENV)
@@ -51,6 +55,12 @@ test-pg18: $(VENV)/.test tests/node_modules
 
 test-lowest: $(LOWEST)/.test tests/node_modules
 	$(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+fuzz: $(VENV)/.test
+	FUZZ_SEED=$(SEED) FUZZ_EXAMPLES=$(FUZZ_EXAMPLES) $(BIN)/pytest -q tests/test_fuzz.py
+
+soak: fuzz
+	$(BIN)/python -m soak --seed $(SEED) $(SOAK_ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -1,0 +1,265 @@
+"""One seed's run: its steps, and what must hold after each."""
+
+from collections import Counter, deque
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import psycopg
+
+from beadgrep_pg import Service, Settings
+from soak import Fault, faces, kills, model, processes, require, sources
+from soak.faces import Failed
+
+VAULTS = {
+    "folder": sources.Folder,
+    "own-tables": sources.Folder,
+    "bare": sources.Bare,
+    "url": sources.Remote,
+}
+_STEPS = {"save": 30, "rename": 8, "switch": 7, "replace": 40, "undo": 15}
+_AIMED = 0.8
+"""The share of steps in which a kill is tried."""
+_SERVER_DOWN_STEPS = 8
+"""After its kill. In these the commands work alone."""
+
+
+class Run:
+    def __init__(self, seed: int, root: Path, victims, vaults):
+        self.totals = Counter()
+        self.story = deque(maxlen=12)
+        self._seed, self._root, self._victims, self._vaults = seed, root, victims, vaults
+        self._seconds = {}
+        self._server_due = 0
+        self._command = faces.Command()
+        self._server = self._service = None
+
+    def start(self):
+        url = self._command.run("bead-vault", "db", "url").strip()
+        with psycopg.connect(url, autocommit=True) as conn:
+            # A killed process loses nothing that the kernel has, so these only make restarts quick.
+            conn.execute("ALTER SYSTEM SET fsync = off")
+            conn.execute("ALTER SYSTEM SET shared_buffers = '64MB'")
+        self._command.run("bead-vault", "db", "stop")
+        self._service, chance = Service(), Random(self._seed)
+        self._sources = [VAULTS[name](name, self._root / name, chance) for name in self._vaults]
+        for source in self._sources:
+            with Service(Settings(own_table_bytes=1 if "own" in source.name else 2**30)) as adding:
+                # The model knows when a URL was last fetched only if no server polls it.
+                poll = 86400 if source.kind == "URL" else None
+                adding.add_vault(source.name, source.address, poll=poll)
+            self._service.grant("soak", source.name, "owner")
+        self._python = faces.Python(self._service)
+        self._server = faces.Server(self._root / "server.log", self._service.create_token("soak"))
+        self._killer = kills.Killer(self._command, self._server)
+
+    def stop(self):
+        if self._server:
+            self._server.stop()
+        if self._service:
+            self._service.close()
+        processes.reap()
+        with suppress(Failed, Fault):
+            self._command.run("bead-vault", "db", "stop")
+        for process in list(processes.descendants()):
+            processes.kill(process)
+
+    def count(self, group):
+        return sum(n for (name, _), n in self.totals.items() if name == group)
+
+    def until(self, wanted_kills, wanted_queries):
+        step = 0
+        while self.count("kills") < wanted_kills or self.count("queries") < wanted_queries:
+            step += 1
+            # Each step has its own stream, so a kill that falls elsewhere shifts no later choice.
+            self._chance = chance = Random(f"{self._seed} {step}")
+            self._step, self._may_kill = step, self.count("kills") < wanted_kills
+            if not self._server.process and step >= self._server_due:
+                self._server.start()
+            source = chance.choice(self._sources)
+            [name] = chance.choices(list(_STEPS), list(_STEPS.values()))
+            getattr(self, f"_{name}")(source)
+            processes.reap()
+            share = self.count("kills") / wanted_kills if self._may_kill else 1
+            for _ in range(min(300, max(1, int(share * wanted_queries) - self.count("queries")))):
+                self._query(source if chance.random() < 0.7 else chance.choice(self._sources))
+            yield step
+        for source in self._sources:
+            source.check()
+            require(self._service.verify(source.name) == [], f"verify fails on {source.name}")
+
+    def _note(self, text):
+        self.story.append(f"step {self._step}: {text}")
+
+    def _face(self, command_share, server_share=0.3):
+        roll = self._chance.random()
+        if roll < command_share:
+            return self._command
+        return self._server if self._server.process and roll > 1 - server_share else self._python
+
+    def _query(self, source):
+        query, face = model.new_query(self._chance, source.files), self._face(0.0005, 0.15)
+        _require_answer(face.search(source.name, query), source.files, query, face, source)
+        self.totals["queries", face.name] += 1
+
+    def _attempt(self, what, source, call, *, writes=False):
+        """Make a call, perhaps with a kill inside. Gives its result or `Failed`, and the victim."""
+        chance, victim = self._chance, None
+        if self._may_kill and chance.random() < _AIMED:
+            is_up = {"server": self._server.process, "daemon": self._killer.daemons()}
+            if among := [name for name in self._victims if is_up.get(name, True)]:
+                [victim] = chance.choices(among, [kills.VICTIMS[name] for name in among])
+        bound = {"command": self._command, "daemon": self._command, "server": self._server}
+        face = bound.get(victim) or self._face(0.1)
+        self._note(f"{what} in {source.name} by {face.name}, aiming at {victim}")
+        outcome = []
+
+        def calling():
+            try:
+                outcome.append(call(face))
+            except Exception as error:
+                outcome.append(error)
+
+        key = what.split()[0], source.kind, face.name
+        usual = self._seconds.get(key, 0.1)
+        aim = kills.new_aim(chance, usual, source if writes else None)
+        hit, took = self._killer.during(calling, face, victim, aim)
+        if not hit:  # A kill cuts a call short, and so says little of how long one takes.
+            self._seconds[key] = (usual + took) / 2
+        require(outcome, "The call is stuck")
+        [result] = outcome
+        if isinstance(result, Exception) and not isinstance(result, Failed):
+            raise result
+        if not hit:
+            return result, None
+        self._note(f"killed {victim}; the call gave {str(result)[:300]}")
+        self.totals["kills", victim] += 1
+        self.totals["kills inside", what.split()[0]] += 1
+        if victim == "server":
+            self._server.stop()
+            self._server_due = self._step + _SERVER_DOWN_STEPS
+        if chance.random() < 0.5:  # Else the first call meets a process that nobody has reaped.
+            processes.reap()
+        return result, victim
+
+    def _first_face(self):
+        face = self._face(0.25)
+        self._note(f"first call by {face.name}")
+        self.totals["first calls after a kill", face.name] += 1
+        return face
+
+    def _save(self, source):
+        chance, changes = self._chance, {}
+        for _ in range(chance.randint(1, 4)):
+            path = model.new_path(chance) if chance.random() < 0.2 else self._some_path(source)
+            if path in source.files and chance.random() < 0.8:
+                changes[path] = model.edited(chance, source.files[path])
+            else:
+                changes[path] = model.new_file(chance)
+        if len(source.files) > 20:
+            changes[self._some_path(source)] = None
+        source.save(changes, in_place=chance.random() < 0.5)
+        self._see("save", source)
+
+    def _rename(self, source):
+        source.rename(self._some_path(source), model.new_path(self._chance))
+        self._see("rename", source)
+
+    def _switch(self, source):
+        source.switch(*set(sources.BRANCHES) - {source.branch})
+        self._see("switch", source)
+
+    def _some_path(self, source):
+        return self._chance.choice(sorted(source.files))
+
+    def _see(self, change, source):
+        """The next search must show a change, line for line. A URL is fetched first."""
+        self.totals["steps", f"{change}, {source.kind}"] += 1
+
+        def look(face):
+            if source.kind == "URL":
+                face.sync(source.name)
+            return face, face.search(source.name, model.EVERYTHING)
+
+        result, victim = self._attempt(f"search after a {change}", source, look)
+        if isinstance(result, Failed) and not victim:
+            raise result
+        seen = [] if isinstance(result, Failed) else [result]
+        if victim:
+            seen.append(look(self._first_face()))
+        for face, found in seen:
+            _require_answer(found, source.files, model.EVERYTHING, face, source)
+
+    def _replace(self, source):
+        for _ in range(20):
+            rule = model.new_rule(self._chance)
+            if changed := model.replaced(source.files, rule):
+                break
+        if source.dirty() and self._chance.random() < 0.9:
+            source.commit()
+        is_refused = bool(source.dirty() & changed.keys())
+        self._write(
+            f"replace {rule}", source, changed, is_refused, lambda f: f.replace(source.name, rule)
+        )
+
+    def _undo(self, source):
+        """Of a campaign whose files are as it left them, or one that has lost a file."""
+        if source.dirty():
+            source.commit()
+        for campaign_id, (_, after) in reversed(list(source.campaigns.items())[-5:]):
+            is_refused = bool(after.keys() - source.files.keys())
+            if is_refused or all(source.files[path] == file for path, file in after.items()):
+                before, _ = source.campaigns.pop(campaign_id)
+                break
+        else:
+            return self._replace(source)
+        self._write(
+            f"undo {campaign_id}", source, before, is_refused, lambda f: f.undo(campaign_id)
+        )
+
+    def _write(self, what, source, changed, is_refused, call):
+        """A campaign is whole or absent: in the reply, the next answer, git and the journal."""
+        kind, before, tip = what.split()[0], source.files, source.tip()
+        self.totals["steps", f"{kind}, {source.kind}"] += 1
+        result, victim = self._attempt(what, source, call, writes=True)
+        failed = isinstance(result, Failed)
+        if failed and not victim and not (is_refused and result.code in ("conflict", "error")):
+            raise result
+        # The daemon may outlive a killed command, and still be at work.
+        was_decided = source.tip() != tip and not (victim == "command" and self._killer.daemons())
+        face = self._first_face() if victim else self._face(0.02)
+        found = face.search(source.name, model.EVERYTHING)
+        require(self._killer.wait_for_quiet(), "A backend or git is still at work")
+
+        journal = self._python.campaigns(source.name)
+        require(all(c["state"] != "prepared" for c in journal), f"One is unsettled: {journal}")
+        applied = {c["id"] for c in journal if c["state"] == "applied"} - source.applied
+        landed = source.tip() != tip
+        require(len(applied) == landed, f"The branch moved: {landed}; the journal has {applied}")
+        require(not (landed and is_refused), "What should have been refused was written")
+        if failed:
+            require(not (landed and result.code == "conflict"), f"It landed, yet said {result}")
+        else:
+            require(not is_refused and landed == bool(changed), f"It landed: {landed}; {result}")
+            require(result["replaced_docs"] == len(changed), f"{len(changed)} were due: {result}")
+            require(result["replacement_complete"], f"It is incomplete: {result}")
+        if landed:
+            source.landed(changed)
+            source.applied |= applied
+            if kind == "replace":
+                source.campaigns[applied.pop()] = {p: before[p] for p in changed}, changed
+        source.check()
+        if was_decided or found != model.answer(before, model.EVERYTHING):
+            _require_answer(found, source.files, model.EVERYTHING, face, source)
+        ending = "whole" if landed else "refused" if is_refused else "absent"
+        self.totals["campaigns with a kill" if victim else "campaigns with no kill", ending] += 1
+
+
+def _require_answer(found, files, query, face, source):
+    wanted = model.answer(files, query)
+    if found != wanted:
+        raise Fault(
+            f"A wrong answer to {query} in {source.name} by {face.name}.\n"
+            f"Not due: {[each for each in found if each not in wanted]}\n"
+            f"Missing: {[each for each in wanted if each not in found]}"
+        )
