@@ -125,7 +125,9 @@ class Watcher:
                     self._folders[self._queue.add_watch(root / path, _MASK)][watch] = path
                     return
             except (FileNotFoundError, NotADirectoryError, PermissionError):
-                return  # Its parent's watch tells when that changes.
+                if not path:  # Any other folder has a parent whose watch tells when that changes.
+                    watch.dirty = None
+                return
             except OSError:
                 pass  # Out of watches.
             watch.blind = True
@@ -152,7 +154,9 @@ class Watcher:
                 for watch in self._watches.values():
                     watch.dirty = None
             elif mask & flags.IGNORED:
-                self._folders.pop(descriptor, None)
+                # The folder is gone. One made in its place may have the same inode, but no watch.
+                for watch, folder in self._folders.pop(descriptor, {}).items():
+                    watch.mark([folder])
             for watch, folder in self._folders.get(descriptor, {}).items():
                 # These two names change the rules for everything beside them.
                 watch.mark([folder if name in (".gitignore", ".git") else join(folder, name)])
