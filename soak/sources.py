@@ -66,7 +66,7 @@ class Source:
 
 class Folder(Source):
     kind = "folder"
-    steps = ("fast-import", "update-ref", "update-index")
+    steps = ("unpack-objects", "update-ref", "update-index")
 
     def _create(self):
         self.git("init", "-q", "-b", "main")
@@ -122,7 +122,7 @@ class Folder(Source):
 
 class Bare(Source):
     kind = "bare"
-    steps = ("fast-import", "update-ref")
+    steps = ("unpack-objects", "update-ref")
 
     def _create(self):
         self.git("init", "-q", "--bare", "-b", "main")
@@ -158,7 +158,7 @@ class Bare(Source):
 
 class Remote(Bare):
     kind = "URL"
-    steps = ("fetch", "fast-import", "push", "update-ref")
+    steps = ("fetch", "unpack-objects", "push", "update-ref")
 
     @property
     def address(self):

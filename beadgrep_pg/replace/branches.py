@@ -1,21 +1,25 @@
 """The destinations that commit to a vault's own branch. Moving it is the commit point."""
 
+import re
 import socket
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.commits import author_for, versions, write_commits
+from beadgrep_pg.replace import journal, leftovers
+from beadgrep_pg.replace.commits import Versions, author_for, versions, write_commits
 from beadgrep_pg.replace.destination import BranchMoved, Destination, Ending, Job
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import Target, refusal, tree_entries
 from beadgrep_pg.replace.worktree import WorkTree
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.git import GitError, Repository, read_ref, redact, repository_at
+from beadgrep_pg.sources.git import GitError, Repository, redact, repository_at
+from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.load import contents
 from beadgrep_pg.sync.run import mark_synced, point
 from beadgrep_pg.uri import join
 
@@ -45,12 +49,15 @@ class BareBranch:
         progress, changes, stamped = self._progress, job.changes, self._has_stamps
         progress.start("Checking")
         target = Target(job.source)
-        if target.head != campaign.old_head or (stamped and target.head != self._vault.commit):
+        has_moved = (target.ref, target.head) != (campaign.ref, campaign.old_head)
+        if has_moved or (stamped and target.head != self._vault.commit):
             raise BranchMoved
-        head, entries = write_commits(target, job, self._author, campaign.id, progress)
+        head, entries = write_commits(target, job, self._author, campaign, progress)
+        self._clear(campaign)
         campaign = journal.record(job.log, campaign, head, entries)
         progress.start("Reindexing", len(changes.listed))
-        blobs = {e.path: e.new_blob for e in journal.entries(job.conn, campaign) if stamped}
+        listed = journal.entries(job.conn, campaign) if stamped else []
+        blobs = {entry.path: entry.new_blob for entry in listed}
         files = ((c.path, changes.read(c)[1], blobs.get(c.path)) for c in changes.listed)
         point(job.conn, self._vault, job.source, files, [c.path for c in changes.listed], progress)
         mark_synced(job.conn, self._vault, head, head if stamped else None, True)
@@ -59,34 +66,52 @@ class BareBranch:
 
     def publish(self, campaign: Campaign) -> BeadGrepError | None:
         try:
-            self._move(campaign)
+            with leftovers.moving(self._git, campaign):
+                self._move(campaign)
         except GitError as error:
+            self._clear(campaign)
             tip = self._tip(campaign)
-            if not self._holds(tip, campaign):
-                return self._refusal(error) if tip == campaign.old_head else BranchMoved()
+            if self._holds(tip, campaign):
+                return None
+            if tip != campaign.old_head:
+                return BranchMoved()
+            if error.was_killed:
+                return refusal("Git was killed before the branch moved.", "Try again.")
+            return self._refusal(error)
+        self._clear(campaign)
         return None
 
     def finish(self, job: Job, campaign: Campaign) -> Ending:
         return "applied", []
 
     def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+        self._clear(campaign)
         return "applied" if self._holds(self._tip(campaign), campaign) else "abandoned", []
 
     def release(self, campaign: Campaign) -> None:
-        """The repository's lock, which the caller holds, is all that this takes."""
+        self._clear(campaign)
+
+    def _clear(self, campaign: Campaign) -> None:
+        leftovers.clear(self._git, campaign, self._git)
 
     def _move(self, campaign: Campaign) -> None:
-        command = ("-c", "core.fsync=all", "update-ref", "-m", f"bead-grep: campaign {campaign.id}")
-        self._git.run(*command, campaign.ref, str(campaign.new_head), campaign.old_head)
+        command = ("update-ref", "-m", f"bead-grep: campaign {campaign.id}", campaign.ref)
+        self._git.run(*command, str(campaign.new_head), campaign.old_head)
 
     def _tip(self, campaign: Campaign) -> str | None:
-        return read_ref(self._git.common_dir, campaign.ref)
+        """Raises rather than guess, since a wrong answer would abandon a campaign that landed."""
+        tip = self._git.tip(campaign.ref)
+        if not tip and (self._git.common_dir / campaign.ref).is_file():
+            cause = f"Git cannot read {campaign.ref}, so campaign {campaign.id} is not settled."
+            raise BeadGrepError("unavailable", cause, "Check the repository with `git fsck`.")
+        return tip
 
     def _holds(self, tip: str | None, campaign: Campaign) -> bool:
-        return bool(tip and campaign.new_head and self._git.is_ancestor(campaign.new_head, tip))
+        head = campaign.new_head
+        return bool(tip and head and (tip == head or self._git.is_ancestor(head, tip)))
 
     def _refusal(self, error: GitError) -> BeadGrepError:
-        is_locked = ".lock" in error.stderr
+        is_locked = re.search(r"\.lock|cannot lock references", error.stderr)
         cause = "a lock file on the branch is in the way" if is_locked else "git refused"
         remedy = "If no git process is running, remove the .lock file that it left."
         return refusal(f"The branch could not be moved: {cause}.", remedy)
@@ -95,11 +120,14 @@ class BareBranch:
 class RemoteBranch(BareBranch):
     """The branch at a git URL. The vault's clone follows it."""
 
+    def _clear(self, campaign: Campaign) -> None:
+        # The receiving end of a push to a `file://` URL is a child of ours too.
+        leftovers.clear(self._git, campaign, remote.local_repository(self._vault.source))
+
     def _move(self, campaign: Campaign) -> None:
-        lease = f"--force-with-lease={campaign.ref}:{campaign.old_head}"
-        push = ("push", "-q", "--no-verify", lease, "origin", f"{campaign.new_head}:{campaign.ref}")
-        self._git.run(*push, env=remote.origin(self._vault.source))
-        super()._move(campaign)
+        head = str(campaign.new_head)
+        remote.push(self._git, self._vault.source, campaign.ref, head, campaign.old_head)
+        remote.follow(self._git, campaign.ref, head)
 
     def _tip(self, campaign: Campaign) -> str | None:
         # A push may have arrived, though its answer did not.
@@ -121,31 +149,56 @@ class CheckedOutBranch(BareBranch):
         WorkTree(self._git, campaign).lock()
         return super().prepare(job, campaign)
 
+    def publish(self, campaign: Campaign) -> BeadGrepError | None:
+        return super().publish(campaign) if self._git.head_ref() == campaign.ref else BranchMoved()
+
     def finish(self, job: Job, campaign: Campaign) -> Ending:
-        listed, tree = journal.entries(job.conn, campaign), WorkTree(self._git, campaign)
         by_path = {change.path: change for change in job.changes.listed}
-        contents = (job.changes.read(by_path[entry.path]) for entry in listed)
-        return "applied", tree.check_out(listed, contents, self._progress)
+
+        def read(listed: Sequence[Entry]) -> Iterable[Versions]:
+            return (job.changes.read(by_path[entry.path]) for entry in listed)
+
+        listed, tree = journal.entries(job.conn, campaign), WorkTree(self._git, campaign)
+        left_alone, behind = tree.follow_head(listed, read, self._progress)
+        self.release(campaign)
+        if behind:  # The index was given text that these files never got.
+            self._progress.note(f"HEAD has left the commits, which are on {campaign.ref}.")
+            files = contents(job.source, job.source.snapshot(behind).entries)
+            vault = vaults.get(job.conn, self._vault)
+            point(job.conn, vault, job.source, files, behind, self._progress)
+        return "applied", left_alone
 
     def recover(self, conn: Connection, campaign: Campaign) -> Ending:
-        state, _ = super().recover(conn, campaign)
-        is_here = campaign.repository == str(self._git.common_dir)
+        is_ours = campaign.repository == str(self._git.common_dir)
         own = repository_at(Path(str(campaign.work_tree)))
-        if not own or not (is_here or campaign.host == socket.gethostname()):
-            return state, []
-        git = self._git if self._git.git_dir == own.git_dir else own
-        tree = WorkTree(git, campaign)
-        if state != "applied" or git.head_ref() != campaign.ref:
-            tree.unlock()
-            return state, []
-        tree.lock()
-        paths = {join(campaign.prefix, e.path): e for e in journal.entries(conn, campaign)}
-        # Someone may have removed our lock and gone on; what they committed stands.
-        now = tree_entries(git, str(self._tip(campaign)), paths)
-        listed = [e for path, e in paths.items() if now.get(path) == (e.mode, e.new_blob)]
-        return state, tree.check_out(listed, versions(conn, git, campaign, listed), self._progress)
+        if not own or not (is_ours or campaign.host == socket.gethostname()):
+            # The work tree may have been moved since, with our lock in it.
+            own = (
+                self._git
+                if self._git.work_tree and WorkTree(self._git, campaign).is_locked()
+                else None
+            )
+        if not own:
+            return super().recover(conn, campaign)
+        git = self._git = self._git if self._git.git_dir == own.git_dir else own
+        state, left_alone = super().recover(conn, campaign)
+        tree, listed = WorkTree(git, campaign), journal.entries(conn, campaign)
+        tree.sweep(listed)
+        if state == "applied" and not tree.is_locked():
+            # Someone may have removed our lock and gone on; what they committed stands.
+            paths = {join(campaign.prefix, entry.path): entry for entry in listed}
+            is_on_branch = git.head_ref() == campaign.ref
+            now = tree_entries(git, campaign.ref, paths) if is_on_branch else {}
+            listed = [e for path, e in paths.items() if now.get(path) == (e.mode, e.new_blob)]
+        if state == "applied" and listed:
+            tree.lock()
+            read = partial(versions, conn, git, campaign)
+            left_alone = tree.follow_head(listed, read, self._progress).left_alone
+        self.release(campaign)
+        return state, left_alone
 
     def release(self, campaign: Campaign) -> None:
+        super().release(campaign)
         WorkTree(self._git, campaign).unlock()
 
 

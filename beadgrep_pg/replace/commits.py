@@ -1,23 +1,24 @@
-"""Writing a change's commits in one stream, off the branch, and reading them back."""
+"""Writing a change's commits as one pack, off the branch, and reading them back."""
 
 import getpass
+import os
 import re
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace import journal
+from beadgrep_pg.replace import journal, signing
 from beadgrep_pg.replace.destination import Job
 from beadgrep_pg.replace.journal import Campaign, Entry
-from beadgrep_pg.replace.target import Target, quoted
-from beadgrep_pg.sources.git import GitError, Repository, blob_id
+from beadgrep_pg.replace.leftovers import scratch_pack
+from beadgrep_pg.replace.pack import Pack
+from beadgrep_pg.replace.target import Target, Write, commit_warnings
+from beadgrep_pg.replace.trees import Trees
+from beadgrep_pg.sources.git import GitError, Repository
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.uri import join
-
-_SCRATCH_REF = "refs/bead-grep/scratch"
 
 Versions = tuple[bytes | None, bytes | None]
 """A file's bytes before and after; None where git has lost them."""
@@ -43,49 +44,53 @@ def author_for(user: str | None, git: Repository) -> Author:
 
 
 def write_commits(
-    target: Target, job: Job, author: Author, campaign: str, progress: Progress
+    target: Target, job: Job, author: Author, campaign: Campaign, progress: Progress
 ) -> tuple[str, Iterator[Entry]]:
     """The last commit, and the journal's entry for each file."""
-    git, changes, intent, single = target.git, job.changes, job.intent, job.intent.single_commit
-    writes, algorithm = target.writes(changes), git.object_format
-    signature = f"{author.name} <{author.email}> {int(time.time())} {time.strftime('%z')}"
-    header = f"commit {_SCRATCH_REF}\nmark :1\nauthor {signature}\ncommitter {signature}\n".encode()
+    git, changes, single = target.git, job.changes, job.intent.single_commit
+    writes = target.writes(changes)
     groups = [writes] if single else [[write] for write in writes]
-    given, name = (intent.message or "").strip(), " ".join(intent.name.split())[:100]
-    blobs: list[str] = []
-    with tempfile.TemporaryFile() as script:
-        script.write(f"reset {_SCRATCH_REF}\nfrom {target.head}\n".encode())
+    messages = _messages(job, campaign, groups)
+    is_signed = signing.is_wanted(git) and not signing.own_program(git)
+    signature = f"{author.name} <{author.email}> {int(time.time())} {time.strftime('%z')}"
+    people = f"author {signature}\ncommitter {signature}"
+    blobs, tops, commits = {}, [], [target.head]
+    if not job.intent.plan_id:  # A plan's reply has said this already.
+        for warning in commit_warnings(git, changes, single):
+            progress.note(warning)
+    progress.start("Committing", len(groups))
+    scratch = scratch_pack(git, campaign)
+    scratch.parent.mkdir(exist_ok=True)
+    with open(scratch, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        pack = Pack(git, file)
+        trees = Trees(git, pack, target.head, (join(target.prefix, c.path) for c in changes.listed))
         for group in groups:
-            what = f"{len(group)} documents" if group[1:] else group[0].change.path
-            subject = given or " ".join(f"{name} in {what}".split())
-            script.write(header + _data(f"{subject}\n\nCampaign: {campaign}\n".encode()))
+            changed = {}
             for write in group:
-                path, new = join(target.prefix, write.change.path), changes.read(write.change)[1]
-                if write.conversion == "other":
-                    stored = git.text("hash-object", "-w", "--stdin", f"--path={path}", input=new)
-                    blobs.append(stored)
-                    script.write(f"M {write.mode} {stored} {quoted(path)}\n".encode())
-                else:
-                    new = new.replace(b"\r\n", b"\n") if write.conversion else new
-                    blobs.append(blob_id(new, algorithm))
-                    script.write(f"M {write.mode} inline {quoted(path)}\n".encode() + _data(new))
-            script.write(b"\nget-mark :1\n")
-        # With its ref reset, the import moves nothing: the commits wait, unreachable.
-        script.write(f"reset {_SCRATCH_REF}\n\ndone\n".encode())
-        script.seek(0)
-        commits = [target.head]
-        progress.start("Committing", len(groups))
-        command = ("-c", "core.fsync=all", "fast-import", "--quiet", "--done")
-        with git.stream(*command, stdin=script) as output:
-            for line in output:
-                commits.append(line.decode().strip())
-                progress.advance()
+                path = join(target.prefix, write.change.path)
+                blob = _stored(git, pack, path, write, changes.read(write.change)[1])
+                changed[path] = blobs[write.change.path] = blob
+            tops.append(trees.store(changed).hex())
+            if not is_signed:
+                text = f"tree {tops[-1]}\nparent {commits[-1]}\n{people}\n\n{next(messages)}"
+                commits.append(pack.add("commit", text.encode()).hex())
+            progress.advance()
+        pack.install()
+    if is_signed:
+        progress.start("Signing", len(groups))
+        # The committer is whoever the key belongs to, or no host would take the signature for good.
+        roles = {"AUTHOR": author, "COMMITTER": author_for(None, git)}
+        named = {f"GIT_{role}_NAME": who.name for role, who in roles.items()}
+        named |= {f"GIT_{role}_EMAIL": who.email for role, who in roles.items()}
+        for top, message in zip(tops, messages, strict=True):
+            commits.append(signing.signed_commit(git, top, commits[-1], message, named))
+            progress.advance()
 
     def entries() -> Iterator[Entry]:
         for n, (change, mode, old_blob, conversion) in enumerate(writes):
             parent, commit = commits[:2] if single else commits[n : n + 2]
             own = changes.read(change) if conversion else ()
-            yield Entry(*change[:3], commit, parent, mode, old_blob, blobs[n], *own)
+            yield Entry(*change[:3], commit, parent, mode, old_blob, blobs[change.path].hex(), *own)
 
     return commits[-1], entries()
 
@@ -98,5 +103,16 @@ def versions(
         yield own or (old, new)
 
 
-def _data(data: bytes) -> bytes:
-    return b"data %d\n%b\n" % (len(data), data)
+def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -> Iterator[str]:
+    given, name = (job.intent.message or "").strip(), " ".join(job.intent.name.split())[:100]
+    for group in groups:
+        what = f"{len(group)} documents" if len(group) > 1 else group[0].change.path
+        subject = given or " ".join(f"{name} in {what}".split())
+        yield f"{subject}\n\nCampaign: {campaign.id}\n"
+
+
+def _stored(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:
+    """The id of the blob that `git add` would make of `new`."""
+    if write.conversion == "other":
+        return bytes.fromhex(git.text("hash-object", "-w", "--stdin", f"--path={path}", input=new))
+    return pack.add("blob", new.replace(b"\r\n", b"\n") if write.conversion else new)

@@ -9,7 +9,7 @@ from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replace.diff import unified
 from beadgrep_pg.replace.plan import Plan, Tally
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.replace.target import Target
+from beadgrep_pg.replace.target import Target, commit_warnings
 from beadgrep_pg.replies import Cut, Diff, Planned, RuleCounts
 from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut
 from beadgrep_pg.sources.branch import Branch
@@ -62,6 +62,8 @@ def warnings(
             f"Matches are left in {plan.text_files} text file(s): add --all "
             f"(include_text_files) to change those too."
         )
+    if source.repository and plan.changes.listed:
+        found += commit_warnings(source.repository, plan.changes, writing.single_commit)
     if not writing.dry_run:
         return found
     for rule, tally in zip(rules, plan.tallies, strict=True):

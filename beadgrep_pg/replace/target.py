@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.replace import signing
 from beadgrep_pg.replace.plan import Change, Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -18,8 +20,10 @@ _IN_PROGRESS = {
     "rebase-apply": "rebase",
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
+    "sequencer/todo": "cherry-pick or revert",
 }
 _NAMED = 5
+_CROWDED = 2000
 
 
 class Tracked(NamedTuple):
@@ -49,8 +53,10 @@ class Target:
         self.head = head
 
     def _checked_out(self) -> str:
+        is_reftable = (self.git.git_dir / "reftable").is_dir()
         for name, operation in _IN_PROGRESS.items():
-            if (self.git.git_dir / name).exists():
+            is_ref = is_reftable and name in ("CHERRY_PICK_HEAD", "REVERT_HEAD")
+            if self.git.resolve(name) if is_ref else (self.git.git_dir / name).exists():
                 cause = f"A {operation} is in progress in the repository."
                 raise refusal(cause, "Finish or abort it first.")
         if ref := self.git.head_ref():
@@ -68,8 +74,10 @@ class Target:
         """Refuses unless each file is committed exactly as the plan read it."""
         paths = {join(self.prefix, change.path): change for change in changes.listed}
         committed = tree_entries(self.git, self.head, paths)
-        staged = index_entries(self.git, paths) if self.git.work_tree else committed
-        recoded = self._check_attributes(paths, changes) if self.git.work_tree else set()
+        staged, recoded = committed, set[str]()
+        if self.git.work_tree:
+            staged, flagged = _index(self.git, paths)
+            recoded = self._check_attributes(paths, changes, flagged)
         algorithm = self.git.object_format
         writes, dirty, doubtful = {}, [], []
         for path, change in paths.items():
@@ -97,7 +105,9 @@ class Target:
                 raise conflict("A folder cannot be written to", locked, "Check its permissions.")
         return list(writes.values())
 
-    def _check_attributes(self, paths: dict[str, Change], changes: Changes) -> set[str]:
+    def _check_attributes(
+        self, paths: dict[str, Change], changes: Changes, flagged: set[str]
+    ) -> set[str]:
         """Refuses files that git treats specially, but for those that it only recodes."""
         asked = "".join(f"{path}\0" for path in paths).encode()
         having: dict[str, set[str]] = {"filter": set(), "working-tree-encoding": set()}
@@ -106,12 +116,9 @@ class Target:
             if value not in ("unspecified", "unset"):
                 having[attribute].add(path)
         recoded = having["working-tree-encoding"]
-        flagged = _listing(self.git, ("ls-files", "-svz"), paths)
         causes = {
             "A git filter, which is never run, applies": having["filter"],
-            "skip-worktree or assume-unchanged is set": {
-                path for about, path in flagged if about[0] not in "HM"
-            },
+            "skip-worktree or assume-unchanged is set": flagged,
             # Plain ASCII does not show which encoding the new text should be written in.
             "working-tree-encoding would misread the new text": {
                 path
@@ -132,6 +139,24 @@ def repository_of(source: Folder | Branch) -> Repository:
         "The folder is not in a git repository, so a replace could not be undone.",
         "Run `git init`, `git add -A` and `git commit` there first.",
     )
+
+
+def commit_warnings(git: Repository, changes: Changes, single_commit: bool) -> list[str]:
+    """What the caller should know of the commits that these changes would make."""
+    found = []
+    folders = Counter(change.path.rpartition("/")[0] for change in changes.listed)
+    if not single_commit and (most := max(folders.values(), default=0)) >= _CROWDED:
+        found.append(
+            f"{most} documents of one folder get a commit each, and each commit lists that "
+            f"whole folder, which slows git's push, log and gc: consider single_commit "
+            f"(--single-commit)."
+        )
+    if signing.is_wanted(git) and (setting := signing.own_program(git)):
+        found.append(
+            f"The commits are not signed: the repository's own {setting} is never run. Set it "
+            f"with `git config --global` instead."
+        )
+    return found
 
 
 def refusal(cause: str, remedy: str) -> BeadGrepError:
@@ -166,5 +191,11 @@ def tree_entries(git: Repository, commit: str, paths: Collection[str]) -> dict[s
 
 
 def index_entries(git: Repository, paths: Collection[str]) -> dict[str, Tracked]:
-    listed = _listing(git, ("ls-files", "-sz"), paths)
-    return {path: Tracked(about[0], about[1]) for about, path in listed if about[2] == "0"}
+    return _index(git, paths)[0]
+
+
+def _index(git: Repository, paths: Collection[str]) -> tuple[dict[str, Tracked], set[str]]:
+    """The merged entries, and the paths whose changes git has been told to overlook."""
+    listed = list(_listing(git, ("ls-files", "-svz"), paths))
+    merged = {path: Tracked(about[1], about[2]) for about, path in listed if about[3] == "0"}
+    return merged, {path for about, path in listed if about[0] not in "HM"}

@@ -2,15 +2,17 @@
 
 import os
 import shutil
+import stat as modes
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.commits import Versions
 from beadgrep_pg.replace.journal import Campaign, Entry
-from beadgrep_pg.replace.target import index_entries, refusal
+from beadgrep_pg.replace.target import index_entries, refusal, tree_entries
 from beadgrep_pg.sources.git import GitError, Repository
 from beadgrep_pg.uri import join
 
@@ -19,20 +21,30 @@ _WAIT_SECONDS = 2.0
 # the lock still held and fail, or it would commit the old text over ours.
 _LINGER_SECONDS = 0.1
 
+Contents = Callable[[Sequence[Entry]], Iterable[Versions]]
+
+
+class Followed(NamedTuple):
+    left_alone: list[str]
+    """The files that do not have the campaign's text."""
+    behind: list[str]
+    """Those of them for which HEAD does not have it either."""
+
 
 class WorkTree:
     def __init__(self, git: Repository, campaign: Campaign) -> None:
-        self._git, self._top, self._prefix = git, Path(str(campaign.work_tree)), campaign.prefix
+        self._git, self._top, self._prefix = git, Path(str(git.work_tree)), campaign.prefix
         self._lock = git.git_dir / "index.lock"
         self._mark = f"bead-grep campaign {campaign.id}\n".encode()
         self._scratch = f".bead-grep-{campaign.id}"
+        self._new_head = campaign.new_head
 
     def lock(self) -> None:
         """Take git's own lock on the index, with our name in it."""
         deadline = time.monotonic() + _WAIT_SECONDS
-        while not self._is_locked():
-            with suppress(FileExistsError), open(self._lock, "xb", buffering=0) as file:
-                file.write(self._mark)
+        while not self.is_locked():
+            with suppress(FileExistsError):
+                self._create_lock()
                 return
             if time.monotonic() > deadline:
                 raise refusal(
@@ -41,45 +53,93 @@ class WorkTree:
                 )
             time.sleep(0.005)
 
-    def unlock(self) -> None:
-        if self._is_locked():
-            self._lock.unlink()
-
-    def check_out(
-        self, listed: Sequence[Entry], contents: Iterable[Versions], progress: Progress
-    ) -> list[str]:
-        """Write and stage the files, and unlock. Returns those that someone else has changed."""
-        left_alone = []
-        paths = {join(self._prefix, entry.path): entry for entry in listed}
-        progress.start("Writing files", len(listed))
-        for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
-            if old is None or new is None or not self._write(path, old, new):
-                left_alone.append(entry.path)
-            progress.advance()
-        progress.start("Staging")
-        staged = index_entries(self._git, paths)
-        self._stage(
-            f"{entry.mode} {entry.new_blob}\t{path}\0"
-            for path, entry in paths.items()
-            if staged.get(path) == (entry.mode, entry.old_blob)
-        )
-        time.sleep(_LINGER_SECONDS)
-        self.unlock()
-        return left_alone
-
-    def _is_locked(self) -> bool:
+    def is_locked(self) -> bool:
+        """Whether the lock is this campaign's."""
         with suppress(FileNotFoundError), open(self._lock, "rb") as file:
             return file.read(len(self._mark) + 1) == self._mark
         return False
 
+    def unlock(self) -> None:
+        for suffix in ("", ".lock", ".mark"):
+            (self._git.git_dir / f"{self._scratch}{suffix}").unlink(missing_ok=True)
+        if self.is_locked():
+            self._lock.unlink()
+
+    def sweep(self, listed: Iterable[Entry]) -> None:
+        """Remove the half-written file that a dead writer may have left beside these."""
+        for folder in {os.path.dirname(join(self._prefix, entry.path)) for entry in listed}:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                (self._top / folder / self._scratch).unlink()
+
+    def follow_head(
+        self, listed: Sequence[Entry], contents: Contents, progress: Progress
+    ) -> Followed:
+        """Give each file, and its entry in the index, the version that HEAD has.
+
+        The index's lock does not hold HEAD still: `git switch -c` and `git reset --soft` need none.
+        """
+        paths = {join(self._prefix, entry.path): entry for entry in listed}
+        head = self._git.head()
+        while True:
+            wanted = {path: entry.new_blob for path, entry in paths.items()}
+            if head != self._new_head:
+                now = tree_entries(self._git, head, paths) if head else {}
+                wanted = {path: tracked.oid for path, tracked in now.items()}
+            followed = self._check_out(paths, wanted, contents(listed), progress)
+            time.sleep(_LINGER_SECONDS)
+            if head == (head := self._git.head()):
+                return followed
+
+    def _check_out(
+        self,
+        paths: Mapping[str, Entry],
+        wanted: Mapping[str, str],
+        contents: Iterable[Versions],
+        progress: Progress,
+    ) -> Followed:
+        followed, staging = Followed([], []), {}
+        progress.start("Writing files", len(paths))
+        for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
+            blob = wanted.get(path)
+            if blob == entry.new_blob:
+                staging[path] = entry.old_blob
+                if old is None or new is None or not self._write(path, old, new):
+                    followed.left_alone.append(entry.path)
+            else:
+                followed.left_alone.append(entry.path)
+                followed.behind.append(entry.path)
+                if blob == entry.old_blob and old is not None and new is not None:
+                    staging[path] = entry.new_blob
+                    self._write(path, new, old)
+            progress.advance()
+        progress.start("Staging")
+        staged = index_entries(self._git, paths)
+        self._stage(
+            f"{paths[path].mode} {wanted[path]}\t{path}\0"
+            for path, before in staging.items()
+            if staged.get(path) == (paths[path].mode, before)
+        )
+        return followed
+
+    def _create_lock(self) -> None:
+        """By a link, so that no kill can leave the lock without our name."""
+        marked = self._git.git_dir / f"{self._scratch}.mark"
+        marked.write_bytes(self._mark)
+        try:
+            os.link(marked, self._lock)
+        except OSError:  # It is taken, or the file system has no links.
+            with open(self._lock, "xb", buffering=0) as file:
+                file.write(self._mark)
+        finally:
+            marked.unlink()
+
     def _write(self, path: str, old: bytes, new: bytes) -> bool:
         """Put `new` in place of `old`. False if the file holds neither."""
-        file = self._top / path
-        scratch = file.with_name(self._scratch)
+        file = f"{self._top}/{path}"
+        scratch = f"{file.rpartition('/')[0]}/{self._scratch}"
+        is_in_place = False
         try:
-            scratch.unlink(missing_ok=True)
-            was = file.lstat()
-            if file.is_symlink() or not file.is_file():
+            if not modes.S_ISREG((was := os.lstat(file)).st_mode):
                 return False
             with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
                 out.write(new)
@@ -87,29 +147,28 @@ class WorkTree:
                     os.fchown(out.fileno(), was.st_uid if os.geteuid() == 0 else -1, was.st_gid)
                 os.fchmod(out.fileno(), was.st_mode)
             # Read last, to leave an editor the least time in which to be overwritten.
-            there = file.read_bytes()
+            with open(file, "rb", buffering=0) as current:
+                there = current.readall()
             if there == old:
-                scratch.replace(file)
-                return True
-            return there == new
+                os.replace(scratch, file)
+                is_in_place = True
+            return there in (old, new)
         except (FileNotFoundError, NotADirectoryError):
             return False
         finally:
-            with suppress(OSError):
-                scratch.unlink()
+            if not is_in_place:
+                with suppress(OSError):
+                    os.unlink(scratch)
 
     def _stage(self, records: Iterable[str]) -> None:
         git = self._git
         index, scratch = git.git_dir / "index", git.git_dir / self._scratch
         Path(f"{scratch}.lock").unlink(missing_ok=True)
         shutil.copy2(index, scratch)
-        # Writing an index makes git reread recent files, through whatever filter they name.
-        names = git.records("config", "-z", "--name-only", "--list")
-        quiet = [f"--config-env={n}=BEAD_GREP_NOTHING" for n in names if n.startswith("filter.")]
-        update, env = (*quiet, "update-index"), {"GIT_INDEX_FILE": str(scratch)}
-        git.run(*update, "-z", "--index-info", input="".join(records).encode(), env=env)
+        env = {"GIT_INDEX_FILE": str(scratch)}
+        git.run("update-index", "-z", "--index-info", input="".join(records).encode(), env=env)
         with suppress(GitError):  # It only saves the next `git status` some reading.
-            git.run(*update, "-q", "--ignore-submodules", "--unmerged", "--refresh", env=env)
+            git.run("update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh", env=env)
         if os.geteuid() == 0:
             owner = index.stat()
             os.chown(scratch, owner.st_uid, owner.st_gid)

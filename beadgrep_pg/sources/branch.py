@@ -5,8 +5,9 @@ from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
+from beadgrep_pg.sources.partial import fetch_missing
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone, named
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE, unless_pointer
 
 
 class Commit:
@@ -29,6 +30,7 @@ class Commit:
         lead = f"{self.prefix}/" if self.prefix else ""
         within = [self._only_file] if self._only_file else within
         paths = [lead + path for path in within] if within else [lead] if lead else []
+        fetch_missing(self._git, commit, paths)
         entries = {}
         for record in self._git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
             about, _, path = record.partition("\t")
@@ -48,7 +50,7 @@ class Commit:
         for path, data in zip(entries, contents, strict=True):
             if data is None:
                 raise _damaged(path)
-            yield path, data
+            yield path, unless_pointer(data)
 
 
 class Branch(Commit):

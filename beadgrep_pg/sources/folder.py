@@ -8,7 +8,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE, unless_pointer
 from beadgrep_pg.sources.walk import Walk
 
 
@@ -82,6 +82,6 @@ def _read(path: str) -> bytes | str:
         with open(descriptor, "rb", buffering=0) as file:
             if os.fstat(descriptor).st_size > MAX_FILE_BYTES:
                 return TOO_LARGE
-            return file.readall() or b""
+            return unless_pointer(file.readall() or b"")
     except OSError:
         return UNREADABLE

@@ -4,20 +4,24 @@ import fcntl
 import hashlib
 import os
 import re
+import signal
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError
 
 _SAFETY = (
     "core.hooksPath=/dev/null",
+    "hook.reference-transaction.enabled=false",  # `init` runs it before we can list any.
     "core.fsmonitor=false",
+    "core.fsync=all",
     "gc.auto=0",
     "maintenance.auto=false",
     "protocol.ext.allow=never",
@@ -33,16 +37,33 @@ _ENVIRONMENT = {
 }
 # Set when we are run from a hook of some other repository.
 _INHERITED = re.compile(
-    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)|(GIT|SSH)_ASKPASS"
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|CONFIG|QUARANTINE_PATH|REFERENCE_BACKEND"
+    r"|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|(SHALLOW|GRAFT)_FILE|(GLOB|ICASE)_PATHSPECS)"
+    r"|(GIT|SSH)_ASKPASS"
 )
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+# Settings that would have a writing command run a program. Blank, a hook has no events.
+_RUNS_A_PROGRAM = re.compile(r"filter\..*|hook\..*\.event", re.DOTALL)
+# These must keep others out until they end, even if we are killed first.
+_WRITES = ("init", "gc", "unpack-objects", "update-index", "update-ref")
+# So must these, but a daemon that they start (a credential cache, a shared SSH connection) must
+# not. A shell holds the lock for them, as its input.
+_TRANSFERS = ("fetch", "push")
+_HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
+_LAST_WORDS_SECONDS = 1.0
+
+
+class Setting(NamedTuple):
+    scope: str
+    value: str
 
 
 class GitError(BeadGrepError):
     def __init__(self, command: str, status: int, stderr: str) -> None:
         said = " ".join(redact(stderr).split())[:500] or f"exit status {status}"
         super().__init__("unavailable", f"git {command} failed: {said}")
-        self.stderr = stderr
+        self.status, self.stderr = status, stderr
+        self.was_killed = not 0 <= status <= 129 or "died of signal" in stderr
 
 
 def redact(text: str) -> str:
@@ -82,14 +103,30 @@ def find_repository(path: Path) -> "Repository | None":
 
 def read_ref(common_dir: str | Path, ref: str) -> str | None:
     """The commit that a full ref names. Every search asks, so plain files are read directly."""
-    loose = _read(f"{common_dir}/{ref}")
-    if loose and _OBJECT_ID.fullmatch(loose):
-        return loose
-    if loose or os.path.isdir(f"{common_dir}/reftable"):
-        return Repository(Path(common_dir)).resolve(ref)
-    packed = (_read(f"{common_dir}/packed-refs") or "") + "\n"
-    end = packed.find(f" {ref}\n")
-    return packed[packed.rfind("\n", 0, end) + 1 : end] if end > 0 else None
+    if tables := _read(f"{common_dir}/reftable/tables.list"):
+        return _in_reftable(Path(common_dir), ref, tables)
+    loose, packed = f"{common_dir}/{ref}", f"{common_dir}/packed-refs"
+    if _OBJECT_ID.fullmatch(found := _read(loose) or ""):
+        return found
+    if os.path.isfile(loose) or (listing := _read(packed)) is None:
+        is_stored = any(map(os.path.isfile, (loose, packed, f"{common_dir}/reftable/tables.list")))
+        return Repository(Path(common_dir)).tip(ref) if is_stored else None
+    end = f"{listing}\n".find(f" {ref}\n")
+    return listing[listing.rfind("\n", 0, end) + 1 : end] if end > 0 else None
+
+
+@lru_cache(1024)
+def _in_reftable(git_dir: Path, ref: str, tables: str | None) -> str | None:
+    """A ref's commit, or HEAD's ref. Any change of a ref gives `tables` a new name to hold."""
+    git = Repository(git_dir)
+    if ref != "HEAD":
+        return git.tip(ref)
+    try:
+        return git.text("symbolic-ref", "-q", "HEAD")
+    except GitError as error:
+        if error.status == 1:
+            return None
+        raise
 
 
 class Repository:
@@ -105,9 +142,16 @@ class Repository:
         config = _read(self.common_dir / "config") or ""
         return "sha256" if re.search(r"(?im)^\s*objectformat\s*=\s*sha256", config) else "sha1"
 
+    @cached_property
+    def config(self) -> dict[str, Setting]:
+        """The last value of each setting. A name's section and key are in lower case."""
+        fields = iter(self.records("config", "-z", "--list", "--show-scope"))
+        pairs = ((scope, text.partition("\n")) for scope, text in zip(fields, fields, strict=True))
+        return {name: Setting(scope, value) for scope, (name, _, value) in pairs}
+
     @contextmanager
     def lock(self, *, shared: bool = False) -> Iterator[None]:
-        """Hold the repository against our other processes. Git children inherit the hold."""
+        """Hold the repository against our other processes. A git that writes shares the hold."""
         descriptor = os.open(self.common_dir, os.O_RDONLY | os.O_DIRECTORY)
         self._locks.append(descriptor)
         try:
@@ -124,35 +168,46 @@ class Repository:
         """The output of a git command, to be read to its end. Raises GitError if it fails."""
         from git import Git
 
+        name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
         inherited = os.environ.keys() - set(env or ())
-        unset = [f"-u{name}" for name in inherited if _INHERITED.fullmatch(name)]
+        unset = [f"-u{each}" for each in inherited if _INHERITED.fullmatch(each)]
         command = [*(["env", *unset] if unset else []), "git", f"--git-dir={self.git_dir}"]
         if self.work_tree:
             command.append(f"--work-tree={self.work_tree}")
         for setting in _SAFETY:
             command += ["-c", setting]
+        if name in _WRITES + _TRANSFERS:
+            blank = filter(_RUNS_A_PROGRAM.fullmatch, self.config)
+            command += (f"--config-env={setting}=BEAD_GREP_NOTHING" for setting in blank)
+        is_held = name in _TRANSFERS and self._locks and not stdin
         # In a session of its own, neither git nor ssh has a terminal to prompt on.
         git: Any = Git(self.work_tree or self.git_dir)
         running = git.execute(
-            [*command, *args],
+            [*(_HOLDER if is_held else ()), *command, *args],
             as_process=True,
-            istream=stdin or subprocess.DEVNULL,
+            istream=self._locks[-1] if is_held else stdin or subprocess.DEVNULL,
             env=_ENVIRONMENT | dict(env or {}),
-            pass_fds=tuple(self._locks),
+            pass_fds=tuple(self._locks) if name in _WRITES else (),
             start_new_session=True,
         )
-        with running.proc as process, ThreadPoolExecutor(1) as reader:
-            stderr = reader.submit(process.stderr.read)
+        with running.proc as process:
+            # A daemon may keep the pipe open, so its end is never waited for without a limit.
+            said: list[bytes] = []
+            listening = (os.dup(process.stderr.fileno()), said)
+            listener = threading.Thread(target=_listen, args=listening, daemon=True)
+            listener.start()
             try:
                 yield process.stdout
             except BaseException:
-                process.terminate()
+                _end_group(process.pid)
                 raise
             finally:
                 process.stdout.close()
-            if process.wait():
-                name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
-                raise GitError(name, process.returncode, stderr.result().decode(errors="replace"))
+            if status := process.wait():
+                if not 0 <= status <= 129:
+                    _end_group(process.pid)
+                listener.join(_LAST_WORDS_SECONDS)
+                raise GitError(name, status, b"".join(said).decode(errors="replace"))
 
     def run(self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         with _as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env) as output:
@@ -167,26 +222,39 @@ class Repository:
 
     def resolve(self, revision: str) -> str | None:
         """The commit that `revision` names. A tree, a blob or a range is no commit."""
-        with suppress(GitError):
+        try:
             found = self.text("rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
             # `REV:PATH^{commit}` is read as a path, and could name a blob.
             is_commit = ":" not in revision or self.text("cat-file", "-t", found) == "commit"
-            return found if _OBJECT_ID.fullmatch(found) and is_commit else None
-        return None
+        except GitError as error:
+            if error.was_killed:
+                raise
+            return None
+        return found if _OBJECT_ID.fullmatch(found) and is_commit else None
+
+    def tip(self, ref: str) -> str | None:
+        """The commit of a full ref. None means that there is no such ref; a failure is raised."""
+        # Asking for the type makes git fail if the object is lost.
+        listing = self.text("for-each-ref", "--format=%(refname) %(objectname) %(objecttype)", ref)
+        found = (line.split(" ") for line in listing.split("\n"))
+        return next((fields[1] for fields in found if fields[0] == ref), None)
 
     def is_ancestor(self, commit: str, of: str) -> bool:
+        """False only if git says no, or lacks one of the two. Any other failure is raised."""
         try:
             self.run("merge-base", "--is-ancestor", "--end-of-options", commit, of)
-        except GitError:
-            return False
+        except GitError as error:
+            is_no = error.status == 1 and not re.search(r"(?m)^(error|fatal):", error.stderr)
+            if is_no or None in list(self.blobs([commit, of])):
+                return False
+            raise
         return True
 
     def head_ref(self) -> str | None:
         """The full ref that HEAD follows, or None when it is detached."""
         head = _read(self.git_dir / "HEAD") or ""
         if head == "ref: refs/heads/.invalid":  # A reftable repository keeps HEAD elsewhere.
-            name = self.text("rev-parse", "--symbolic-full-name", "HEAD")
-            return None if name == "HEAD" else name
+            return _in_reftable(self.git_dir, "HEAD", _read(self.git_dir / "reftable/tables.list"))
         return head.removeprefix("ref: ") if head.startswith("ref: ") else None
 
     def head(self) -> str | None:
@@ -195,7 +263,7 @@ class Repository:
         return read_ref(self.common_dir, ref) if ref else self.resolve("HEAD")
 
     def blobs(self, ids: Iterable[str]) -> Iterator[bytes | None]:
-        """The bytes of each blob in turn, or None for one that the repository lacks."""
+        """The bytes of each object in turn, or None for one that the repository lacks."""
         request = "".join(f"{oid}\n" for oid in ids).encode()
         if not request:
             return
@@ -215,8 +283,23 @@ class Repository:
                 yield data
 
 
+def _listen(descriptor: int, said: list[bytes]) -> None:
+    with open(descriptor, "rb", buffering=0) as pipe:
+        while some := pipe.read(65536):
+            said.append(some)
+
+
+def _end_group(leader: int) -> None:
+    """On this signal git, and whatever it started, removes its lock files."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGTERM)
+
+
 @contextmanager
-def _as_file(data: bytes) -> Iterator[IO[bytes]]:
+def _as_file(data: bytes) -> Iterator[IO[bytes] | None]:
+    if not data:
+        yield None
+        return
     # A file rather than a pipe, so that git can never block on us while we block on git.
     with tempfile.TemporaryFile() as file:
         file.write(data)

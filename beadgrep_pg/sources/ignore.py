@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from beadgrep_pg.sources.excludes import excludes_file
 from beadgrep_pg.sources.git import Repository, find_repository, repository_at
 from beadgrep_pg.sources.gitignore import IgnoreFile
 from beadgrep_pg.sources.text import decode
@@ -105,7 +106,12 @@ class Rules:
     def _in_repository(self, repository: Repository) -> "Rules":
         tracked = _Tracked(repository, self.consulted)
         rules = Rules(self.consulted, tracked=tracked, asked=self.asked)
-        return rules._with(str(repository.work_tree), repository.common_dir / "info" / "exclude")
+        own = excludes_file(repository, self.consulted)
+        for file in (own, repository.common_dir / "info" / "exclude"):
+            if file != Path(os.devnull):
+                self.consulted.append(str(file))  # Unlike a .gitignore, these may be links.
+                rules = rules._with(str(repository.work_tree), Path(os.path.realpath(file)))
+        return rules
 
     def _with(self, folder: str, ignore_file: Path) -> "Rules":
         self.consulted.append(str(ignore_file))

@@ -2,13 +2,20 @@
 
 import os
 import re
-import tempfile
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.sources.git import GitError, Repository, is_bare, redact
+from beadgrep_pg.sources.git import GitError, Repository, is_bare, redact, repository_at
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
+# Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.
+_REMOTE = "bead-grep"
+_BUSY = "bead-grep-busy"
+_LEFT_BY_A_KILL = re.compile(r".*\.(lock|keep|new)|(tmp_|\.tmp-).*|gc\.pid")
 
 
 def is_url(source: str) -> bool:
@@ -16,15 +23,15 @@ def is_url(source: str) -> bool:
     return bool(_URL.match(source))
 
 
-def origin(url: str) -> dict[str, str]:
-    """The environment in which the remote `origin` is `url`.
+def _environment(url: str) -> dict[str, str]:
+    """The environment in which our remote is `url`.
 
     A secret in the URL then reaches neither the clone's configuration nor the process list.
     """
     index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
     return {
         "GIT_CONFIG_COUNT": str(index + 1),
-        f"GIT_CONFIG_KEY_{index}": "remote.origin.url",
+        f"GIT_CONFIG_KEY_{index}": f"remote.{_REMOTE}.url",
         f"GIT_CONFIG_VALUE_{index}": url,
         # A stalled transfer would otherwise hold the vault's lock for ever.
         "GIT_HTTP_LOW_SPEED_LIMIT": "1",
@@ -32,16 +39,17 @@ def origin(url: str) -> dict[str, str]:
     }
 
 
-def _create(git_dir: Path) -> Repository:
-    git_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    clone = Repository(git_dir)
-    clone.run("init", "-q", "--bare", "--template=")
-    return clone
+def local_repository(url: str) -> Repository | None:
+    """The repository that a `file://` URL names."""
+    if not url.startswith("file:///"):
+        return None
+    path = Path(unquote(url.removeprefix("file://")))
+    return Repository(path) if is_bare(path) else repository_at(path)
 
 
 def _reach(clone: Repository, url: str, *args: str) -> bytes:
     try:
-        return clone.run(*args, env=origin(url))
+        return clone.run(*args, env=_environment(url))
     except GitError as error:
         cause = f"Cannot read {redact(url)}: {error.message}"
         remedy = "Check the URL and the branch, and that git can reach them without a prompt."
@@ -49,8 +57,7 @@ def _reach(clone: Repository, url: str, *args: str) -> bytes:
 
 
 def default_branch(url: str) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        listing = _reach(_create(Path(scratch)), url, "ls-remote", "--symref", "origin", "HEAD")
+    listing = _reach(Repository(Path(os.devnull)), url, "ls-remote", "--symref", _REMOTE, "HEAD")
     if found := re.match(rb"ref: refs/heads/(.+)\tHEAD", listing):
         return found[1].decode()
     cause = f"{redact(url)} has no default branch."
@@ -59,14 +66,71 @@ def default_branch(url: str) -> str:
 
 def fetch(git_dir: Path, url: str, branch: str) -> None:
     """Make the clone's branch equal to the remote's, creating the clone if need be."""
-    clone = Repository(git_dir) if is_bare(git_dir) else _create(git_dir)
+    git_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    clone = Repository(git_dir)
     with clone.lock():
         update(clone, url, branch)
-        # Nobody else tidies this clone.
-        clone.run("-c", "gc.auto=6700", "-c", "gc.autoDetach=false", "gc", "-q", "--auto")
+        with _writing(clone):  # Nobody else tidies this clone.
+            clone.run("-c", "gc.auto=6700", "-c", "gc.autoDetach=false", "gc", "-q", "--auto")
 
 
 def update(clone: Repository, url: str, branch: str) -> None:
     """`fetch`, for one who holds the clone's lock."""
     ref = f"refs/heads/{branch}"
-    _reach(clone, url, "fetch", "-q", "--force", "origin", f"+{ref}:{ref}")
+    options = ("-q", "--force", "--update-shallow", "--no-recurse-submodules")
+    command = ("fetch", *options, _REMOTE, f"+{ref}:{ref}")
+    with _writing(clone):
+        if not is_bare(clone.git_dir):
+            _create(clone, url, ref)
+        try:
+            _reach(clone, url, *command)
+        except BeadGrepError as error:
+            if not re.search("mismatched algorithms|object format", error.message):
+                raise
+            _create(clone, url, ref)
+            _reach(clone, url, *command)
+
+
+def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> None:
+    """Move the remote's `ref` from `expected` to `commit`, and send nothing else."""
+    options = ("-q", "--no-verify", "--no-follow-tags", "--no-recurse-submodules")
+    command = ("-c", "push.pushOption=", "push", *options, f"--force-with-lease={ref}:{expected}")
+    clone.run(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url))
+
+
+def follow(clone: Repository, ref: str, commit: str) -> None:
+    """Move the clone's `ref` to a commit that has been pushed."""
+    with _writing(clone):
+        clone.run("update-ref", ref, commit)
+
+
+def _create(clone: Repository, url: str, ref: str) -> None:
+    """Start afresh, with the remote's kind of object id whatever the user's default is."""
+    listing = _reach(Repository(Path(os.devnull)), url, "ls-remote", _REMOTE, ref)
+    algorithm = "sha256" if re.match(rb"\w{64}\t", listing) else "sha1"
+    # Git makes `objects` last, so while that is missing the clone counts as not made.
+    shutil.rmtree(clone.git_dir / "objects", ignore_errors=True)
+    for entry in clone.git_dir.iterdir():
+        if entry.is_dir():
+            shutil.rmtree(entry)
+        elif entry.name != _BUSY:
+            entry.unlink()
+    command = ("init", "-q", "--bare", "--template=", f"--object-format={algorithm}")
+    clone.run(*command, env={"GIT_DEFAULT_REF_FORMAT": "files", "GIT_DEFAULT_HASH": algorithm})
+    del clone.config  # Settings under an `includeIf` apply only now that it is a repository.
+
+
+@contextmanager
+def _writing(clone: Repository) -> Iterator[None]:
+    """Only the holder of its lock writes to a clone, so any lock file in it is a dead git's."""
+    busy = clone.git_dir / _BUSY
+    if busy.exists():
+        for folder, _, names in os.walk(clone.git_dir):
+            for name in filter(_LEFT_BY_A_KILL.fullmatch, names):
+                if name.endswith(".lock") or Path(folder).relative_to(clone.git_dir).parts[:1] != (
+                    "refs",
+                ):
+                    Path(folder, name).unlink(missing_ok=True)
+    busy.touch()
+    yield
+    busy.unlink()

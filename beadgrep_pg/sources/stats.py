@@ -9,6 +9,7 @@ from pathlib import Path
 # A file system's clock ticks coarsely, so a second write can leave the same stats as the first.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
+_RULES = 2  # Raise it when other files come to decide a snapshot, and every list is made again.
 
 
 def stamp(stat: os.stat_result) -> str:
@@ -86,5 +87,5 @@ def _stat(path: str | bytes) -> os.stat_result | None:
 
 
 def _state(listed: bytes, total: int, optional: list[os.stat_result | None]) -> str:
-    summary = f"{total} {[stat and stamp(stat) for stat in optional]}"
+    summary = f"{_RULES} {total} {[stat and stamp(stat) for stat in optional]}"
     return hashlib.sha256(listed + summary.encode()).hexdigest()

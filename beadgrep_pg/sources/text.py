@@ -1,5 +1,6 @@
 """Bytes to lines."""
 
+import re
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -7,6 +8,15 @@ BINARY = "binary"
 TOO_LARGE = "over 32 MiB"
 UNREADABLE = "unreadable"
 SYMLINK = "symlink"
+# Git LFS's and git-annex's stand-ins for a file whose bytes are kept elsewhere.
+_POINTERS = {
+    "a Git LFS pointer": re.compile(
+        rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:[a-z0-9.-]+ .*\n)*?"
+        rb"oid sha256:[0-9a-f]{64}\r?\n(?s:.*)"
+    ),
+    "a git-annex pointer": re.compile(rb"/annex/objects/[A-Z0-9_]+-\S*-\S+\r?\n?"),
+}
+_MAX_POINTER_BYTES = 1024
 _EMPTY = {b"": "utf-8", b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
 
 
@@ -21,6 +31,13 @@ class Decoded(NamedTuple):
         """The lines as searched: each ends at LF, and a CR before that LF is no part of it."""
         lines = self.text.replace("\r\n", "\n").split("\n")
         return lines if lines[-1] else lines[:-1]
+
+
+def unless_pointer(data: bytes) -> bytes | str:
+    """`data`, or why it is not the file's own."""
+    if len(data) < _MAX_POINTER_BYTES and data.startswith((b"version ", b"/annex/")):
+        return next((kind for kind, form in _POINTERS.items() if form.fullmatch(data)), data)
+    return data
 
 
 def decode(data: bytes) -> Decoded | None:

@@ -1,6 +1,7 @@
 """A replace that dies at any step leaves all of its change or none, once another command has
 run."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import pytest
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store.private import PrivateServer
-from tests.support import contents, git, make_bare, make_repo, paths, refused, write
+from tests.gits import kill_holding_locks, killing_hook, once_before, use_git
+from tests.support import commit, contents, git, make_bare, make_repo, paths, refused, write
 
 FILES = {f"d/{n}.md": f"old {n}\n" for n in range(4)}
 # The stage and the steps into it at which the process dies, and whether the branch has moved by
@@ -31,6 +33,7 @@ DYING = """
 import os, sys
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
+os.environ["WRITER"] = str(os.getpid())
 class Kill(Progress):
     def start(self, label, total=None):
         self.at = [label, -1]
@@ -42,7 +45,7 @@ Service(progress=Kill()).replace("old", "new", vault="v")
 """
 
 
-def die_at(stage, steps):
+def die_at(stage="a signal from outside", steps=0):
     assert (
         subprocess.run([sys.executable, "-c", DYING, stage, str(steps)]).returncode
         == -signal.SIGKILL
@@ -57,11 +60,13 @@ def assert_whole(service, repo, applied):
     git(repo, "fsck", "--strict")
     states = [campaign["state"] for campaign in service.campaigns()]
     assert states == ["applied"] if applied else states in ([], ["abandoned"])
+    litter = ("*.lock", "*bead-grep*", "tmp_pack*")
+    assert [file for name in litter for file in repo.rglob(name)] == []
     if (repo / ".git").exists():
         assert contents(repo) == {
             path: text.replace("old", word).encode() for path, text in FILES.items()
         }
-        assert (git(repo, "status", "--porcelain"), list(repo.rglob("*.lock"))) == ("", [])
+        assert git(repo, "status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize("step", BEFORE + AFTER, ids=str)
@@ -99,6 +104,97 @@ def test_recovery_removes_no_lock_but_its_own(service, add):
         "abandoned",
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("command", "failure"),
+    [
+        ("merge-base", "exit 128"),
+        ("merge-base", "kill -9 $$"),
+        ("merge-base", "echo 'error: Could not read a commit' >&2; exit 1"),
+        ("for-each-ref", "exit 128"),
+    ],
+)
+def test_git_failing_in_recovery_abandons_nothing(service, tmp_path, monkeypatch, command, failure):
+    bare, tree = make_bare(tmp_path / "r.git", FILES)
+    service.add_vault("v", bare)
+    die_at("Finishing", 0)
+    git(tree, "pull", "-q", "origin", "main")
+    commit(tree)
+    git(tree, "push", "-q", "origin", "main")
+    once_before(monkeypatch, tmp_path, command, failure)
+    with refused("unavailable", command):
+        service.grep("new", vault="v")
+    assert_whole(service, bare, True)
+
+
+def test_a_campaign_whose_commits_were_collected_is_abandoned(service, add):
+    repo = add(FILES)
+    die_at("Moving the branch", 0)
+    git(repo, "prune")
+    assert_whole(service, repo, False)
+
+
+@pytest.mark.parametrize("with_writer", [False, True], ids=["alone", "with its writer"])
+@pytest.mark.parametrize("kind", ["folder", "reftable", "bare", "clone", "remote"])
+def test_git_killed_while_it_holds_the_branch(service, tmp_path, monkeypatch, kind, with_writer):
+    if kind == "reftable":
+        use_git(monkeypatch, "2.45")
+        monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
+    bare, tree = make_bare(tmp_path / "r.git", FILES)
+    repo = tree if kind in ("folder", "reftable") else bare
+    service.add_vault("v", repo.as_uri() if kind in ("clone", "remote") else repo)
+    others = "$WRITER" if with_writer else ""
+    if kind == "remote":
+        killing_hook(bare / "hooks", others)
+    else:
+        kill_holding_locks(monkeypatch, tmp_path, "update-ref", others)
+    if with_writer:
+        die_at()
+    elif kind == "clone":  # The push is the commit point, and it has landed.
+        service.replace("old", "new")
+    else:
+        with refused("conflict"):
+            service.replace("old", "new")
+    assert_whole(service, repo, kind == "clone")
+    assert service.replace("old|new", "again", regex=True)["replaced_docs"] == 4
+
+
+def test_git_killed_while_it_stages(service, add, tmp_path, monkeypatch):
+    repo = add(FILES)
+    once_before(monkeypatch, tmp_path, "update-index", 'touch "$GIT_INDEX_FILE.lock"; kill -9 $$')
+    with refused("unavailable", "next command"):
+        service.replace("old", "new")
+    assert_whole(service, repo, True)
+
+
+@pytest.mark.parametrize("whose", ["an earlier one", "for another commit"])
+def test_recovery_leaves_someone_elses_lock_on_the_branch(
+    service, add, tmp_path, monkeypatch, whose
+):
+    repo = add(FILES)
+    once_before(monkeypatch, tmp_path, "update-ref", "kill -9 $WRITER $$")
+    die_at()
+    lock = repo / ".git/refs/heads/main.lock"
+    lock.write_text("" if whose == "an earlier one" else f"{'1' * 40}\n")
+    if whose == "an earlier one":
+        os.utime(lock, (time.time() - 60,) * 2)
+    assert (service.campaigns()[0]["state"], lock.exists()) == ("abandoned", True)
+
+
+def test_a_push_that_outlives_its_writer_is_waited_for(service, tmp_path, monkeypatch):
+    bare, _ = make_bare(tmp_path / "r.git", FILES)
+    service.add_vault("v", bare.as_uri())
+    once_before(monkeypatch, tmp_path, "push", "kill -9 $WRITER; sleep 1")
+    die_at()
+    assert_whole(service, bare, True)
+
+
+def test_a_repository_that_is_moved_after_a_kill_is_finished_there(service, add, tmp_path):
+    repo = add(FILES)
+    die_at("Writing files", 2)
+    service.set_vault("v", source=repo.rename(tmp_path / "moved"))
+    assert_whole(service, tmp_path / "moved", True)
 
 
 def test_postgresql_stopping_in_mid_transaction(private_home, tmp_path):

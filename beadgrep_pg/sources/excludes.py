@@ -1,0 +1,55 @@
+"""Finding the user's own ignore file, which git's settings may name."""
+
+import os
+import re
+import shutil
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from beadgrep_pg.sources.git import Repository
+
+_MAY_NAME_IT = re.compile(rb"excludesfile|\[\s*include", re.IGNORECASE)
+
+
+def excludes_file(repository: Repository, consulted: list[str]) -> Path:
+    """`core.excludesFile`, or its default. `consulted` gains the files that could change it."""
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    own, system = os.environ.get("GIT_CONFIG_GLOBAL"), os.environ.get("GIT_CONFIG_SYSTEM")
+    files = [
+        *([own] if own else [os.path.expanduser("~/.gitconfig"), str(folder / "config")]),
+        *([system] if system else ["/etc/gitconfig", _beside_git(os.environ.get("PATH"))]),
+        str(repository.common_dir / "config"),
+        str(repository.git_dir / "config.worktree"),
+    ]
+    named = None
+    # Starting git would cost more than a small folder's whole search.
+    if os.environ.keys() & {"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"} or any(
+        map(_may_name_it, files)
+    ):
+        top = Path(str(repository.work_tree))
+        fields = iter(repository.records("config", "-z", "--list", "--show-origin"))
+        for origin, setting in zip(fields, fields, strict=True):
+            name, _, value = setting.partition("\n")
+            if name == "core.excludesfile":
+                named = top / os.path.expanduser(value or os.devnull)
+            elif re.fullmatch(r"include(if\..*)?\.path", name):
+                including = top / origin.removeprefix("file:")
+                files.append(str(including.parent / os.path.expanduser(value)))
+                if name.startswith("includeif.onbranch:"):
+                    files += (str(repository.git_dir / each) for each in ("HEAD", "reftable"))
+    # Dotfiles are often links, and the null device's times change with any write to it.
+    consulted += sorted({*files, *map(os.path.realpath, files)} - {os.devnull})
+    return named or folder / "ignore"
+
+
+def _may_name_it(path: str) -> bool:
+    with suppress(OSError):
+        return os.path.isfile(path) and bool(_MAY_NAME_IT.search(Path(path).read_bytes()))
+    return False
+
+
+@lru_cache(1)
+def _beside_git(search_path: str | None) -> str:
+    """The system's settings, for a git that is installed under a prefix of its own."""
+    return str(Path(shutil.which("git", path=search_path) or "/").parent.parent / "etc/gitconfig")
