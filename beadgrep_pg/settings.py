@@ -69,6 +69,9 @@ class Settings:
     )
     """A vault with this much text gets a table of its own."""
 
+    mcp_chars: int = field(default_factory=lambda: int(number("BEAD_GREP_MCP_CHARS", 60_000)))
+    """An MCP result stays under this many characters."""
+
     @property
     def timeout_ms(self) -> int:
         """`timeout` for PostgreSQL, to which 0 would mean no limit."""

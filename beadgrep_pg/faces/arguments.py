@@ -42,13 +42,13 @@ class ReplaceArguments(GrepArguments, Acknowledging):
     """Rewrite every match with this text and commit, all or nothing. Empty deletes the matches.
     With `regex`, `\\1` to `\\9` and `\\&` expand."""
 
-    def call(self, service: Service) -> Hits | Counts | Files:
+    def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
         writing = taken_by(Writing, vars(self))
         if self.replace is not None:
             return service.replace(self.query(), self.replace, **writing)
         if writing["plan_id"] or writing["dry_run"]:
             raise invalid("plan_id and dry_run need replace.", "Repeat the preview's arguments.")
-        return service.grep(self.query())
+        return service.grep(self.query(max_chars=max_chars))
 
 
 @taking(each for each in declared(Query) if each.ranked)

@@ -1,6 +1,6 @@
 """How much a search returns, and how it goes about it."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 from beadgrep_pg.errors import invalid
@@ -64,6 +64,14 @@ class Page(Declared):
     )
     stats: bool = option(
         False, "Add timings, and whether the index served.", "--stats", agents=False, decides=False
+    )
+    _: KW_ONLY
+    max_chars: int | None = option(
+        None,
+        "Cut the reply to about this many characters of JSON. It holds one hit at least.",
+        bounds=(1, 2**31 - 1),
+        agents=False,
+        decides=False,
     )
 
     def __post_init__(self) -> None:

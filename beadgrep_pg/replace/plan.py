@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
@@ -13,7 +13,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search.find import Found, find
+from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.hits import Hit, by_line, filtered
 from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.scope import Scope
@@ -100,13 +100,16 @@ def make_plan(
     plan = Plan(changes, [Tally() for _ in rules])
     files: dict[str, Found] = {}
     suspects: list[set[str]] = []
+    left_out: set[str] = set()
+    everything = replace(scope, where=replace(scope.where, include_text_files=True))
     for each in rewriters:
-        suspects.append(set())
-        for matcher in each.matchers():
-            findings = find(conn, scope, matcher)
-            plan.text_files = max(plan.text_files, findings.text_files)
-            files |= {file.path: file for file in findings.files}
-            suspects[-1].update(file.path for file in findings.files)
+        found = {file.path: file for file in each.candidates(everything)}
+        suspects.append(
+            {path for path, file in found.items() if scope.wants(file.rank, file.is_document)}
+        )
+        files |= {path: found[path] for path in suspects[-1]}
+        left_out |= found.keys() - suspects[-1]
+    plan.text_files = len(left_out)
     progress.start("Planning", len(files))
     for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
         for rule, each, paths, tally in zip(rules, rewriters, suspects, plan.tallies, strict=True):

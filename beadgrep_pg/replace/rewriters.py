@@ -1,20 +1,22 @@
 """A rule, ready to run: where it matches, and the text for each match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replace.table import TableRewriter
 from beadgrep_pg.replace.template import Template
+from beadgrep_pg.search.find import Found, find
 from beadgrep_pg.search.hits import Hit, verify
-from beadgrep_pg.search.matcher import LAZY_MIXED, Matcher, compile_match
+from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
+from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
 
 
 class Rewriter(Protocol):
-    def matchers(self) -> Iterator[Matcher]:
-        """Between them, they find every file that the rule matches."""
+    def candidates(self, scope: Scope) -> Iterable[Found]:
+        """Files in scope, among which are all that the rule matches."""
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
         """The matches in each text, whose lines all end in LF."""
@@ -36,8 +38,8 @@ class _PatternRewriter:
         groups = self._matcher.groups if rule.match.regex and not rule.match.whole_url else None
         self._template = Template(rule.replace, groups, rule.preserve_case)
 
-    def matchers(self) -> Iterator[Matcher]:
-        yield self._matcher
+    def candidates(self, scope: Scope) -> Iterable[Found]:
+        return find(self._conn, scope, self._matcher).files
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
         return verify(self._conn, self._matcher, texts, self._template.groups)

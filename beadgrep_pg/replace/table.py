@@ -14,14 +14,21 @@ from unicodedata import normalize
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replace.template import in_case_of
+from beadgrep_pg.search.find import Found, find, run
 from beadgrep_pg.search.hits import Hit, over_texts
-from beadgrep_pg.search.matcher import Matcher, compile_match
+from beadgrep_pg.search.lines import Fetcher
+from beadgrep_pg.search.matcher import compile_match
+from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
 
 _HEAD = 8
 # URLs begin alike, so the index is asked for their ends.
 _TAIL = 16
 _PER_LOOKUP = 50
+_MAX_HEADS = 10_000
+# Reading this much text takes about as long as looking one row up in the index.
+_BYTES_PER_TAIL = 20_000
 _STAND_IN = "\uffff"
 _EDGE = 500
 
@@ -51,17 +58,32 @@ class TableRewriter:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for old in self._rows:
             self._lengths[old[:_HEAD]].add(len(old))
-        self._starts = re.compile(f"(?={_tree(sorted(self._lengths))})")
+        # A regex of very many heads takes longer to compile than shorter heads cost in lookups.
+        size = _HEAD
+        while len(heads := {head[:size] for head in self._lengths}) > _MAX_HEADS and size > 1:
+            size -= 1
+        self._starts = re.compile(f"(?={_tree(sorted(heads))})")
+        self._head_sizes = {len(head) for head in self._lengths}
 
-    def matchers(self) -> Iterator[Matcher]:
-        tails = sorted(
-            {old[-_TAIL:] for old in self._as_written}, key=lambda tail: (len(tail), tail)
-        )
+    def candidates(self, scope: Scope) -> Iterator[Found]:
+        tails = sorted({old[-_TAIL:] for old in self._as_written}, key=lambda t: (len(t), t))
+        files = scope.files("f.vault, f.path, f.blob, f.is_document")
+        [(size,)] = run(self._conn, queries("search")["scope_bytes"].format(files=files))
+        if size < len(tails) * _BYTES_PER_TAIL:
+            yield from self._by_reading(scope, files)
+            return
         for start in range(0, len(tails), _PER_LOOKUP):
-            some = tails[start : start + _PER_LOOKUP]
-            yield compile_match(
-                self._conn, Match(some, case_sensitive=self._literal.case_sensitive)
-            )
+            some = Match(tails[start : start + _PER_LOOKUP], False, self._literal.case_sensitive)
+            yield from find(self._conn, scope, compile_match(self._conn, some)).files
+
+    def _by_reading(self, scope: Scope, files: str) -> Iterator[Found]:
+        statement = f"SELECT rank, path, blob, is_document FROM ({files}) f WHERE blob IS NOT NULL"
+        fetcher = Fetcher(self._conn, scope)
+        for batch in fetcher.batches([Found(*row) for row in run(self._conn, statement)]):
+            some = [file for file, _ in batch]
+            for file, text in zip(some, fetcher.texts(some), strict=True):
+                if any(self._occurrences(text)):
+                    yield file
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
         found = [(n, *span) for n, text in enumerate(texts) for span in self._occurrences(text)]
@@ -82,7 +104,7 @@ class TableRewriter:
         folded = text.translate(self._folds) if self._folds else text
         for found in self._starts.finditer(folded):
             start = found.start()
-            heads = (folded[start : start + size] for size in range(1, _HEAD + 1))
+            heads = (folded[start : start + size] for size in self._head_sizes)
             lengths = {length for head in heads for length in self._lengths.get(head, ())}
             for end in sorted((start + length for length in lengths), reverse=True):
                 if end <= len(text) and folded[start:end] in self._rows:
@@ -93,10 +115,10 @@ class TableRewriter:
     ) -> list[tuple[int, int, int]]:
         """Ask the pattern compiler about each occurrence, with one character standing in for it."""
         edges = compile_match(self._conn, replace(self._literal, pattern=_STAND_IN))
-        probes = []
+        probes, edge = [], _EDGE if self._literal.whole_url else 1
         for index, start, end in found:
-            before = texts[index][max(0, start - _EDGE) : start].rpartition("\n")[2]
-            after = texts[index][end : end + _EDGE].partition("\n")[0]
+            before = texts[index][max(0, start - edge) : start].rpartition("\n")[2]
+            after = texts[index][end : end + edge].partition("\n")[0]
             probes.append(_STAND_IN.join(side.replace(_STAND_IN, " ") for side in (before, after)))
         statement = (
             f"SELECT n - 1 FROM unnest($1::text[]) WITH ORDINALITY p (text, n) WHERE "

@@ -23,6 +23,8 @@ class Template:
         """The groups that `fill` needs, in order."""
 
     def fill(self, match: str, captured: Sequence[str] = ()) -> str:
+        if len(self._parts) == 1 and not self._preserve_case:
+            return str(self._parts[0])
         values = dict(zip(self.groups, captured, strict=True)) | {0: match}
         text = "".join(values[part] if isinstance(part, int) else part for part in self._parts)
         return in_case_of(match, text) if self._preserve_case else text

@@ -147,13 +147,20 @@ class Reader:
     """Hits and their context."""
 
     def __init__(
-        self, fetcher: Fetcher, matcher: Matcher, invert: bool, kept: Kept | None, around: Around
+        self,
+        fetcher: Fetcher,
+        matcher: Matcher,
+        invert: bool,
+        kept: Kept | None,
+        around: Around,
+        max_spans: int | None,
     ) -> None:
         self._fetcher = fetcher
         self._test = matcher.by_scan
         self._invert = invert
         self._text = "text" if invert else matcher.marked()
         self._kept = kept
+        self._max_spans = max_spans
         self._before, self._after = around
 
     def read(
@@ -188,7 +195,7 @@ class Reader:
         }
         hits: list[list[Line]] = [[] for _ in files]
         for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
-            text, spans, _ = unmark(marked)
+            text, spans, _ = unmark(marked, most=self._max_spans)
             if self._kept is not None:
                 spans = self._kept[files[index][:2]].get(number, [])
             if spans or self._invert:

@@ -44,9 +44,13 @@ def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> 
     return matcher._replace(by_scan=by_scan, by_trigrams=None, by_pairs=None)
 
 
-def unmark(marked: str, groups: int = 0) -> tuple[str, list[Span], list[list[str]]]:
-    """From `Matcher.marked`: the line, its matches, and each one's groups."""
-    pieces = marked.split("\n")
+def unmark(
+    marked: str, groups: int = 0, most: int | None = None
+) -> tuple[str, list[Span], list[list[str]]]:
+    """From `Matcher.marked`: the line, its first `most` matches, and each one's groups."""
+    pieces = marked.split("\n", 4 * most if most else -1)  # Every other match may be an empty one.
+    if most:
+        pieces[-1] = pieces[-1].replace("\n", "")
     if len(pieces) == 3 and not groups:
         start = len(pieces[0])
         return "".join(pieces), [(start, start + len(pieces[1]))], [[]]

@@ -1,6 +1,7 @@
 """The three shapes of a reply, each within its bounds."""
 
 import json
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
@@ -39,27 +40,34 @@ def cut(reasons: Collection[str], resources: int, hint: str) -> Cut:
     }
 
 
-def within_bytes(items: Sequence[_Item], size: Callable[[_Item], int]) -> Sequence[_Item]:
+def within_bytes(
+    items: Sequence[_Item], size: Callable[[_Item], int], room: float = MAX_LIST_BYTES
+) -> Sequence[_Item]:
     """As many of `items` as a reply's list may hold."""
     total = 0
     for count, item in enumerate(items):
         total += size(item)
-        if total > MAX_LIST_BYTES:
-            return items[:count]
+        if total > room:
+            return items[: max(count, 1)]
     return items
 
 
 def listing(search: Search) -> Counts | Files:
     counted = [(search.uri(file), file.matches) for file in search.files]
+    said = _reply(search)
     listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
+    if search.query.max_chars:
+        listed = within_bytes(
+            listed, _chars, _room(search, said) - max(map(_chars, listed), default=0) * 2
+        )
     rest: Cut = {}
     if len(listed) < len(counted):
         search.cursor.after = search.files[len(listed) - 1][:2]
         rest = _continued(search, {"resource_limit"}, len(listed))
     if search.query.count_only:
-        return Counts({**_reply(search), **search.totals, "by_doc": dict(listed), **rest})
+        return Counts({**said, **search.totals, "by_doc": dict(listed), **rest})
     files = [uri for uri, _ in listed]
-    return Files({**_reply(search), "n_files": search.totals["total_docs"], "files": files, **rest})
+    return Files({**said, "n_files": search.totals["total_docs"], "files": files, **rest})
 
 
 def hits(search: Search) -> Hits:
@@ -68,6 +76,16 @@ def hits(search: Search) -> Hits:
 
 def _reply(search: Search) -> Reply:
     return {"pattern": search.query.as_given, "regex": search.query.regex, **search.remarks()}
+
+
+def _chars(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False)) + 2
+
+
+def _room(search: Search, said: Reply) -> float:
+    """The characters that `max_chars` leaves for hits, after the totals and a cut's notice."""
+    most = search.query.max_chars
+    return most - _chars(said) - 600 - len(search.query.cursor or "") if most else math.inf
 
 
 def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
@@ -81,9 +99,11 @@ class _Page:
     def __init__(self, search: Search) -> None:
         self._search = search
         self._query = search.query
-        self._reader = search.reader(search.query.around)
+        self._reader = search.reader(search.query.around, _MAX_SPANS)
         self._reasons: set[str] = set()
         self._matches = self._bytes = 0
+        self._said = _reply(search)
+        self._room = _room(search, self._said)
 
     def build(self) -> Hits:
         search, cursor = self._search, self._search.cursor
@@ -99,7 +119,11 @@ class _Page:
         for file, blob, place, hits in zip(
             files, blobs, search.places.of(files), self._hits(files, blobs), strict=True
         ):
-            matches, finished = self._take(file, blob, hits)
+            if self._query.max_chars:  # The path may stand twice in the cursor as well.
+                self._room -= _chars(self._result(file, blob, place, [])) + 3 * len(
+                    file.path.encode()
+                )
+            matches, finished = self._take(blob, hits)
             if matches or finished:
                 cursor.after = max(cursor.after, file[:2])
                 cursor.unfinished.pop(file[:2], None)
@@ -107,13 +131,13 @@ class _Page:
                 results.append(self._result(file, blob, place, matches))
                 if not finished:
                     cursor.unfinished[file[:2]] = matches[-1]["line"]
-            if self._reasons & {"total_match_limit", "total_snippet_byte_limit"}:
+            if self._reasons & {"total_match_limit", "total_snippet_byte_limit", "character_limit"}:
                 break
         rest: Cut = {"truncated": False}
         if self._reasons:
             rest = _continued(search, self._reasons, self._query.limit)
         return {
-            **_reply(search),
+            **self._said,
             "returned_docs": len(results),
             "returned_matches": self._matches,
             **search.totals,
@@ -130,14 +154,18 @@ class _Page:
             yield (hit for hit in with_context(lines, self._query.around) if hit[0]["line"] > shown)
 
     def _take(
-        self, file: Found, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]
+        self, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]
     ) -> tuple[list[Match], bool]:
         """The matches that fit, and whether those were all."""
         matches: list[Match] = []
-        own_bytes = 0
+        own_bytes, outline = 0, json.loads((self._query.max_chars and blob.outline) or "[]")
         for line, context in hits:
-            match, size, is_cut = _match(line, context)
+            match, size, is_cut = _match(line, context, self._query.max_chars)
+            if self._query.max_chars:
+                match["section"] = sections(outline, [line["line"]])[0]
+                self._room -= _chars(match)
             over = {
+                "character_limit": self._room < 0 and self._matches > 0,
                 "per_resource_match_limit": len(matches) >= LIMITS["matches_per_resource"],
                 "total_match_limit": self._matches >= LIMITS["total_matches"],
                 "per_resource_snippet_byte_limit": own_bytes + size
@@ -173,10 +201,11 @@ class _Page:
         }
 
 
-def _match(line: Line, context: list[Line]) -> tuple[Match, int, bool]:
+def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Match, int, bool]:
     """A hit as a reply shows it, the bytes of its text, and whether any of that was cut."""
     start = line["spans"][0][0] if line["spans"] else 0
-    offset, text, size = _window(line["text"], start)
+    most = min(LIMITS["snippet_bytes"], (max_chars or 2**31) // 14)
+    offset, text, size = _window(line["text"], start, most)
     is_cut = len(text) < len(line["text"])
     spans = line["spans"][:_MAX_SPANS]
     if is_cut:
@@ -191,12 +220,13 @@ def _match(line: Line, context: list[Line]) -> tuple[Match, int, bool]:
         "spans": list(map(list, spans)),
     }
     if context:
-        match["context"] = []
+        match["context"], room = [], (max_chars or 0) // 4
         # The nearest lines first, so that one hit's context can never fill a document's share.
         for other in sorted(context, key=lambda other: abs(other["line"] - line["line"])):
-            _, shown, more = _window(other["text"], 0)
+            _, shown, more = _window(other["text"], 0, most)
             is_cut |= len(shown) < len(other["text"])
-            if size + more + 1 > LIMITS["snippet_bytes_per_resource"]:
+            room -= _chars(shown) + 30 if max_chars else 0
+            if size + more + 1 > LIMITS["snippet_bytes_per_resource"] or room < 0:
                 is_cut = True
                 break
             match["context"].append({"line": other["line"], "text": shown})
@@ -205,9 +235,8 @@ def _match(line: Line, context: list[Line]) -> tuple[Match, int, bool]:
     return match, size, is_cut
 
 
-def _window(text: str, position: int) -> tuple[int, str, int]:
+def _window(text: str, position: int, most: int) -> tuple[int, str, int]:
     """The start, text and bytes of a snippet that holds `position`."""
-    most = LIMITS["snippet_bytes"]
     if len(text) <= most and (size := len(text.encode())) <= most:
         return 0, text, size
     start = max(0, position - most // 16)

@@ -50,8 +50,9 @@ class Search:
     def uri(self, file: Found) -> str:
         return make_uri(self.scope.parts[file.rank].vault.name, file.path, file.is_document)
 
-    def reader(self, around: Around) -> Reader:
-        return Reader(self.fetcher, self._matcher, self.query.invert, self._kept, around)
+    def reader(self, around: Around, max_spans: int | None = None) -> Reader:
+        matcher, invert = self._matcher, self.query.invert
+        return Reader(self.fetcher, matcher, invert, self._kept, around, max_spans)
 
     def remarks(self) -> Remarks:
         """The fields that any shape of reply may end with."""

@@ -118,6 +118,10 @@ class Scope:
             return "true"
         return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
 
+    def wants(self, rank: int, is_document: bool) -> bool:
+        """`wanted`, for one file."""
+        return is_document or self.where.include_text_files or bool(self.parts[rank].file)
+
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
         narrowed = self.where.collection or self.bead or self.caller.is_narrowed

@@ -28,7 +28,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         query = replace(query, count_only=False)
     separate = any(query.around) and not query.context_only_in_beads
     one_file = len(asked.paths) == 1 and not asked.folders
-    view = View(asked.style, asked.path_of, query.around, separate, one_file)
+    view = View(asked.style, asked.path_of, query.around, separate, one_file, flags.only_matching)
 
     def watched(events: Iterable[Event]) -> Iterator[Event]:
         for event in events:

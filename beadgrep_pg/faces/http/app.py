@@ -36,7 +36,6 @@ _WEB = Path(__file__).parent.parent / "web"
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True))
-    # Any Host and Origin will do: a page from elsewhere has no token, and there are no cookies.
     sessions = StreamableHTTPSessionManager(mcp.build(gate), json_response=True, stateless=True)
 
     @asynccontextmanager

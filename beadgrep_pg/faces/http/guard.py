@@ -1,5 +1,6 @@
 """What stands before every route: the token, the body's size, safe headers, and the log."""
 
+import re
 import time
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,7 @@ _HEADERS = [
     (b"referrer-policy", b"no-referrer"),
     (RELEASE.encode(), release().encode()),
 ]
+_LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
 _PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
 _REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
 _SECONDS = Histogram("beadgrep_request_seconds", "Time to answer.", ["route"])
@@ -52,6 +54,8 @@ class Guard:
             await send(message)
 
         try:
+            if scope["path"].startswith("/mcp"):
+                self._check_origin(Headers(scope=scope))
             if not _is_open(scope["path"]):
                 state["caller"] = await self._caller(scope)
             if "accept" not in Headers(scope=scope):  # To HTTP that is any; to the MCP SDK, none.
@@ -79,6 +83,16 @@ class Guard:
             fields = {"method": scope["method"], "route": route, "status": status}
             log.info(
                 "request", extra={"fields": fields | {"ms": round(seconds * 1000, 1), "user": user}}
+            )
+
+    def _check_origin(self, headers: Headers) -> None:
+        """As MCP requires. A rebound name equals the Host too, so only loopback passes for that."""
+        origin, allowed = headers.get("origin"), self._gate.service.settings.cors_origins
+        is_own = _LOOPBACK.fullmatch(origin or "") and origin == f"http://{headers.get('host')}"
+        if origin is not None and not (is_own or origin in allowed or "*" in allowed):
+            remedy = "The operator can allow it with --cors-origin."
+            raise BeadGrepError(
+                "permission_denied", "Pages of that origin may not call MCP.", remedy
             )
 
     async def _caller(self, scope: Scope) -> Caller | None:

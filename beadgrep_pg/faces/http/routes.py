@@ -13,7 +13,8 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Event
 from beadgrep_pg.faces.arguments import ReadArguments
 from beadgrep_pg.faces.http import models
-from beadgrep_pg.faces.http.responses import STATUS, Stream, answer, as_json
+from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
+from beadgrep_pg.faces.http.streaming import Stream
 from beadgrep_pg.faces.output.printers import PRINTERS
 from beadgrep_pg.faces.output.style import View
 

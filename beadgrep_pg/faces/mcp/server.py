@@ -1,7 +1,6 @@
 """The tools on the MCP SDK's server."""
 
 import asyncio
-import json
 import secrets
 from dataclasses import replace
 from importlib.metadata import version
@@ -10,12 +9,14 @@ from typing import Any
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
 from beadgrep_pg.access.caller import OPERATOR, Caller
-from beadgrep_pg.errors import BeadGrepError, not_found
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.gate import Dropped, Gate
+from beadgrep_pg.faces.mcp.fitting import fitted
 from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.service import Service
 
@@ -65,7 +66,7 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
             failed = False
         except BeadGrepError as error:
             result, failed = error.body(), True
-        text = json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
+        text = await gate.in_thread(lambda: fitted(result, gate.service.settings.mcp_chars))
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed
         )
@@ -83,9 +84,8 @@ async def _call(
     gate: Gate, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
 ) -> object:
     if params.name not in TOOLS:
-        raise not_found(
-            f"There is no tool {params.name[:60]!r}.", f"The tools are {', '.join(TOOLS)}."
-        )
+        said = f"There is no tool {params.name[:60]!a}. The tools are {', '.join(TOOLS)}."
+        raise MCPError(types.INVALID_PARAMS, said)
     try:
         arguments = TOOLS[params.name].arguments.model_validate(params.arguments or {})
     except ValidationError as error:

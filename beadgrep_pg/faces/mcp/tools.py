@@ -10,12 +10,13 @@ from beadgrep_pg.faces.arguments import (
     ReadArguments,
     ReplaceArguments,
 )
+from beadgrep_pg.faces.mcp.fitting import text_of
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.replies import Edited, Hits, Undone
+from beadgrep_pg.replies import Counts, Edited, Files, Hits, Undone
 from beadgrep_pg.service import Service
 
 
@@ -26,6 +27,11 @@ class ListArguments(Arguments):
             service.list_vaults(fresh=True),
         )
         return {"vaults": [{key: vault.get(key) for key in fields} for vault in listed]}
+
+
+class AkbGrepArguments(ReplaceArguments):
+    def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
+        return super().call(service, service.settings.mcp_chars)
 
 
 class EditArguments(Acknowledging):
@@ -65,7 +71,15 @@ class BeadArguments(Arguments):
     """Documents in the reply."""
 
     def call(self, service: Service) -> object:
-        options = vars(self) | {"kind": vars(self)["kind"] or KINDS}
+        room = limit = service.settings.mcp_chars
+        # Each hit is here twice, and names its bead each time, so a page may need a second try.
+        while len(text_of(result := self._page(service, room := room // 2))) >= limit and room > 1:
+            pass
+        return result
+
+    def _page(self, service: Service, room: int) -> object:
+        options: dict[str, Any] = vars(self) | {"max_chars": max(room, 1)}
+        options["kind"] = options["kind"] or KINDS
         reply = cast(Hits, service.grep(**options, regex=True, smart_case=True))
         found, citations = [], []
         for result in reply["results"]:
@@ -86,7 +100,7 @@ class Tool(NamedTuple):
 
 TOOLS = {
     "akb_grep": Tool(
-        ReplaceArguments,
+        AkbGrepArguments,
         "Exact search and replace",
         "Find every line that holds an exact text or regex, with exact totals. Use it for names, "
         "identifiers, URLs and quotations, and to prove that something is absent; for a topic "

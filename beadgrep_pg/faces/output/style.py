@@ -64,6 +64,8 @@ class View(NamedTuple):
     separate: bool = False
     """`--` stands between runs of lines."""
     one_file: bool = False
+    only: bool = False
+    """Only the matched text is printed."""
 
 
 def counted(number: int, noun: str) -> str:

@@ -78,9 +78,10 @@ def vimgrep(events: Iterable[Event], view: View) -> Iterator[str]:
     for file, lines in by_file(events):
         path = view.style.path(view.path_of(file), ":")
         for line in lines:
-            text = view.style.text(line)
-            for start, _ in byte_spans(line) or [(0, 0)] * line["hit"]:
-                yield f"{path}{line['line']}:{start + 1}:{text}\n"
+            text, spans = view.style.text(line), line["spans"] or [(0, len(line["text"]))]
+            for (column, _), (start, end) in zip(byte_spans(line) or [(0, 0)], spans, strict=True):
+                shown = view.style.paint("match", line["text"][start:end]) if view.only else text
+                yield f"{path}{line['line']}:{column + 1}:{shown}\n"
 
 
 def paths(events: Iterable[Event], view: View) -> Iterator[str]:

@@ -33,6 +33,9 @@ SELECT count(*), coalesce(sum(b.lines), 0), coalesce(array_agg(DISTINCT b.id), '
 FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f,
      LATERAL (SELECT id, lines FROM blobs WHERE vault = f.vault AND id = f.blob OFFSET 0) b;
 
+-- name: scope_bytes
+SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob;
+
 -- name: lines_of_blobs
 SELECT {vault} AS vault, l.blob, l.line FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;

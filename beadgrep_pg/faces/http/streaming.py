@@ -1,0 +1,92 @@
+"""A streamed search, which holds the database for as long as the search takes and no longer."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from beadgrep_pg.events import Event
+from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.service import Service
+from beadgrep_pg.store.database import Cancellation
+
+_CHUNK = 2**17
+_HEADERS = [(b"content-type", b"application/x-ndjson")]
+
+
+class Stream(Response):
+    """Lines of JSON. An error before the first is an ordinary one; a later one aborts the reply.
+
+    What the client has not yet read waits in a file, so a slow reader keeps no connection.
+    """
+
+    def __init__(
+        self,
+        request: Request,
+        events: Callable[[Service], Generator[Event]],
+        lines: Callable[[Iterable[Event]], Iterator[str]],
+    ) -> None:
+        super().__init__()
+        self._gate: Gate = request.app.state.gate
+        self._caller = request.state.caller
+        self._dropped = request.state.dropped
+        self._events = events
+        self._lines = lines
+        self._cancel = Cancellation()
+        self._written = 0
+        self._news = asyncio.Event()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._gate.slot(self._caller):
+            with tempfile.TemporaryFile() as spool:
+                searching = asyncio.ensure_future(self._search(spool.fileno()))
+                searching.add_done_callback(lambda _: self._news.set())
+                try:
+                    await self._send(spool.fileno(), searching, send)
+                finally:
+                    searching.cancel()
+                    await asyncio.gather(searching, return_exceptions=True)
+
+    async def _send(self, spool: int, searching: asyncio.Future[None], send: Send) -> None:
+        sent, patience = 0, self._gate.service.settings.timeout
+        await self._news.wait()
+        if not self._written:
+            await searching
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        while sent < self._written or not searching.done():
+            self._news.clear()
+            if chunk := os.pread(spool, min(self._written - sent, _CHUNK), sent):
+                sent += len(chunk)
+                async with asyncio.timeout(patience):
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            else:
+                await self._news.wait()
+        await searching
+        await send({"type": "http.response.body", "body": b""})
+
+    async def _search(self, spool: int) -> None:
+        gate, caller, cancel = self._gate, self._caller, self._cancel
+        sizes = self._spooled(gate.service.acting_as(caller, cancel), spool)
+        try:
+            while size := await gate.step(lambda: next(sizes, 0), caller, cancel, self._dropped):
+                self._written += size
+                self._news.set()
+                cancel.check()
+        finally:
+            await gate.in_thread(sizes.close)
+
+    def _spooled(self, service: Service, spool: int) -> Generator[int]:
+        with closing(self._events(service)) as events, open(spool, "wb", closefd=False) as file:
+            size = 0
+            for line in self._lines(events):
+                size += file.write(line.encode())
+                if size > _CHUNK:
+                    file.flush()
+                    yield size
+                    size = 0
+        yield size

@@ -1,0 +1,83 @@
+"""Keeping a tool's result under the size that clients accept, and saying how to get the rest.
+
+A search's hits are bounded where they are gathered, since its cursor must know where they end.
+"""
+
+import json
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
+
+# In the order in which they give way, each with the way to what is left out.
+_LISTS = {
+    "results": "Search without replace for the hits, or narrow the search.",
+    "spellings": "Preview a collection or a glob at a time for more spellings.",
+    "diffs": "The plan is whole; preview a collection or a glob at a time for the other diffs.",
+    "replacements": "The change is whole; GET /api/v1/campaigns/ID lists all of its commits.",
+    "vaults": "Name a vault in a search; GET /api/v1/vaults lists them all.",
+    "left_alone": "GET /api/v1/campaigns/ID names every file that was left alone.",
+    "warnings": "Narrow the scope for the other warnings.",
+}
+
+
+def text_of(result: object) -> str:
+    return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def fitted(result: Any, limit: int) -> str:
+    """`result` as JSON of under `limit` characters."""
+
+    def most(count: int, cut: Callable[[int], Any]) -> Any:
+        fits = bisect_right(range(count + 1), limit - 1, key=lambda n: len(text_of(cut(n))))
+        return cut(max(fits - 1, 0))
+
+    def is_long() -> bool:
+        return len(text_of(result)) >= limit
+
+    if "content" in result and is_long():
+        result = most(len(result["content"]), lambda size: _first_lines(result, size))
+    if "ranked" in result and is_long():
+        ranked = result["ranked"]
+        result = most(
+            ranked["returned"], lambda n: result | {"ranked": _first(ranked, "results", n)}
+        )
+    for vault in result.get("vaults", ()) if is_long() else ():
+        if len(vault["collections"]) > 20:
+            vault["collections"] = [name for name in vault["collections"] if "/" not in name][:20]
+            result |= {"truncated": True, "hint": "GET /api/v1/vaults lists more collections."}
+    for key in (key for key in _LISTS if result.get(key)):
+        if is_long():
+            result = most(len(result[key]), lambda count: _first(result, key, count))  # noqa: B023
+    return text_of(most(limit, lambda size: _clipped(result, size)) if is_long() else result)
+
+
+def _first(result: Any, key: str, count: int) -> Any:
+    items = result[key]
+    some = dict(list(items.items())[:count]) if isinstance(items, dict) else items[:count]
+    hint = f"{result.get('hint', '')} Only {count} of the {key} fit. {_LISTS[key]}".strip()
+    cut = result | {key: some, "truncated": True, "hint": hint}
+    if key == "diffs":
+        cut["diffs_truncated"] = True
+    elif key == "results" and "returned" in result:
+        cut["returned"] = count
+    elif key == "results":
+        cut.pop("next_cursor", None)
+        cut |= {"returned_docs": count, "returned_matches": sum(len(r["matches"]) for r in some)}
+    return cut
+
+
+def _first_lines(document: Any, size: int) -> Any:
+    content = document["content"][:size]
+    content = content[: content.rfind("\n") + 1] or content
+    last = document["start_line"] + max(content.count("\n"), 1) - 1
+    hint = f"The text is cut. For the rest, pass start_line {last + 1}."
+    return document | {"content": content, "end_line": last, "truncated": True, "hint": hint}
+
+
+def _clipped(value: Any, size: int) -> Any:
+    """The last resort, as for an error that quotes many paths."""
+    if isinstance(value, dict):
+        return {key: _clipped(item, size) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_clipped(item, size) for item in value[: size // 20]]
+    return f"{value[:size]}…" if isinstance(value, str) and len(value) > size else value
