@@ -141,7 +141,9 @@ class PrivateServer:
 
     def _create(self, password: str) -> None:
         # Made aside, so that a killed first run leaves no half-made cluster.
-        scratch = Path(tempfile.mkdtemp(dir=self._folder))
+        for abandoned in self._folder.glob("tmp*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        scratch = Path(tempfile.mkdtemp(prefix="tmp", dir=self._folder))
         self._hand_over(scratch)
         try:
             (scratch / "password").write_text(password)
