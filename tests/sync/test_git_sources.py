@@ -3,7 +3,6 @@
 import fcntl
 import os
 import shutil
-import subprocess
 import tempfile
 import threading
 import time
@@ -111,10 +110,11 @@ def is_free(clone):
 
 def test_a_daemon_that_keeps_gits_error_pipe_is_not_waited_for(service, tmp_path, monkeypatch):
     bare, _ = make_bare(tmp_path / "r.git", FILES)
-    once_before(monkeypatch, tmp_path, "fetch", f"sleep 20 >/dev/null & echo $! >{tmp_path}/pid")
+    wait = "for n in $(seq 100); do [ -e stop ] && exit; sleep 0.1; done; touch outlasted"
+    once_before(monkeypatch, tmp_path, "fetch", f"(cd {tmp_path}; {wait}) >/dev/null &")
     service.add_vault("v", bare.as_uri())
-    daemon = (tmp_path / "pid").read_text().strip()
-    assert subprocess.run(["kill", daemon]).returncode == 0
+    write(tmp_path, {"stop": ""})
+    assert not (tmp_path / "outlasted").exists()
 
 
 def test_a_killed_fetch_leaves_nothing_in_the_next_ones_way(service, tmp_path, monkeypatch):
