@@ -3,12 +3,15 @@
 import os
 import random
 import re
+import string
 import unicodedata
 from collections import Counter
 
+import psycopg
 from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
+from beadgrep_pg import Service, Settings
 from tests.support import hits, write
 
 _TEXT = (
@@ -158,3 +161,31 @@ def check_agreement(service, folder, examples):
 def test_every_method_gives_the_same_lines(either_service, tmp_path):
     methods = check_agreement(either_service, tmp_path, 250)
     assert min(methods[name] for name in ("trigrams", "pairs", "scan")) >= 3, methods
+
+
+def test_a_databases_locale_changes_no_answer(cluster, new_database, tmp_path):
+    locales = ["icu ICU_LOCALE 'en-US'"]
+    with psycopg.connect(cluster) as conn:
+        if conn.info.server_version >= 180000:
+            locales.append("builtin BUILTIN_LOCALE 'PG_UNICODE_FAST'")
+    lines = ["fooİbar", "İéçab", "İxyz", "٣", *string.punctuation]
+    signs = list(range(5, len(lines) + 1))
+    right = {
+        "foo.bar": [1],
+        "İÉÇab": [2],
+        "\u0307xyz": [],
+        "^[[:punct:]]$": signs,
+        "^[^[:punct:]]$": [4],
+        r"^\D$": [4, *signs],
+        r"^[\D]$": [4, *signs],
+    }
+    for locale in locales:
+        with (
+            new_database(f"TEMPLATE template0 LOCALE_PROVIDER {locale}") as url,
+            Service(Settings(database_url=url, home=tmp_path / "home")) as service,
+        ):
+            check_agreement(service, tmp_path / "v", 60)
+            service.add_vault("w", write(tmp_path / "w", {"a.md": "\n".join(lines)}))
+            for pattern, numbers in right.items():
+                found = hits(service, pattern, regex=True, vault="w")
+                assert [line for _, line in found] == numbers, (locale, pattern)

@@ -103,7 +103,9 @@ BEGIN
         ELSIF member IN ('\d', '[:digit:]') THEN
             ranges := ranges || ARRAY[48, 57];
         ELSIF code IS NULL THEN
-            named := named || member;
+            -- ICU and PG_UNICODE_FAST take these signs for no punctuation, and know other digits.
+            named := named || CASE member WHEN '[:punct:]' THEN '[:punct:]$+<=>^`|~'
+                                          WHEN '\D' THEN '\u0001-/:-\U0010FFFF' ELSE member END;
         ELSE
             ranges := ranges || ARRAY[code, code];
         END IF;
@@ -215,6 +217,7 @@ BEGIN
                         step := 1 + length(low::text);
                     ELSE
                         kind := 'any';
+                        source := replace(source, '\D', '[^0-9]');
                     END IF;
                 END IF;
             END CASE;

@@ -81,26 +81,29 @@ $$;
 CREATE OR REPLACE FUNCTION beadgrep_store.skeleton_tests(
     skeleton text, folds boolean, OUT scan text, OUT lookup text, OUT is_tight boolean, OUT folded text)
 LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    -- Under ICU and PG_UNICODE_FAST, Σ lowers by its place in a word, and İ to two characters. So the
+    -- index is asked for neither, and ILIKE, which lowers the line first, cannot count characters.
+    loose text := translate(skeleton, 'İ' || E'\x02', E'\x01\x01');
 BEGIN
     IF folds AND octet_length(skeleton) > length(skeleton) THEN
         -- Only a regex spells the cases of a letter outside ASCII.
         SELECT format('text ~ %L', string_agg(CASE WHEN letter IN (E'\x01', E'\x04', E'\x05', E'\x06') THEN '.*'
-                                                   WHEN letter IN (E'\x02', E'\x03') THEN '.'
+                                                   WHEN letter = E'\x03' THEN '.'
                                                    ELSE letter_regex(letter, false) END, '' ORDER BY at))
-        INTO lookup FROM string_to_table(skeleton, NULL) WITH ORDINALITY s (letter, at)
+        INTO lookup FROM string_to_table(loose, NULL) WITH ORDINALITY s (letter, at)
         HAVING bool_or(ascii(letter) > 127 AND other_cases(ascii(letter), ascii(letter)) <> '');
     END IF;
-    is_tight := lookup IS NULL AND skeleton !~ '[Σİ]';
+    is_tight := lookup IS NULL AND skeleton !~ '[Σİ\u0307]';
     IF lookup IS NULL AND folds AND skeleton ~ '[A-Za-z]' THEN
         folded := lower(skeleton COLLATE "C");
         scan := format('lower(text COLLATE "C") LIKE %L', like_pattern(folded));
-        lookup := format('text ILIKE %L', like_pattern(skeleton));
+        lookup := format('text ILIKE %L', like_pattern(loose));
     ELSIF lookup IS NULL THEN
         scan := format('text LIKE %L', like_pattern(skeleton));
-        -- pg_trgm may lower these two by their place in a word, and a pattern's is unknown.
-        lookup := format('text LIKE %L', like_pattern(translate(skeleton, 'Σİ', E'\x02\x02')));
+        lookup := format('text LIKE %L', like_pattern(translate(loose, 'Σ', E'\x01')));
     END IF;
-    lookup := CASE WHEN skeleton ~ '[[:alnum:]]{2}[^\x01-\x05]|[^\x01-\x04\x06][[:alnum:]]{2}' THEN lookup END;
+    lookup := CASE WHEN loose ~ '[[:alnum:]]{2}[^\x01-\x05]|[^\x01-\x04\x06][[:alnum:]]{2}' THEN lookup END;
 END $$;
 
 -- Exact conditions for a scan and for the trigram index, given `exact`, the regex's own. `plain` says
