@@ -1,9 +1,14 @@
-"""Globs as git and ripgrep read them, as regexes that Python and PostgreSQL read alike."""
+"""Globs as git and ripgrep read them, as regexes for PostgreSQL and for Python."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise, takewhile
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import invalid
 
+FOLDERS, _STAR = "(?:.*/)?", "[^/]*"
+_MAX_WAYS = 4096
 _TOKEN = re.compile(
     r"(?P<deep>(?:^|(?<=/))\*\*+(?:/|$))|\*+|\\."
     r"|\[(?P<negated>[!^]?)(?P<set>\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*+)\]|.",
@@ -30,34 +35,89 @@ def escape(text: str) -> str:
 
 
 def glob_regex(glob: str, *, below: bool = False) -> str:
-    """A regex for the paths that `glob` names; with `below`, for the files in those folders too.
+    """For PostgreSQL, a regex for the paths that `glob` names; with `below`, for the files in those
+    folders too. Python's `re` can take exponential time over it: use `glob_matcher` there.
 
     A glob with no inner slash matches at any depth. A last slash names all that a folder holds.
     """
-    start = "^" if "/" in glob.rstrip("/") else "(?:^|/)"
-    end = "/" if glob.endswith("/") else r"(?:/|\Z)" if below else r"\Z"
-    try:
-        regex = start + translate(glob.removeprefix("./").strip("/"), braces=True) + end
+    with _refusing(glob):
+        regex = f"^{''.join(_path_parts(glob, below))}\\Z"
         re.compile(regex)
-    except (ValueError, RecursionError) as error:
-        fault = error if isinstance(error, ValueError) else "has too many braces"
-        raise BeadGrepError(
-            "invalid_argument",
-            f"The glob {glob!r} {fault}.",
-            "Mend it, or escape with a backslash.",
-        ) from None
     return regex
 
 
-def translate(glob: str, *, braces: bool) -> str:
-    """A regex for exactly what `glob` spells. The ValueError of a broken one says what it has."""
+def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
+    """What `glob_regex` means, in either case, for `fullmatch`."""
+    with _refusing(glob):
+        spelled = _without_braces(iter(_path_parts(glob, below)))
+        return re.compile("|".join(map(backtracking_little, spelled)), re.IGNORECASE | re.DOTALL)
+
+
+@contextmanager
+def _refusing(glob: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        fault = error if isinstance(error, ValueError) else "has too many braces"
+        hint = "Mend it, or escape with a backslash."
+        raise invalid(f"The glob {glob!r} {fault}.", hint) from None
+
+
+def _path_parts(glob: str, below: bool) -> list[str]:
+    start = [] if "/" in glob.rstrip("/") else [FOLDERS]
+    end = "/.*" if glob.endswith("/") else "(?:/.*)?" if below else ""
+    return [*start, *translate(glob.removeprefix("./").strip("/"), braces=True), end]
+
+
+def _without_braces(parts: Iterator[str]) -> list[list[str]]:
+    """Each way to choose among the braces, up to the end of the one that is open."""
+    done: list[list[str]] = []
+    ways: list[list[str]] = [[]]
+    for part in takewhile(")".__ne__, parts):
+        if part == "|":
+            done, ways = done + ways, [[]]
+        elif part == "(?:":
+            tails = _without_braces(parts)
+            if len(done) + len(ways) * len(tails) > _MAX_WAYS:
+                raise ValueError(f"has braces that spell over {_MAX_WAYS} globs")
+            ways = [way + tail for way in ways for tail in tails]
+        else:
+            for way in ways:
+                way.append(part)
+    return done + ways
+
+
+def backtracking_little(parts: list[str]) -> str:
+    """Parts with no braces, as a regex for Python.
+
+    What lies between two wildcards is best matched at its first place, so no later one is tried.
+    """
+
+    def joined(pieces: list[str], lazy: str, wildcard: str) -> str:
+        middle = "".join(f"(?>{lazy}{piece})" for piece in pieces[1:-1])
+        return pieces[0] + middle + (wildcard + pieces[-1] if pieces[1:] else "")
+
+    def name(parts: list[str]) -> str:
+        return joined(list(map("".join, _split(parts, _STAR))), "[^/]*?", _STAR)
+
+    runs = ["/".join(map(name, _split(run, "/"))) for run in _split(parts, FOLDERS)]
+    return joined(runs, "(?:[^/]*/)*?", FOLDERS)
+
+
+def _split(parts: list[str], at: str) -> list[list[str]]:
+    cuts = [-1, *(n for n, part in enumerate(parts) if part == at), len(parts)]
+    return [parts[start + 1 : end] for start, end in pairwise(cuts)]
+
+
+def translate(glob: str, *, braces: bool) -> list[str]:
+    """A regex for each part of `glob`. The ValueError of a broken one says what it has."""
     parts, depth = [], 0
     for token in _TOKEN.finditer(glob):
         text = token[0]
         if token["deep"]:
-            parts.append("(?:.*/)?" if text.endswith("/") else ".+")
+            parts.append(FOLDERS if text.endswith("/") else ".+")
         elif text[0] == "*":
-            parts.append("[^/]*")
+            parts.append(_STAR)
         elif text == "?":
             parts.append("[^/]")
         elif token["set"]:
@@ -72,7 +132,7 @@ def translate(glob: str, *, braces: bool) -> str:
             parts.append(escape(text[-1]))
     if depth or not glob:
         raise ValueError("has an unclosed {" if depth else "is empty")
-    return "".join(parts)
+    return parts
 
 
 def _member(found: re.Match[str]) -> str:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from beadgrep_pg.globs import translate
+from beadgrep_pg.globs import FOLDERS, backtracking_little, translate
 
 # A line, less the spaces that end it, unless they are escaped.
-_LINE = re.compile(r"(!?)((?:\\.|.)*?) *", re.DOTALL)
+_LINE = re.compile(r"(!?)((?:\\.|[^ ]| ++(?=.))*+) *", re.DOTALL)
 
 
 class IgnoreFile:
@@ -22,9 +22,9 @@ class IgnoreFile:
                 continue
             glob = found[2].removesuffix("/")
             with suppress(ValueError):  # Git passes over a line that it cannot read.
-                body = translate(glob.removeprefix("/"), braces=False)
-                start = "" if "/" in glob else "(?:.*/)?"
-                regexes.append(f"({start}{body}(?<!/){'/' if glob != found[2] else '/?'})")
+                parts = translate(glob.removeprefix("/"), braces=False)
+                body = backtracking_little(parts if "/" in glob else [FOLDERS, *parts])
+                regexes.append(f"({body}(?<!/){'/' if glob != found[2] else '/?'})")
                 self._verdicts.append(not found[1])
         self._regex = re.compile("|".join(regexes), re.DOTALL)
 

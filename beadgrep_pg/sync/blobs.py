@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.globs import glob_matcher
 from beadgrep_pg.prose import outline
 from beadgrep_pg.sources.text import decode
 
@@ -21,12 +21,12 @@ def _is_usual_document(path: str) -> bool:
 def document_test(globs: list[str] | None) -> Callable[[str], bool]:
     """Tells a vault's documents from its other files. Of `globs`, the last that matches decides."""
     rules = [
-        (re.compile(glob_regex(glob.removeprefix("!"), below=not keep), re.I | re.S), keep)
+        (glob_matcher(glob.removeprefix("!"), below=not keep), keep)
         for glob in reversed(globs or ())
         for keep in [glob[:1] != "!"]
     ]
     otherwise = (lambda _: False) if any(keep for _, keep in rules) else _is_usual_document
-    return lambda path: next((keep for rule, keep in rules if rule.search(path)), otherwise(path))
+    return lambda path: next((k for rule, k in rules if rule.fullmatch(path)), otherwise(path))
 
 
 def flavour_of(path: str, is_document: bool) -> str:
