@@ -197,7 +197,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 def _configure(conn: Connection) -> None:
-    conn.execute(queries("session")["configure"])
+    conn.execute("{configure};\n{find_extensions}".format_map(queries("session")))
 
 
 def _is_alive(conn: Connection) -> bool:

@@ -70,19 +70,17 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
-            conn.execute("SET LOCAL client_min_messages = warning")
             # There may be no row to lock yet. A role that takes this lock can only delay an
             # upgrade.
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
-            conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep_store")
-            conn.execute("CREATE SCHEMA IF NOT EXISTS beadgrep")
+            conn.execute(queries("session")["begin_upgrade"])
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
             later = "SELECT FROM beadgrep_store.installation WHERE routines_version > %s"
             if conn.execute(later, [ROUTINES_VERSION]).rowcount:
                 raise util.CommandError("its SQL routines are newer")
             # Functions pin this path, which can name the extensions' schema only now.
-            conn.execute(queries("session")["configure"])
+            conn.execute(queries("session")["find_extensions"])
             for routine in routines():
                 conn.execute(routine)
             conn.execute("DELETE FROM installation")
@@ -92,5 +90,11 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
         raise unavailable(
             f"The database is from a later release: {error}.", "Upgrade bead-grep."
         ) from None
-    except sa.exc.DBAPIError as error:
-        raise (error.orig or error) from None
+    except (sa.exc.DBAPIError, psycopg.Error) as error:
+        cause = getattr(error, "orig", error)
+        if isinstance(cause, psycopg.errors.LockNotAvailable):
+            raise unavailable(
+                "The database cannot be upgraded while a transaction holds its tables.",
+                "Try again when that has ended. pg_stat_activity shows whose it is.",
+            ) from cause
+        raise cause from None

@@ -22,20 +22,25 @@ def statement(name: str, vault: Vault) -> Composed:
 
 
 def drop_orphans(conn: Connection, vault: Vault) -> None:
-    """The caller holds the vault's row lock."""
+    """The caller holds the vault's row lock, in a short transaction."""
+    _drop_unfinished(conn, vault)
+    drop_own(conn, vault)
+
+
+def _drop_unfinished(conn: Connection, vault: Vault) -> None:
     for (table,) in conn.execute(statement("orphans", vault)).fetchall():
         conn.execute(SQL("DROP TABLE {}").format(Identifier(table)))
 
 
 def forget_files(conn: Connection, vault: Vault) -> None:
     conn.execute(statement("forget_files", vault))
-    drop_orphans(conn, vault)
+    _drop_unfinished(conn, vault)
 
 
 def drop_own(conn: Connection, vault: Vault) -> None:
-    """Best done last in a transaction, since it shuts out the tables' readers."""
-    if vault.layout.own:
-        conn.execute(statement("drop_own", vault))
+    """Drop the tables that the vault no longer has. Best done last in a transaction, since it shuts
+    out the readers of `beadgrep.lines`."""
+    conn.execute("CALL drop_retired(%s)", [vault.id])
 
 
 def collect(conn: Connection, vault: Vault, age: str) -> int:
@@ -53,8 +58,11 @@ def tidy(conn: Connection, vault: Vault) -> None:
     layout = vault.layout
     loaded = [layout.lines, layout.blocks, "passages", "words"]
     conn.execute(queries("sync")["flush_pending"], [loaded])
+    conn.execute("CALL drop_retired()")
     stale = [row[0] for row in conn.execute(queries("sync")["stale_tables"], [loaded])]
     for table in stale:
-        conn.execute(SQL("VACUUM (ANALYZE, SKIP_LOCKED) {}").format(Identifier(table)))
+        # Truncating would wait for the table's readers.
+        vacuum = SQL("VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}")
+        conn.execute(vacuum.format(Identifier(table)))
     if layout.lines in stale:
         conn.execute("CALL count_trigrams(%s, %s)", [vault.id if layout.own else 0, layout.lines])

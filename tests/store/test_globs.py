@@ -32,14 +32,12 @@ def test_braces_that_spell_too_many_globs_are_refused(service, tmp_path):
         service.add_vault("v", tmp_path, documents=["{a,a}" * 40])
 
 
-pieces = st.sampled_from(
-    ["a", "b", "ab", "*", "*", "?", "/", "**/", "/**/", "[!a]", "{a,*b,/{,a}}"]
-)
+parts = st.sampled_from(["a", "b", "ab", "*", "*", "?", "/", "**/", "/**/", "[!a]", "{a,*b,/{,a}}"])
 
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(pieces, min_size=1, max_size=7).map("".join).filter(lambda glob: glob.strip("/")),
+    st.lists(parts, min_size=1, max_size=7).map("".join).filter(lambda glob: glob.strip("/")),
     st.booleans(),
     st.lists(st.lists(st.text("ab", min_size=1, max_size=4), min_size=1, max_size=5), min_size=8),
 )

@@ -1,11 +1,31 @@
 -- name: configure
--- The extensions may have been installed in any schema. JIT costs a search more than it saves.
--- The index is read from memory or SSD, and a dead client's query should stop.
+-- A role's or a database's own limits would end a long sync, and we set ours for each search.
+SET statement_timeout = 0; SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0;
+SELECT set_config('transaction_timeout', '0', false) WHERE current_setting('transaction_timeout', true) <> '0';
+-- A writer that has waited for a vault's row must see what its holder wrote.
+SET default_transaction_isolation = 'read committed';
+SET standard_conforming_strings = on; SET DateStyle = ISO;
+-- JIT costs a search more than it saves. The index is read from memory or SSD, and a dead client's
+-- query should stop.
+SET jit = off; SET work_mem = '64MB'; SET random_page_cost = 1.1;
+SET client_connection_check_interval = '200ms';
+
+-- name: find_extensions
+-- They may have been installed in any schema.
 SELECT set_config('search_path', concat_ws(', ', 'beadgrep_store', coalesce((
            SELECT string_agg(DISTINCT extnamespace::regnamespace::text, ', ')
-           FROM pg_extension WHERE extname IN ('pg_trgm', 'btree_gin')), 'public'), 'pg_temp'), false),
-       set_config('jit', 'off', false),
-       set_config('standard_conforming_strings', 'on', false),
-       set_config('work_mem', '64MB', false),
-       set_config('random_page_cost', '1.1', false),
-       set_config('client_connection_check_interval', '200ms', false);
+           FROM pg_extension WHERE extname IN ('pg_trgm', 'btree_gin')), 'public'), 'pg_temp'), false);
+
+-- name: begin_upgrade
+-- Searches queue behind an upgrade that waits for a lock, so it does not wait long.
+SET LOCAL lock_timeout = '5s'; SET LOCAL client_min_messages = warning;
+CREATE SCHEMA IF NOT EXISTS beadgrep_store;
+CREATE SCHEMA IF NOT EXISTS beadgrep;
+-- The first migration would put the extensions in `public`.
+DO $$ BEGIN
+    IF to_regnamespace('public') IS NULL THEN
+        CREATE EXTENSION IF NOT EXISTS pg_trgm SCHEMA beadgrep_store;
+        CREATE EXTENSION IF NOT EXISTS btree_gin SCHEMA beadgrep_store;
+    END IF;
+END $$;

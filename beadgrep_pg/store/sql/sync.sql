@@ -53,9 +53,6 @@ DELETE FROM blobs WHERE vault = {vault}; DELETE FROM trigram_shares WHERE vault 
 DELETE FROM passages WHERE vault = {vault}; DELETE FROM words WHERE vault = {vault};
 DELETE FROM ONLY blob_lines WHERE vault = {vault}; DELETE FROM ONLY line_blocks WHERE vault = {vault};
 
--- name: drop_own
-DROP TABLE IF EXISTS {lines}, {blocks};
-
 -- name: stored_bytes
 SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
 
@@ -97,7 +94,8 @@ ALTER TABLE {blocks} INHERIT line_blocks;
 -- Lines that a killed load had committed, and that never became the vault's.
 SELECT relname FROM pg_class
 WHERE relnamespace = 'beadgrep_store'::regnamespace AND relkind = 'r'
-  AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> {lines_name};
+  AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> {lines_name}
+  AND oid NOT IN (SELECT inhrelid FROM pg_inherits);
 
 -- name: flush_pending
 -- Every search reads a GIN index's pending list from end to end.
