@@ -126,6 +126,11 @@ class Database:
     def _connect(self) -> Connection:
         try:
             conn = psycopg.connect(self.url(), **self._options)
+        except psycopg.OperationalError:
+            if self._standby_url or self.settings.database_url:
+                raise
+            url = PrivateServer(self.settings.home).recovered_url()
+            conn = psycopg.connect(url, **self._options)
         except psycopg.ProgrammingError as error:  # Its message quotes the URL, password and all.
             hint = "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE."
             raise DatabaseError("unavailable", "The database URL cannot be read.", hint) from error

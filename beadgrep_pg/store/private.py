@@ -6,6 +6,7 @@ import os
 import pwd
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -18,6 +19,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from psycopg import pq
+
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
@@ -25,6 +28,7 @@ from beadgrep_pg.store import binaries
 _SOCKET = ".s.PGSQL.5432"
 _MAX_SOCKET_PATH = 103  # Linux allows 107 bytes, macOS 103.
 _START_SECONDS = 600  # Recovery after a crash may have gigabytes to replay.
+_LINGER_SECONDS = 60  # For the processes of a server that was killed or is stopping.
 _PLAINLY: dict[str, Any] = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin", "LC_ALL": "C"}}
 
 
@@ -33,17 +37,26 @@ class PrivateServer:
         self._home = home
         self._folder = home / "server"
         self._record = home / "server.json"
+        self._log = self._folder / "server.log"
         self.data = self._folder / "data"
 
     def url(self, progress: Progress | None = None) -> str:
         """Where the server listens, once it does."""
-        if not self._is_up():
+        if not self._is_up() or self._is_outdated():
             with self._locked():
-                if not self._is_up():
+                if not self._is_up() or self._is_outdated():
                     self._start(progress or Progress())
         record = self._read()
         host = quote(record["sockets"], safe="")
         return f"postgresql://beadgrep:{record['password']}@/postgres?host={host}&port=5432"
+
+    def recovered_url(self) -> str:
+        """`url`, once the server takes connections. It refuses them while it recovers from the
+        death of one of its processes."""
+        deadline = time.monotonic() + _START_SECONDS
+        while pq.PGconn.ping((url := self.url()).encode()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return url
 
     def program(self, name: str) -> Path:
         return Path(self._read()["programs"], name)
@@ -53,10 +66,32 @@ class PrivateServer:
         if not self._is_listening():
             return False
         with self._locked():
-            self._run(self.program("pg_ctl"), "stop", "-D", self.data, "-m", "fast", "-t", "600")
-            if (sockets := self._read()["sockets"]) != str(self._folder):
-                shutil.rmtree(sockets, ignore_errors=True)
+            self._stop()
         return True
+
+    def _stop(self) -> None:
+        # A fast shutdown, without pg_ctl, which an upgrade may have removed.
+        deadline = time.monotonic() + _START_SECONDS
+        if self._is_listening() and (pid := self._pid()):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGINT)
+            while self._pid() == pid and _is_postgres(pid):
+                if time.monotonic() > deadline:
+                    raise unavailable("PostgreSQL did not stop.", f"See {self._log}.")
+                time.sleep(0.02)
+        if (sockets := self._read()["sockets"]) != str(self._folder):
+            shutil.rmtree(sockets, ignore_errors=True)
+
+    def _pid(self) -> int | None:
+        with suppress(OSError, ValueError):
+            return int((self.data / "postmaster.pid").read_bytes().partition(b"\n")[0])
+        return None
+
+    def _is_outdated(self) -> bool:
+        """Whether its program has been replaced or removed: it can then load no extension."""
+        record = self._read()
+        build = _build(Path(record["programs"]))
+        return not build or build != record.get("build", build)
 
     def _read(self) -> dict[str, str]:
         try:
@@ -114,20 +149,29 @@ class PrivateServer:
                 f"Restore it, or remove {self._folder} to start afresh.",
             )
         programs = binaries.find(self._home, major, run_as, progress)
-        record = {"password": secrets.token_hex(24)} | record | {"programs": str(programs)}
+        if self._is_listening() and self._is_outdated():
+            self._stop()
         server = None
         if not self._is_listening():  # Else a command that died has left it starting.
-            self._write(record | {"sockets": self._socket_folder()})
+            record = {"password": secrets.token_hex(24)} | record | {"programs": str(programs)}
+            self._write(record | {"build": str(_build(programs)), "sockets": self._socket_folder()})
             if not major:
                 self._create(record["password"])
             server = self._launch()
-        deadline = time.monotonic() + _START_SECONDS
+        self._await(server)
+
+    def _await(self, server: "subprocess.Popen[bytes] | None") -> None:
+        began = time.monotonic()
         while not self._is_up():
+            waited = time.monotonic() - began
             running = server.poll() is None if server else self._is_listening()
-            if not running or time.monotonic() > deadline:
-                log = self._folder / "server.log"
-                said = " ".join(log.read_text(errors="replace").splitlines()[-3:])
-                raise unavailable(f"PostgreSQL did not start: {said}", f"See {log}.")
+            if not running or waited > _START_SECONDS:
+                said = " ".join(self._log.read_text(errors="replace").splitlines()[-3:])
+                lingers = not server or "already exists" in said or "still in use" in said
+                if not lingers or waited > _LINGER_SECONDS:
+                    raise unavailable(f"PostgreSQL did not start: {said}", f"See {self._log}.")
+                time.sleep(0.1)
+                server = self._launch()
             time.sleep(0.01)
 
     def _socket_folder(self) -> str:
@@ -165,14 +209,19 @@ class PrivateServer:
         (self.data / "bead-grep.conf").write_text("".join(lines))
         self._hand_over(self.data / "bead-grep.conf")
         sockets = '"' + self._read()["sockets"].replace('"', '""') + '"'
-        with open(self._folder / "server.log", "wb") as log:
+        options = _PLAINLY | self._run_as()
+        if (pid := self._pid()) and not _is_postgres(pid):
+            # PostgreSQL takes its lock files to be held while any process has their number, even a
+            # dead one that nobody has reaped. This is how pg_ctl names one to disregard.
+            options["env"] = options["env"] | {"PG_GRANDPARENT_PID": str(pid)}
+        with open(self._log, "wb") as log:
             return subprocess.Popen(
                 [self.program("postgres"), "-D", self.data, "-p", "5432", "-h", "", "-k", sockets],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                **_PLAINLY | self._run_as(),
+                **options,
             )
 
     def _run(self, program: Path, *args: str | Path) -> None:
@@ -195,6 +244,21 @@ class PrivateServer:
     def _hand_over(self, path: Path) -> None:
         if run_as := self._run_as():
             os.chown(path, run_as["user"], run_as["group"], follow_symlinks=False)
+
+
+def _build(programs: Path) -> str | None:
+    with suppress(OSError):
+        found = (programs / "postgres").stat()
+        return f"{found.st_ino} {found.st_size} {found.st_mtime_ns}"
+    return None
+
+
+def _is_postgres(pid: int) -> bool:
+    """Where there is no /proc to ask, any process may be."""
+    try:
+        return b"post" in Path(f"/proc/{pid}/cmdline").read_bytes().partition(b"\0")[0]
+    except OSError:
+        return not os.path.exists("/proc/self")
 
 
 def tuning() -> dict[str, object]:

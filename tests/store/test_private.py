@@ -7,7 +7,9 @@ import sys
 import zipfile
 
 import pytest
+from psycopg import pq
 
+from beadgrep_pg import Service
 from tests.support import BIN, ROOT, eventually, run, write
 
 
@@ -34,11 +36,71 @@ def test_first_commands_at_once_share_one_new_server(private_home, tmp_path):
     )
 
     lock = private_home / "server/data/postmaster.pid"
-    os.kill(int(lock.read_text().split()[0]), signal.SIGQUIT)
+    os.kill(postmaster(private_home), signal.SIGQUIT)
     eventually(lambda: not lock.exists())
     assert run("bead-grep", "-c", "--no-sync", "word", ".", cwd=tmp_path).stdout == "./a.md:1\n"
     assert "Stopped" in run("bead-vault", "db", "stop").stdout
     assert "not running" in run("bead-vault", "db", "stop").stdout
+
+
+def postmaster(home):
+    return int((home / "server/data/postmaster.pid").read_text().split()[0])
+
+
+def test_a_killed_server_is_started_again_even_before_it_is_reaped(private_home, tmp_path):
+    write(tmp_path, {"a.md": "word\n"})
+    # This parent of the server reaps nothing, as a container's first process may not.
+    code = "import beadgrep_pg as p; p.Service().list_vaults(); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as parent:
+        parent.stdout.readline()
+        killed = postmaster(private_home)
+        os.kill(killed, signal.SIGKILL)
+        done = run("bead-grep", "-c", "word", ".", cwd=tmp_path)
+        os.kill(killed, 0)  # Its number is still taken.
+        parent.communicate(b"\n")
+    assert done.stdout == "./a.md:1\n", done.stderr
+
+    with Service() as service:
+        with service.database.apart() as conn:
+            os.kill(conn.info.backend_pid, signal.SIGKILL)
+        log = private_home / "server/server.log"
+        eventually(lambda: pq.PGconn.ping(service.database.url().encode()) or log.read_text())
+        assert service.grep("word", paths=tmp_path)["total_matches"] == 1
+
+
+@pytest.mark.parametrize("upgrade", ["in place", "to another folder"])
+def test_the_server_is_restarted_when_its_package_is_upgraded(
+    private_home, programs, tmp_path, monkeypatch, upgrade
+):
+    package = install_copy(programs, private_home.parent / "package")
+    monkeypatch.setenv("BEAD_GREP_PG_BIN", str(package))
+    assert run("bead-grep", "word", write(tmp_path, {"a.md": "word\n"})).returncode == 0
+    before = postmaster(private_home)
+    assert run("bead-grep", "word", tmp_path).returncode == 0
+    assert postmaster(private_home) == before
+
+    if upgrade == "in place":
+        os.replace(shutil.copy(package / "postgres", package / "new"), package / "postgres")
+    else:
+        shutil.rmtree(private_home.parent / "package")
+        monkeypatch.setenv("BEAD_GREP_PG_BIN", str(programs))
+    done = run("bead-grep", "word", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert postmaster(private_home) != before
+
+
+def install_copy(programs, root):
+    """A copy of the programs, which find the rest of PostgreSQL through links beside them."""
+    folder = root / programs.relative_to("/")
+    folder.mkdir(parents=True)
+    for name in ("postgres", "initdb"):
+        shutil.copy(programs / name, folder)
+    for real in programs.parents:
+        for entry in real.iterdir():
+            if not (link := root / entry.relative_to("/")).exists():
+                link.symlink_to(entry)
+    return folder
 
 
 def test_a_home_too_deep_for_a_socket_still_works(private_home, tmp_path, monkeypatch):
