@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _BATCH_BYTES = 4 * 2**20
 _BATCH_FILES = 4000
 _MAX_PATH_BYTES = 2048  # A longer one would not fit in a btree index.
+KEPT_OF_LONG_PATH = 400
+LONG_PATH = f"{UNREADABLE}: its path is too long"
 
 Content = tuple[str, bytes | str, str | None]
 """A path, its bytes or the reason there are none, and its stamp."""
@@ -31,6 +33,13 @@ class File(NamedTuple):
     is_document: bool
     problem: str | None
     stamp: str | None
+
+
+def stored_path(path: str) -> str:
+    """A file whose path is too long is listed as skipped, under a shorter one."""
+    if len(path) > _MAX_PATH_BYTES // 4 and len(path.encode()) > _MAX_PATH_BYTES:
+        return f"{path[:KEPT_OF_LONG_PATH]}…{blob_id(path.encode())}"
+    return path
 
 
 def contents(source: Source, entries: Mapping[str, Entry]) -> Iterator[Content]:
@@ -84,11 +93,8 @@ class Loader:
         rows, blobs = [], []
         for (path, data, stamp), oid in zip(batch, oids, strict=True):
             is_document = self._is_document(path)
-            if len(path) > _MAX_PATH_BYTES // 4 and len(path.encode()) > _MAX_PATH_BYTES:
-                shown = f"{path[:400]}…{blob_id(path.encode())}"
-                rows.append(
-                    File(shown, None, is_document, f"{UNREADABLE}: its path is too long", None)
-                )
+            if (shown := stored_path(path)) != path:
+                rows.append(File(shown, None, is_document, LONG_PATH, None))
             elif isinstance(data, str):
                 rows.append(File(path, None, is_document or data.endswith("folder"), data, stamp))
             else:

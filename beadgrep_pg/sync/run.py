@@ -15,7 +15,7 @@ from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.blobs import document_test
-from beadgrep_pg.sync.load import Content, Loader, contents
+from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
 
 if TYPE_CHECKING:
     from beadgrep_pg.sync.writers import Writer
@@ -46,6 +46,8 @@ def sync(
 
     `within` promises that nothing has changed but at or below those paths.
     """
+    if within and max(map(len, within)) >= KEPT_OF_LONG_PATH:
+        within = None  # A shortened path is not found below it.
     snapshot = source.snapshot(within)
     if within is None:
         stored = conn.execute(queries("sync")["stamps"], [vault.id], binary=True)

@@ -10,7 +10,7 @@ from beadgrep_pg.sources.text import BINARY, decode
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
-from beadgrep_pg.sync.load import batches, contents
+from beadgrep_pg.sync.load import LONG_PATH, batches, contents, stored_path
 
 
 def differences(
@@ -26,6 +26,8 @@ def differences(
         found = conn.execute(statement, [vault.id, numbers], prepare=False)
         texts = {blob: text if numbered else None for blob, text, numbered in found}
         for path, data, _ in batch:
+            if (shown := stored_path(path)) != path:
+                path, data = shown, LONG_PATH
             if path not in stored:
                 yield path, "is not in the index"
                 continue
