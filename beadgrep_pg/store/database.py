@@ -85,10 +85,10 @@ class Database:
         named = self._standby_url or self.settings.database_url
         return named or PrivateServer(self.settings.home).url(self._progress)
 
-    def migrate(self) -> None:
+    def migrate(self, *, again: bool = True) -> None:
         with _translated(), self._connect() as conn:
             migrate.check_server(conn)
-            migrate.migrate(conn)
+            migrate.migrate(conn, again=again)
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
@@ -142,7 +142,7 @@ class Database:
         try:
             migrate.check_server(conn)
             if not migrate.is_current(conn):
-                self.migrate()
+                self.migrate(again=False)
                 _configure(conn)
         except BaseException:
             conn.close()

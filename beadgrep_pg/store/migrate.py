@@ -59,8 +59,13 @@ def is_current(conn: psycopg.Connection[Any]) -> bool:
     return installed == [(fingerprint(),)]
 
 
-def migrate(conn: psycopg.Connection[Any]) -> None:
-    """Upgrade in one transaction, on a connection that is closed afterwards."""
+def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
+    """Upgrade in one transaction, on a connection that is closed afterwards. `again` applies the
+    routines even if they are current."""
+    # There may be no row to lock yet. A role that takes this lock can only delay an upgrade.
+    conn.execute("SELECT pg_advisory_lock(hashtext('beadgrep migrate'))")
+    if not again and is_current(conn):  # Whoever held the lock has done it.
+        return
     import sqlalchemy as sa
     from alembic import command, config, util
 
@@ -70,9 +75,6 @@ def migrate(conn: psycopg.Connection[Any]) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
-            # There may be no row to lock yet. A role that takes this lock can only delay an
-            # upgrade.
-            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
             conn.execute(queries("session")["begin_upgrade"])
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")

@@ -1,4 +1,5 @@
 import os
+import select
 import shutil
 import signal
 import stat
@@ -7,7 +8,6 @@ import sys
 import zipfile
 
 import pytest
-from psycopg import pq
 
 from beadgrep_pg import Service
 from tests.support import BIN, ROOT, eventually, run, write
@@ -62,10 +62,9 @@ def test_a_killed_server_is_started_again_even_before_it_is_reaped(private_home,
     assert done.stdout == "./a.md:1\n", done.stderr
 
     with Service() as service:
-        with service.database.apart() as conn:
-            os.kill(conn.info.backend_pid, signal.SIGKILL)
-        log = private_home / "server/server.log"
-        eventually(lambda: pq.PGconn.ping(service.database.url().encode()) or log.read_text())
+        with service.database.apart() as victim, service.database.apart() as witness:
+            os.kill(victim.info.backend_pid, signal.SIGKILL)
+            select.select([witness], [], [], 30)  # It is hung up on as recovery begins.
         assert service.grep("word", paths=tmp_path)["total_matches"] == 1
 
 

@@ -5,7 +5,7 @@
 -- that is in use is left for a later call. No file points into it, so no view shows its rows; but those
 -- of the vault `removed` are deleted now.
 CREATE OR REPLACE PROCEDURE beadgrep_store.drop_retired(removed int DEFAULT NULL)
-LANGUAGE plpgsql SET lock_timeout = 1 AS $$
+LANGUAGE plpgsql SET lock_timeout = 0 AS $$
 DECLARE
     name text;
 BEGIN
@@ -15,12 +15,14 @@ BEGIN
           AND NOT EXISTS (SELECT FROM vaults WHERE own_tables = substring(relname FROM '_[0-9].*'))
     LOOP
         BEGIN
+            SET LOCAL lock_timeout = 1;
             EXECUTE format('DROP TABLE IF EXISTS %I', name);
+            SET LOCAL lock_timeout = 0;
         EXCEPTION WHEN lock_not_available THEN
             CONTINUE WHEN split_part(name, '_', 3) IS DISTINCT FROM removed::text
                           OR EXISTS (SELECT FROM vaults WHERE id = removed);
             BEGIN
-                EXECUTE format('SET LOCAL lock_timeout = 0; DELETE FROM %I; SET LOCAL lock_timeout = 1', name);
+                EXECUTE format('DELETE FROM %I', name);
             EXCEPTION WHEN undefined_table THEN  -- The lock was another call's, which has dropped it.
             END;
         END;
