@@ -31,6 +31,8 @@ class Matcher(NamedTuple):
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
         marks = "\n".join(["", r"\&", *(f"\\{group}" for group in groups), ""])
+        if "\n" in self.regex:
+            return f"replace_any(text, {literal(self.regex)}, {literal(marks)})"
         return f"regexp_replace(text, {literal(self.regex)}, {literal(marks)}, 'g')"
 
 
@@ -39,7 +41,8 @@ def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> 
     matcher = Matcher._make(conn.execute(queries("search")["compile"], asked).fetchall()[0])
     if use_index and not match.invert:
         return matcher
-    scan = matcher.by_scan if use_index else f"textregexeq(text, {literal(matcher.regex)})"
+    tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))
+    scan = matcher.by_scan if use_index else f"({' OR '.join(tests)})"
     by_scan = f"NOT ({scan})" if match.invert else scan
     return matcher._replace(by_scan=by_scan, by_trigrams=None, by_pairs=None)
 

@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 
 import psycopg
-from hypothesis import HealthCheck, assume, given, seed, settings
+from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from beadgrep_pg import Service, Settings
@@ -89,7 +89,7 @@ regexes = joined(
 def searches(draw):
     regex = draw(one_of(True, True, False))
     patterns = [draw(regexes if regex else fragments()) for _ in range(draw(one_of(1, 1, 1, 2, 3)))]
-    edges = draw(one_of({}, {}, {}, {"word": True}))
+    edges = draw(one_of({}, {}, {}, {"word": True}, {"line_regexp": True}))
     return patterns, {"regex": regex, "case_sensitive": draw(one_of(False, False, True))} | edges
 
 
@@ -140,14 +140,11 @@ def check_agreement(service, folder, examples):
     @given(searches())
     def agree(search):
         patterns, options = search
-        # A back reference that ignores case is refused beside a pattern in exact case.
-        folds = {in_python(pattern, **options).flags for pattern in patterns}
-        assume(len(folds) == 1 or not any(r"\1" in pattern for pattern in patterns))
         right = expected(patterns, options)
-        assert hits(service, patterns, **options) == right
-        assert hits(service, patterns, **options, use_index=False) == right
+        assert hits(service, patterns, **options) == right, search
+        assert hits(service, patterns, **options, use_index=False) == right, search
         reply = service.grep(patterns, **options, stats=True, count_only=True)
-        assert reply["total_matches"] == len(right)
+        assert reply["total_matches"] == len(right), search
         methods.update(reply["stats"]["methods"])
         if len(patterns) == 1 and len(options) == 2:
             with service.database.connection() as conn:

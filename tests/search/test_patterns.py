@@ -70,10 +70,30 @@ def test_a_back_reference_may_have_two_digits(service, add):
     assert hits(service, r"(a)(b)(c)(d)(e)(f)(g)(h)(i)(j)\10", regex=True) == [("a.md", 1)]
 
 
-def test_one_patterns_flag_never_reaches_another(service, add):
-    add({"a.md": "Foo\nfoo\naA\n"})
-    with refused("invalid_regex", "one at a time"):
-        hits(service, ["Foo", r"(?i)(a)\1"], regex=True, case_sensitive=True)
+@pytest.mark.parametrize(
+    ("patterns", "case_sensitive"),
+    [(["Foo", r"(?i)(a)\1"], True), (["(?c)Foo", r"(a)\1"], False), (["Foo", "(?i)aa"], True)],
+)
+def test_one_patterns_flag_never_reaches_another(service, add, patterns, case_sensitive):
+    repo = add({"a.md": "Foo\nfoo\naA\nfoo Aa, Foo FOO aa\n"})
+    options = {"regex": True, "case_sensitive": case_sensitive}
+    for use_index in (True, False):
+        assert [n for _, n in hits(service, patterns, **options, use_index=use_index)] == [1, 3, 4]
+    service.replace(patterns, r"<\&>", **options)
+    assert (repo / "a.md").read_text() == "<Foo>\nfoo\n<aA>\nfoo <Aa>, <Foo> FOO <aa>\n"
+
+
+def test_a_back_reference_hides_no_empty_match_at_the_lines_end(service, add):
+    repo = add({"a.md": "the\noox\n"})
+    assert hits(service, r"^(\w)\1|$", regex=True) == [("a.md", 1), ("a.md", 2)]
+    service.replace(r"^(\w)\1|$", "!", regex=True)
+    assert (repo / "a.md").read_text() == "the!\n!x!\n"
+
+
+def test_patterns_with_different_flags_number_their_groups_in_one_row(service, add):
+    repo = add({"a.md": "bb bB aA\n"})
+    service.replace([r"(b)\1", r"(?i)(a)\1"], r"[\1|\2]", regex=True, case_sensitive=True)
+    assert (repo / "a.md").read_text() == "[b|] bB [|a]\n"
 
 
 @pytest.mark.parametrize(

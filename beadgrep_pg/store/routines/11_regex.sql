@@ -157,17 +157,22 @@ BEGIN
     skeletons := branches || followed_by(branch, atom);
 END $$;
 
--- Several patterns as one regex, to which `flags` must be prefixed. `plain` says that each is literal
--- text, and that all treat case alike.
+-- Several patterns as one regex. `plain` says that each is literal text, and that all treat case alike.
+--
+-- A back reference ignores case only under (?i), which holds for a whole regex. The patterns that need
+-- that are in `flagged`, and `regex` is null unless another pattern wants exact case. Each of the two
+-- has the other's patterns too, made to fail, so that both number their groups alike.
 CREATE OR REPLACE FUNCTION beadgrep_store.translate_patterns(
-    patterns text[], is_regex boolean, exact_case boolean, OUT flags text, OUT regex text,
-    OUT skeletons text[], OUT groups int, OUT lazy_mixed boolean, OUT folds boolean, OUT plain boolean)
+    patterns text[], is_regex boolean, exact_case boolean, OUT regex text, OUT flagged text,
+    OUT skeletons text[], OUT groups int, OUT lazy_mixed boolean, OUT folds boolean, OUT plain boolean,
+    OUT refers_back boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     pattern text;
     one record;
     regexes text[];
     traits text[];
+    need_flag int[] := '{}';
 BEGIN
     groups := 0;
     plain := true;
@@ -177,10 +182,10 @@ BEGIN
         END IF;
         one := translate_pattern(pattern, is_regex, exact_case, groups);
         groups := groups + one.groups;
-        traits := traits || one.traits || CASE WHEN NOT one.exact_case THEN 'folds'
-                                               WHEN one.regex ~ '[[:alpha:]\\]' THEN 'exact' ELSE '' END;
+        traits := traits || one.traits || CASE WHEN one.exact_case THEN 'exact' ELSE 'folds' END;
         plain := plain AND one.exact_case = exact_case AND coalesce(one.literal = one.skeletons[1], false);
         regexes := regexes || one.regex;
+        need_flag := need_flag || CASE WHEN 'folded backref' = ANY(one.traits) THEN ARRAY[cardinality(regexes)] END;
         skeletons := skeletons || one.skeletons;
         CONTINUE WHEN one.literal IS NULL OR octet_length(one.literal) = length(one.literal);
         FOREACH pattern IN ARRAY array_remove(ARRAY[normalize(one.literal, NFC), normalize(one.literal, NFD)], one.literal) LOOP
@@ -189,14 +194,16 @@ BEGIN
             skeletons := skeletons || one.skeletons;
         END LOOP;
     END LOOP;
-    -- Only this flag makes a back reference ignore case, and it holds for the whole regex.
-    flags := CASE WHEN 'folded backref' = ANY(traits) THEN '(?i)' ELSE '' END;
-    IF traits @> '{folded backref,exact}' THEN
-        PERFORM refuse_regex('a back reference that ignores case cannot go with a pattern in exact case',
-                             'Search for them one at a time.');
-    END IF;
     regex := '(?:' || array_to_string(regexes, ')|(?:') || ')';
+    IF need_flag <> '{}' THEN
+        SELECT string_agg(CASE WHEN n = ANY(need_flag) THEN '(?!)' ELSE '' END || '(?:' || r || ')', '|' ORDER BY n)
+                   FILTER (WHERE 'exact' = ANY(traits)),
+               string_agg(CASE WHEN n <> ALL(need_flag) AND 'exact' = ANY(traits) THEN '(?!)' ELSE '' END
+                          || '(?:' || r || ')', '|' ORDER BY n)
+        INTO regex, flagged FROM unnest(regexes) WITH ORDINALITY u (r, n);
+    END IF;
     folds := 'folds' = ANY(traits);
+    refers_back := traits && '{backref,folded backref}';
     lazy_mixed := 'lazy' = ANY(traits) AND (traits && '{greedy,alternation}' OR cardinality(regexes) > 1);
 END $$;
 

@@ -133,7 +133,8 @@ END $$;
 
 DROP TYPE IF EXISTS beadgrep_store.compiled_pattern CASCADE;
 CREATE TYPE beadgrep_store.compiled_pattern AS (
-    regex text, groups int,
+    regex text,              -- Or several, a line each, where one cannot say it all.
+    groups int,
     lazy_mixed boolean,      -- It has lazy and greedy parts, and PostgreSQL makes the whole one or the other.
     by_scan text,            -- The cheapest exact condition on a column `text`.
     by_trigrams text,        -- One that the trigram index can serve, or null.
@@ -149,12 +150,17 @@ RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
 DECLARE
     t record := translate_patterns(patterns, is_regex AND NOT whole_url,
                                    case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex));
-    regex text := t.flags || bounded(t.regex, word, whole_url, line_regexp);
-    -- As a function call, so that the planner never hands the whole regex to pg_trgm.
-    c compiled_pattern := (regex, t.groups, t.lazy_mixed, format('textregexeq(text, %L)', regex),
-                           NULL, false, NULL, NULL, t.folds);
+    c compiled_pattern := (NULL, t.groups, t.lazy_mixed, NULL, NULL, false, NULL, NULL, t.folds);
 BEGIN
-    PERFORM '' ~ regex;
+    -- As a function call, so that the planner never hands the whole regex to pg_trgm.
+    SELECT string_agg(r, E'\n'), '(' || string_agg(format('textregexeq(text, %L)', r), ' OR ') || ')'
+    INTO c.regex, c.by_scan
+    FROM (VALUES ('', t.regex), ('(?i)', t.flagged)) v (flag, regex), (VALUES ('%s%s'), ('%s$(?:%s)')) f (form),
+         format(form, flag, bounded(regex, word, whole_url, line_regexp)) r
+    -- With a back reference, PostgreSQL can miss an empty match at the line's end, unless asked for just that.
+    WHERE regex IS NOT NULL
+      AND (form = '%s%s' OR t.refers_back AND EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s ~ '^[\x01\x05\x06]*$'));
+    PERFORM '' ~ r FROM string_to_table(c.regex, E'\n') r;
     IF line_regexp THEN
         t.skeletons := followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06']);
     END IF;
@@ -169,4 +175,26 @@ BEGIN
     SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
     FROM unnest(t.skeletons) s, pair_keys(s) keys WHERE c.weak HAVING bool_and(keys <> '{}');
     RETURN c;
+END $$;
+
+-- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines: at
+-- each step the first match of any counts, and of those that start together the longest.
+CREATE OR REPLACE FUNCTION beadgrep_store.replace_any(line text, regex text, marks text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    m record;
+    pieces text[] := '{}';
+    done int := 1;
+    at int := 1;
+BEGIN
+    WHILE at <= length(line) + 1 LOOP
+        SELECT * INTO m FROM string_to_table(regex, E'\n') one, regexp_instr(line, one, at) start,
+                             regexp_instr(line, one, at, 1, 1) finish
+        WHERE start > 0 ORDER BY start, finish DESC LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        pieces := pieces || substr(left(regexp_replace(line, m.one, marks, at, 1) || ' ', m.finish - length(line) - 2), done);
+        done := m.finish;
+        at := greatest(m.finish, m.start + 1);
+    END LOOP;
+    RETURN array_to_string(pieces, '') || substr(line, done);
 END $$;
