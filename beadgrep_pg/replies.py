@@ -283,8 +283,14 @@ class Skipped(TypedDict):
     reason: str
 
 
+class Encoded(TypedDict):
+    path: str
+    encoding: str
+
+
 class Status(Vault):
     skipped: list[Skipped]
+    not_utf8: list[Encoded]
 
 
 class Vaults(TypedDict):

@@ -7,12 +7,14 @@ from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
 from beadgrep_pg.store.queries import queries
 
 _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
     r"\.[*+?]|\\[.dwsbDWSB(\[]|\[.+\]|\S\|\S|^\^|\$$|\(\?|\{\d+,?\d*\}|\)[*+?]|\w[+?*]"
 )
+_WIDE_ESCAPE = re.compile(r"\\[xu]0*(?:[89a-f][0-9a-f]|[1-9a-f][0-9a-f]{2})", re.IGNORECASE)
 _LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 
 
@@ -52,6 +54,30 @@ def _has_files(conn: Connection, scope: Scope) -> bool:
     return bool(conn.execute(statement).rowcount)
 
 
+def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list[str]:
+    """If a pattern or one of `texts` is not ASCII, warnings that name the files in scope which were
+    not read as UTF-8. One stray byte is enough to make a UTF-8 file one of them."""
+    is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
+    if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
+        return []
+    files = not_utf8(conn, scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED)
+    warnings = [
+        f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
+        "wrong, letters outside ASCII are missed or miswritten: save it as UTF-8."
+        for file in files
+    ]
+    if files and (more := files[0].total - len(files)):
+        warnings.append(
+            f"{more} more files were not read as UTF-8; `bead-vault status` lists them."
+        )
+    return warnings
+
+
+def _naming(scope: Scope, rank: int, path: str) -> str:
+    part = scope.parts[rank]
+    return f"{f' in {part.vault.name}' if part.named is None else ''}: {part.shown(path)}"
+
+
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     """Warnings that name the files in scope whose text is not in the index."""
     if not scope.parts:
@@ -65,11 +91,7 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     )
     # It holds no pattern, so it may be prepared.
     rows = conn.execute(statement).fetchall()
-    warnings = []
-    for rank, path, problem, _ in rows:
-        part = scope.parts[rank]
-        where = f" in {part.vault.name}" if part.named is None else ""
-        warnings.append(f"Not searched{where}: {part.shown(path)} ({problem}).")
+    warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
             f"{rows[0][3] - len(rows)} more files were not searched; `bead-vault status` "

@@ -63,6 +63,7 @@ class Search:
         if hint := advice.hint(conn, scope, query, findings, self._left_out):
             remarks["hint"] = hint
         warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]
+        warnings += advice.encodings(conn, scope, query)
         # Which lines match is the same either way, but not where a match ends.
         if self._matcher.lazy_mixed and (query.is_filtered or not (query.is_list or query.invert)):
             warnings.append(" ".join(LAZY_MIXED))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.declare import declared, words
@@ -12,6 +13,7 @@ from beadgrep_pg.replace.destination import Intent
 from beadgrep_pg.replace.plan import Plan, make_plan
 from beadgrep_pg.replace.rules import Rules
 from beadgrep_pg.replies import Outcome, Replacement
+from beadgrep_pg.search import advice
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.reply import cut, within_bytes
 from beadgrep_pg.search.scope import Part, Scope
@@ -56,7 +58,12 @@ class Rewrite:
         made = len(self.earlier), desk.changes.digest.hexdigest(), plan.paths
         plan_id = digest(self._request, *made)
         require_plan(writing.plan_id, plan_id)
-        return plan, plan_id, preview.warnings(desk.source, plan, rules, writing)
+        warnings = preview.warnings(desk.source, plan, rules, writing)
+        for rule in rules:
+            texts = (rule.replace, *chain.from_iterable(rule.table))
+            if named := advice.encodings(desk.conn, self.scope, rule.match, *texts):
+                return plan, plan_id, named + warnings
+        return plan, plan_id, warnings
 
     def commit(self, plan_id: str, reply: Mapping[str, object]) -> Outcome:
         """`reply` is kept, to answer a repeat of the request."""

@@ -21,6 +21,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.git import redact
 from beadgrep_pg.sources.stats import StatList
 from beadgrep_pg.store import vaults
+from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import run, tables
@@ -134,13 +135,16 @@ class Vaults:
         with suppress(SourceError):
             self._freshness.fresh(*self._runtime.vaults(self._caller, [name]))
         [vault] = self._runtime.vaults(self._caller, [name])
-        files = Scope([Part(vault)], self._caller).files("f.path, f.problem")
+        files = Scope([Part(vault)], self._caller).files(f"{NOT_UTF8_COLUMNS}, f.problem")
         with self._runtime.connection() as conn:
             rows = conn.execute(
                 f"SELECT path, problem FROM ({files}) f WHERE problem IS NOT NULL ORDER BY path"
             )
             skipped: list[replies.Skipped] = [{"path": path, "reason": why} for path, why in rows]
-        return {**self._described([vault])[0], "skipped": skipped}
+            encoded: list[replies.Encoded] = [
+                {"path": file.path, "encoding": file.encoding} for file in not_utf8(conn, files)
+            ]
+        return {**self._described([vault])[0], "skipped": skipped, "not_utf8": encoded}
 
     def verify(self, name: str) -> list[replies.Difference]:
         vault, freshness = self._administered(name), self._freshness

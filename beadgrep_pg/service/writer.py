@@ -161,7 +161,7 @@ def _replace(
     if found["truncated"]:
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
     if warnings := found.get("warnings", []) + warnings:
-        found["warnings"] = warnings
+        found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
     if writing.dry_run:
         planned = preview.described(desk.vault.name, plan, rewrite.shown, on_diff)

@@ -44,6 +44,8 @@ class Blob(NamedTuple):
     lines: int
     crlf: bytes | None
     final_newline: bool
+    encoding: str | None
+    """None for UTF-8."""
     title: str | None
     outline: str | None
     text: str
@@ -65,8 +67,9 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
     ended = text.endswith("\n")
     if text and not ended:
         text += "\n"
-    digest, lines = hashlib.sha256(data).hexdigest(), text.count("\n")
-    return Blob(number, oid, flavour, digest, len(data), lines, crlf, ended, None, None, text)
+    encoding = None if decoded.encoding == "utf-8" else decoded.encoding
+    facts = (hashlib.sha256(data).hexdigest(), len(data), text.count("\n"), crlf, ended, encoding)
+    return Blob(number, oid, flavour, *facts, None, None, text)
 
 
 def outlined(blob: Blob) -> Blob:

@@ -71,7 +71,6 @@ def sync(
     elif written or removed:
         progress.start(f"Syncing {vault.name}", len(written))
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
-        tables.collect(conn, vault, _KEEP_UNUSED)
     progress.finish()
     changed = rebuild or bool(written or removed)
     vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, changed)
@@ -98,10 +97,11 @@ def point(
     """Drop the rows of the `outdated` paths, and point each of `files` at its bytes."""
     rows = Loader(conn, vault, source, writer).load(files, progress)
     values = {"vault": vault.id, "paths": outdated}
-    old = [blob for (blob,) in conn.execute(queries("sync")["remove_files"], values, prepare=False)]
+    old = dict(conn.execute(queries("sync")["remove_files"], values, prepare=False).fetchall())
     types = ("int4", *_FILE_TYPES, "text")
     copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
     _release(conn, vault, old)
+    tables.collect(conn, vault, _KEEP_UNUSED, len(old))
     conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by these counts.
 
 
@@ -117,7 +117,7 @@ def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Prog
     progress.finish()
     target, types = f"revision_files (vault, commit, {_FILE_COLUMNS})", ("int4", "text")
     copy_rows(conn, target, types + _FILE_TYPES, ((vault.id, name, *row[:4]) for row in rows))
-    _release(conn, vault, [row.blob for row in rows])
+    _release(conn, vault, dict.fromkeys(row.blob for row in rows))
     return vaults.update(conn, vault, generation=vault.generation + 1)
 
 
@@ -131,9 +131,11 @@ def reclassify(conn: Connection, vault: Vault) -> None:
     conn.execute("DELETE FROM revisions WHERE vault = %s", [vault.id])
 
 
-def _release(conn: Connection, vault: Vault, blobs: list[int | None]) -> None:
-    if numbers := list(filter(None, blobs)):
-        values = {"vault": vault.id, "blobs": numbers}
+def _release(conn: Connection, vault: Vault, paths: dict[int | None, str | None]) -> None:
+    """`paths` has, for each blob that may now be unused, the path that gave it up."""
+    paths.pop(None, None)
+    if paths:
+        values = {"vault": vault.id, "blobs": list(paths), "paths": list(paths.values())}
         conn.execute(queries("sync")["release_blobs"], values, prepare=False)
 
 

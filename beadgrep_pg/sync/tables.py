@@ -43,9 +43,10 @@ def drop_own(conn: Connection, vault: Vault) -> None:
     conn.execute("CALL drop_retired(%s)", [vault.id])
 
 
-def collect(conn: Connection, vault: Vault, age: str) -> int:
-    """Delete one batch of the blobs that nothing has used for `age`; returns how many."""
-    values = {"vault": vault.id, "age": age, "batch": _COLLECT_BATCH}
+def collect(conn: Connection, vault: Vault, age: str, more: int = 0) -> int:
+    """Delete a batch of the blobs that nothing has used for `age`, and up to `more` besides;
+    returns how many."""
+    values = {"vault": vault.id, "age": age, "batch": _COLLECT_BATCH + more}
     conn.execute(queries("sync")["forget_revisions"], values)
     gone = [row[0] for row in conn.execute(queries("sync")["collect_blobs"], values, prepare=False)]
     if gone:
@@ -60,9 +61,10 @@ def tidy(conn: Connection, vault: Vault) -> None:
     conn.execute(queries("sync")["flush_pending"], [loaded])
     conn.execute("CALL drop_retired()")
     stale = [row[0] for row in conn.execute(queries("sync")["stale_tables"], [loaded])]
+    if layout.lines in stale:
+        conn.execute("CALL count_trigrams(%s, %s)", [vault.id if layout.own else 0, layout.lines])
+        stale.append("trigram_shares")
     for table in stale:
         # Truncating would wait for the table's readers.
         vacuum = SQL("VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}")
         conn.execute(vacuum.format(Identifier(table)))
-    if layout.lines in stale:
-        conn.execute("CALL count_trigrams(%s, %s)", [vault.id if layout.own else 0, layout.lines])

@@ -19,7 +19,7 @@ from beadgrep_pg.sync.blobs import Blob, outlined
 
 _COPY_BYTES = 16 * 2**20
 _BLOBS = f"blobs (vault, {', '.join(Blob._fields[:-1])})"
-_BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", "text", "text")
+_BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", *["text"] * 3)
 
 
 class _Lane:

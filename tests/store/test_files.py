@@ -1,7 +1,10 @@
 """What a sync stores of odd files, and of many versions of one."""
 
+import random
+
 import pytest
 
+from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import vaults
 from beadgrep_pg.sync.run import sync
@@ -33,3 +36,72 @@ def test_a_watched_change_to_a_long_path_is_synced(service, add, sql, changed):
     assert problems_after_sync() == 1
     (repo / FOLDER / "a.md").unlink()
     assert problems_after_sync() == 0
+
+
+def test_steady_editing_levels_off(either_service, sql, tmp_path):
+    chance = random.Random(0)
+    text = "".join(f"{chance.getrandbits(32):x}\n" for _ in range(4000))
+    either_service.add_vault("v", write(tmp_path, {"a.md": text}))
+
+    def size_after(saves):
+        for _ in range(saves):
+            write(tmp_path, {"a.md": f"{text}{chance.random()}\n"})
+            either_service.sync_vault("v")
+        return sql("SELECT pg_database_size(current_database())").fetchone()[0]
+
+    first, warm, last = size_after(0), size_after(15), size_after(30)
+    assert sql("SELECT count(*) FROM blobs").fetchone() == (2,)
+    assert last - warm < (warm - first) / 2
+
+
+def test_a_files_last_version_is_kept_while_others_are_edited(service, add, sql):
+    repo = add({"a.md": "first\n", "b.md": "0\n"})
+    for files in ({"a.md": "second\n"}, {"b.md": "1\n"}, {"b.md": "2\n"}, {"b.md": "3\n"}):
+        write(repo, files)
+        service.sync_vault("v")
+    assert {text for (text,) in sql("SELECT text FROM blob_lines")} == {"first", "second", "2", "3"}
+
+
+ENCODED = {
+    "ascii.md": b"un cafe\n",
+    "bom.md": "\ufeffun café\r\nnoir".encode(),
+    "crlf.md": "un café\r\n\r\n内核\n".encode(),
+    "empty.md": b"",
+    "stray.md": "un café\n".encode() + b"it\x92s\n",
+    "western.md": "un café\r\nnoir".encode("cp1252"),
+    "wide.md": "un café\r\n".encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("stored", ["by this release", "before encodings were kept"])
+def test_status_lists_the_files_not_read_as_utf8(either_service, sql, tmp_path, stored):
+    either_service.add_vault("v", write(tmp_path, ENCODED))
+    if stored != "by this release":
+        sql(
+            "ALTER TABLE blobs DROP encoding, DROP released_by;"
+            "UPDATE alembic_version SET version_num = '0005'; DELETE FROM installation"
+        )
+    with Service() as service:
+        found = service.status("v")["not_utf8"]
+    assert [(file["path"], file["encoding"].removesuffix("le")) for file in found] == [
+        ("stray.md", "windows-1252"),
+        ("western.md", "windows-1252"),
+        ("wide.md", "utf-16"),
+    ]
+
+
+def test_text_outside_ascii_names_the_files_not_read_as_utf8(service, add, bead_vault):
+    add({"a/stray.md": ENCODED["stray.md"], "b/clean.md": "un café\n"})
+
+    def named(reply):
+        return [w.partition(". ")[0] for w in reply.get("warnings", []) if "UTF-8" in w]
+
+    warned = ["Read as windows-1252, not UTF-8 in v: a/stray.md"]
+    assert named(service.grep("café")) == warned
+    assert named(service.grep(r"caf\u00e9", regex=True, count_only=True)) == warned
+    assert named(service.replace("un", "thé", dry_run=True)) == warned
+    assert named(service.replace("café", "thé", dry_run=True)) == warned
+    assert named(service.grep("caf")) == []
+    assert named(service.replace("un", "le", dry_run=True)) == []
+    assert named(service.grep("café", collection="b")) == []
+    assert "a/stray.md: read as windows-1252" in bead_vault("status", "v").out

@@ -109,10 +109,12 @@ def status(name: str, as_json: bool) -> None:
     if as_json:
         return console.print_json(found)
     for key, value in found.items():
-        if value is not None and key not in ("skipped", "collections", "role"):
+        if value is not None and key not in ("skipped", "not_utf8", "collections", "role"):
             console.echo(f"{key.replace('_', ' ') + ':':<15} {value}")
     for file in found["skipped"]:
         console.echo(f"  {file['path']}: {file['reason']}")
+    for other in found["not_utf8"]:
+        console.echo(f"  {other['path']}: read as {other['encoding']}, not UTF-8")
 
 
 @command.command()

@@ -74,6 +74,11 @@ blobs = sa.Table(
     # A JSON list of [line, level, heading].
     sa.Column("outline", sa.Text),
     sa.Column("released_at", sa.DateTime(timezone=True)),
+    # What the bytes were read as. Null for UTF-8.
+    sa.Column("encoding", sa.Text),
+    # The path that gave it up at `released_at`.
+    sa.Column("released_by", sa.Text),
+    sa.Index("blobs_not_utf8", "vault", postgresql_where=sa.text("encoding IS NOT NULL")),
     sa.Index("blobs_oid", "vault", "oid", "flavour", unique=True),
     sa.Index(
         "blobs_released",

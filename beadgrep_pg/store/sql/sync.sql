@@ -16,12 +16,20 @@ FROM unnest(%(oids)s::text[]) AS w (oid),
      LATERAL (SELECT * FROM blobs WHERE vault = %(vault)s AND oid = w.oid OFFSET 0) b;
 
 -- name: remove_files
-DELETE FROM files WHERE vault = %(vault)s AND path = ANY(%(paths)s::text[]) RETURNING blob;
+DELETE FROM files WHERE vault = %(vault)s AND path = ANY(%(paths)s::text[]) RETURNING blob, path;
 
 -- name: release_blobs
-UPDATE blobs b SET released_at = now()
-WHERE vault = %(vault)s AND id = ANY(%(blobs)s::int[])
-  AND NOT EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id OFFSET 0);
+-- Only a path's last version is worth keeping, so those that it gave up before fall due at once.
+WITH released AS (
+    UPDATE blobs b SET released_at = now(), released_by = w.path
+    FROM unnest(%(blobs)s::int[], %(paths)s::text[]) w (blob, path)
+    WHERE b.vault = %(vault)s AND b.id = w.blob
+      AND NOT EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id OFFSET 0)
+    RETURNING b.id, w.path
+)
+UPDATE blobs SET released_at = '-infinity'
+WHERE vault = %(vault)s AND released_at IS NOT NULL
+  AND released_by IN (SELECT path FROM released) AND id NOT IN (SELECT id FROM released);
 
 -- name: collect_blobs
 -- `released_at` only nominates a blob: one that is in use again stays.
@@ -104,12 +112,16 @@ FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid 
 WHERE i.indrelid = ANY(%s::regclass[]) AND am.amname = 'gin';
 
 -- name: stale_tables
--- Tables that have grown by half since the planner last looked, or gained so many files that it may
--- take a new vault for empty.
-SELECT relname FROM pg_class
-WHERE oid = ANY(%s::regclass[] || '{files,blobs}')
-  AND (pg_relation_size(oid) / 8192 > 1.5 * relpages + 16
-       OR relname IN ('files', 'blobs') AND pg_stat_get_mod_since_analyze(oid) >= 500);
+SELECT DISTINCT c.relname FROM pg_class c JOIN pg_class part ON part.oid IN (c.oid, c.reltoastrelid)
+WHERE c.oid = ANY(%s::regclass[] || '{files,blobs}') AND (
+    -- It has grown by half since the planner last looked.
+    pg_relation_size(c.oid) / 8192 > 1.5 * c.relpages + 16
+    -- The planner may take a new vault for empty.
+    OR c.relname IN ('files', 'blobs') AND pg_stat_get_mod_since_analyze(c.oid) >= 500
+    -- It has much room to reuse, and autovacuum comes only once a minute. A vacuum that a long
+    -- transaction has made useless is not tried again until as many more rows have come.
+    OR least(pg_stat_get_dead_tuples(part.oid), pg_stat_get_ins_since_vacuum(part.oid))
+       > 0.25 * part.reltuples + CASE WHEN part.relname ^@ 'blob_lines' THEN 10000 ELSE 200 END);
 
 -- name: stored_blobs
 SELECT f.path, b.content_hash, f.problem, f.blob

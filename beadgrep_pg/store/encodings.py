@@ -1,0 +1,25 @@
+"""The files that were not read as UTF-8."""
+
+from typing import NamedTuple
+
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+
+NOT_UTF8_COLUMNS = "f.vault, f.path, f.blob, f.is_document"
+
+
+class NotUtf8(NamedTuple):
+    rank: int
+    path: str
+    encoding: str
+    total: int
+    """How many such files there are, whatever the limit."""
+
+
+def not_utf8(
+    conn: Connection, files: str, wanted: str = "true", limit: int | None = None
+) -> list[NotUtf8]:
+    """Those of the query `files`, with a rank and `NOT_UTF8_COLUMNS`, that meet `wanted`."""
+    statement = queries("encodings")["not_utf8"]
+    statement = statement.format(files=files, wanted=wanted, limit=limit or "ALL")
+    return list(map(NotUtf8._make, conn.execute(statement, prepare=False).fetchall()))
