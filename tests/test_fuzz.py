@@ -7,7 +7,7 @@ import signal
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from beadgrep_pg import BeadGrepError, Service, Settings
@@ -29,7 +29,11 @@ class TooSlow(Exception):
 
 def fuzz(*strategies):
     configured = settings(
-        max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+        max_examples=EXAMPLES,
+        phases=[Phase.generate],  # Shrinking an input that hangs waits out the limit each time.
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
     )
     return lambda test: seed(os.environ.get("FUZZ_SEED", "0"))(configured(given(*strategies)(test)))
 
