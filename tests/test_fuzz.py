@@ -7,7 +7,7 @@ import signal
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, note, seed, settings
 from hypothesis import strategies as st
 
 from beadgrep_pg import BeadGrepError, Service, Settings
@@ -27,7 +27,13 @@ class TooSlow(Exception):
     pass
 
 
+def noted(value):
+    note(f"Input: {value!a}")
+    return value
+
+
 def fuzz(*strategies):
+    strategies = [strategy.map(noted) for strategy in strategies]
     configured = settings(
         max_examples=EXAMPLES,
         phases=[Phase.generate],  # Shrinking an input that hangs waits out the limit each time.
@@ -171,19 +177,20 @@ def test_no_ignore_file_stops_a_search(vaults, data):
     assert found is not None and set(found) <= FILES.keys()
 
 
-@fuzz(st.data())
-def test_a_cursor_is_refused_or_gives_a_page(vaults, data):
+@fuzz(
+    st.lists(st.tuples(st.just("v"), GLOBS | JSON, JSON) | JSON, max_size=3),
+    st.tuples(st.integers(0, 50), st.text(), st.integers(0, 50)),
+)
+def test_a_cursor_is_refused_or_gives_a_page(vaults, places, splice):
     service, search = vaults[0], {"pattern": "e", "vault": "v", "limit": 1}
     real = service.grep(**search)["next_cursor"]
     # A cursor is checked by its first element, so only one that keeps that is read any further.
     digest = json.loads(base64.urlsafe_b64decode(real + "=="))[0]
-    places = st.lists(st.tuples(st.just("v"), GLOBS | JSON, JSON) | JSON, max_size=3)
-    forged = places.map(lambda some: base64.urlsafe_b64encode(json.dumps([digest, *some]).encode()))
-    cuts = st.integers(0, len(real))
-    spliced = st.builds(lambda a, text, b: real[:a] + text + real[b:], cuts, st.text(), cuts)
-    cursor = data.draw(forged.map(bytes.decode) | spliced)
-    with answered_or_refused():
-        assert service.grep(**search, cursor=cursor)["returned_docs"] <= 1
+    forged = base64.urlsafe_b64encode(json.dumps([digest, *places]).encode()).decode()
+    start, text, end = splice
+    for cursor in (forged, real[:start] + text + real[end:]):
+        with answered_or_refused():
+            assert service.grep(**search, cursor=cursor)["returned_docs"] <= 1
 
 
 @fuzz(saved(TABLES), switches("word", "whole_url", "case_sensitive", "preserve_case"))
