@@ -147,11 +147,15 @@ class Killer:
 def _strike(victim, process, with_children):
     # SIGTERM ends one backend, as pg_terminate_backend does. After SIGKILL, all are ended.
     how = signal.SIGTERM if victim == "backend" else signal.SIGKILL
-    family = list(processes.descendants(process.pid)) if victim == "postgres" else []
+    is_crash = victim in ("postgres", "backend-crash")
+    family = [c for p in postmasters() for c in processes.children(p.pid)] if is_crash else []
     if not processes.kill(process, how):
         return False
-    for child in family if with_children else ():
+    for child in family if with_children and victim == "postgres" else ():
         processes.kill(child)
     if how == signal.SIGKILL:
-        processes.wait_for_end(process)
+        # A crash takes a moment to reach the idle connections. A call on one of those would be
+        # inside the crash, and not the first after it.
+        for each in (process, *(child for child in family if child.words[-1:] == ["idle"])):
+            processes.wait_for_end(each)
     return True

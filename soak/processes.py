@@ -76,8 +76,9 @@ def kill(process, how=signal.SIGKILL):
     return False
 
 
-def wait_for_end(process):
-    while is_alive(process):
+def wait_for_end(process, seconds=5):
+    deadline = time.monotonic() + seconds
+    while is_alive(process) and time.monotonic() < deadline:
         time.sleep(0.001)
 
 
