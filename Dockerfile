@@ -6,6 +6,7 @@ COPY pyproject.toml README.md /src/
 COPY beadgrep_pg /src/beadgrep_pg
 COPY migrations /src/migrations
 COPY skills /src/skills
+COPY scripts /src/scripts
 RUN pip install --no-cache-dir /src && rm -rf /src
 RUN useradd --create-home --uid 1000 beadgrep && install -d -o beadgrep /data /vaults
 USER beadgrep

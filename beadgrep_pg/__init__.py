@@ -1,8 +1,6 @@
 """Exact search and safe bulk replace over git-backed document vaults, served from PostgreSQL."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+TYPE_CHECKING = False  # The thin client passes through here, and cannot afford to import typing.
 if TYPE_CHECKING:
     from beadgrep_pg.errors import BeadGrepError
     from beadgrep_pg.options.query import Query
@@ -19,8 +17,8 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Loaded on first use: a command that asks a server must not pay for the database driver.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name)

@@ -48,6 +48,19 @@ class Line(TypedDict):
     """With `offsets=True`: LF, CRLF, or nothing."""
 
 
+class Batch(TypedDict):
+    """Many files of one vault or named path, in place of a `File` and `Line`s for each."""
+
+    type: Literal["batch"]
+    named: int | None
+    folder: str | None
+    """Where `paths` start, as in `local_path`. With neither this nor `named`, they are URIs."""
+    paths: list[str]
+    matches: list[int]
+    texts: list[str]
+    """Each file's hits, with LF between them. Empty in a list of files."""
+
+
 class End(Totals, Remarks):
     type: Literal["end"]
 
@@ -55,12 +68,19 @@ class End(Totals, Remarks):
 Event = File | Line | End
 
 
-def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
+def runs(events: Iterable[Event | Batch]) -> Iterator[tuple[File | Batch, Iterator[Line]]]:
+    """Each file with its lines, and each batch."""
     for kind, run in groupby(events, itemgetter("type")):
         if kind == "file":
             file = cast(File, list(run)[-1])
         elif kind == "line":
             yield file, cast(Iterator[Line], run)
+        elif kind == "batch":
+            yield from ((cast(Batch, batch), iter(())) for batch in run)
+
+
+def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
+    return cast(Iterator[tuple[File, Iterator[Line]]], runs(events))
 
 
 def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:

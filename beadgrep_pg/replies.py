@@ -95,6 +95,7 @@ class Stats(TypedDict):
 
 class Remarks(Cut, total=False):
     skipped_matches: int
+    text_files_left_out: int
     ranked: Ranked
     stats: Stats
 
@@ -288,7 +289,16 @@ class Encoded(TypedDict):
     encoding: str
 
 
+class Indexing(TypedDict):
+    """How far a first sync is."""
+
+    stage: str
+    done: int
+    total: int | None
+
+
 class Status(Vault):
+    indexing: Indexing | None
     skipped: list[Skipped]
     not_utf8: list[Encoded]
 

@@ -2,39 +2,45 @@
 
 import math
 import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.home import home as _home
 
 
-def _home() -> Path:
-    if named := os.environ.get("BEAD_GREP_HOME"):
-        return Path(named).expanduser().absolute()
-    if os.geteuid() == 0:
-        # PostgreSQL will not run as root, and no other user can enter root's data folder.
-        return Path("/var/lib/bead-grep")
-    from platformdirs import user_data_path
-
-    return user_data_path("bead-grep")
-
-
-def number(variable: str, default: float) -> float:
+def number(variable: str, default: float, env: Mapping[str, str] = os.environ) -> float:
     """The positive number in an environment variable."""
-    text = os.environ.get(variable)
-    if not text:
-        return default
-    try:
-        if 0 < float(text) < 1e6:
-            return float(text)
-    except ValueError:
-        pass
+    text = env.get(variable)
+    with suppress(ValueError):
+        if not text or 0 < float(text) < 1e6:
+            return float(text or default)
     raise invalid(f"{variable} is {text!r}.", "Set it to a number above 0, below 1000000.")
+
+
+def seconds(duration: str) -> float:
+    """Of `90`, `90s`, `15m`, `12h`, `30d` or `2w`; 0 for any other text."""
+    found = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)([smhdw]?)", duration)
+    units = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
+    return float(found[1]) * units.get(found[2], 1) if found else 0
+
+
+def timeout(env: Mapping[str, str] = os.environ) -> float:
+    return number("BEAD_GREP_TIMEOUT", 30, env)
+
+
+def idle(env: Mapping[str, str] = os.environ) -> float:
+    if lasting := seconds(env.get("BEAD_GREP_IDLE") or "30m"):
+        return lasting
+    raise invalid(f"BEAD_GREP_IDLE is {env['BEAD_GREP_IDLE']!r}.", "Write it as 90s, 15m or 12h.")
 
 
 @dataclass(frozen=True)
 class Settings:
-    home: Path = field(default_factory=_home)
+    home: Path = field(default_factory=lambda: Path(_home()))
     """Holds the private server, clones of git URLs and lists of watched files."""
 
     database_url: str | None = field(
@@ -47,7 +53,7 @@ class Settings:
         repr=False,
     )
 
-    timeout: float = field(default_factory=lambda: number("BEAD_GREP_TIMEOUT", 30))
+    timeout: float = field(default_factory=timeout)
     """Seconds that a search may take."""
 
     pool_size: int = field(default_factory=lambda: math.ceil(number("BEAD_GREP_POOL_SIZE", 20)))
@@ -71,6 +77,9 @@ class Settings:
 
     mcp_chars: int = field(default_factory=lambda: int(number("BEAD_GREP_MCP_CHARS", 60_000)))
     """An MCP result stays under this many characters."""
+
+    idle: float = field(default_factory=idle)
+    """Seconds after its last call at which the daemon ends."""
 
     @property
     def timeout_ms(self) -> int:

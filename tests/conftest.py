@@ -47,6 +47,7 @@ def programs():
         patch.setenv("BEAD_GREP_PG_BIN", str(found))
         patch.setenv("BEAD_GREP_HOME", str(folder / "unused"))
         patch.setenv("BEAD_GREP_DEBUG", "1")
+        patch.setenv("BEAD_GREP_IDLE", "3")
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         yield found

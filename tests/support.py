@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +30,15 @@ def need(program):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return found
+
+
+@cache
+def current_ripgrep():
+    """Older ones differ in small things, such as the last column of an omitted line."""
+    said = subprocess.run([need("rg"), "--version"], capture_output=True, text=True).stdout
+    if int(said.split()[1].partition(".")[0]) < 15:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("ripgrep 15 is not installed")
+    return need("rg")
 
 
 def git(repo, *args, check=True):

@@ -1,6 +1,6 @@
 """Who is asking, and what they may do."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -33,6 +33,8 @@ class Caller:
 
     is_remote: bool = False
     """Has no progress bar to watch, so no automatic vault is made for them."""
+    defer: Callable[[str], None] | None = None
+    """Will have a new folder's vault, given by name, indexed later. Till then, disk is searched."""
     timeout: float | None = None
     """Seconds that their searches may take, where not the service's own limit."""
     guided: bool = False

@@ -7,9 +7,9 @@ from beadgrep_pg.beads.layout import COMMONS
 from beadgrep_pg.errors import not_found
 
 
-def find_commons(start: Path) -> Path:
-    """`BEAD_GREP_COMMONS`, else the nearest `.agents` from `start` up to its repository's root."""
-    if named := os.environ.get("BEAD_GREP_COMMONS"):
+def find_commons(start: Path, named: str | None) -> Path:
+    """The one `named`, else the nearest `.agents` from `start` up to its repository's root."""
+    if named:
         folder = Path(os.path.abspath(start / os.path.expanduser(named)))
         if not os.path.isdir(folder):
             raise not_found(

@@ -69,6 +69,12 @@ class Client:
                         return
             raise HTTPException("the reply ended early")
 
+    def batches(
+        self, query: Query, *, separator: str | None, max_files: int | None
+    ) -> Generator[Event]:
+        """A server sends every file by itself, which is always allowed."""
+        return self.stream(query, offsets=False, max_files=max_files)
+
     def replace(
         self, query: Query, new: str, /, *, on_diff: Callable[[Diff], None] | None, **writing: Any
     ) -> Replaced:

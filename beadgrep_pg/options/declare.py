@@ -79,7 +79,7 @@ class Declared:
     """A group of options, checked as it is made. Every value is plain JSON."""
 
     def __post_init__(self) -> None:
-        group: type = type(self)
+        group: type = self.__class__
         for each in declared(group):
             value = getattr(self, each.name)
             if value is each.default or value is None or each.default is MISSING:
@@ -97,7 +97,7 @@ class Declared:
         """The options, of `group` if it is given, that are not at their defaults."""
         return {
             each.name: value if isinstance(value, int | str) else list(words(value))
-            for each in declared(group or type(self))
+            for each in declared(group or self.__class__)
             if (value := getattr(self, each.name)) != each.default
             and (value or isinstance(value, int))
         }

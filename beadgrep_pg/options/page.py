@@ -7,7 +7,9 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.declare import Declared, option
 
 MAX_LIMIT = 1000
+_LISTS = ("count_only", "count_matches", "files_with_matches", "files_without_match", "files")
 _lines = partial(option, metavar="N", bounds=(0, 1000), decides=False)
+_listing = partial(option, False, replaces=False)
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,27 @@ class Page(Declared):
         False, "Add timings, and whether the index served.", "--stats", agents=False, decides=False
     )
     _: KW_ONLY
+    count_matches: bool = _listing("As `count_only`, but count matches.", "--count-matches")
+    files_without_match: bool = _listing(
+        "Give only the files with no match.", "--files-without-match"
+    )
+    files: bool = _listing("Give the files in scope. It needs no pattern.", "--files")
+    max_count: int | None = option(
+        None,
+        "At most this many hits in each file.",
+        "-m",
+        "--max-count",
+        bounds=(0, 2**31 - 1),
+        replaces=False,
+    )
+    sort: str | None = option(
+        None,
+        "In a stream, keep the order of `paths`, and order by folder as ripgrep does.",
+        "--sort",
+        choices=("path",),
+        agents=False,
+        decides=False,
+    )
     max_chars: int | None = option(
         None,
         "Cut the reply to about this many characters of JSON. It holds one hit at least.",
@@ -76,14 +99,16 @@ class Page(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.count_only and self.files_with_matches:
-            raise invalid(
-                "count_only (-c) and files_with_matches (-l) exclude each other.", "Choose one."
-            )
+        if len(chosen := [name for name in _LISTS if getattr(self, name)]) > 1:
+            raise invalid(f"{chosen[0]} and {chosen[1]} exclude each other.", "Choose one.")
 
     @property
     def is_list(self) -> bool:
-        return self.count_only or self.files_with_matches
+        return self.is_count or self.files_with_matches or self.files_without_match or self.files
+
+    @property
+    def is_count(self) -> bool:
+        return self.count_only or self.count_matches
 
     @property
     def around(self) -> tuple[int, int]:

@@ -13,3 +13,8 @@ class Query(Page, Where, Match):
 
     Code below the service takes it as the one part that it needs: `Match`, `Where` or `Page`.
     """
+
+    def __post_init__(self) -> None:
+        if self.files and not self.pattern:
+            object.__setattr__(self, "pattern", "*")
+        super().__post_init__()

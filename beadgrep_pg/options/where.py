@@ -1,14 +1,17 @@
 """Where a search looks."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import Declared, Words, option, words
 from beadgrep_pg.uri import clean_path
 
 MAX_GLOBS = 100
 KINDS = ("notes", "chats", "skills", "other")
+_on_disk = partial(option, False, agents=False, campaigns=False, replaces=False)
 
 
 @dataclass(frozen=True)
@@ -52,16 +55,48 @@ class Where(Declared):
     at: str | None = option(
         None, "Search as of this git revision.", "--at", metavar="REV", replaces=False
     )
+    _: KW_ONLY
+    iglob: Words | None = option(
+        None, "As `glob`, in either case.", "--iglob", metavar="GLOB", agents=False
+    )
+    max_depth: int | None = option(
+        None,
+        "Only files this many folders deep, or less.",
+        "-d",
+        "--max-depth",
+        bounds=(0, 10**6),
+        agents=False,
+    )
+    type: Words | None = option(
+        None, "Only files of these types, such as `py`, text files too.", "-t", "--type"
+    )
+    type_not: Words | None = option(
+        None, "No files of these types.", "-T", "--type-not", metavar="TYPE", agents=False
+    )
+    type_add: Words | None = option(
+        None, "Add a glob to a type.", "--type-add", metavar="TYPE:GLOB", agents=False
+    )
+    hidden: bool = _on_disk("Read the hidden files below `paths` too.", "-.", "--hidden")
+    no_ignore: bool = _on_disk("Read the ignored files below `paths` too.", "--no-ignore")
+    from_disk: bool = _on_disk("Read each of `paths` that is a file, and store nothing of it.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.measurement_include_text_files:
             object.__setattr__(self, "include_text_files", True)
             object.__setattr__(self, "measurement_include_text_files", False)
-        if len(words(self.glob)) > MAX_GLOBS:
+        globs = words(self.glob) + words(self.iglob)
+        if len(globs + words(self.type_add)) > MAX_GLOBS:
             raise invalid("There are too many globs.", f"Give at most {MAX_GLOBS}.")
-        for glob in words(self.glob):
+        if self.type or self.type_not or self.type_add:
+            globs += tuple(
+                types.globs(words(self.type) + words(self.type_not), words(self.type_add))
+            )
+        for glob in globs:
             glob_regex(glob.removeprefix("!"))
+        if (self.hidden or self.no_ignore) and (self.at or not self.paths):
+            cause = "Hidden and ignored files are not stored, so only a path on disk has them."
+            raise invalid(cause, "Name a folder, and no revision.")
         clean_path(self.collection or "")
         if self.paths and self.vault:
             raise invalid(

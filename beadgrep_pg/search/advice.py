@@ -21,7 +21,7 @@ _LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 def hint(
     conn: Connection, scope: Scope, match: Match, findings: Findings, left_out: int
 ) -> str | None:
-    if findings.total_matches:
+    if findings.total_docs:
         return None
     hints = []
     if findings.text_files:
@@ -60,7 +60,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
-    files = not_utf8(conn, scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED)
+    files = not_utf8(conn, scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED, scope.blobs)
     warnings = [
         f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
         "wrong, letters outside ASCII are missed or miswritten: save it as UTF-8."

@@ -1,11 +1,16 @@
 """Which files match, and how often."""
 
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple, cast
+
+from psycopg import capabilities
 
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Group, Scope
+from beadgrep_pg.sources.text import SYMLINK
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import array_text, integers, queries
+from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
 # A scope of this many lines is read whole in about the time of an index lookup.
 _FEW_LINES = 30_000
@@ -48,30 +53,65 @@ def find(
     matcher: Matcher,
     position: str = "true",
     limit: int | None = None,
+    max_count: int | None = None,
 ) -> Findings:
     """Exact totals, and the first `limit` files that meet the SQL condition `position`."""
     if not scope.parts:
         return Findings(0, 0, 0, [], [])
-    sql = queries("search")
-    ways = [_way(conn, scope, group, matcher) for group in scope.groups]
-    found = " UNION ALL ".join(
-        sql["found"].format(
-            rank=group.rank, lines=way.lines, source=group.source, where=group.where
+    with _matching(conn, scope, matcher, "found", most=max_count or "NULL") as (found, methods):
+        page = queries("search")["page"]
+        rows = run(
+            conn,
+            page.format(found=found, wanted=scope.wanted, position=position, limit=limit or "ALL"),
         )
-        for group, way in zip(scope.groups, ways, strict=True)
+    files = [Found._make(row[3:]) for row in rows if row[3] is not None]
+    return Findings(rows[0][0], rows[0][1], rows[0][2], files, methods)
+
+
+@contextmanager
+def joined(
+    conn: Connection, scope: Scope, matcher: Matcher, separator: str | None, max_count: int | None
+) -> Iterator[tuple[Generator[Any], list[str]]]:
+    """Rows of `Found` with each file's hits as one text, which is None for an unwanted text file.
+
+    Each hit begins with its number and `separator`, unless that is None.
+    """
+    hit = "text" if separator is None else f"line::text || {literal(separator)} || text"
+    text = f"string_agg({hit}, E'\\n')"
+    if max_count:
+        text = f"array_to_string((array_agg({hit}))[:{max_count}], E'\\n')"
+    more = {"most": max_count or "NULL", "text": text}
+    with _matching(conn, scope, matcher, "joined", **more) as (found, methods):
+        statement = queries("search")["all_joined"].format(found=found, wanted=scope.wanted)
+        size = 100 if capabilities.has_stream_chunked() else 1
+        with closing(
+            cast(Generator[Any], conn.cursor().stream(statement, binary=True, size=size))
+        ) as rows:
+            yield rows, methods
+
+
+def every_file(conn: Connection, scope: Scope, *, unread_too: bool) -> list[Found]:
+    test = f"problem IS DISTINCT FROM '{SYMLINK}'" if unread_too else "problem IS NULL"
+    files = scope.files("f.path, f.blob, f.is_document, f.problem")
+    statement = queries("search")["every_file"].format(files=files, wanted=scope.wanted, test=test)
+    return [Found(*row) for row in run(conn, statement)] if scope.parts else []
+
+
+@contextmanager
+def _matching(
+    conn: Connection, scope: Scope, matcher: Matcher, name: str, **more: object
+) -> Iterator[tuple[str, list[str]]]:
+    """A named query over the matching lines of the whole scope, and the methods that it uses."""
+    sql, ways = queries("search"), [_way(conn, scope, group, matcher) for group in scope.groups]
+    each = (
+        sql[name].format(rank=g.rank, lines=way.lines, source=g.source, where=g.where, **more)
+        for g, way in zip(scope.groups, ways, strict=True)
     )
     if is_heavy := any(way.is_heavy for way in ways):
         conn.execute(sql["prefer_parallel"])
-    rows = run(
-        conn,
-        sql["page"].format(
-            found=found, wanted=scope.wanted, position=position, limit=limit or "ALL"
-        ),
-    )
+    yield " UNION ALL ".join(each), sorted({way.method for way in ways})
     if is_heavy:
         conn.execute(sql["plan_as_usual"])
-    files = [Found._make(row[3:]) for row in rows if row[3] is not None]
-    return Findings(rows[0][0], rows[0][1], rows[0][2], files, sorted({way.method for way in ways}))
 
 
 class _Way(NamedTuple):
@@ -83,11 +123,21 @@ class _Way(NamedTuple):
 
 
 def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
+    if not (disk := group.first.disk):
+        return _stored_way(conn, scope, group, matcher)
+    loose = queries("loose")["lines"].format(test=matcher.by_scan)
+    if disk.is_all:
+        return _Way(loose, "scan", False)
+    way = _stored_way(conn, scope, group, matcher)
+    return way._replace(lines=f"{way.lines} UNION ALL {loose}")
+
+
+def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     vault = group.first.vault
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
     values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
-    if vault.layout.own and scope.is_narrow(group.first):
+    if vault.layout.own and scope.is_narrow(group.first) and not group.first.disk:
         sql = queries("search")
         size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
         files, line_count, blobs = run(conn, size)[0]

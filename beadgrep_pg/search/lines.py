@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from beadgrep_pg.events import Around, Line, Span
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.matcher import Matcher, unmark
 from beadgrep_pg.search.scope import Scope
@@ -43,6 +44,7 @@ class Fetcher:
     def __init__(self, conn: Connection, scope: Scope) -> None:
         self._conn = conn
         self._parts = scope.parts
+        self._blobs = scope.blobs
 
     def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[Blob]:
         if not files:
@@ -52,7 +54,7 @@ class Fetcher:
             array_text(self._parts[file.rank].vault.id for file in files),
             array_text(file.blob for file in files),
         ]
-        statement = queries("search")["blobs"].format(columns=columns)
+        statement = queries("search")["blobs"].format(columns=columns, blobs=self._blobs)
         return list(map(Blob._make, self._conn.execute(statement, ids, binary=True).fetchall()))
 
     def batches(
@@ -116,7 +118,10 @@ class Fetcher:
     ) -> list[Any]:
         """Run a named query once for each table of lines, on the rows that belong to it."""
         vaults = [self._parts[file.rank].vault for file in files]
-        tables = [vault.layout.lines for vault in vaults]
+        tables = [
+            "loose_lines" if f.blob < 0 else v.layout.lines
+            for f, v in zip(files, vaults, strict=True)
+        ]
         by_table = defaultdict(list)
         for row, index in enumerate(indexes):
             by_table[tables[index]].append(row)
@@ -150,15 +155,15 @@ class Reader:
         self,
         fetcher: Fetcher,
         matcher: Matcher,
-        invert: bool,
+        query: Query,
         kept: Kept | None,
         around: Around,
         max_spans: int | None,
     ) -> None:
         self._fetcher = fetcher
         self._test = matcher.by_scan
-        self._invert = invert
-        self._text = "text" if invert else matcher.marked()
+        self._invert, self._most = query.invert, query.max_count
+        self._text = "text" if query.invert else matcher.marked()
         self._kept = kept
         self._max_spans = max_spans
         self._before, self._after = around
@@ -177,11 +182,13 @@ class Reader:
         for batch in self._fetcher.batches(files, per_hit, blobs):
             some = [file for file, _ in batch]
             lines: Sequence[Iterable[Line]]
-            if len(some) == 1 and some[0].matches * per_hit > _BATCH_LINES:
+            if len(some) == 1 and some[0].matches * per_hit > _BATCH_LINES and not self._most:
                 lines = [self._in_runs(some[0], (shown or {}).get(some[0][:2], 0))]
             else:
                 hits = self._hits(some, [file.hit_blocks() for file in some])
                 lines = self._with_context(some, hits, [(0, 0, None)] * len(some))
+            if self._most is not None:
+                lines = [_first(own, self._most, self._after) for own in lines]
             if offsets:
                 starts = self._fetcher.offsets(batch)
                 lines = list(map(_with_offsets, lines, [blob for _, blob in batch], starts))
@@ -241,6 +248,17 @@ class Reader:
                 {"type": "line", "line": number, "text": text, "hit": False, "spans": []}
             )
         return [sorted(own, key=lambda line: line["line"]) for own in hits]
+
+
+def _first(lines: Iterable[Line], hits: int, after: int) -> Iterator[Line]:
+    """Up to the last of so many hits, and then its context."""
+    last = 0
+    for line in lines:
+        if not hits and line["line"] > last + after:
+            return
+        if hits and line["hit"]:
+            hits, last = hits - 1, line["line"]
+        yield line
 
 
 def _with_offsets(lines: Iterable[Line], blob: Blob, starts: list[int]) -> Iterator[Line]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
 from beadgrep_pg.events import Line, with_context
-from beadgrep_pg.options.page import Page
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
 from beadgrep_pg.search.find import Found
@@ -24,11 +23,6 @@ LIMITS = {
 MAX_LIST_BYTES = 2**20
 _MAX_SPANS = 100
 _Item = TypeVar("_Item")
-
-
-def files_to_fetch(page: Page) -> int:
-    """One more than a reply can hold, which shows whether it was cut."""
-    return (MAX_LIST_BYTES // len("akb://v/doc/x") if page.is_list else page.limit) + 1
 
 
 def cut(reasons: Collection[str], resources: int, hint: str) -> Cut:
@@ -53,6 +47,7 @@ def within_bytes(
 
 
 def listing(search: Search) -> Counts | Files:
+    search.count(MAX_LIST_BYTES // len("akb://v/doc/x") + 1)
     counted = [(search.uri(file), file.matches) for file in search.files]
     said = _reply(search)
     listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
@@ -64,13 +59,14 @@ def listing(search: Search) -> Counts | Files:
     if len(listed) < len(counted):
         search.cursor.after = search.files[len(listed) - 1][:2]
         rest = _continued(search, {"resource_limit"}, len(listed))
-    if search.query.count_only:
+    if search.query.is_count:
         return Counts({**said, **search.totals, "by_doc": dict(listed), **rest})
     files = [uri for uri, _ in listed]
     return Files({**said, "n_files": search.totals["total_docs"], "files": files, **rest})
 
 
 def hits(search: Search) -> Hits:
+    search.count(search.query.limit + 1)  # One more than a reply holds shows whether it was cut.
     return _Page(search).build()
 
 

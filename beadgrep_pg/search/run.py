@@ -1,16 +1,15 @@
-"""One search in one snapshot: its totals, and then its hits as a stream."""
+"""One search in one snapshot: its totals, its files, and what there is to say of them."""
 
-import os
 import time
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable
 
-from beadgrep_pg.events import Around, Event, File
+from beadgrep_pg.events import Around
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Remarks, Totals
-from beadgrep_pg.search import advice, hits, ranked
+from beadgrep_pg.search import advice, hits, loose, ranked
 from beadgrep_pg.search.cursor import Cursor
-from beadgrep_pg.search.find import Found, find
+from beadgrep_pg.search.find import Findings, Found, every_file, find
+from beadgrep_pg.search.ignored import without_ignored
 from beadgrep_pg.search.lines import Fetcher, Kept, Reader
 from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
 from beadgrep_pg.search.places import Places, with_bead
@@ -20,52 +19,96 @@ from beadgrep_pg.uri import make_uri
 
 
 class Search:
-    def __init__(
-        self, conn: Connection, scope: Scope, query: Query, limit: int | None, cancel: Cancellation
-    ) -> None:
-        """Counts at once. `files` then holds the first `limit` that the cursor admits."""
+    def __init__(self, conn: Connection, scope: Scope, query: Query, cancel: Cancellation) -> None:
         self._began = time.perf_counter()
-        self._conn = conn
-        self.query = query
-        self._matcher = compile_match(conn, query, use_index=query.use_index)
-        self.scope = scope = with_bead(conn, scope)
+        self.conn, self.query, self._cancel = conn, query, cancel
+        self.matcher = compile_match(conn, query, use_index=query.use_index)
+        if scope.reads_disk:
+            loose.load(conn, scope, query, self.matcher, cancel)
+        self.scope = scope = with_bead(conn, without_ignored(conn, scope))
         self.cursor = Cursor(scope, query)
         self.fetcher = Fetcher(conn, scope)
         self.places = Places(conn, scope)
+        self.findings = Findings(0, 0, 0, [], [])
+        self.files: list[Found] = []
         self._kept: Kept | None = None
         self._left_out = 0
-        if query.is_filtered:
-            self._findings, self._kept, self._left_out = hits.recount(
-                conn, self.fetcher, query, self._matcher, find(conn, scope, self._matcher), cancel
+
+    @property
+    def is_counted_in_sql(self) -> bool:
+        query = self.query
+        by_hand = query.count_matches or query.files or query.files_without_match
+        return not (query.is_filtered or by_hand or query.max_count == 0)
+
+    def count(self, limit: int | None, *, sort: bool = False) -> None:
+        """`files` then holds the first `limit` that the cursor admits."""
+        if self.is_counted_in_sql and not sort:
+            asked = self.cursor.sql(), limit, self.query.max_count
+            self.findings = find(self.conn, self.scope, self.matcher, *asked)
+            self.files = self.findings.files
+            return
+        files = list(self._every_one())
+        total = sum(file.matches for file in files)
+        self.findings = self.findings._replace(total_docs=len(files), total_matches=total)
+        if sort:
+            files.sort(
+                key=lambda f: (self.scope.parts[f.rank].named or 0, f.rank, f.path.split("/"))
             )
-            self.files = [f for f in self._findings.files if self.cursor.admits(f[:2])][:limit]
-        else:
-            self._findings = find(conn, scope, self._matcher, self.cursor.sql(), limit)
-            self.files = self._findings.files
-        self.totals: Totals = {
-            "total_docs": self._findings.total_docs,
-            "total_matches": self._findings.total_matches,
+        self.files = [file for file in files if self.cursor.admits(file[:2])][:limit]
+
+    def _every_one(self) -> Iterable[Found]:
+        conn, scope, query = self.conn, self.scope, self.query
+        if query.files:
+            return every_file(conn, scope, unread_too=True)
+        if query.max_count == 0:
+            return []
+        self.findings = find(conn, scope, self.matcher)
+        if query.is_filtered:
+            self.findings, self._kept, self._left_out = hits.recount(
+                conn, self.fetcher, query, self.matcher, self.findings, self._cancel
+            )
+        files = self.findings.files
+        if query.files_without_match:
+            self.findings, matching = self.findings._replace(text_files=0), {f[:2] for f in files}
+            return (f for f in every_file(conn, scope, unread_too=False) if f[:2] not in matching)
+        if query.count_matches:
+            return (
+                file._replace(matches=sum(len(line["spans"]) or 1 for line in lines))
+                for file, _, lines in self.reader((0, 0)).read(files)
+            )
+        return (f._replace(matches=min(f.matches, query.max_count or f.matches)) for f in files)
+
+    @property
+    def totals(self) -> Totals:
+        return {
+            "total_docs": self.findings.total_docs,
+            "total_matches": self.findings.total_matches,
         }
 
     def uri(self, file: Found) -> str:
-        return make_uri(self.scope.parts[file.rank].vault.name, file.path, file.is_document)
+        """Empty for a file that is in no vault."""
+        name = self.scope.parts[file.rank].vault.name
+        return name and make_uri(name, file.path, file.is_document)
 
     def reader(self, around: Around, max_spans: int | None = None) -> Reader:
-        matcher, invert = self._matcher, self.query.invert
-        return Reader(self.fetcher, matcher, invert, self._kept, around, max_spans)
+        return Reader(self.fetcher, self.matcher, self.query, self._kept, around, max_spans)
 
     def remarks(self) -> Remarks:
         """The fields that any shape of reply may end with."""
-        conn, scope, query, findings = self._conn, self.scope, self.query, self._findings
+        conn, scope, query, findings = self.conn, self.scope, self.query, self.findings
         remarks: Remarks = {}
         if query.skip:
             remarks["skipped_matches"] = self._left_out
+        if findings.text_files and findings.total_docs:
+            remarks["text_files_left_out"] = findings.text_files
         if hint := advice.hint(conn, scope, query, findings, self._left_out):
             remarks["hint"] = hint
         warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]
         warnings += advice.encodings(conn, scope, query)
         # Which lines match is the same either way, but not where a match ends.
-        if self._matcher.lazy_mixed and (query.is_filtered or not (query.is_list or query.invert)):
+        if self.matcher.lazy_mixed and (
+            query.is_filtered or query.count_matches or not (query.is_list or query.invert)
+        ):
             warnings.append(" ".join(LAZY_MIXED))
         if warnings:
             remarks["warnings"] = warnings
@@ -81,34 +124,3 @@ class Search:
                 "search_ms": round((time.perf_counter() - self._began) * 1000, 1),
             }
         return remarks
-
-    def events(self, offsets: bool) -> Iterator[Event]:
-        query = self.query
-        for start in range(0, len(self.files), 1000):
-            some = self.files[start : start + 1000]
-            if query.is_list:
-                yield from map(self._file, some)
-                continue
-            places = dict(zip(some, self.places.of(some), strict=True))
-            for in_bead, alike in groupby(some, lambda file: bool(places[file])):  # noqa: B023
-                around = query.around if in_bead or not query.context_only_in_beads else (0, 0)
-                for file, blob, lines in self.reader(around).read(list(alike), offsets=offsets):
-                    yield self._file(file) | {"size": blob.size, "bead": places[file]}
-                    shown = self.cursor.unfinished.get(file[:2], 0)
-                    yield from (line for line in lines if line["line"] > shown) if shown else lines
-        yield {"type": "end", **self.totals, **self.remarks()}
-
-    def _file(self, file: Found) -> File:
-        part = self.scope.parts[file.rank]
-        on_disk = self.scope.caller.sees_host and part.vault.kind == "folder" and part.named is None
-        return {
-            "type": "file",
-            "vault": part.vault.name,
-            "uri": self.uri(file),
-            "path": part.shown(file.path),
-            "named": part.named,
-            "local_path": os.path.join(part.vault.source, file.path) if on_disk else None,
-            "matches": file.matches,
-            "size": 0,
-            "bead": None,
-        }

@@ -1,19 +1,35 @@
 """Where a search looks, as SQL conditions on a table of files called `f`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, GUID
 from beadgrep_pg.globs import escape, glob_regex
+from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.store.queries import integers, literal
+from beadgrep_pg.sources.dotignore import Ignores
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.snapshot import Entry
+from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, join
+
+
+@dataclass(frozen=True, eq=False)
+class Disk:
+    """Files that a search reads from a folder, and not from the index."""
+
+    folder: Folder
+    entries: Mapping[str, Entry]
+    is_all: bool
+    """False where they only add to the index's."""
+    number: int = field(default_factory=count().__next__)
 
 
 class Part(NamedTuple):
@@ -29,6 +45,10 @@ class Part(NamedTuple):
     outside: tuple[str, ...] = ()
     """Paths that other parts cover."""
     commit: str | None = None
+    disk: Disk | None = None
+    ignores: Ignores = ()
+    hidden: tuple[str, ...] = ()
+    """The files, and with a last slash the folders, that `ignores` turned out to hide."""
 
     def shown(self, path: str) -> str:
         return path[len(self.root) + 1 :] if self.root else path
@@ -55,6 +75,10 @@ class Part(NamedTuple):
 
     @property
     def files(self) -> str:
+        if self.disk:
+            return queries("loose")["files"].format(
+                disk=self.disk.number, with_stored=not self.disk.is_all
+            )
         if self.commit:
             return f"(SELECT * FROM revision_files WHERE commit = {literal(self.commit)})"
         return "files"
@@ -111,16 +135,27 @@ class Scope:
         ]
 
     @property
+    def reads_disk(self) -> bool:
+        return any(part.disk for part in self.parts)
+
+    @property
+    def blobs(self) -> str:
+        """A table of what is known of each file's content."""
+        return queries("loose")["blobs"] if self.reads_disk else "blobs"
+
+    @property
     def wanted(self) -> str:
         """Whether `f` is of the kind to search. A file that was named always is."""
         named = [rank for rank, part in enumerate(self.parts) if part.file]
-        if self.where.include_text_files:
+        if self.where.include_text_files or self.where.type:
             return "true"
         return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
 
     def wants(self, rank: int, is_document: bool) -> bool:
         """`wanted`, for one file."""
-        return is_document or self.where.include_text_files or bool(self.parts[rank].file)
+        return bool(
+            is_document or self.where.include_text_files or self.where.type or self.parts[rank].file
+        )
 
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
@@ -141,8 +176,14 @@ class Scope:
             inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
-        if (globs := words(where.glob)) and not part.file:
-            tests.append(_globs(_below(part.root), globs))
+        if not part.file:
+            tests += _by_name(_below(part.root), where)
+        # As in ripgrep, a glob that names a file outranks the ignore files, but not for its folder.
+        is_named = any(glob[:1] != "!" for glob in words(where.glob) + words(where.iglob))
+        if folders := [literal(path) for path in part.hidden if path.endswith("/")]:
+            tests.append(f"NOT f.path ^@ ANY(ARRAY[{', '.join(folders)}])")
+        if not is_named and (files := [literal(p) for p in part.hidden if not p.endswith("/")]):
+            tests.append(f"f.path NOT IN ({', '.join(files)})")
         return " AND ".join(test for test in tests if test != "true") or "true"
 
     def files(self, columns: str) -> str:
@@ -175,12 +216,22 @@ def _in_bead(part: Part, guid: str) -> str:
     return f"{part.bead_path_sql()} ~ " + literal(rf"(?:^|/)\.agents/{either_case}/")
 
 
-def _globs(path: str, globs: Sequence[str]) -> str:
-    """As in ripgrep: the last glob that matches decides, and any plain one shuts out the rest."""
-    cases = (
-        f"WHEN {path} ~ {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN "
+def _by_name(path: str, where: Where) -> list[str]:
+    """As in ripgrep: the last glob that matches decides, and any plain one shuts out the rest.
+    Where no glob has a say, the types do."""
+    globs = [("~", glob) for glob in words(where.glob)] + [("~*", g) for g in words(where.iglob)]
+    is_shut = any(glob[:1] != "!" for _, glob in globs)
+    cases = [
+        f"WHEN {path} {test} {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN "
         f"{not excludes}"
-        for glob in reversed(globs)
+        for test, glob in reversed(globs)
         for excludes in [glob.startswith("!")]
-    )
-    return f"CASE {' '.join(cases)} ELSE {all(glob.startswith('!') for glob in globs)} END"
+    ]
+    for names, verdict in () if is_shut else ((where.type_not, False), (where.type, True)):
+        if names:
+            regex = "|".join(map(glob_regex, types.globs(words(names), words(where.type_add))))
+            cases.append(f"WHEN split_part({path}, '/', -1) ~ {literal(regex)} THEN {verdict}")
+    tests = [f"CASE {' '.join(cases)} ELSE {not (is_shut or where.type)} END"] if cases else []
+    if where.max_depth is not None:
+        tests.append(f"length({path}) - length(replace({path}, '/', '')) < {where.max_depth}")
+    return tests

@@ -4,20 +4,23 @@ import dataclasses
 from collections.abc import Generator, Iterator, Sequence
 from copy import copy
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import invalid
-from beadgrep_pg.events import Event
+from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.options.declare import Words, taken_by
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.preview import OnDiff
+from beadgrep_pg.search import stream
 from beadgrep_pg.service.accounts import Accounts
 from beadgrep_pg.service.campaigns import Campaigns
+from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.service.vaults import Vaults
@@ -88,7 +91,21 @@ class Service:
     ) -> Generator[Event]:
         """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
         offset and ending. It holds a connection until it ends or is closed."""
-        yield from self._searcher.stream(_query(pattern, options), offsets, max_files)
+        read = partial(stream.events, limit=max_files, offsets=offsets)
+        yield from self._searcher.stream(_query(pattern, options), read)
+
+    def batches(
+        self,
+        pattern: Words | Query,
+        *,
+        separator: str | None = None,
+        max_files: int | None = None,
+        **options: Any,
+    ) -> Generator[Event | Batch]:
+        """As `stream`, and far faster for many hits: where it can, it gives a `Batch` of files,
+        with no context or spans. A `separator` puts each hit's line number, and that, before it."""
+        read = partial(stream.batches, limit=max_files, separator=separator)
+        yield from self._searcher.stream(_query(pattern, options), read)
 
     def rank(self, text: str, **options: Any) -> replies.Ranked:
         """Ranked keyword search over documents, which forgives endings and typing slips."""
@@ -195,6 +212,11 @@ class Service:
     def vault_names(self, *, automatic: bool = False) -> list[str]:
         """Of the vaults that the caller may read, with those made for paths if `automatic`."""
         return [vault.name for vault in self._vaults.readable(automatic)]
+
+    def vault_at(self, path: str | Path) -> str | None:
+        """The name of the folder vault that holds a path on this machine, if one does."""
+        vault = Paths(self._runtime, self.caller).holding(Path(path).resolve())
+        return vault and vault.name
 
     def list_vaults(self, *, automatic: bool = False, fresh: bool = False) -> list[replies.Vault]:
         """The same vaults, with their counts. `fresh` brings each up to date first."""

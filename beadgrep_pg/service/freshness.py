@@ -2,13 +2,14 @@
 
 import socket
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import Any
 
 from psycopg.errors import LockNotAvailable
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.settle import settle
 from beadgrep_pg.service.runtime import Runtime
@@ -19,6 +20,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import marker
 from beadgrep_pg.sync.run import Synced, mark_synced, sync
 from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.sync.tables import tidy
@@ -74,14 +76,19 @@ class Freshness:
                 # Whoever held the vault before us may have done the work.
                 if not (folder or rebuild) and vault.state and source.state() == vault.state:
                     return Synced(mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0)
-                through = folder or source, self._runtime.database, self._runtime.progress
-                synced = sync(conn, vault, *through, rebuild=rebuild, within=within)
+                with self._progress(vault) as progress:
+                    through = folder or source, self._runtime.database, progress
+                    synced = sync(conn, vault, *through, rebuild=rebuild, within=within)
         finally:
             self._runtime.progress.finish()
         if synced.written:
             with self._runtime.connection() as conn:
                 tidy(conn, synced.vault)
         return synced
+
+    def _progress(self, vault: Vault) -> AbstractContextManager[Progress]:
+        home, progress = self._runtime.settings.home, self._runtime.progress
+        return nullcontext(progress) if vault.synced_at else marker.published(home, vault, progress)
 
     @contextmanager
     def holding(

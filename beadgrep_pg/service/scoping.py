@@ -1,19 +1,16 @@
 """From a query's vaults or paths to the parts that it searches, fresh and allowed."""
 
-import hashlib
-import os
 import re
-import socket
 import time
 from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller, Role
-from beadgrep_pg.beads.layout import COMMONS
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
+from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.folder import Folder
@@ -29,8 +26,10 @@ class Scoping:
         self._runtime = runtime
         self._caller = caller
         self._freshness = Freshness(runtime, caller)
+        self._paths = Paths(runtime, caller)
 
-    def scope(self, where: Where, sync: bool = True) -> Scope:
+    def scope(self, where: Where, sync: bool = True, *, waits: bool = True) -> Scope:
+        """Unless it `waits` for its index, a new folder may be left to be read from disk."""
         began = time.perf_counter()
         parts, is_named = self._parts(where, "reader"), where.vault or where.paths
         if where.at and len({part.vault.id for part in parts}) > 1 and not is_named:
@@ -39,6 +38,9 @@ class Scoping:
         warnings = []
         for vault in {part.vault.id: part.vault for part in parts}.values():
             try:
+                if not vault.id or (not (waits or where.at) and self._is_deferred(vault)):
+                    ready[vault.id] = vault, None
+                    continue
                 if sync or vault.synced_at is None:
                     vault = self._freshness.fresh(vault)
             except SourceError as error:
@@ -53,12 +55,24 @@ class Scoping:
                 )
             ready[vault.id] = self._at(vault, where.at) if where.at else (vault, None)
         parts = [
-            part if state == (part.vault, None) else part._replace(vault=state[0], commit=state[1])
+            part._replace(vault=state[0], commit=state[1]) if part.vault.id else part
             for part in parts
             if (state := ready.get(part.vault.id))
         ]
+        for index, part in enumerate(parts):
+            if part.named is not None or part.vault.synced_at is None:
+                parts[index] = self._paths.completed(part, where)
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, where, warnings=warnings, freshness_ms=spent)
+
+    def _is_deferred(self, vault: Vault) -> bool:
+        defer = self._caller.defer
+        if not (defer and vault.synced_at is None and vault.kind == "folder"):
+            return False
+        with self._freshness.reporting(vault):
+            if is_large := Folder(Path(vault.source), self._runtime.settings.home).is_large():
+                defer(vault.name)
+        return is_large
 
     def writable(self, where: Where) -> list[Part]:
         """The parts of the one vault that a replace is to change."""
@@ -76,7 +90,7 @@ class Scoping:
     def _parts(self, where: Where, need: Role) -> list[Part]:
         """In the order of their results."""
         if where.paths:
-            return self._named_parts(where)
+            return self._paths.parts(where)
         return list(map(Part, self._runtime.vaults(self._caller, words(where.vault), need)))
 
     def commit_named(self, vault: Vault, revision: str) -> Commit:
@@ -108,50 +122,3 @@ class Scoping:
                     )
                 tidy(conn, vault)
             return vaults.get(conn, vault), commit.state()
-
-    def _named_parts(self, where: Where) -> list[Part]:
-        self._caller.must("names_paths")
-        real: dict[Path, int] = {}
-        for index, path in enumerate(words(where.paths)):
-            if not os.path.isdir(path) and not os.path.isfile(path):
-                raise not_found(f"There is no folder or file {path}.", "Check the path.")
-            real.setdefault(Path(require_text("path", os.path.realpath(path))), index)
-        parts: list[Part] = []
-        # A folder comes before what it holds, and leaves that out, so that it counts once.
-        for place in sorted(real, key=lambda place: str(place) + "/" * place.is_dir()):
-            vault = self._vault_holding(place)
-            inner = "/".join(place.relative_to(vault.source).parts)
-            file = None if place.is_dir() else inner or place.name
-            for index, part in enumerate(parts):
-                if not part.file and place.is_relative_to(Path(part.vault.source, part.root)):
-                    own = "/".join(place.relative_to(part.vault.source).parts)
-                    parts[index] = part._replace(outside=(*part.outside, own))
-            root = file.rpartition("/")[0] if file else inner
-            # By the name that was given, since `.agents` may be a link.
-            is_commons = where.commons or Path(words(where.paths)[real[place]]).name == COMMONS
-            parts.append(Part(vault, root, file, real[place], is_commons and not file))
-        return parts
-
-    def _vault_holding(self, place: Path) -> Vault:
-        host, settings = socket.gethostname(), self._runtime.settings
-        with self._runtime.connection() as conn:
-            for vault in vaults.on_folders(conn, host, list(map(str, (place, *place.parents)))):
-                inner = place.relative_to(vault.source).parts
-                # From inside `uploads`, its files are documents; from above, they are not.
-                if vault.automatic and "uploads" in inner:
-                    continue
-                if not inner or Folder(Path(vault.source), settings.home).holds("/".join(inner)):
-                    return vault
-            if self._caller.is_remote:
-                cause = f"{place} is not indexed yet."
-                raise BeadGrepError("not_found", cause, details={"unindexed": True})
-            slug = "-".join(re.findall(r"[a-z0-9]+", place.name.lower()[:60])) or "folder"
-            name = f"{slug}-{hashlib.sha256(f'{host}:{place}'.encode()).hexdigest()[:10]}"
-            row = {"name": name, "kind": "folder", "source": str(place), "host": host}
-            if vaults.insert(conn, **row, automatic=True):
-                kept = "the database at BEAD_GREP_DATABASE_URL" if settings.database_url else None
-                self._runtime.progress.note(
-                    f"Indexing {place}. Its text is kept in {kept or settings.home}, until "
-                    f"`bead-vault remove {name}`."
-                )
-            return vaults.named(conn, [name])[0]

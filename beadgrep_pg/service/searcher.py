@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid
-from beadgrep_pg.events import Event
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replies import Counts, Document, Files, Hits, Ranked
@@ -31,16 +30,16 @@ class Searcher:
 
     def grep(self, query: Query) -> Hits | Counts | Files:
         def work(conn: Connection, scope: Scope) -> Hits | Counts | Files:
-            search = Search(conn, scope, query, reply.files_to_fetch(query), self._runtime.cancel)
+            search = Search(conn, scope, query, self._runtime.cancel)
             return reply.listing(search) if query.is_list else reply.hits(search)
 
-        return self._once(self._scope(query, query.sync), work)
+        return self._once(self._scope(query, query.sync, waits=query.then_ranked), work)
 
-    def stream(self, query: Query, offsets: bool, max_files: int | None) -> Generator[Event]:
-        def work(conn: Connection, scope: Scope) -> Iterable[Event]:
-            return Search(conn, scope, query, max_files, self._runtime.cancel).events(offsets)
+    def stream(self, query: Query, read: Callable[[Search], Iterable[_Item]]) -> Generator[_Item]:
+        def work(conn: Connection, scope: Scope) -> Iterable[_Item]:
+            return read(Search(conn, scope, query, self._runtime.cancel))
 
-        yield from self._in_snapshot(self._scope(query, query.sync), work)
+        yield from self._in_snapshot(self._scope(query, query.sync, waits=query.then_ranked), work)
 
     def rank(self, text: str, query: Query) -> Ranked:
         scope = self._scope(query, query.sync)
@@ -68,10 +67,12 @@ class Searcher:
     ) -> Generator[_Item]:
         """Run `work` on a standby that has caught up, else on the primary."""
         runtime, primary, started = self._runtime, self._runtime.database, False
+        timeout = runtime.settings.timeout_ms
         # The primary comes twice, since a rebuild may drop a table under the first try.
-        for database in (*runtime.standbys.in_turn(), primary, primary):
+        standbys = () if scope.reads_disk else runtime.standbys.in_turn()
+        for database in (*standbys, primary, primary):
             try:
-                with database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
+                with database.snapshot(runtime.cancel, timeout, scratch=scope.reads_disk) as conn:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
                     if seen is None:
                         continue
@@ -94,7 +95,7 @@ def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | N
     now = vaults.marks(conn, [part.vault.id for part in scope.parts])
     seen = []
     for part in scope.parts:
-        if now.get(part.vault.id) != (part.vault.key, part.vault.generation):
+        if part.vault.id and now.get(part.vault.id) != (part.vault.key, part.vault.generation):
             if exactly:
                 return None
             part = part._replace(vault=vaults.get(conn, part.vault))

@@ -18,13 +18,14 @@ from beadgrep_pg.replies import Failed, Synced
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import redact
 from beadgrep_pg.sources.stats import StatList
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import run, tables
+from beadgrep_pg.sync import marker, run, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.source import clone_path, describe_source
 from beadgrep_pg.sync.verify import differences
@@ -132,9 +133,11 @@ class Vaults:
         return self._described(self.readable(automatic))
 
     def status(self, name: str) -> replies.Status:
-        with suppress(SourceError):
-            self._freshness.fresh(*self._runtime.vaults(self._caller, [name]))
         [vault] = self._runtime.vaults(self._caller, [name])
+        if not (indexing := marker.read(self._runtime.settings.home, vault)):
+            with suppress(SourceError):
+                self._freshness.fresh(vault)
+            [vault] = self._runtime.vaults(self._caller, [name])
         files = Scope([Part(vault)], self._caller).files(f"{NOT_UTF8_COLUMNS}, f.problem")
         with self._runtime.connection() as conn:
             rows = conn.execute(
@@ -144,7 +147,12 @@ class Vaults:
             encoded: list[replies.Encoded] = [
                 {"path": file.path, "encoding": file.encoding} for file in not_utf8(conn, files)
             ]
-        return {**self._described([vault])[0], "skipped": skipped, "not_utf8": encoded}
+        return {
+            **self._described([vault])[0],
+            "indexing": indexing,
+            "skipped": skipped,
+            "not_utf8": encoded,
+        }
 
     def verify(self, name: str) -> list[replies.Difference]:
         vault, freshness = self._administered(name), self._freshness
@@ -193,6 +201,7 @@ class Vaults:
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
         StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
+        IgnoreList(self._runtime.settings.home, vault.source).path.unlink(missing_ok=True)
 
     def _described(self, listed: list[Vault]) -> list[replies.Vault]:
         if not listed:

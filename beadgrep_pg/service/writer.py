@@ -20,6 +20,7 @@ from beadgrep_pg.replace.target import Target, conflict, tree_entries
 from beadgrep_pg.replies import CampaignPlan, Edited, Planned, Replaced, VaultPlan
 from beadgrep_pg.search import advice, reply
 from beadgrep_pg.search.documents import only_file
+from beadgrep_pg.search.ignored import hidden_in
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
@@ -27,6 +28,7 @@ from beadgrep_pg.service.desk import Desk, at_desk
 from beadgrep_pg.service.rewrite import Rewrite, digest, outcome, require_plan, unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
+from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join, make_uri, parse_uri
 
@@ -152,14 +154,15 @@ def _replace(
                 first["warnings"] = warnings
             return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
     with desk.limited():
-        limit, cancel = reply.files_to_fetch(query), desk.runtime.cancel
-        found = reply.hits(Search(desk.conn, rewrite.scope, query, limit, cancel))
+        found = reply.hits(Search(desk.conn, rewrite.scope, query, desk.runtime.cancel))
         if not writing.dry_run:
             rewrite.check_budget(found["total_docs"])
         plan, plan_id, warnings = rewrite.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
+    if writing.dry_run:
+        warnings += _ignored_too(desk, rewrite.scope, plan.paths)
     if warnings := found.get("warnings", []) + warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
@@ -175,6 +178,20 @@ def _replace(
         **planned,
     }
     return {**result, **rewrite.commit(plan_id, result)}
+
+
+def _ignored_too(desk: Desk, scope: Scope, paths: list[str]) -> list[str]:
+    home, hidden = desk.runtime.settings.home, set[str]()
+    for part in (part for part in scope.parts if part.named is not None and not part.file):
+        ignores = IgnoreList(home, part.vault.source).read(part.root)
+        hidden.update(hidden_in(desk.conn, part._replace(ignores=ignores)))
+    folders = tuple(path for path in hidden if path.endswith("/"))
+    if named := [path for path in paths if path in hidden or path.startswith(folders)]:
+        return [
+            f".ignore and .rgignore do not bind a replace. They hide {len(named)} of its files "
+            f"from a search, such as {named[0]}: a glob can leave those out."
+        ]
+    return []
 
 
 def _in_vault(campaign: Rules, on_diff: OnDiff | None, desk: Desk) -> VaultPlan:

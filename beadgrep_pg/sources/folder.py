@@ -2,14 +2,19 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE, unless_pointer
 from beadgrep_pg.sources.walk import Walk
+
+_SMALL_FILES, _SMALL_BYTES = 300, 2**19
 
 
 class Folder:
@@ -28,7 +33,11 @@ class Folder:
         self.hinging: set[str] = set()
         """With `on_folder`: the paths that a change to a git index could let in or shut out."""
         self._home = home
-        self._stats = StatList(home, source)
+        self._source = source
+
+    @cached_property
+    def _stats(self) -> StatList:
+        return StatList(self._home, self._source)
 
     def state(self) -> str | None:
         stats = self._stats.check()
@@ -36,16 +45,8 @@ class Folder:
 
     def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
         commit = self.commit()
-        walk = Walk(self.root, self._home, self.on_folder)
-        try:
-            if self.only_file:
-                walk.add_file(self.only_file)
-            else:
-                for path in [""] if within is None else within:
-                    walk.visit(path)
-        except OSError as error:
-            cause = f"Cannot read {self.root}: {error.strerror}."
-            raise BeadGrepError("unavailable", cause, "Check its permissions.") from None
+        walk = self.walk([""] if within is None else within)
+        IgnoreList(self._home, self._source).save(walk.ignore_files, within)
         # One that changed during the walk gets a stamp that nothing equals.
         self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
         self.hinging = {os.path.relpath(path, self.root) for path in walk.asked}
@@ -53,6 +54,31 @@ class Folder:
         if within is None and walk.settled:
             stats = self._stats.save(walk.seen, walk.total, walk.consulted, walk.began_ns)
         return Snapshot(walk.entries, commit, stats and f"{stats} {commit}")
+
+    def walk(self, paths: Collection[str], hidden: bool = False, ignored: bool = False) -> Walk:
+        walk = Walk(self.root, self._home, self.on_folder, hidden, ignored)
+        try:
+            if self.only_file:
+                walk.add_file(self.only_file)
+            else:
+                for path in paths:
+                    walk.visit(path)
+        except OSError as error:
+            cause = f"Cannot read {self.root}: {error.strerror}."
+            raise BeadGrepError("unavailable", cause, "Check its permissions.") from None
+        return walk
+
+    def is_large(self) -> bool:
+        """Whether indexing it would keep someone waiting. It looks only as far as it must."""
+        walk = Walk(self.root, self._home)
+        if self.only_file:
+            return os.path.getsize(self.root / self.only_file) > _SMALL_BYTES
+        with suppress(OSError):
+            for _ in walk.folders(""):
+                sizes = [entry.size for entry in walk.entries.values() if not entry.problem]
+                if len(sizes) > _SMALL_FILES or sum(sizes) > _SMALL_BYTES:
+                    return True
+        return False
 
     def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
         for path in entries:

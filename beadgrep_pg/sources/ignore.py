@@ -46,6 +46,9 @@ class Rules:
     """Inside an ignored or hidden folder."""
     asked: set[str] | None = None
     """If given, it gains each path that is in or out because git does or does not track it."""
+    hidden: bool = False
+    ignored: bool = False
+    """These two let in the files that are so."""
 
     @classmethod
     def above(cls, root: Path, asked: set[str] | None = None) -> "Rules":
@@ -73,7 +76,7 @@ class Rules:
 
     def admits_file(self, path: str, name: str) -> bool:
         if name == ".git":
-            return False
+            return self.hidden
         # Looking up a tracked file is much cheaper than matching it, once the index is read.
         is_read = self.asked is None and self.tracked and "modes" in vars(self.tracked)
         if is_read and self._mode(path):
@@ -82,7 +85,9 @@ class Rules:
 
     def for_subfolder(self, path: str, name: str) -> "Rules | None":
         """The rules that a subfolder inherits, or None if nothing in it belongs."""
-        if name == ".git" or (os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"):
+        if (name == ".git" and not self.hidden) or (
+            os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"
+        ):
             return None
         if not self._hides(f"{path}/", name):
             return self
@@ -94,8 +99,9 @@ class Rules:
         return self.tracked.modes.get(path) if self.tracked else None
 
     def _hides(self, path: str, name: str) -> bool:
-        hidden = name[0] == "." and name != ".agents"
-        return self.tracked_only or hidden or (bool(self.specs) and self._ignores(path))
+        if self.tracked_only or (name[0] == "." and name != ".agents" and not self.hidden):
+            return True
+        return bool(self.specs) and not self.ignored and self._ignores(path)
 
     def _ignores(self, path: str) -> bool:
         for length, spec in self.specs:
@@ -105,7 +111,7 @@ class Rules:
 
     def _in_repository(self, repository: Repository) -> "Rules":
         tracked = _Tracked(repository, self.consulted)
-        rules = Rules(self.consulted, tracked=tracked, asked=self.asked)
+        rules = replace(self, specs=(), tracked=tracked, tracked_only=False)
         own = excludes_file(repository, self.consulted)
         for file in (own, repository.common_dir / "info" / "exclude"):
             if file != Path(os.devnull):

@@ -9,7 +9,7 @@ from pathlib import Path
 # A file system's clock ticks coarsely, so a second write can leave the same stats as the first.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
-_RULES = 2  # Raise it when other files come to decide a snapshot, and every list is made again.
+_RULES = 3  # Raise it when other files come to decide a snapshot, and every list is made again.
 
 
 def stamp(stat: os.stat_result) -> str:
@@ -33,6 +33,18 @@ def fold(stat: os.stat_result) -> int:
     return hash((stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino))
 
 
+def write_whole(path: Path, data: bytes) -> bool:
+    """Whether it could be written."""
+    scratch = path.with_suffix(f".{os.getpid()}.{time.monotonic_ns()}")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        scratch.write_bytes(data)
+        scratch.replace(path)
+    except OSError:
+        return False
+    return True
+
+
 class StatList:
     """The paths that decided a folder's last snapshot, kept on disk between commands.
 
@@ -54,14 +66,8 @@ class StatList:
         stats = list(map(_stat, optional))
         if not all(is_settled(stat, began_ns) for stat in stats if stat):
             return None
-        scratch = self.path.with_suffix(f".{os.getpid()}.{time.monotonic_ns()}")
-        try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            scratch.write_bytes(listed)
-            scratch.replace(self.path)
-        except OSError:
-            return None  # The list only saves time: without it, each search walks the folder.
-        return _state(listed, total, stats)
+        # The list only saves time: without it, each search walks the folder.
+        return _state(listed, total, stats) if write_whole(self.path, listed) else None
 
     def check(self) -> str | None:
         try:

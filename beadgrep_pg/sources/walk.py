@@ -3,9 +3,11 @@
 import os
 import stat as modes
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from beadgrep_pg.sources.dotignore import NAMES
 from beadgrep_pg.sources.ignore import Rules
 from beadgrep_pg.sources.snapshot import Entry, named
 from beadgrep_pg.sources.stats import fold, is_settled, stamp
@@ -18,8 +20,15 @@ class Walk:
     """One pass over `root`. Paths passed in and kept are relative to it."""
 
     def __init__(
-        self, root: Path, home: Path, on_folder: Callable[[str], None] | None = None
+        self,
+        root: Path,
+        home: Path,
+        on_folder: Callable[[str], None] | None = None,
+        hidden: bool = False,
+        ignored: bool = False,
     ) -> None:
+        """`hidden` and `ignored` bring in the files that a vault leaves out for being so."""
+        self.ignore_files: list[str] = []
         self._on_folder = on_folder
         self.entries: dict[str, Entry] = {}
         self.seen: list[str] = []
@@ -29,7 +38,9 @@ class Walk:
         self.began_ns = time.time_ns()
         self._root = str(root).rstrip("/") + "/"
         self._home = os.path.realpath(home)
-        self._above = Rules.above(root, self.asked if on_folder else None)
+        self._above = replace(
+            Rules.above(root, self.asked if on_folder else None), hidden=hidden, ignored=ignored
+        )
         self._inside: dict[str, Rules | None] = {}
         self.consulted = self._above.consulted
 
@@ -43,15 +54,22 @@ class Walk:
 
     def visit(self, path: str = "") -> None:
         """Add the file or folder at `path`, if it exists and belongs."""
-        if rules := self._inherited(path):
-            pending = [(path, rules)]
-            while pending:
-                pending += self._list(*pending.pop())
+        if list(self.folders(path)):
             return
         folder, _, name = path.rpartition("/")
         rules = self.rules_inside(folder)
+        if rules and name in NAMES and os.path.lexists(self._root + path):
+            self.ignore_files.append(path)
         if rules and rules.admits_file(self._root + path, name):
             self.add_file(path)
+
+    def folders(self, path: str) -> Iterator[str]:
+        """Add the folder at `path`, if it belongs, and yield each folder as it has been listed."""
+        pending = [(path, rules)] if (rules := self._inherited(path)) else []
+        while pending:
+            folder, rules = pending.pop()
+            pending += self._list(folder, rules)
+            yield folder
 
     def add_file(self, path: str) -> None:
         try:
@@ -114,6 +132,7 @@ class Walk:
         rules = rules.inside(place, has_git=".git" in children, has_ignore=".gitignore" in children)
         lead = f"{folder}/" if folder else ""
         subfolders = []
+        self.ignore_files += [lead + name for name in NAMES if name in children]
         for name, child in children.items():
             if not child.is_dir(follow_symlinks=False):
                 if rules.admits_file(child.path, name):

@@ -106,18 +106,28 @@ class Database:
             yield conn
 
     @contextmanager
-    def snapshot(self, cancel: Cancellation, timeout_ms: int) -> Iterator[Connection]:
-        """A read-only transaction that sees one moment, under the search timeout."""
+    def snapshot(
+        self, cancel: Cancellation, timeout_ms: int, *, scratch: bool = False
+    ) -> Iterator[Connection]:
+        """A transaction that sees one moment, under the search timeout, and is rolled back.
+
+        It is read-only, unless it needs `scratch` tables.
+        """
         with self.connection() as conn, cancel.covering(conn):
             conn.execute(
-                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+                f"BEGIN ISOLATION LEVEL REPEATABLE READ READ {'WRITE' if scratch else 'ONLY'};"
                 f"SET LOCAL statement_timeout = {timeout_ms}"
             )
             yield conn
 
+    def rest(self, keep: int = 1) -> None:
+        """Close the idle connections that a burst has left."""
+        with suppress(IndexError):
+            while len(self._idle) > keep:
+                self._idle.pop(0).close()
+
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        self.rest(0)
         if self._pool:
             self._pool.close()
         self._pool = None
@@ -172,8 +182,9 @@ class Database:
         while True:
             try:
                 conn = self._pool.getconn() if self._pool else self._idle.pop()
-            except IndexError:
-                return self._connect()
+            except IndexError:  # The database may have been made anew, or upgraded, since the last.
+                self._prepare()
+                continue
             if _is_alive(conn):
                 return conn
             conn.close()

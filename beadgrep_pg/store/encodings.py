@@ -17,9 +17,13 @@ class NotUtf8(NamedTuple):
 
 
 def not_utf8(
-    conn: Connection, files: str, wanted: str = "true", limit: int | None = None
+    conn: Connection,
+    files: str,
+    wanted: str = "true",
+    limit: int | None = None,
+    blobs: str = "blobs",
 ) -> list[NotUtf8]:
     """Those of the query `files`, with a rank and `NOT_UTF8_COLUMNS`, that meet `wanted`."""
     statement = queries("encodings")["not_utf8"]
-    statement = statement.format(files=files, wanted=wanted, limit=limit or "ALL")
+    statement = statement.format(files=files, wanted=wanted, limit=limit or "ALL", blobs=blobs)
     return list(map(NotUtf8._make, conn.execute(statement, prepare=False).fetchall()))

@@ -57,6 +57,12 @@ def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault
     return _select(conn, "NOT automatic AND id = ANY(%s::int[]) ORDER BY name", list(ids))
 
 
+def unregistered(source: str) -> Vault:
+    """Stands for a file that is searched and never stored. Its id is 0, and it has no name."""
+    blank: dict[str, Any] = dict.fromkeys(Vault._fields)
+    return Vault(**blank)._replace(id=0, name="", kind="folder", source=source, automatic=True)
+
+
 def automatic(conn: Connection) -> list[Vault]:
     return _select(conn, "automatic ORDER BY name")
 

@@ -52,6 +52,10 @@ class Blob(NamedTuple):
     """Every line ends in LF."""
 
 
+BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", *["text"] * 3)
+"""Of a vault's id and then a `Blob`, less its text."""
+
+
 def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
     """None for a binary file. `outlined` adds the title and the outline."""
     decoded = decode(data)

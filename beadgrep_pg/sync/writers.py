@@ -15,11 +15,10 @@ from beadgrep_pg.store.bulk import copy_encoded, copy_rows
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import passages, rows, tables
-from beadgrep_pg.sync.blobs import Blob, outlined
+from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, outlined
 
 _COPY_BYTES = 16 * 2**20
 _BLOBS = f"blobs (vault, {', '.join(Blob._fields[:-1])})"
-_BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", *["text"] * 3)
 
 
 class _Lane:
@@ -98,7 +97,7 @@ class Writer:
 
         def write() -> None:
             if described:
-                copy_rows(conn, _BLOBS, _BLOB_TYPES, described)
+                copy_rows(conn, _BLOBS, BLOB_TYPES, described)
                 copy_encoded(conn, vault.layout.blocks, blocks, frozen=self.is_afresh)
             passages.store(conn, vault, ranked)
 

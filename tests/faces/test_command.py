@@ -127,9 +127,9 @@ def test_a_preview_prints_the_command_that_applies_it(here, bead_grep, bead_vaul
     "args",
     [
         ["(a", "."],
-        ["", "."],
+        ["", "-r", "x", "."],
         ["a", "missing"],
-        ["a"],
+        ["--notes", "a"],
         [],
         ["--vault", "none", "a"],
         ["--write", "a", "."],

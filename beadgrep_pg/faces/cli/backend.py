@@ -1,12 +1,13 @@
-"""Who answers the command: a server, or a service in this process."""
+"""Who answers the command: a server, or a service in this process or in its daemon."""
 
 from collections.abc import Callable, Generator
 from typing import Protocol
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.events import Event
+from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces import rendezvous
 from beadgrep_pg.faces.cli.invocation import Invocation
+from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Counts, Files, Hits, Replaced
@@ -20,6 +21,10 @@ class Backend(Protocol):
         self, query: Query, /, *, offsets: bool, max_files: int | None
     ) -> Generator[Event]: ...
 
+    def batches(
+        self, query: Query, /, *, separator: str | None, max_files: int | None
+    ) -> Generator[Event | Batch]: ...
+
     @property
     def replace(self) -> Callable[..., Replaced]:
         """As `Service.replace`."""
@@ -27,6 +32,10 @@ class Backend(Protocol):
 
 def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -> int:
     """A replace, and a first sync, run here rather than nearby, so that their progress shows."""
+    if asked.url or asked.flags.replace is not None:
+        here().require_own_process()
+    if warm := here().service:
+        return run(warm, asked)
     settings = Settings()
     nearby = not asked.url and asked.flags.replace is None and rendezvous.connect(settings)
     if asked.url or nearby:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.cli.session import MustRunLocally, here
 from beadgrep_pg.faces.output.style import CONTROL, harmless
 
 HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -23,7 +24,7 @@ def harmless_json(line: str) -> str:
 
 
 def is_terminal() -> bool:
-    return sys.stdout.isatty()
+    return here().out.isatty()
 
 
 def arguments() -> list[str]:
@@ -33,35 +34,36 @@ def arguments() -> list[str]:
 
 def echo(text: str) -> None:
     """Print one line of results."""
-    sys.stdout.write((harmless(text) if sys.stdout.isatty() else text) + "\n")
+    here().out.write((harmless(text) if here().out.isatty() else text) + "\n")
 
 
 def note(text: str) -> None:
     """Print one line on stderr, after the results so far."""
-    sys.stdout.flush()
-    print(harmless(text), file=sys.stderr, flush=True)
+    here().out.flush()
+    print(harmless(text), file=here().err, flush=True)
 
 
 def write(pieces: Iterable[str]) -> None:
     """Print text that is already safe to show."""
     batch: list[str] = []
-    size = 1 if sys.stdout.isatty() else _BATCH
+    out = here().out
+    size = 1 if out.isatty() else _BATCH
     try:
         for piece in pieces:
             batch.append(piece)
-            if len(batch) >= size or len(piece) > 2**16:
+            if len(batch) >= size or len(piece) > 2**14:
                 text, batch = "".join(batch), []
-                sys.stdout.write(text)
+                out.write(text)
     finally:
-        sys.stdout.write("".join(batch))
+        out.write("".join(batch))
 
 
 def write_json_lines(lines: Iterable[str]) -> None:
-    write(map(harmless_json, lines) if sys.stdout.isatty() else lines)
+    write(map(harmless_json, lines) if here().out.isatty() else lines)
 
 
 def print_json(value: Any) -> None:
-    indent = 2 if sys.stdout.isatty() else None
+    indent = 2 if here().out.isatty() else None
     text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     write_json_lines(line + "\n" for line in text.split("\n"))
 
@@ -79,8 +81,8 @@ def print_rows(rows: Iterable[Mapping[str, object]], keys: Sequence[str], **head
 def wants_colour(choice: str = "auto") -> bool:
     if choice != "auto":
         return choice == "always"
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not plain
+    plain = here().env.get("NO_COLOR") or here().env.get("TERM") == "dumb"
+    return here().out.isatty() and not plain
 
 
 def run(command: click.Command, arguments: Sequence[str]) -> int:
@@ -90,9 +92,12 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
         with command.make_context(name, list(arguments)) as context:
             context.meta["arguments"] = arguments
             code = command.invoke(context)
-        sys.stdout.flush()
+        here().out.flush()
         return code if isinstance(code, int) else 0
+    except MustRunLocally:
+        raise
     except click.exceptions.Exit as stop:
+        here().require_own_process()  # Click has printed its help to this process's output.
         return stop.exit_code
     except BrokenPipeError:
         return 0
@@ -109,14 +114,22 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
     except Exception as error:
-        if os.environ.get("BEAD_GREP_DEBUG"):
+        if here().env.get("BEAD_GREP_DEBUG"):
             raise
         problem = f"Unexpected {error!r}. Set BEAD_GREP_DEBUG=1 for a traceback, and report it."
     with suppress(OSError):
-        sys.stdout.flush()
+        here().out.flush()
     with suppress(OSError):
-        print(f"{name}: {harmless(problem)}", file=sys.stderr)
+        print(f"{name}: {harmless(problem)}", file=here().err)
     return 2
+
+
+def complete(command: click.Command, asked: str) -> int:
+    """Print a shell's completion script, or answer that script."""
+    from click.shell_completion import shell_complete
+
+    name = str(command.name)
+    return shell_complete(command, {}, name, f"_{name}_COMPLETE".replace("-", "_").upper(), asked)
 
 
 def launch(command: click.Command) -> NoReturn:
@@ -125,6 +138,9 @@ def launch(command: click.Command) -> NoReturn:
     gc.set_threshold(100_000)
     sys.stdout = _utf8(sys.stdout, "surrogateescape")
     sys.stderr = _utf8(sys.stderr, "backslashreplace")
+    variable = f"_{command.name}_COMPLETE".replace("-", "_").upper()
+    if asked := os.environ.get(variable):
+        sys.exit(complete(command, asked))
     code = run(command, sys.argv[1:])
     try:
         sys.stdout.flush()

@@ -33,7 +33,7 @@ def command(as_json: bool, context: int | None) -> int:
     printer = text.TextPrinter()
     for events in reader.files():
         around = reader.around if context is None else (context, context)
-        view = View(style, itemgetter("local_path"), around, any(around))
+        view = View(style, itemgetter("local_path"), around, any(around), heading=style.terminal)
         if as_json:
             console.write_json_lines(streams.jsonl(events, view))
         else:

@@ -5,37 +5,66 @@ from typing import Any
 import click
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli import console, foreign
 from beadgrep_pg.faces.cli.backend import with_backend
 from beadgrep_pg.faces.cli.flags import Flags, parameters
 from beadgrep_pg.faces.cli.invocation import lowered
 from beadgrep_pg.faces.cli.replace import run_replace
 from beadgrep_pg.faces.cli.search import run_search
+from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.options import types
+from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 
 _SMART = "Ignore case unless the pattern has a capital (the default)."
 _URL = "Ask this server, with BEAD_GREP_TOKEN."
+_UNRESTRICTED = "Once, --no-ignore; twice, --hidden too."
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if said := foreign.refusal(error.option_name):
+                raise click.ClickException(said) from None
+            raise
 
 
 @click.command(
-    "bead-grep", params=[*parameters(Query, Flags, Writing)], context_settings=console.HELP
+    "bead-grep",
+    _Command,
+    params=[*parameters(Query, Flags, Writing)],
+    context_settings=console.HELP,
 )
-@click.argument("operands", nargs=-1, metavar="PATTERN [PATH]...")
+@click.argument("operands", nargs=-1, type=click.Path(readable=False), metavar="PATTERN [PATH]...")
 @click.option("-S", "--smart-case", "case", flag_value="smart", help=_SMART)
 @click.option("-i", "--ignore-case", "case", flag_value="ignore", help="Ignore case.")
 @click.option("-s", "--case-sensitive", "case", flag_value="exact", help="Match case exactly.")
+@click.option("-u", "--unrestricted", count=True, help=_UNRESTRICTED)
 @click.option("--url", envvar="BEAD_GREP_URL", metavar="URL", help=_URL)
-@click.version_option(package_name="bead-grep")
+@click.version_option(None, "-V", "--version", package_name="bead-grep")
 def command(**parsed: Any) -> int:
     """Search documents exactly, or replace in them.
 
-    PATH is a folder or a file, indexed on first use. With no PATH and no --vault, the nearest
-    .agents commons is searched. Exit codes: 0 hits, 1 none, 2 error.
+    PATH is a folder or a file, indexed on first use, or - for standard input. With no PATH and no
+    --vault, the nearest .agents commons is searched, or else the working folder. Exit codes: 0
+    hits, 1 none, 2 error.
     """
+    given = {name: value for name, value in parsed.items() if value not in (None, ())}
     try:
-        asked = lowered(parsed)
-        return with_backend(asked, run_search if asked.flags.replace is None else run_replace)
+        flags = Flags(**taken_by(Flags, given))
+        if flags.generate:
+            here().require_own_process()
+            return console.complete(command, f"{flags.generate.partition('-')[2]}_source")
+        if flags.type_list:
+            for name, globs in sorted(types.table(given.get("type_add", ())).items()):
+                console.echo(f"{name}: {', '.join(sorted(globs))}")
+            return 0
+        asked = lowered(given, flags)
+        code = with_backend(asked, run_search if flags.replace is None else run_replace)
+        return 2 if asked.has_missing and not (flags.quiet and code == 0) else code
     except BeadGrepError as error:
         if parsed["format"] == "api":
             console.print_json(error.body())

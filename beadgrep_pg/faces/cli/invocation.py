@@ -4,19 +4,23 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from beadgrep_pg.beads.commons import find_commons
-from beadgrep_pg.errors import invalid, not_found
-from beadgrep_pg.faces.cli import console
+import click
+
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.faces.cli import console, operands
 from beadgrep_pg.faces.cli.flags import Flags
-from beadgrep_pg.faces.output.style import Style
+from beadgrep_pg.faces.cli.operands import Place
+from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.options.declare import declared, taken_by
 from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
 from beadgrep_pg.options.writing import Writing
+
+_LISTS = ("files", "files_without_match", "files_with_matches", "count_matches", "count_only")
 
 
 @dataclass(frozen=True)
@@ -24,69 +28,96 @@ class Invocation:
     query: Query
     writing: Writing
     flags: Flags
-    paths: Sequence[str]
-    """`query.paths`, as they were typed."""
+    places: Sequence[Place]
+    """One for each of `query.paths`."""
     url: str | None
+    has_missing: bool
+    """Under --no-messages, a path was passed over."""
 
     @cached_property
-    def style(self) -> Style:
-        return Style(console.wants_colour(self.flags.color), console.is_terminal(), self.flags.null)
+    def view(self) -> View:
+        query, flags, is_terminal = self.query, self.flags, console.is_terminal()
+        lone = self.places[0] if len(self.places) == 1 else Place("", "", True)
+        is_vimgrep = flags.output == "vimgrep"
+        is_obvious = (lone.is_copy and not is_vimgrep) or (query.is_count and not lone.is_folder)
+        return View(
+            Style(console.wants_colour(flags.color), is_terminal, flags.null),
+            self._path_of,
+            query.around,
+            separate=any(query.around) and not query.context_only_in_beads,
+            paths=not is_obvious if flags.with_filename is None else flags.with_filename,
+            heading=not is_vimgrep and (is_terminal if flags.heading is None else flags.heading),
+            numbers=flags.line_number is not False,
+            columns=flags.column or is_vimgrep,
+            each_match=is_vimgrep,
+            only=flags.only_matching,
+            trim=flags.trim,
+            max_columns=flags.max_columns,
+            preview=flags.max_columns_preview,
+        )
 
-    @cached_property
-    def folders(self) -> set[str]:
-        return set(filter(os.path.isdir, self.paths))
-
-    @cached_property
-    def _here(self) -> str:
-        return os.path.join(os.getcwd(), "")
-
-    def path_of(self, file: Mapping[str, Any]) -> str:
+    def _path_of(self, file: Mapping[str, Any]) -> str:
         """A path that opens from the working folder; for a file on another machine, its URI."""
         if (named := file.get("named")) is not None:
-            typed: str = self.paths[named]
-            return os.path.join(typed, file["path"]) if typed in self.folders else typed
+            place: Place = self.places[named]
+            return os.path.join(place.typed, file["path"]) if place.is_folder else place.typed
         on_disk: str | None = file.get("local_path")
-        return on_disk.removeprefix(self._here) if on_disk else file["uri"]
+        return on_disk.removeprefix(os.path.join(here().cwd, "")) if on_disk else file["uri"]
 
 
-def lowered(parsed: Mapping[str, Any]) -> Invocation:
-    given = {name: value for name, value in parsed.items() if value not in (None, ())}
-    flags, operands = Flags(**taken_by(Flags, given)), list(given.get("operands", ()))
-    if not flags.patterns and not operands:
-        raise invalid("There is no pattern.", "See `bead-grep --help`.")
-    patterns, options = flags.patterns or [operands.pop(0)], taken_by(Query, given)
+def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
+    """`given` has the flags that were given, by their options' names."""
+    options, words = taken_by(Query, given), list(given.get("operands", ()))
+    is_regex = not (flags.fixed_strings or given.get("whole_url"))
+    patterns, is_regex = (
+        ([], False) if "files" in given else operands.patterns(flags, words, is_regex)
+    )
     for each in (*declared(Query), *declared(Writing)):
         if each.name in ("at", "bead", "plan_id") and given.get(each.name) == "":
             raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")  # An unset variable?
-        if each.choices and each.name in options:
+        if each.choices and isinstance(options.get(each.name), tuple):
             options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
     writing = Writing(dry_run=not flags.write, **taken_by(Writing, given))
     for each in (*declared(Writing), *declared(Flags)) if flags.replace is None else ():
-        if each.name in ("write", *writing.chosen()) and given.get(each.name) and not each.bounds:
+        is_for_writing = each.name == "write" or hasattr(writing, each.name)
+        if is_for_writing and given.get(each.name) and not each.bounds:
             raise invalid(f"{each.flags[0]} needs a replacement.", "Give one with -r.")
-    in_commons = not (operands or "vault" in given or "url" in given)
-    paths = [os.path.relpath(find_commons(Path.cwd()))] if in_commons else operands
-    _check_paths(paths, given.get("url"))
-    kinds = [kind for kind in KINDS if given.get(kind)]
-    options |= {
-        "regex": not (flags.fixed_strings or given.get("whole_url")),
-        "case_sensitive": given.get("case") == "exact",
-        "smart_case": given.get("case", "smart") == "smart",
-        "paths": [os.path.join(os.getcwd(), path) for path in paths],
-        "commons": in_commons,
-        "kind": kinds or (KINDS if flags.in_beads and not in_commons else ()),
-    }
-    query = Query(patterns, **_paged(options, flags))
-    return Invocation(query, writing, flags, paths, given.get("url"))
-
-
-def _check_paths(paths: Sequence[str], url: str | None) -> None:
-    if url and paths:
+    if "url" in given and words:
         remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
         raise invalid("A server cannot search this machine's paths.", remedy)
-    for path in paths:
-        if not os.path.exists(path):
-            raise not_found(f"There is no folder or file {path!r}.", "Check the path.")
+    kinds = [kind for kind in KINDS if given.get(kind)]
+    places, in_commons = _places(words, flags), False
+    if not (words or "vault" in given or "url" in given):
+        place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
+        places = [place]
+    if (unrestricted := given.get("unrestricted", 0)) > 2:
+        raise invalid("-uuu asks for binary files, which are never searched.", "Use -uu --all.")
+    options |= {
+        "regex": is_regex,
+        "case_sensitive": given.get("case") == "exact",
+        "smart_case": given.get("case", "smart") == "smart",
+        "paths": [place.path for place in places],
+        "commons": in_commons,
+        "kind": kinds or (KINDS if flags.in_beads and not in_commons else ()),
+        "no_ignore": "no_ignore" in given or unrestricted > 0,
+        "hidden": "hidden" in given or unrestricted > 1,
+        "from_disk": any(place.is_copy for place in places),
+    }
+    query = Query(patterns, **_paged(options, flags))
+    return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
+
+
+def _places(words: Sequence[str], flags: Flags) -> list[Place]:
+    places = []
+    for word in words:
+        try:
+            places.append(operands.place(word))
+        except BeadGrepError as error:
+            if not (flags.no_messages and error.code == "not_found"):
+                raise
+    if words and not places:
+        raise click.exceptions.Exit(2)
+    return places
 
 
 def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
@@ -94,10 +125,13 @@ def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
     is_text, limit = flags.output == "text", flags.max_files or 20
     options["limit"] = limit if flags.output == "api" else min(limit, MAX_LIMIT)
     asked = options.keys() & {"context", "before", "after"}
-    if flags.output == "vimgrep" or flags.replace is not None or (is_text and flags.only_matching):
+    if flags.format == "vimgrep" or flags.replace is not None or (is_text and flags.only_matching):
         options = {name: value for name, value in options.items() if name not in asked}
-    elif not asked and flags.output != "api":
+    elif not asked and flags.output not in ("api", "vimgrep"):
         options |= {"context": 2, "context_only_in_beads": is_text and not console.is_terminal()}
-    if flags.quiet and flags.replace is None and "count_only" not in options:
+    counts_matches = "count_matches" in options or (flags.only_matching and is_text)
+    if counts_matches and options.pop("count_only", False):
+        options["count_matches"] = True
+    if flags.quiet and flags.replace is None and not options.keys() & _LISTS:
         options["files_with_matches"] = True
     return options

@@ -1,10 +1,10 @@
 """Progress on stderr: a bar on a terminal, a line for each slow stage elsewhere."""
 
-import sys
 import threading
 from typing import TYPE_CHECKING
 
 from beadgrep_pg.faces.cli.console import note
+from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output.style import harmless
 from beadgrep_pg.progress import Progress
 
@@ -22,12 +22,13 @@ class ConsoleProgress(Progress):
         self._timer: threading.Timer | None = None
         self._bar: rich.progress.Progress | None = None
         self._done = 0
+        self._err = here().err
 
     def start(self, label: str, total: int | None = None) -> None:
         self.finish()
         with self._lock:
             self._done = 0
-            delay = _BAR_AFTER if sys.stderr.isatty() else _LINE_AFTER
+            delay = _BAR_AFTER if self._err.isatty() else _LINE_AFTER
             self._timer = threading.Timer(delay, self._show, (harmless(label), total))
             self._timer.daemon = True
             self._timer.start()
@@ -57,8 +58,8 @@ class ConsoleProgress(Progress):
         with self._lock:
             if threading.current_thread() is not self._timer:
                 return
-            if not sys.stderr.isatty():
-                print(f"{label}…", file=sys.stderr)
+            if not self._err.isatty():
+                print(f"{label}…", file=self._err, flush=True)
                 return
             from rich import console, progress
 
@@ -67,7 +68,7 @@ class ConsoleProgress(Progress):
                 progress.BarColumn(),
                 *([progress.MofNCompleteColumn()] if total else []),
                 progress.TimeElapsedColumn(),
-                console=console.Console(stderr=True),
+                console=console.Console(file=self._err),
                 transient=True,
                 redirect_stdout=False,
                 redirect_stderr=False,

@@ -19,7 +19,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
 
     def show(entry: Diff) -> None:
         if not flags.quiet and next(shown) < (flags.max_files or sys.maxsize):
-            console.write(text.diff(entry, asked.style))
+            console.write(text.diff(entry, asked.view.style))
 
     on_diff, writing = None if as_json else show, asked.writing.chosen()
     reply = backend.replace(asked.query, str(flags.replace), on_diff=on_diff, **writing)

@@ -1,18 +1,20 @@
 """Printing the command's search."""
 
-import sys
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 
-from beadgrep_pg.events import End, Event
+from beadgrep_pg.events import Batch, End, Event
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.backend import Backend
 from beadgrep_pg.faces.cli.invocation import Invocation
+from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output import streams, text
 from beadgrep_pg.faces.output.printers import PRINTERS
 from beadgrep_pg.faces.output.style import Style, View, counted
 from beadgrep_pg.replies import Hits, Ranked
+
+_UNREAD = re.compile(r"Not searched|\d+ more files were not searched")
 
 
 def run_search(backend: Backend, asked: Invocation) -> int:
@@ -24,19 +26,20 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         return 0 if reply.get("total_docs") or reply.get("n_files") else 1
     name, ends = _printer_name(asked), list[End]()
     printer, limit = PRINTERS[name], 1 if flags.quiet else flags.max_files
-    if name == "match-counts":
-        query = replace(query, count_only=False)
-    separate = any(query.around) and not query.context_only_in_beads
-    one_file = len(asked.paths) == 1 and not asked.folders
-    view = View(asked.style, asked.path_of, query.around, separate, one_file, flags.only_matching)
+    view = asked.view
 
-    def watched(events: Iterable[Event]) -> Iterator[Event]:
+    def watched(events: Iterable[Event | Batch]) -> Iterator[Event | Batch]:
         for event in events:
             if event["type"] == "end":
                 ends.append(event)
             yield event
 
-    with closing(backend.stream(query, offsets=printer.offsets, max_files=limit)) as events:
+    events: Generator[Event | Batch]
+    if printer.takes_batches and (query.is_list or view.is_plain):
+        events = backend.batches(query, separator=":" if view.numbers else None, max_files=limit)
+    else:
+        events = backend.stream(query, offsets=printer.offsets, max_files=limit)
+    with closing(events):
         write = console.write_json_lines if printer.is_json else console.write
         write(printer.lines(watched(events), view))
     [end] = ends
@@ -45,20 +48,22 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if limit and end["total_docs"] > limit and not flags.quiet:
         files, lines = end["total_docs"], end["total_matches"]
         console.note(f"Showing {limit} of {files} files, which hold {lines} matching lines.")
+    if "text_files_left_out" in end and not flags.quiet:
+        more = counted(end["text_files_left_out"], "text file")
+        console.note(f"hint: Hits in {more} were left out: add --all.")
+    if flags.no_messages:
+        end["warnings"] = [text for text in end.get("warnings", ()) if not _UNREAD.match(text)]
     print_remarks(end)
     return 0 if end["total_docs"] else 1
 
 
 def _printer_name(asked: Invocation) -> str:
     query, flags = asked.query, asked.flags
-    is_only = flags.only_matching and flags.output == "text"
     fitting = {
         "nothing": flags.quiet,
         "jsonl-counts": query.is_list and flags.output == "jsonl",
-        "paths": query.files_with_matches,
-        "match-counts": query.count_only and is_only,  # As in ripgrep.
-        "counts": query.count_only,
-        "matches": is_only,
+        "counts": query.is_count,
+        "paths": query.is_list,
     }
     return next((name for name, fits in fitting.items() if fits), flags.output)
 
@@ -66,10 +71,10 @@ def _printer_name(asked: Invocation) -> str:
 def _print_ranked(found: Ranked, printer: str, view: View) -> None:
     if printer == "jsonl":
         console.write_json_lines(streams.ranked(found))
-    elif printer == "text":
+    elif printer == "text" and not view.only:
         console.write(text.ranked(found, view))
     else:  # The other formats have no way to label a result.
-        sys.stderr.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
+        here().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
 
 
 def print_remarks(reply: End | Hits) -> None:

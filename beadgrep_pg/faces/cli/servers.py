@@ -8,6 +8,7 @@ import click
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.faces.daemon.control import stop_all
 from beadgrep_pg.settings import Settings
 
 
@@ -99,9 +100,11 @@ def migrate() -> None:
 
 @db.command()
 def stop() -> None:
-    """Stop the private server. The next command starts it again."""
+    """Stop the daemon and the private server. The next command starts them again."""
     from beadgrep_pg.store.private import PrivateServer
 
+    if stop_all():
+        console.echo("Stopped the daemon.")
     stopped = PrivateServer(Settings().home).stop()
     console.echo("Stopped the private server." if stopped else "The private server is not running.")
 

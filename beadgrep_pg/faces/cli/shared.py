@@ -1,11 +1,11 @@
 """What the commands have in common."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from beadgrep_pg.faces.cli.progress import ConsoleProgress
+from beadgrep_pg.settings import seconds
 
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
@@ -28,7 +28,6 @@ class Duration(click.ParamType[float]):
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        found = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)([smhdw]?)", str(value))
-        if not found or not float(found[1]):
+        if not (lasting := seconds(str(value))):
             self.fail(f"{value!r} is no duration: write it as 90s, 15m, 12h or 30d.", param, ctx)
-        return float(found[1]) * {"m": 60, "h": 3600, "d": 86400, "w": 604800}.get(found[2], 1)
+        return lasting

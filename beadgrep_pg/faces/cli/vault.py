@@ -109,8 +109,17 @@ def status(name: str, as_json: bool) -> None:
     if as_json:
         return console.print_json(found)
     for key, value in found.items():
-        if value is not None and key not in ("skipped", "not_utf8", "collections", "role"):
+        if value is not None and key not in (
+            "indexing",
+            "skipped",
+            "not_utf8",
+            "collections",
+            "role",
+        ):
             console.echo(f"{key.replace('_', ' ') + ':':<15} {value}")
+    if progress := found["indexing"]:
+        steps = f", {progress['done']:,} of {progress['total']:,}" if progress["total"] else ""
+        console.echo(f"{'indexing:':<15} {progress['stage']}{steps}")
     for file in found["skipped"]:
         console.echo(f"  {file['path']}: {file['reason']}")
     for other in found["not_utf8"]:

@@ -12,6 +12,7 @@ from uvicorn.supervisors import Multiprocess
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces import rendezvous
+from beadgrep_pg.faces.daemon.wire import attach
 from beadgrep_pg.faces.http import logs
 from beadgrep_pg.settings import Settings
 
@@ -42,8 +43,8 @@ def listening(
             path.unlink(missing_ok=True)
             private = stack.enter_context(socket.socket(socket.AF_UNIX))
             # Without it, the commands only take longer.
-            with suppress(OSError), rendezvous.short_name(path) as name:
-                private.bind(name)
+            with suppress(OSError):
+                attach(private, "bind", str(path))
                 private.listen()
                 sockets.append(private)
                 stack.callback(path.unlink, missing_ok=True)

@@ -63,9 +63,23 @@ class View(NamedTuple):
     around: Around = (0, 0)
     separate: bool = False
     """`--` stands between runs of lines."""
-    one_file: bool = False
+    paths: bool = True
+    heading: bool = False
+    numbers: bool = True
+    columns: bool = False
+    each_match: bool = False
+    """A line is printed once for each of its matches."""
     only: bool = False
     """Only the matched text is printed."""
+    trim: bool = False
+    max_columns: int = 0
+    preview: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a line is printed just as it is, with no need to know where its matches are."""
+        dressed = self.style.colour or self.style.terminal or self.columns or self.only
+        return not (dressed or self.separate or self.trim or self.max_columns)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,15 +1,18 @@
 """Hits as text: ripgrep's layouts, and citations for those in a bead."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 
-from beadgrep_pg.events import Around, Event, File, Line, by_file, with_context
+from beadgrep_pg.events import Around, Batch, Event, File, Line, runs, with_context
 from beadgrep_pg.faces.output import records
-from beadgrep_pg.faces.output.streams import byte_spans
+from beadgrep_pg.faces.output.lines import printed
 from beadgrep_pg.faces.output.style import Style, View, harmless
 from beadgrep_pg.replies import Diff, Ranked
 
+Events = Iterable[Event | Batch]
 
-def hits(events: Iterable[Event], view: View) -> Iterator[str]:
+
+def hits(events: Events, view: View) -> Iterator[str]:
     return TextPrinter().text(events, view)
 
 
@@ -18,37 +21,55 @@ class TextPrinter:
         self._bead: str | None = None
         self._gap = False
 
-    def text(self, events: Iterable[Event], view: View) -> Iterator[str]:
-        style, separate = view.style, view.separate
-        for file, lines in by_file(events):
-            place, path = file["bead"], view.path_of(file)
+    def text(self, events: Events, view: View) -> Iterator[str]:
+        style, cites = view.style, not (view.only or view.each_match)
+        for file, lines in runs(events):
+            if file["type"] == "batch":
+                yield self._batch(file, view)
+                self._bead, self._gap = None, True
+                continue
+            place, path = (cites and file["bead"]) or None, view.path_of(file)
             if place:
                 if place["guid"] != self._bead:
                     yield "\n" * self._gap + style.paint("bead", f"## {place['slug']}") + "\n"
                 yield from _cited(file, lines, view.around, style)
-            elif style.terminal:
-                yield "\n" * self._gap + style.path(path, "\n")
-                yield from _plain(lines, "", "", style, separate)
+            elif view.heading:
+                yield "\n" * self._gap + style.path(path, "\n") * view.paths
+                yield from _plain(lines, "", "", view)
             else:
-                yield "--\n" * (self._gap and separate)
-                leads = style.path(path, ":"), style.path(path, "-")
-                yield from _plain(lines, *leads, style, separate)
+                yield "--\n" * (self._gap and view.separate)
+                leads = (style.path(path, mark) * view.paths for mark in ":-")
+                yield from _plain(lines, next(leads), next(leads), view)
             self._bead, self._gap = place and place["guid"], True
 
+    def _batch(self, batch: Batch, view: View) -> str:
+        end = "\0" if view.style.null else "\n" if view.heading else ":"
+        leads = [path + end if view.paths else "" for path in _paths(batch, view)]
+        pairs = zip(leads, batch["texts"], strict=True)
+        if view.heading:
+            return "\n" * self._gap + "\n".join([f"{lead}{text}\n" for lead, text in pairs])
+        return "".join([lead + text.replace("\n", "\n" + lead) + "\n" for lead, text in pairs])
 
-def _plain(
-    lines: Iterable[Line], hit: str, context: str, style: Style, separate: bool
-) -> Iterator[str]:
-    if not (style.colour or style.terminal or separate):
+
+def _paths(batch: Batch, view: View) -> Sequence[str]:
+    """As `view.path_of` gives them, which is asked only once if they all begin alike."""
+    named, folder, paths = batch["named"], batch["folder"], batch["paths"]
+    if folder:
+        return [view.path_of({"local_path": os.path.join(folder, path)}) for path in paths]
+    lead = "" if named is None else view.path_of({"named": named, "path": "\0"})
+    return [lead[:-1] + path for path in paths] if lead[-1:] in "\0" else [lead]
+
+
+def _plain(lines: Iterable[Line], hit: str, context: str, view: View) -> Iterator[str]:
+    if view.is_plain and view.numbers:
         yield from (f"{hit}{line['line']}:{line['text']}\n" for line in lines)
         return
     previous = None
     for line in lines:
-        if separate and previous not in (None, line["line"] - 1):
+        if view.separate and previous not in (None, line["line"] - 1):
             yield "--\n"
         previous = line["line"]
-        lead, mark = (hit, ":") if line["hit"] else (context, "-")
-        yield f"{lead}{style.paint('number', str(previous))}{mark}{style.text(line)}\n"
+        yield from printed(line, hit if line["hit"] else context, view)
 
 
 def _cited(file: File, lines: Iterable[Line], around: Around, style: Style) -> Iterator[str]:
@@ -62,43 +83,29 @@ def _cited(file: File, lines: Iterable[Line], around: Around, style: Style) -> I
             yield style.paint("dim", f"    {other['line']:>4}  {shown}".rstrip()) + "\n"
 
 
-def only_matching(events: Iterable[Event], view: View) -> Iterator[str]:
+def paths(events: Events, view: View) -> Iterator[str]:
+    for some, _ in _listed(events, view):
+        yield "".join([view.style.path(path, "\n") for path in some])
+
+
+def counts(events: Events, view: View) -> Iterator[str]:
     style = view.style
-    for file, lines in by_file(events):
-        path = style.path(view.path_of(file), ":")
-        for line in lines:
-            number = style.paint("number", str(line["line"]))
-            for start, end in line["spans"] or [(0, len(line["text"]))] * line["hit"]:
-                shown = line["text"][start:end]
-                yield f"{path}{number}:{style.paint('match' * bool(line['spans']), shown)}\n"
+    for some, numbers in _listed(events, view):
+        pairs = zip(some, numbers, strict=True)
+        if view.paths and style == Style():
+            yield "".join([f"{path}:{count}\n" for path, count in pairs])
+        else:
+            yield "".join(
+                [f"{style.path(path, ':') * view.paths}{count}\n" for path, count in pairs]
+            )
 
 
-def vimgrep(events: Iterable[Event], view: View) -> Iterator[str]:
-    """One line for each match. Vim counts columns in bytes."""
-    for file, lines in by_file(events):
-        path = view.style.path(view.path_of(file), ":")
-        for line in lines:
-            text, spans = view.style.text(line), line["spans"] or [(0, len(line["text"]))]
-            for (column, _), (start, end) in zip(byte_spans(line) or [(0, 0)], spans, strict=True):
-                shown = view.style.paint("match", line["text"][start:end]) if view.only else text
-                yield f"{path}{line['line']}:{column + 1}:{shown}\n"
-
-
-def paths(events: Iterable[Event], view: View) -> Iterator[str]:
-    return (view.style.path(view.path_of(e), "\n") for e in events if e["type"] == "file")
-
-
-def counts(events: Iterable[Event], view: View) -> Iterator[str]:
-    return (_count(e, e["matches"], view) for e in events if e["type"] == "file")
-
-
-def match_counts(events: Iterable[Event], view: View) -> Iterator[str]:
-    for file, lines in by_file(events):
-        yield _count(file, sum(len(line["spans"]) or 1 for line in lines), view)
-
-
-def _count(file: File, count: int, view: View) -> str:
-    return f"{'' if view.one_file else view.style.path(view.path_of(file), ':')}{count}\n"
+def _listed(events: Events, view: View) -> Iterator[tuple[Sequence[str], list[int]]]:
+    for event in events:
+        if event["type"] == "batch":
+            yield _paths(event, view), event["matches"]
+        elif event["type"] == "file":
+            yield [view.path_of(event)], [event["matches"]]
 
 
 def ranked(found: Ranked, view: View) -> Iterator[str]:

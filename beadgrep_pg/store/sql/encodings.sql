@@ -1,4 +1,4 @@
 -- name: not_utf8
 SELECT f.rank, f.path, b.encoding, count(*) OVER ()
-FROM (SELECT * FROM ({files}) f WHERE {wanted}) f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+FROM (SELECT * FROM ({files}) f WHERE {wanted}) f JOIN {blobs} b ON b.vault = f.vault AND b.id = f.blob
 WHERE b.encoding IS NOT NULL ORDER BY f.rank, f.path LIMIT {limit};

@@ -13,11 +13,28 @@ WHERE {test} ORDER BY 1, 2;
 -- for each block of 128 lines that holds a hit, modulo 64, and `offsets` one for each hit's line
 -- number, modulo 64: enough to fetch the hits with no index, testing few other lines.
 SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last
-FROM (SELECT vault, blob, count(*) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
+FROM (SELECT vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
       FROM ({lines}) l GROUP BY vault, blob) h
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
 WHERE {where};
+
+-- name: joined
+-- As `found`, with the hits of each file that is wanted as one text.
+SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last, h.text
+FROM (SELECT vault, blob, least(count(*), {most}) AS matches,
+             bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
+             bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last, {text} AS text
+      FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h
+JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
+WHERE {where};
+
+-- name: all_joined
+SELECT rank, path, blob, is_document, matches, blocks, offsets, last, CASE WHEN {wanted} THEN text END
+FROM ({found}) f ORDER BY rank, path;
+
+-- name: every_file
+SELECT rank, path, blob, is_document FROM ({files}) f WHERE {wanted} AND {test} ORDER BY rank, path;
 
 -- name: page
 WITH found AS MATERIALIZED ({found})
@@ -37,7 +54,7 @@ FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL 
 SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob;
 
 -- name: lines_of_blobs
-SELECT {vault} AS vault, l.blob, l.line FROM unnest({blobs}) w (blob),
+SELECT {vault} AS vault, l.blob, l.line, l.text FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
 
 -- name: lines_in_blocks
@@ -52,7 +69,7 @@ FROM unnest({files}, {vaults}, {blobs}, {blocks}, {low}, {high}) w (file, vault,
 -- name: blobs
 SELECT {columns}
 FROM unnest(%s::int[], %s::int[]) WITH ORDINALITY w (vault, blob, position),
-     LATERAL (SELECT * FROM blobs WHERE vault = w.vault AND id = w.blob OFFSET 0) b
+     LATERAL (SELECT * FROM {blobs} b WHERE vault = w.vault AND id = w.blob OFFSET 0) b
 ORDER BY w.position;
 
 -- name: texts

@@ -1,0 +1,100 @@
+"""The `bead-grep` command as a thin client. Each import here would slow every search."""
+
+import _socket
+import marshal
+import os
+import sys
+
+from beadgrep_pg.faces.daemon import wire
+
+# These need no daemon, so none is started for them. The daemon itself knows every other spelling.
+_LOCAL = ("-h", "--help", "-V", "--version", "-r", "--replace", "--url", "--generate", "-")
+
+
+def main() -> None:
+    try:
+        code = _through_daemon() if _is_for_daemon() else None
+    except KeyboardInterrupt:
+        code = 130
+    if code is not None:
+        os._exit(code)
+    from beadgrep_pg.faces.cli import grep
+
+    grep.main()
+
+
+def _is_for_daemon() -> bool:
+    env, arguments = os.environ.get, sys.argv[1:]
+    if env("BEAD_GREP_DAEMON") == "0" or env("BEAD_GREP_URL") or env("_BEAD_GREP_COMPLETE"):
+        return False
+    return bool(arguments) and not any(word.partition("=")[0] in _LOCAL for word in arguments)
+
+
+def _through_daemon() -> int | None:
+    """The exit code; or None, with nothing printed, if this process must do the work."""
+    try:
+        path = wire.address()
+        env = {name: os.environ[name] for name in wire.PER_CALL if name in os.environ}
+        request = marshal.dumps((sys.argv[1:], os.getcwd(), env, os.isatty(1), os.isatty(2)))
+        for _ in range(2):
+            if not (sock := wire.connect(path)):
+                from beadgrep_pg.faces.daemon.control import start
+
+                sock = start(path)
+            ending, code = _relay(sock, request) if sock else (wire.LOCAL, 0)
+            if ending != wire.STALE:
+                return code if ending == wire.EXIT else None
+    except OSError:
+        pass
+    return None
+
+
+def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
+    """Print the reply. Returns the kind of its last frame, and the exit code."""
+    printed = noted = False
+    pending = b""
+    try:
+        sock.sendall(wire.frame(wire.SEARCH, request))
+        while received := sock.recv(2**18):
+            data, at = memoryview(pending + received), 0
+            while (end := at + wire.HEAD + int.from_bytes(data[at + 1 : at + wire.HEAD])) <= len(
+                data
+            ):
+                kind, body, at = data[at], data[at + wire.HEAD : end], end
+                if kind in (wire.EXIT, wire.LOCAL, wire.STALE):
+                    return kind, int.from_bytes(body)
+                printed, noted = printed or kind == wire.OUT, noted or kind == wire.ERR
+                if (code := _print(1 if kind == wire.OUT else 2, body)) is not None:
+                    return wire.EXIT, code
+            pending = bytes(data[at:])
+    except OSError:  # It was killed, or has been silent for too long.
+        pass
+    except KeyboardInterrupt:
+        if noted and os.isatty(2):  # A progress bar hides the cursor.
+            _print(2, memoryview(b"\x1b[?25h"))
+        raise
+    finally:
+        sock.close()
+    if printed:
+        return wire.EXIT, _fail("The daemon ended, so this output is incomplete. Search again.")
+    return wire.LOCAL, 0
+
+
+def _print(descriptor: int, data: memoryview) -> int | None:
+    """An exit code, if the command cannot go on."""
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        if (
+            descriptor == 1 and error.errno != 9
+        ):  # Output that was closed from the start is dropped.
+            return _fail(f"{error}.")
+    return None
+
+
+def _fail(problem: str) -> int:
+    _print(2, memoryview(f"bead-grep: {problem}\n".encode()))
+    return 2

@@ -1,0 +1,114 @@
+"""What the daemon keeps warm: the parsed command, connections and watches."""
+
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import replace
+
+from beadgrep_pg import settings
+from beadgrep_pg.access.caller import OPERATOR
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.cli import console, grep
+from beadgrep_pg.faces.cli.progress import ConsoleProgress
+from beadgrep_pg.faces.cli.session import Session, current
+from beadgrep_pg.faces.daemon import wire
+from beadgrep_pg.faces.daemon.call import Call
+from beadgrep_pg.faces.daemon.control import spawn
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.service import Service
+from beadgrep_pg.store.database import Cancellation
+
+_REST_SECONDS = 10.0
+_progress = ContextVar("progress", default=Progress())  # noqa: B039
+
+
+class _ToCaller(Progress):
+    """One service works for many commands, and each is shown the progress of its own call."""
+
+    def start(self, label: str, total: int | None = None) -> None:
+        _progress.get().start(label, total)
+
+    def advance(self, steps: int = 1) -> None:
+        _progress.get().advance(steps)
+
+    def finish(self) -> None:
+        _progress.get().finish()
+
+    def note(self, message: str) -> None:
+        _progress.get().note(message)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._service = Service(progress=_ToCaller(), watch=True)
+        self._indexers: dict[str, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._rests_at: float | None = None
+
+    def run(
+        self,
+        call: Call,
+        arguments: Sequence[str],
+        folder: str,
+        env: Mapping[str, str],
+        out_is_terminal: bool,
+        err_is_terminal: bool,
+    ) -> tuple[int, float]:
+        """The command's exit code, and for how long it wants the daemon to wait for another."""
+        out = call.stream(wire.OUT, out_is_terminal, "surrogateescape")
+        err = call.stream(wire.ERR, err_is_terminal, "backslashreplace")
+        caller, idle = replace(OPERATOR, timeout=settings.timeout(env)), settings.idle(env)
+        cancel, unindexed = Cancellation(), set[str]()
+        call.on_drop = lambda: _cancel(call, cancel)
+        service = self._service.acting_as(replace(caller, defer=unindexed.add), cancel)
+        current.set(Session(out, err, env, folder, service))
+        _progress.set(progress := ConsoleProgress())
+        try:
+            return console.run(grep.command, arguments), idle
+        finally:
+            progress.finish()
+            for stream in (out, err):
+                with suppress(OSError):
+                    stream.close()
+            for name in unindexed:
+                self._index(name)
+            self._rests_at = time.monotonic() + _REST_SECONDS
+
+    def _index(self, name: str) -> None:
+        """In a process of its own, which takes neither our memory nor our interpreter's lock."""
+        with self._lock:
+            if name not in self._indexers:
+                self._indexers[name] = spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+
+    def tend(self) -> bool:
+        """Called between calls. Returns whether an index is being built."""
+        with self._lock:
+            for name, indexer in list(self._indexers.items()):
+                if indexer.poll() is not None:
+                    del self._indexers[name]
+                    if not indexer.returncode:
+                        threading.Thread(target=self._watch, args=(name,), daemon=True).start()
+        if self._rests_at and time.monotonic() > self._rests_at:
+            self._rests_at = None
+            self._service.database.rest()
+        return bool(self._indexers)
+
+    def _watch(self, name: str) -> None:
+        """Setting the watches takes a walk, which the next search is spared."""
+        with suppress(BeadGrepError):
+            self._service.status(name)
+
+    def close(self, abandon: bool) -> None:
+        for indexer in self._indexers.values() if abandon else ():
+            indexer.kill()
+            indexer.wait()
+
+
+def _cancel(call: Call, cancel: Cancellation) -> None:
+    # Again and again, since a cancel that falls between two statements is lost.
+    while call.on_drop:
+        cancel.cancel()
+        time.sleep(0.25)

@@ -1,0 +1,25 @@
+-- name: create
+CREATE TEMPORARY TABLE loose_files (
+    disk int, vault int, path text COLLATE "C", blob int, is_document boolean, problem text) ON COMMIT DROP;
+CREATE TEMPORARY TABLE loose_blobs (LIKE blobs, text text) ON COMMIT DROP;
+ALTER TABLE loose_blobs ALTER text SET STORAGE EXTERNAL;
+
+-- name: split
+-- What follows a text's last LF is no line.
+CREATE TEMPORARY TABLE loose_lines ON COMMIT DROP AS
+SELECT vault, id AS blob, l.line::int, l.text
+FROM loose_blobs b, string_to_table(b.text, E'\n') WITH ORDINALITY l (text, line) WHERE l.line <= b.lines;
+CREATE INDEX ON loose_lines (blob, (line >> 7));
+CREATE INDEX ON loose_blobs (id);
+ANALYZE loose_files (disk, vault, blob), loose_blobs (vault, id), loose_lines (vault, blob);
+
+-- name: files
+(SELECT vault, path, blob, is_document, problem FROM loose_files WHERE disk = {disk}
+ UNION ALL SELECT vault, path, blob, is_document, problem FROM files f
+ WHERE {with_stored} AND NOT EXISTS (SELECT FROM loose_files WHERE disk = {disk} AND path = f.path));
+
+-- name: blobs
+(SELECT *, NULL AS text FROM blobs UNION ALL SELECT * FROM loose_blobs);
+
+-- name: lines
+SELECT vault, blob, line, text FROM loose_lines WHERE {test};
