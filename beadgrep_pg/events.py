@@ -63,6 +63,8 @@ class Batch(TypedDict):
 
 class End(Totals, Remarks):
     type: Literal["end"]
+    text_files_left_out: NotRequired[int]
+    """How many text files match besides the documents that do."""
 
 
 Event = File | Line | End

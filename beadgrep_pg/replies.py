@@ -95,7 +95,6 @@ class Stats(TypedDict):
 
 class Remarks(Cut, total=False):
     skipped_matches: int
-    text_files_left_out: int
     ranked: Ranked
     stats: Stats
 

@@ -47,7 +47,7 @@ def test_every_setting_is_listed():
     names = {
         name
         for file in sources
-        for name in re.findall(r"BEAD_GREP_[A-Z_]+", file.read_text("utf-8"))
+        for name in re.findall(r"\bBEAD_GREP_[A-Z_]+", file.read_text("utf-8"))
     }
     assert missing(names - {"BEAD_GREP_NOTHING"}, "deploying.md") == []
 

@@ -12,9 +12,7 @@ from tests.support import ROOT, git
 
 
 def test_a_short_soak_finds_no_fault():
-    mix = [f"--victim={name}" for name in ("command", "server", "backend", "postgres")]
-    mix += [f"--vault={name}" for name in ("folder", "own-tables", "bare")]
-    command = [sys.executable, "-m", "soak", "--seed=1", "--kills=8", "--queries=400", *mix]
+    command = [sys.executable, "-m", "soak", "--seed=1", "--kills=8", "--queries=400"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.search(r"^  kills: 8 ", done.stdout, re.MULTILINE), done.stdout

@@ -89,7 +89,7 @@ class Declared:
             for text in () if isinstance(value, int) else words(value):
                 if len(require_text(each.name, text)) > MAX_TEXT:
                     raise invalid(f"The {each.name} is too long.", "Shorten it.")
-                if each.choices and text not in each.choices:
+                if each.choices and value != "" and text not in each.choices:
                     known = ", ".join(each.choices)
                     raise invalid(f"Unknown {each.name} {text[:40]!r}.", f"Use {known}.")
 

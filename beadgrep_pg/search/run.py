@@ -99,8 +99,6 @@ class Search:
         remarks: Remarks = {}
         if query.skip:
             remarks["skipped_matches"] = self._left_out
-        if findings.text_files and findings.total_docs:
-            remarks["text_files_left_out"] = findings.text_files
         if hint := advice.hint(conn, scope, query, findings, self._left_out):
             remarks["hint"] = hint
         warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from beadgrep_pg.beads.layout import COMMONS
-from beadgrep_pg.events import Batch, Event, File
+from beadgrep_pg.events import Batch, End, Event, File
 from beadgrep_pg.search.find import Findings, Found, joined
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part
@@ -20,7 +20,7 @@ _IN_MEMORY = 48 * 2**20
 def events(search: Search, limit: int | None, offsets: bool) -> Iterator[Event]:
     search.count(limit, sort=bool(search.query.sort))
     yield from _one_by_one(search, search.files, offsets)
-    yield {"type": "end", **search.totals, **search.remarks()}
+    yield _end(search)
 
 
 def batches(search: Search, limit: int | None, separator: str | None) -> Iterator[Event | Batch]:
@@ -42,7 +42,14 @@ def batches(search: Search, limit: int | None, separator: str | None) -> Iterato
     else:
         search.count(limit, sort=bool(query.sort))
         yield from _one_by_one(search, search.files, False)
-    yield {"type": "end", **search.totals, **search.remarks()}
+    yield _end(search)
+
+
+def _end(search: Search) -> End:
+    end: End = {"type": "end", **search.totals, **search.remarks()}  # type: ignore[typeddict-item]
+    if search.findings.text_files and search.findings.total_docs:
+        end["text_files_left_out"] = search.findings.text_files
+    return end
 
 
 def _joined(search: Search, separator: str | None) -> Iterator[Event | Batch]:

@@ -110,7 +110,7 @@ class Freshness:
                 if self._unsettled(conn, vault, git):
                     lock.close()
                     lock.enter_context(git.lock())
-                    self._settle(vault, git)
+                    self._settle(conn, vault, git)
             yield conn, vault, source
 
     def _unsettled(self, conn: Connection, vault: Vault, git: Repository) -> list[tuple[int, str]]:
@@ -122,12 +122,15 @@ class Freshness:
         }
         return conn.execute(queries("sync")["unsettled"], asked).fetchall()
 
-    def _settle(self, vault: Vault, git: Repository) -> None:
+    def _settle(self, conn: Connection, vault: Vault, git: Repository) -> None:
         progress = self._runtime.progress
         with self._runtime.database.apart() as log:
             for key in self._unsettled(log, vault, git):
                 campaign = journal.get(log, *key)
-                state = settle(log, vault, git, campaign, progress).state
+                # No search checks a URL, so its campaign must stay open until the sync commits.
+                state = settle(
+                    conn if vault.kind == "url" else log, vault, git, campaign, progress
+                ).state
                 if state != campaign.state:
                     progress.note(f"Campaign {campaign.id} was interrupted, and is now {state}.")
 

@@ -15,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, unavailable
 
 _SAFETY = (
     "core.hooksPath=/dev/null",
@@ -166,7 +166,10 @@ class Repository:
         self, *args: str, stdin: IO[bytes] | None = None, env: Mapping[str, str] | None = None
     ) -> Iterator[IO[bytes]]:
         """The output of a git command, to be read to its end. Raises GitError if it fails."""
-        from git import Git
+        try:
+            from git import Git
+        except ImportError as error:  # It runs `git version`, which may be missing or be killed.
+            raise unavailable("Git could not be run.", "Check that it is installed.") from error
 
         name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
         inherited = os.environ.keys() - set(env or ())

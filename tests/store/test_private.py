@@ -72,6 +72,7 @@ def test_a_killed_server_is_started_again_even_before_it_is_reaped(private_home,
 def test_the_server_is_restarted_when_its_package_is_upgraded(
     private_home, programs, tmp_path, monkeypatch, upgrade
 ):
+    monkeypatch.setenv("BEAD_GREP_DAEMON", "0")  # It would go on while its connection works.
     package = install_copy(programs, private_home.parent / "package")
     monkeypatch.setenv("BEAD_GREP_PG_BIN", str(package))
     assert run("bead-grep", "word", write(tmp_path, {"a.md": "word\n"})).returncode == 0

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Generator
 from typing import Protocol
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces import rendezvous
 from beadgrep_pg.faces.cli.invocation import Invocation
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.session import MustRunLocally, here
 from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Counts, Files, Hits, Replaced
@@ -35,7 +35,15 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
     if asked.url or asked.flags.replace is not None:
         here().require_own_process()
     if warm := here().service:
-        return run(warm, asked)
+        try:
+            return run(warm, asked)
+        except DatabaseError as error:
+            if error.code not in ("unavailable", "internal"):
+                raise
+            # The cause may be an old connection, as to a server whose package has been upgraded.
+            warm.database.rest(0)
+            here().out.flush()
+            raise MustRunLocally from None
     settings = Settings()
     nearby = not asked.url and asked.flags.replace is None and rendezvous.connect(settings)
     if asked.url or nearby:

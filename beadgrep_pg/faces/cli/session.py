@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class MustRunLocally(Exception):
-    """The daemon cannot do this for its client, and has printed nothing yet."""
+    """The daemon cannot do this for its client. If it has printed something, that is an error."""
 
 
 class Session(NamedTuple):

@@ -76,7 +76,9 @@ def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
     finally:
         sock.close()
     if printed:
-        return wire.EXIT, _fail("The daemon ended, so this output is incomplete. Search again.")
+        return wire.EXIT, _fail(
+            "The search was cut off, so this output is incomplete. Search again."
+        )
     return wire.LOCAL, 0
 
 

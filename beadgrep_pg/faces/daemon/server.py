@@ -93,7 +93,7 @@ class Daemon:
                 code, idle = worker.run(call, *marshal.loads(request))
                 ending, self._ends_at = wire.EXIT, time.monotonic() + idle
         except Exception:  # The command then does the work itself, and meets any error itself.
-            ending = wire.ALIVE if call.has_printed else wire.LOCAL
+            ending = wire.ALIVE if call.has_printed else wire.LOCAL  # The first is no ending.
         finally:
             with suppress(OSError):
                 call.send(ending, code.to_bytes(1) if ending == wire.EXIT else b"")

@@ -1,0 +1,32 @@
+import os
+import subprocess
+
+import psycopg
+
+from tests.gits import script
+from tests.support import BIN, eventually, make_bare, paths, run
+
+
+def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database, tmp_path, sql):
+    bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
+    service.add_vault("v", bare.as_uri())
+    script(bare / "hooks/post-receive", f"touch {tmp_path}/pushed; sleep 0.5")
+    with subprocess.Popen(
+        [BIN / "bead-grep", "old", "-r", "new", "--write", "--vault=v"]
+    ) as writer:
+        eventually((tmp_path / "pushed").exists)
+        writer.kill()
+    with psycopg.connect(database) as slow:
+        slow.execute("LOCK beadgrep_store.blobs IN SHARE MODE")
+        with subprocess.Popen([BIN / "bead-vault", "sync", "v"]) as recovering:
+            waiting = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'blobs'::regclass"
+            eventually(lambda: sql(waiting).rowcount)
+            recovering.kill()
+    assert paths(service, "new") == ["a.md"]
+
+
+def test_a_git_that_is_killed_as_it_starts_is_a_plain_error(database, tmp_path):
+    bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
+    folder = script(tmp_path / "bin/git", "kill -9 $$").parent
+    done = run("bead-vault", "add", "v", bare, env=os.environ | {"PATH": f"{folder}:/usr/bin:/bin"})
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
