@@ -102,7 +102,11 @@ def _matching(
     conn: Connection, scope: Scope, matcher: Matcher, name: str, **more: object
 ) -> Iterator[tuple[str, list[str]]]:
     """A named query over the matching lines of the whole scope, and the methods that it uses."""
-    sql, ways = queries("search"), [_way(conn, scope, group, matcher) for group in scope.groups]
+    sql = queries("search")
+    if name == "found" and matcher.signs and matcher.by_pairs and not scope.reads_disk:
+        yield " UNION ALL ".join(_by_signs(g, matcher, **more) for g in scope.groups), ["pairs"]
+        return
+    ways = [_way(conn, scope, group, matcher) for group in scope.groups]
     each = (
         sql[name].format(rank=g.rank, lines=way.lines, source=g.source, where=g.where, **more)
         for g, way in zip(scope.groups, ways, strict=True)
@@ -112,6 +116,24 @@ def _matching(
     yield " UNION ALL ".join(each), sorted({way.method for way in ways})
     if is_heavy:
         conn.execute(sql["plan_as_usual"])
+
+
+def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:
+    layout = group.first.vault.layout
+    # The blocks of a few small vaults are read in less time than their neighbours' index entries.
+    is_few = not layout.own and len(group.vault_ids) <= 8
+    return queries("search")["found_signs"].format(
+        rank=group.rank,
+        source=group.source,
+        where=group.where,
+        vaults=integers(group.vault_ids),
+        lines_table=layout.lines,
+        blocks_table=layout.blocks,
+        pair=f"decode('{str(matcher.signs).encode().hex()}', 'hex')",
+        by_pairs=f"{matcher.by_pairs}{' IS TRUE' * is_few}",
+        test=matcher.by_scan,
+        **more,
+    )
 
 
 class _Way(NamedTuple):
@@ -135,7 +157,7 @@ def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way
 def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     vault = group.first.vault
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
-    values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:]]
+    values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:9]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
     if vault.layout.own and scope.is_narrow(group.first) and not group.first.disk:
         sql = queries("search")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.match import Match
+from beadgrep_pg.search.signs import counted_pair
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import literal, queries
 
@@ -27,6 +28,8 @@ class Matcher(NamedTuple):
     by_pairs: str | None
     ascii_skeletons: list[str] | None
     folds: bool
+    signs: str | None = None
+    """Not from SQL: see `counted_pair`."""
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
@@ -38,9 +41,9 @@ class Matcher(NamedTuple):
 
 def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
     asked = vars(match) | {"pattern": list(match.patterns)}
-    matcher = Matcher._make(conn.execute(queries("search")["compile"], asked).fetchall()[0])
+    matcher = Matcher(*conn.execute(queries("search")["compile"], asked).fetchall()[0])
     if use_index and not match.invert:
-        return matcher
+        return matcher._replace(signs=counted_pair(match))
     tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))
     scan = matcher.by_scan if use_index else f"({' OR '.join(tests)})"
     by_scan = f"NOT ({scan})" if match.invert else scan

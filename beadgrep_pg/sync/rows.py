@@ -1,6 +1,8 @@
 """Lines and their character pairs as binary COPY rows, made for many files at a time."""
 
+import string
 from collections.abc import Iterator, Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ _PIECE = 2**19
 _SPACE, _ZERO = 32, 48
 
 _BLOCK = np.dtype([("fields", ">i2"), ("ints", ">i4", 12)])
+_IS_SIGN = np.zeros(256, bool)
+_IS_SIGN[list(string.punctuation.encode())] = True
 _KEY = np.dtype([("length", ">i4"), ("key", ">i2")])
 _INT2_OID = 21
 
@@ -87,6 +91,29 @@ def line_rows(vault: int | None, piece: Piece) -> bytes:
     return _interleave(heads, data[~ends], sizes)
 
 
+def _sign_counts(piece: Piece, starts: NDArray[np.intp]) -> list[bytes]:
+    """`line_blocks.signs` of the blocks that begin at the piece's lines `starts`."""
+    data = np.frombuffer(piece.text.encode(), np.uint8)
+    is_sign = _IS_SIGN[data]
+    is_pair = is_sign[:-1] & is_sign[1:]
+    is_pair[1:] &= (data[2:] != data[1:-1]) | (data[1:-1] != data[:-2])  # A rule is one pair.
+    at = np.flatnonzero(is_pair)
+    line = np.searchsorted(np.flatnonzero(data == 10), at)
+    in_lines = _distinct(line << 16 | data[at].astype(np.int64) << 8 | data[at + 1])[0]
+    block = np.searchsorted(starts, in_lines >> 16, "right") - 1
+    keys, lines = _distinct(block << 16 | in_lines & 65535)
+    entries = np.column_stack([keys >> 8, keys, lines + 127]).astype(np.uint8).tobytes()
+    edges = 3 * np.searchsorted(keys >> 16, np.arange(len(starts) + 1))
+    return [entries[start:end] for start, end in pairwise(edges.tolist())]
+
+
+def _distinct(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each key once, ascending, and how often it came."""
+    keys.sort()
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], np.diff(firsts, append=len(keys))
+
+
 class Pairs:
     """The keys of the character-pair filter. `pair_keys` in SQL makes the same ones of a
     pattern."""
@@ -120,16 +147,23 @@ class Pairs:
         ]
         keys = np.concatenate(found)
         counts = np.bincount(keys >> 16, minlength=len(starts))
+        signs = list(compress(_sign_counts(piece, starts), counts))
         starts, counts = starts[counts > 0], counts[counts > 0]
         bodies = np.empty(len(keys), _KEY)
         bodies["length"], bodies["key"] = 2, keys.astype(np.int16)
         heads = np.empty(len(starts), _BLOCK)
-        heads["fields"] = 4
+        heads["fields"] = 5
         row = (4, vault, 4, piece.blob[starts], 4, piece.line[starts] >> 7)
         array = (20 + 6 * counts, 1, 0, _INT2_OID, counts, 1)
         for column, value in enumerate(row + array):
             heads["ints"][:, column] = value
-        return _interleave(heads, bodies.view(np.uint8), 6 * counts)
+        rows = memoryview(_interleave(heads, bodies.view(np.uint8), 6 * counts))
+        edges = pairwise([0, *np.cumsum(6 * counts + heads.itemsize).tolist()])
+        return b"".join(
+            part
+            for (start, end), own in zip(edges, signs, strict=True)
+            for part in (rows[start:end], len(own).to_bytes(4), own)
+        )
 
     def _keys(self, chars: Ints, sizes: NDArray[np.int64]) -> NDArray[np.int64]:
         """The distinct `block << 16 | key` of consecutive blocks of the given sizes, ascending."""

@@ -1,8 +1,9 @@
 import random
+import re
 
 import pytest
 
-from tests.support import eventually, write
+from tests.support import eventually, hits, write
 
 
 @pytest.fixture
@@ -59,3 +60,23 @@ def test_each_kind_of_pattern_gets_its_own_method(loaded):
 def test_the_operators_view_is_served_by_the_index(loaded, sql):
     plan = sql("EXPLAIN SELECT path FROM beadgrep.lines WHERE text ILIKE '%kingfisher%'").fetchall()
     assert "trigrams" in str(plan)
+
+
+@pytest.mark.parametrize("is_counted", [True, False], ids=["new blocks", "an older release's"])
+def test_a_pair_of_signs_is_counted_by_block(either_service, tmp_path, sql, is_counted):
+    chance = random.Random(0)
+    texts = {
+        f"{n}.md": ["".join(chance.choices("->:[\\_%é 0a", k=n % 9)) for _ in range(n * 40)]
+        for n in range(12)
+    } | {"full.md": ["-->>"] * 300}
+    files = {name: "".join(f"{line}\n" for line in lines) for name, lines in texts.items()}
+    either_service.add_vault("v", write(tmp_path, files))
+    assert sql("SELECT FROM line_blocks WHERE signs <> ''").rowcount
+    if not is_counted:
+        sql("UPDATE line_blocks SET signs = NULL")
+    for pair in ("->", "--", ">-", "::", "[[", "\\\\", "_%", "%\\", "!!"):
+        lines = [(p, n) for p in sorted(texts) for n, t in enumerate(texts[p], 1) if pair in t]
+        assert either_service.grep(pair, count_only=True)["total_matches"] == len(lines), pair
+        assert (
+            hits(either_service, pair) == hits(either_service, re.escape(pair), regex=True) == lines
+        )

@@ -9,7 +9,7 @@ CREATE OR REPLACE FUNCTION beadgrep_store.common_pairs() RETURNS text LANGUAGE s
            'el em en ep er es et ev ex fi fo ge gi ha he hi ho ic id if ig il im in io ir is it iv la le '
            'li ll lo lt lu ma me mi mo mp na nc nd ne nf ng ni no ns nt nu oc od of ol om on op or os ot '
            'ou ow pa pe pl po pr ra rc re ri rm rn ro rr rs rt ru sa se sh si so sp ss st su ta te th ti '
-           'to tp tr ts tt tu uc ue ul um un up ur us ut ve vi wi'
+           'to tp tr ts tt tu uc ue ul um un up ur us ut ve vi wi cl cr dr ht ia ie ke ld ls ps pt rg sc tl'
 $$;
 
 -- The pair filter's keys for a skeleton; `sync/rows.py` makes the same ones of each block of lines.

@@ -99,6 +99,10 @@ BEGIN
         SELECT own_tables IS NOT NULL AND candidates * reltuples > 20000 INTO is_heavy FROM pg_class WHERE oid = lines::regclass;
         IF pieces <> ascii_skeletons THEN
             by_trigrams := (line_tests(pieces, folds, false, by_scan)).by_trigrams;
+        ELSIF folds AND cardinality(pieces) = 1 AND pieces[1] ~ '^[ -~]*$' AND candidates > 1e-3 THEN
+            -- ILIKE takes five times as long over a line as LIKE. Most hits are spelled as they were
+            -- typed, and sparing them that is worth reading the index twice.
+            by_trigrams := format('(text LIKE %L OR %s', like_pattern(pieces[1]), substr(by_trigrams, 2));
         END IF;
     END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;

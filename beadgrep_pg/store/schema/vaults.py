@@ -156,6 +156,9 @@ line_blocks = sa.Table(
     sa.Column("blob", sa.Integer, nullable=False),
     sa.Column("block", sa.Integer, nullable=False),
     sa.Column("pairs", ARRAY(sa.SmallInteger), nullable=False),
+    # Three bytes for each pair of ASCII signs: the two, and 127 plus the lines that hold them.
+    # Null in blocks that an earlier release stored.
+    sa.Column("signs", sa.LargeBinary),
     sa.Index("line_blocks_blob", "vault", "blob"),
     sa.Index("line_blocks_pairs", "vault", "pairs", postgresql_using="gin"),
 )

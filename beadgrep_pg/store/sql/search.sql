@@ -19,6 +19,21 @@ FROM (SELECT vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint <
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
 WHERE {where};
 
+-- name: found_signs
+-- As `found`, from each block's own count. Only a count's byte is over 127, so no match is askew.
+SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, -1::bigint AS offsets, h.last
+FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
+             bit_or(1::bigint << (block & 63)) AS blocks, max(block) * 128 AS last
+      FROM (SELECT vault, blob, block, CASE
+                WHEN signs IS NULL THEN (SELECT count(*) FROM ONLY {lines_table} l WHERE l.vault = b.vault
+                                         AND l.blob = b.blob AND l.line >> 7 = b.block AND {test})
+                WHEN position({pair} IN signs) > 0 THEN get_byte(signs, position({pair} IN signs) + 1) - 127
+            END AS lines
+            FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
+      WHERE lines > 0 GROUP BY vault, blob) h
+JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
+WHERE {where};
+
 -- name: joined
 -- As `found`, with the hits of each file that is wanted as one text.
 SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last, h.text
