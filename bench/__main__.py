@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.common import Bench
 
-SUITES = ("search", "serving", "replace", "ranked", "tenants")
+SUITES = ("search", "shell", "serving", "replace", "ranked", "tenants")
 HERE = Path(__file__).parent
 
 

@@ -1,33 +1,32 @@
-"""A folder vault with freshness on: the whole command, and then the server."""
+"""A folder vault with freshness on: the server, alone and under load."""
 
 import json
 import statistics
 import subprocess
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from http.client import HTTPConnection
 from itertools import count
 from urllib.parse import urlencode
 
-from bench.common import BIN, git, race, ripgrep, run, table
+from bench.common import BIN, git, race, ripgrep, table, timed
 
 CLIENTS, SECONDS, FLIPPED = 16, 60, 20
 IDENTIFIER = "CONFIG_PREEMPT_RT"
+HEAVY = {
+    "scans": {"pattern": r"\w{30}", "regex": True},
+    "of `q=the&limit=1000`": {"pattern": "the", "limit": 1000},
+}
 
 
 def suite(bench, out):
     tree = bench.tree()
-    runners = {
-        "ours": lambda: run(BIN / "bead-grep", "--all", "-i", "-c", IDENTIFIER, ".", cwd=tree),
-        "rg": lambda: ripgrep(IDENTIFIER, False, tree),
-    }
-    alone = race(runners, bench.runs * 3)
+    peer = partial(ripgrep, IDENTIFIER, False, tree)
     bench.service.grant("bench", "tree", "writer")
     token = bench.service.create_token("bench")
     with _server(bench) as port, closing(_Client(port, token)) as client:
-        served = race(runners, bench.runs * 3)
         ratios = []
         for _, regex, pattern in bench.queries:
             times = race(
@@ -45,19 +44,16 @@ def suite(bench, out):
             (tree / "saved.md").write_text(f"{word}\n")
             assert client.grep(word)["total_matches"] == 1
 
-        saved = race({"ours": save_and_search, "rg": runners["rg"]}, bench.runs * 3)
-        load = _load(bench, tree, port)
+        saved = race({"ours": save_and_search, "rg": peer}, bench.runs * 3)
+        load = _fairness(bench, client, port) + _load(bench, tree, port)
     return table(
         ["", bench.name],
         [
-            ["The whole command, no server, ms", alone["ours"]],
-            ["The same, times the speed of ripgrep", alone["rg"] / alone["ours"]],
-            ["The whole command, with a local server, ms", served["ours"]],
-            ["The same, times the speed of ripgrep", served["rg"] / served["ours"]],
             [
                 "Over HTTP, geometric mean, times the speed of ripgrep",
                 statistics.geometric_mean(ratios),
             ],
+            ["Over HTTP, the slowest query", min(ratios)],
             ["From saving a file to a reply that shows it, ms", saved["ours"]],
             ["The same, in ripgrep runs", saved["ours"] / saved["rg"]],
             *load,
@@ -80,9 +76,9 @@ class _Client(HTTPConnection):
         assert response.status == 200, reply
         return reply
 
-    def grep(self, pattern, regex=False):
+    def grep(self, pattern, regex=False, **more):
         asked = {"q": pattern, "regex": regex, "vault": "tree", "include_text_files": True}
-        return self.call("GET", f"/api/v1/grep?{urlencode(asked)}")
+        return self.call("GET", f"/api/v1/grep?{urlencode(asked | more)}")
 
 
 @contextmanager
@@ -98,6 +94,41 @@ def _server(bench):
             yield int(log.read_text().split("\n")[0].rpartition(":")[2])
         finally:
             server.terminate()
+
+
+def _fairness(bench, client, port):
+    """One tenant asks for a rare word, while another keeps 16 heavy calls going."""
+    bench.service.grant("heavy", "tree", "reader")
+    token, rows = bench.service.create_token("heavy"), []
+
+    def sample():
+        times = []
+        for _ in range(300):
+            times.append(timed(partial(client.grep, IDENTIFIER)))
+            time.sleep(0.02)
+        return times
+
+    def keep_asking(asked, stop):
+        with closing(_Client(port, token)) as heavy:
+            while not stop.is_set():
+                with suppress(AssertionError):  # It may be told that it is busy.
+                    heavy.grep(**asked)
+
+    idle = statistics.median(sample())
+    for name, asked in HEAVY.items():
+        stop = threading.Event()
+        threads = [threading.Thread(target=keep_asking, args=(asked, stop)) for _ in range(CLIENTS)]
+        for thread in threads:
+            thread.start()
+        time.sleep(2)
+        times = sample()
+        stop.set()
+        for thread in threads:
+            thread.join()
+        lead = f"A rare word beside another tenant's {CLIENTS} {name}, times its idle median"
+        rows.append([f"{lead}: median", statistics.median(times) / idle])
+        rows.append(["The same: 99th percentile", statistics.quantiles(times, n=100)[98] / idle])
+    return rows
 
 
 def _load(bench, tree, port):

@@ -11,6 +11,7 @@ import anyio
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.lane import SlowLane
 from beadgrep_pg.service import Service
 from beadgrep_pg.store.database import Cancellation
 
@@ -25,6 +26,7 @@ class Gate:
         self._limit = service.settings.caller_limit
         self._slots: dict[str | None, asyncio.Semaphore] = {}
         self._present: Counter[str | None] = Counter()
+        self._lane = SlowLane()
         self._threads = ThreadPoolExecutor(4 * service.settings.pool_size)
 
     async def in_thread(self, work: Callable[[], _Result]) -> _Result:
@@ -78,6 +80,16 @@ class Gate:
         dropped: Dropped | None,
     ) -> _Result:
         """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
+        async with self._lane.entered(caller.user):
+            return await self._run(work, caller, cancel, dropped)
+
+    async def _run(
+        self,
+        work: Callable[[], _Result],
+        caller: Caller,
+        cancel: Cancellation,
+        dropped: Dropped | None,
+    ) -> _Result:
         loop = asyncio.get_running_loop()
         running: asyncio.Future[Any] = loop.run_in_executor(self._threads, work)
         watching = [asyncio.ensure_future(dropped())] if dropped else []

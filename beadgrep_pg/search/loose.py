@@ -20,7 +20,6 @@ from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, document_test, flavour_of, outlined, parse
 from beadgrep_pg.sync.load import batches, contents
-from beadgrep_pg.uri import is_within
 
 _UNREAD = -1
 """The blob of every file that cannot match, and so is not loaded."""
@@ -71,7 +70,7 @@ def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterato
             path for (path,) in run(conn, f"SELECT path FROM files WHERE vault = {part.vault.id}")
         }
     for path in disk.entries:
-        if is_within(path, part.root) and (path not in stored or (hidden and _DOTS.search(path))):
+        if path not in stored or (hidden and _DOTS.search(path)):
             yield path
 
 

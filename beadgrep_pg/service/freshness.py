@@ -48,7 +48,7 @@ class Freshness:
         with self.reporting(vault):
             folder = open_source(vault, self._runtime.settings.home)
         watcher = self._runtime.watcher
-        if watcher and isinstance(folder, Folder) and not folder.only_file:
+        if watcher and isinstance(folder, Folder) and self._is_worth_watching(folder):
             with watcher.watching(vault) as watch:
                 if not watch.blind:
                     if watch.generation > vault.generation:  # Another thread has just synced it.
@@ -57,11 +57,18 @@ class Freshness:
                     if vault.last_error or not watcher.is_clean(watch, vault, folder):
                         with watcher.taking(watch, folder) as paths:
                             vault = self.sync(vault, folder=folder, within=paths).vault
+                        if paths is not None and watch.dirty is None:
+                            with watcher.taking(watch, folder):
+                                vault = self.sync(vault, folder=folder).vault
                     watch.generation = vault.generation
                     return vault
         if vault.state and not vault.last_error and folder.state() == vault.state:
             return vault
         return self.sync(vault).vault
+
+    def _is_worth_watching(self, folder: Folder) -> bool:
+        """Stats see what no watch does. But a tenant's search may span a thousand small vaults."""
+        return not (folder.only_file or (self._caller.names_paths and folder.is_quick_to_check()))
 
     def sync(
         self,

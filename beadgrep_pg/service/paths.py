@@ -7,7 +7,7 @@ import socket
 from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.beads.layout import COMMONS
+from beadgrep_pg.beads.layout import COMMONS, locate
 from beadgrep_pg.errors import BeadGrepError, not_found, require_text
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
@@ -58,7 +58,7 @@ class Paths:
         found = None
         if is_all or (is_folder and (where.hidden or where.no_ignore)):
             folder = Folder(Path(vault.source), home)
-            walk = folder.walk([part.file or part.root], where.hidden, where.no_ignore)
+            walk = folder.walk([_with_its_bead(part)], where.hidden, where.no_ignore)
             part, found = part._replace(disk=Disk(folder, walk.entries, is_all)), walk.ignore_files
         if is_folder and not (where.no_ignore or where.at):
             part = part._replace(ignores=IgnoreList(home, vault.source).read(part.root, found))
@@ -94,3 +94,10 @@ class Paths:
                     f"`bead-vault remove {name}`."
                 )
             return vaults.named(conn, [name])[0]
+
+
+def _with_its_bead(part: Part) -> str:
+    """The part's own path; or its bead's, whose other files decide how a hit is cited."""
+    path = part.file or part.root
+    bead = None if part.is_commons else locate(f"{part.lead}{path}/")
+    return bead[0][len(part.lead) :] if bead else path

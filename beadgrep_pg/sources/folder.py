@@ -32,6 +32,8 @@ class Folder:
         """The stamps of the ignore files and git indexes that the last snapshot read."""
         self.hinging: set[str] = set()
         """With `on_folder`: the paths that a change to a git index could let in or shut out."""
+        self.linked: dict[str, str | None] = {}
+        """The stamps of the last snapshot's files that have other names, as hard links."""
         self._home = home
         self._source = source
 
@@ -49,6 +51,7 @@ class Folder:
         IgnoreList(self._home, self._source).save(walk.ignore_files, within)
         # One that changed during the walk gets a stamp that nothing equals.
         self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
+        self.linked = walk.linked
         self.hinging = {os.path.relpath(path, self.root) for path in walk.asked}
         stats = None
         if within is None and walk.settled:
@@ -67,6 +70,10 @@ class Folder:
             cause = f"Cannot read {self.root}: {error.strerror}."
             raise BeadGrepError("unavailable", cause, "Check its permissions.") from None
         return walk
+
+    def is_quick_to_check(self) -> bool:
+        """Whether `state` has so few stats to take that a watch would save nothing."""
+        return self._stats.is_short()
 
     def is_large(self) -> bool:
         """Whether indexing it would keep someone waiting. It looks only as far as it must."""

@@ -69,6 +69,11 @@ class StatList:
         # The list only saves time: without it, each search walks the folder.
         return _state(listed, total, stats) if write_whole(self.path, listed) else None
 
+    def is_short(self) -> bool:
+        """Whether it has up to a thousand paths or so."""
+        stat = _stat(str(self.path))
+        return bool(stat and stat.st_size < 2**15)
+
     def check(self) -> str | None:
         try:
             listed = self.path.read_bytes()

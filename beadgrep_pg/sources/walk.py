@@ -31,6 +31,7 @@ class Walk:
         self.ignore_files: list[str] = []
         self._on_folder = on_folder
         self.entries: dict[str, Entry] = {}
+        self.linked: dict[str, str | None] = {}
         self.seen: list[str] = []
         self.asked: set[str] = set()
         self.total = 0
@@ -88,6 +89,8 @@ class Walk:
         elif stat.st_size > MAX_FILE_BYTES:
             problem = TOO_LARGE
         known = stamp(stat) if self._see(path, stat) else None
+        if stat.st_nlink > 1:
+            self.linked[path] = known
         self._add(path, Entry(known, stat.st_size, problem))
 
     def _add(self, path: str, entry: Entry) -> None:

@@ -40,6 +40,8 @@ class Watch:
         self.root: tuple[int, int] | None = None
         self.consulted: dict[str, str | None] = {}
         self.hinging: set[str] = set()
+        self.linked: dict[str, str | None] = {}
+        """A write through a file's other name raises no event for this one, so these get a stat."""
 
     def mark(self, paths: Collection[str]) -> None:
         """The empty path is the whole folder."""
@@ -87,10 +89,12 @@ class Watcher:
     def is_clean(self, watch: Watch, vault: Vault, folder: Folder) -> bool:
         now = time.time_ns()
         changed = [path for path, stamp in watch.consulted.items() if stamp_of(path) != stamp]
+        linked = [p for p, stamp in watch.linked.items() if stamp_of(f"{folder.root}/{p}") != stamp]
         # A lower generation means that the database has been restored from an earlier time.
         is_other = vault.generation < watch.generation or _identity(folder.root) != watch.root
         with self._lock:
             self._drain()
+            watch.mark(linked)
             if is_other or any(not path.endswith("/index") for path in changed):
                 watch.dirty = None
             elif changed:  # Only git's index, as after every commit.
@@ -111,6 +115,13 @@ class Watcher:
             yield paths
             watch.consulted = folder.consulted | watch.consulted
             watch.hinging |= folder.hinging
+            if paths is None:
+                watch.linked = folder.linked
+            elif folder.linked.keys() - watch.linked.keys():
+                watch.dirty = None  # Only a whole walk finds a new link's other names.
+            else:
+                watch.linked = {p: s for p, s in watch.linked.items() if p not in paths}
+                watch.linked |= folder.linked
         except BaseException:
             watch.dirty = None
             raise

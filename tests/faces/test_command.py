@@ -219,3 +219,21 @@ def test_a_table_lines_up_wide_characters(add, service, bead_vault):
     service.create_token("山田"), service.create_token("abcd")
     rows = bead_vault("token", "list").out.splitlines()[1:]
     assert len({row.replace("山田", "abcd")[8:] for row in rows}) == 1
+
+
+def test_the_vimgrep_format_has_a_column_on_every_line(here, bead_grep):
+    assert bead_grep("--format", "vimgrep", "-v", "Word", "sub/b.md").out == "sub/b.md:2:1:end\n"
+
+
+def test_an_error_names_flags(here, bead_grep):
+    assert "-c and -l exclude each other" in bead_grep("-c", "-l", "a").err
+    assert "The --limit is 0" in bead_grep("--limit", "0", "a").err
+
+
+def test_output_that_a_pipe_will_not_take_is_an_error(here, database):
+    write(here, {"big.md": "word\n" * 50_000})
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    env = os.environ | {"PYTHONUNBUFFERED": "1", "BEAD_GREP_DAEMON": "0"}
+    assert subprocess.run([BIN / "bead-grep", "word"], stdout=writer, env=env).returncode == 2
+    os.close(reader), os.close(writer)

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -77,7 +78,38 @@ def test_the_client_imports_next_to_nothing(here):
     assert imported & {"re", "click", "typing", "socket", "beadgrep_pg.settings"} == set()
 
 
-def test_every_save_is_seen(here):
+@pytest.fixture(params=["by stats", "by inotify"])
+def watched(request, here):
+    if request.param == "by inotify":
+        write(here, {f"many/{'long' * 50}{n}.md": "" for n in range(200)})
+    return here
+
+
+def test_a_write_through_a_hard_link_is_seen(watched):
+    os.link(watched / "a.md", outside := watched.parent / "outside.md")
+    settled()
+    outside.write_text("heron\n")
+    assert grep("-l", "heron")[1] == "a.md\n"
+    os.link(watched / "sub/b.md", watched / "twin.md")
+    write(watched, {"twin.md": "egret\n"})
+    assert grep("-l", "egret")[1] == "sub/b.md\ntwin.md\n"
+
+
+def settled():
+    """Until a walk has found no file too new to be trusted."""
+    time.sleep(0.1)
+    grep("word")
+    grep("word")
+
+
+def test_one_commands_path_binds_no_other(here):
+    grep("word", PATH="/nonexistent")
+    assert grep("-c", "two")[:2] == (0, "a.md:1\n")
+
+
+def test_every_save_is_seen(watched):
+    here = watched
+    settled()
     for number in range(5):
         write(here, {"sub/new/d.md": f"saved {number}\n"})
         assert grep("saved")[1] == f"sub/new/d.md:1:saved {number}\n"
@@ -231,6 +263,7 @@ def test_the_first_answer_does_not_wait_for_the_index_and_is_the_same(here, sql)
     ]
     lines += [
         "--format api --bead herons word .",
+        f"word .agents/{GUID}/notes",
         "--files-without-match line .",
         "--format rg-json -c word .",
     ]

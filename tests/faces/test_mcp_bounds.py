@@ -75,3 +75,10 @@ def test_a_foreign_origin_and_an_unknown_tool_are_refused(add, serve, token_for)
     assert [status("https://other.example"), status("null")] == [403, 403]
     assert status("http://rebound.example", Host="rebound.example") == 403
     assert server.rpc(token, "tools/call", {"name": "nope"}).json["error"]["code"] == -32602
+
+
+def test_a_line_that_is_cut_says_so_and_a_cut_preview_keeps_its_spellings(call, tmp_path):
+    change = {"pattern": "needle", "replace": "pin", "dry_run": True}
+    assert call("akb_grep", **change)["spellings"] == {"needle": 1320}
+    (tmp_path / "v/long.md").write_text("x" * 9000 + "\nnext\n")
+    assert "Line 1 is too long" in call("akb_get", uri="akb://v/doc/long.md")["hint"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from typing import Protocol
 
-from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces import rendezvous
 from beadgrep_pg.faces.cli.invocation import Invocation
@@ -37,10 +37,12 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
     if warm := here().service:
         try:
             return run(warm, asked)
-        except DatabaseError as error:
-            if error.code not in ("unavailable", "internal"):
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            if isinstance(error, BeadGrepError) and error.code not in ("unavailable", "internal"):
                 raise
-            # The cause may be an old connection, as to a server whose package has been upgraded.
+            # The cause may be the daemon's own: an old connection, or the SSH agent that it knows.
             warm.database.rest(0)
             here().out.flush()
             raise MustRunLocally from None

@@ -152,7 +152,8 @@ def launch(command: click.Command) -> NoReturn:
 
 
 def _utf8(stream: Any, errors: str) -> TextIO:
-    """Output is UTF-8 in every locale. A stream that was closed at the start is None."""
-    opened: Any = stream or open(os.devnull, "w")  # noqa: SIM115
-    opened.reconfigure(encoding="utf-8", errors=errors)
-    return opened  # type: ignore[no-any-return]
+    """Output is UTF-8 in every locale. It is always buffered, since a raw stream drops what a
+    full pipe will not take. A stream that was closed at the start is None."""
+    by_line = stream is sys.stderr or (stream and stream.isatty())
+    target = stream.fileno() if stream else os.devnull
+    return open(target, "w", 1 if by_line else -1, "utf-8", errors, closefd=not stream)

@@ -1,5 +1,6 @@
 """The `bead-grep` command."""
 
+import re
 from typing import Any
 
 import click
@@ -68,7 +69,15 @@ def command(**parsed: Any) -> int:
     except BeadGrepError as error:
         if parsed["format"] == "api":
             console.print_json(error.body())
+        elif error.code == "invalid_argument" and "'" not in error.message:
+            error.message = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", _as_flag, error.message)
         raise
+
+
+def _as_flag(name: re.Match[str]) -> str:
+    """An option's name, as it is spelled here."""
+    flags = [each.opts[0] for each in command.params if each.name == name[0]]
+    return flags[0] if flags and f"({flags[0]})" not in name.string else name[0]
 
 
 def main() -> None:

@@ -49,6 +49,7 @@ class Invocation:
             heading=not is_vimgrep and (is_terminal if flags.heading is None else flags.heading),
             numbers=flags.line_number is not False,
             columns=flags.column or is_vimgrep,
+            always_column=flags.format == "vimgrep",
             each_match=is_vimgrep,
             only=flags.only_matching,
             trim=flags.trim,
@@ -90,6 +91,8 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
     if not (words or "vault" in given or "url" in given):
         place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
         places = [place]
+    if flags.replace is not None and any(place.is_copy for place in places):
+        raise invalid("A replace cannot change standard input or a pipe.", "Name a file in git.")
     if (unrestricted := given.get("unrestricted", 0)) > 2:
         raise invalid("-uuu asks for binary files, which are never searched.", "Use -uu --all.")
     options |= {

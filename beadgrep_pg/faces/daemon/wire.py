@@ -37,7 +37,9 @@ def address() -> str:
     mounts = os.readlink("/proc/self/ns/mnt") if os.path.exists("/proc/self/ns/mnt") else ""
     release = __file__, os.stat(__file__).st_mtime_ns, sys.version
     view = os.geteuid(), os.getegid(), os.getgroups(), mounts, os.uname().nodename
-    shape = ascii((release, view, [(name, os.environ[name]) for name in sorted(settings)]))
+    gits = (f"{each}/git" for each in os.environ.get("PATH", "").split(":"))
+    git = next((path for path in gits if os.access(path, os.X_OK)), None)
+    shape = ascii((release, view, git, [(name, os.environ[name]) for name in sorted(settings)]))
     return f"{folder()}/{crc32(shape.encode()):08x}.daemon"
 
 

@@ -1,6 +1,8 @@
 """One worker's application: routes, MCP, the page, and polling."""
 
+import gc
 import os
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -41,6 +43,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         stop = threading.Event()
+        # A quick call needs the interpreter's lock after each statement, and would wait 5 ms for it
+        # each time while a large reply is being built.
+        sys.setswitchinterval(0.0002)
+        gc.freeze()
         threading.Thread(target=_poll, args=(gate.service, stop), daemon=True).start()
         async with sessions.run():
             yield

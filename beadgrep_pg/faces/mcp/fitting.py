@@ -11,9 +11,9 @@ from typing import Any
 # In the order in which they give way, each with the way to what is left out.
 _LISTS = {
     "results": "Search without replace for the hits, or narrow the search.",
-    "spellings": "Preview a collection or a glob at a time for more spellings.",
     "diffs": "The plan is whole; preview a collection or a glob at a time for the other diffs.",
     "replacements": "The change is whole; GET /api/v1/campaigns/ID lists all of its commits.",
+    "spellings": "Preview a collection or a glob at a time for more spellings.",
     "vaults": "Name a vault in a search; GET /api/v1/vaults lists them all.",
     "left_alone": "GET /api/v1/campaigns/ID names every file that was left alone.",
     "warnings": "Narrow the scope for the other warnings.",
@@ -71,6 +71,11 @@ def _first_lines(document: Any, size: int) -> Any:
     content = content[: content.rfind("\n") + 1] or content
     last = document["start_line"] + max(content.count("\n"), 1) - 1
     hint = f"The text is cut. For the rest, pass start_line {last + 1}."
+    if not content.endswith("\n"):
+        hint = (
+            f"Line {last} is too long, and its end is left out: akb_grep shows any part of it. "
+            f"For the lines after it, pass start_line {last + 1}."
+        )
     return document | {"content": content, "end_line": last, "truncated": True, "hint": hint}
 
 

@@ -119,8 +119,8 @@ TOOLS = {
     "akb_get": Tool(
         ReadArguments,
         "Read a document",
-        "Read a document, or a range of its lines, by the URI that a search gave. Past 256 KiB the "
-        "reply is `truncated`: go on from `end_line`.",
+        "Read a document, or a range of its lines, by the URI that a search gave. Of a long "
+        "one the reply is `truncated`: go on from `end_line`.",
     ),
     "akb_edit": Tool(
         EditArguments,
