@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.common import Bench
 
-SUITES = ("search", "shell", "serving", "replace", "ranked", "tenants")
+SUITES = ("sync", "search", "shell", "serving", "replace", "ranked", "tenants")
 HERE = Path(__file__).parent
 
 
@@ -27,7 +27,7 @@ def main():
     suites = options.suites or ["search"]
     if not options.corpus.is_dir() or set(suites) - set(SUITES):
         parser.error(f"give a corpus folder, and suites from: {', '.join(SUITES)}")
-    needed = ("rg", "cindex", "csearch") if "search" in suites else ("rg",)
+    needed = ("rg", "cindex", "csearch") if {"sync", "search"} & set(suites) else ("rg",)
     if missing := [program for program in needed if not shutil.which(program)]:
         sys.exit(f"Install {', '.join(missing)} first: the packages are ripgrep and codesearch.")
     with closing(Bench(options.corpus, options.work, options.queries, options.runs)) as bench:

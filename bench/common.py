@@ -81,6 +81,7 @@ class Bench:
         rows = [line.split("\t") for line in queries.read_text("utf-8").splitlines() if line]
         self.queries = [(name, mode == "regex", pattern) for name, mode, pattern in rows]
         os.environ["BEAD_GREP_HOME"] = str(self.work / "home")
+        os.environ["CSEARCHINDEX"] = str(self.work / "csearch.index")
         os.environ["BEAD_GREP_TIMEOUT"] = "600"
         for name in ("PYTHONDONTWRITEBYTECODE", "BEAD_GREP_DATABASE_URL", "BEAD_GREP_URL"):
             os.environ.pop(name, None)
@@ -102,6 +103,9 @@ class Bench:
     def fresh_folder(self, name: str) -> Path:
         shutil.rmtree(self.work / name, ignore_errors=True)
         return self.work / name
+
+    def is_large(self, vault: str) -> bool:
+        return self.service.status(vault)["bytes"] > 2**29
 
     def drop(self, vault: str):
         if vault in self.service.vault_names():

@@ -20,14 +20,18 @@ for mode, pattern in zip(sys.argv[1::2], sys.argv[2::2]):
 
 
 def suite(bench, out):
-    load = _load(bench)
+    bench.service.add_vault("corpus", bench.bare)
+    if not os.path.exists(os.environ["CSEARCHINDEX"]):
+        run("cindex", bench.corpus)
     notes = [note for query in bench.queries for note in _check(bench, *query)]
+    # On a large corpus, the table of whole files takes longer than everything else together.
+    peers = ("ripgrep", "codesearch", "row per file")[: 2 if bench.is_large("corpus") else 3]
     with bench.service.database.connection() as conn:
-        _per_file_table(bench, conn)
+        if "row per file" in peers:
+            _per_file_table(bench, conn)
         bench.settle()
-        times = {name: _race(bench, conn, regex, pattern) for name, regex, pattern in bench.queries}
-        conn.execute("DROP TABLE public.per_file")
-    peers = ("ripgrep", "codesearch", "row per file")
+        times = {name: _race(bench, conn, peers, *asked) for name, *asked in bench.queries}
+        conn.execute("DROP TABLE IF EXISTS public.per_file")
     rows = [
         [f"`{name}`", t["bead-grep"], *(t[p] for p in peers), t["ripgrep"] / t["bead-grep"]]
         for name, t in times.items()
@@ -35,11 +39,12 @@ def suite(bench, out):
     means = {p: geometric_mean(t[p] / t["bead-grep"] for t in times.values()) for p in peers}
     arguments = [part for _, regex, pattern in bench.queries for part in (regex, pattern)]
     peak = measured(sys.executable, "-c", _SEARCH_ALL, *arguments)[1]
-    streamed = measured(BIN / "bead-grep", "--vault", "corpus", "--all", "-i", "the")[1]
+    streamed = measured(
+        "env", "BEAD_GREP_DAEMON=0", BIN / "bead-grep", "--vault", "corpus", "--all", "-i", "the"
+    )[1]
     summary = [
         *([f"Geometric mean, times the speed of {peer}", mean] for peer, mean in means.items()),
         ["Slowest query, times the speed of ripgrep", min(row[-1] for row in rows)],
-        *load,
         ["Peak memory of a search, MB", peak],
         ["Peak memory while printing every line with `the`, MB", streamed],
     ]
@@ -55,44 +60,6 @@ def suite(bench, out):
             or "Every file's count equals ripgrep's, on every query.\n",
         ]
     )
-
-
-def _load(bench):
-    bare = bench.bare
-    had_one = "corpus" in bench.service.vault_names()
-    bench.drop("corpus")
-    os.environ["CSEARCHINDEX"] = str(bench.work / "csearch.index")
-
-    def index():
-        run("cindex", "-reset")
-        return measured("cindex", bench.corpus)[0]
-
-    cindex = [index(), index()]
-    with bench.service.database.connection() as conn:
-        if had_one:  # Or the new rows would fill its gaps, and seem to take no room.
-            conn.execute("VACUUM FULL")
-        bench.settle()
-        before = _bytes(conn)
-        seconds, peak = measured(BIN / "bead-vault", "add", "corpus", bare)
-        total, ranked = (now - was for now, was in zip(_bytes(conn), before, strict=True))
-    cindex.append(index())
-    text = bench.service.status("corpus")["bytes"]
-    return [
-        ["Text, MB", text / 1e6],
-        ["First sync, s", seconds],
-        ["First sync, s for each 100 MB", seconds / text * 1e8],
-        ["First sync, times `cindex`'s time", seconds / sorted(cindex)[1]],
-        ["Database size, times the text", total / text],
-        ["Database size without ranked search, times the text", (total - ranked) / text],
-        ["Peak memory of the sync, MB", peak],
-    ]
-
-
-def _bytes(conn):
-    return conn.execute(
-        "SELECT pg_database_size(current_database()), pg_total_relation_size('passages') + "
-        "pg_total_relation_size('words')"
-    ).fetchone()
 
 
 def _check(bench, name, regex, pattern):
@@ -130,23 +97,21 @@ def _per_file_table(bench, conn):
     conn.execute("CREATE INDEX ON public.per_file USING gin (body gin_trgm_ops)")
 
 
-def _race(bench, conn, regex, pattern):
+def _race(bench, conn, peers, regex, pattern):
     statement = _PER_FILE.format("~*" if regex else "ILIKE").replace("per_file", "public.per_file")
     like = f"(?n){pattern}" if regex else "%" + re.sub(r"[\\%_]", r"\\\g<0>", pattern) + "%"
     quoted = pattern if regex else re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern)
-    return race(
-        {
-            "bead-grep": lambda: bench.service.grep(
-                pattern, regex=regex, vault="corpus", include_text_files=True
-            ),
-            "ripgrep": lambda: ripgrep(pattern, regex, bench.corpus),
-            "codesearch": lambda: run("csearch", "-i", "-c", "--", quoted, check=False),
-            "row per file": lambda: conn.execute(
-                statement, {"pattern": like}, prepare=False
-            ).fetchall(),
-        },
-        bench.runs,
-    )
+    runners = {
+        "bead-grep": lambda: bench.service.grep(
+            pattern, regex=regex, vault="corpus", include_text_files=True
+        ),
+        "ripgrep": lambda: ripgrep(pattern, regex, bench.corpus),
+        "codesearch": lambda: run("csearch", "-i", "-c", "--", quoted, check=False),
+        "row per file": lambda: conn.execute(
+            statement, {"pattern": like}, prepare=False
+        ).fetchall(),
+    }
+    return race({name: runners[name] for name in ("bead-grep", *peers)}, bench.runs)
 
 
 def _chart(corpus, times, path):
@@ -157,7 +122,7 @@ def _chart(corpus, times, path):
 
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "bead-grep"})
     figure, axes = pyplot.subplots(figsize=(8, 5), layout="constrained")
-    for tool, marker in zip(next(iter(times.values())), "osD^", strict=True):
+    for tool, marker in zip(next(iter(times.values())), "osD^", strict=False):
         axes.plot([t[tool] for t in times.values()], list(times), marker, label=tool)
     axes.set(
         xscale="log",

@@ -10,12 +10,10 @@ from statistics import geometric_mean, median
 from bench.common import BIN, race, run, table, timed
 
 WORD, SMALL = "deprecated", "tldr/pages"
-_LARGE_BYTES = 2**29
 
 
 def suite(bench, out):
     tree = bench.tree()
-    is_large = bench.service.status("tree")["bytes"] > _LARGE_BYTES
     rows = []
     for name, regex, pattern in bench.queries:
         asked = ["-i", *([] if regex else ["-F"]), "-e", pattern]
@@ -33,7 +31,7 @@ def suite(bench, out):
         )
     idle, peak = _daemon_megabytes(bench)
     other = [["The daemon when idle, MB", idle], ["The daemon at its peak, MB", peak]]
-    if not is_large:
+    if not bench.is_large("tree"):
         other += _first_answer(bench, tree)
     headings = ["`-c`, ms", "ripgrep, ms", "Times its speed"]
     return "\n".join(

@@ -11,7 +11,7 @@ from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE, unless_pointer
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
 from beadgrep_pg.sources.walk import Walk
 
 _SMALL_FILES, _SMALL_BYTES = 300, 2**19
@@ -112,9 +112,15 @@ def _read(path: str) -> bytes | str:
     try:
         # What was a file when listed may be a link or a pipe by now.
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
-        with open(descriptor, "rb", buffering=0) as file:
-            if os.fstat(descriptor).st_size > MAX_FILE_BYTES:
+        try:
+            if (size := os.fstat(descriptor).st_size) > MAX_FILE_BYTES:
                 return TOO_LARGE
-            return unless_pointer(file.readall() or b"")
+            data = os.read(descriptor, size + 1)
+            if len(data) != size:  # It is being written.
+                with open(descriptor, "rb", closefd=False) as file:
+                    data += file.read(MAX_FILE_BYTES) or b""
+            return data
+        finally:
+            os.close(descriptor)
     except OSError:
         return UNREADABLE
