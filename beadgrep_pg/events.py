@@ -42,6 +42,9 @@ class Line(TypedDict):
     """False for a context line."""
     spans: list[Span]
     """Each match. Empty when inverted."""
+    end_line: NotRequired[int]
+    """With `phrase` or `multiline`: where the last match ends. `text` has every line up to there,
+    with LF between them, and the next hit may begin on the last."""
     offset: NotRequired[int]
     """With `offsets=True`: bytes before this line, as ripgrep counts them."""
     ending: NotRequired[str]
@@ -81,6 +84,10 @@ def runs(events: Iterable[Event | Batch]) -> Iterator[tuple[File | Batch, Iterat
             yield from ((cast(Batch, batch), iter(())) for batch in run)
 
 
+def last_line(line: Line) -> int:
+    return line.get("end_line", line["line"])
+
+
 def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
     return cast(Iterator[tuple[File, Iterator[Line]]], runs(events))
 
@@ -95,10 +102,11 @@ def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, 
     waiting: deque[tuple[Line, list[Line]]] = deque()
     for line in lines:
         number = line["line"]
-        while waiting and waiting[0][0]["line"] + after < number:
+        while waiting and last_line(waiting[0][0]) + after < number:
             yield waiting.popleft()
-        for _, context in waiting:
-            context.append(line)
+        for hit, context in waiting:
+            if number > last_line(hit):
+                context.append(line)
         if line["hit"]:
             waiting.append((line, [other for other in recent if other["line"] >= number - before]))
         recent.append(line)

@@ -59,6 +59,7 @@ class Match(ContextLine):
     col: int
     section: str
     spans: list[list[int]]
+    end_line: NotRequired[int]
     context: NotRequired[list[ContextLine]]
 
 
@@ -95,6 +96,7 @@ class Stats(TypedDict):
 
 class Remarks(Cut, total=False):
     skipped_matches: int
+    phrase_matches: int
     ranked: Ranked
     stats: Stats
 

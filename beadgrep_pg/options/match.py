@@ -7,10 +7,9 @@ from beadgrep_pg.options.declare import Declared, Option, Words, option, words
 
 MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000
-SKIPS = ("code", "urls", "frontmatter")
+SKIPS = ("code", "urls", "frontmatter", "headings")
 _PATTERN = Option(
-    f"The text to find, on one line, at most {MAX_PATTERN_BYTES} bytes. Literal unless `regex` "
-    "is set."
+    f"The text to find, at most {MAX_PATTERN_BYTES} bytes. Literal unless `regex` is set."
 )
 
 
@@ -41,6 +40,15 @@ class Match(Declared):
     )
     _: KW_ONLY
     line_regexp: bool = option(False, "Match whole lines only.", "-x", "--line-regexp")
+    phrase: bool = option(
+        False,
+        "The pattern is literal prose, and may be wrapped across the lines of a paragraph.",
+        "--phrase",
+    )
+    multiline: bool = option(False, "The pattern may span lines.", "-U", "--multiline")
+    only: Words | None = option(
+        None, "Only matches in these regions.", "--only", metavar="KINDS", choices=SKIPS
+    )
 
     def __post_init__(self) -> None:
         if len(self.patterns) > MAX_PATTERNS:
@@ -50,9 +58,19 @@ class Match(Declared):
                 raise invalid("The pattern is empty.", "To match every line, use the regex ^.")
             if len(require_text("pattern", pattern).encode()) > MAX_PATTERN_BYTES:
                 raise invalid(f"The pattern is over {MAX_PATTERN_BYTES} bytes.", "Shorten it.")
-            if "\n" in pattern:
-                raise invalid("The pattern holds a line break.", "Search for one of its lines.")
+            if "\n" in pattern and not self.spans_lines:
+                remedy = "Search for one of its lines, or add --phrase or -U (multiline)."
+                raise invalid("The pattern holds a line break.", remedy)
+            if self.phrase and pattern.isspace():
+                raise invalid("The phrase has no word.", "For white space, use a regex.")
         super().__post_init__()
+        if self.phrase and (self.regex or self.multiline or self.whole_url):
+            cause = "A phrase is literal prose, and takes no regex, multiline or whole_url."
+            raise invalid(cause, "Drop one of the two.")
+        if self.multiline and self.whole_url:
+            raise invalid("A whole URL does not span lines.", "Drop multiline (-U).")
+        if self.invert and self.spans_lines:
+            raise invalid("An inverted search goes line by line.", "Drop phrase or multiline.")
         if self.invert and self.is_filtered:
             raise invalid("An inverted search has no matches to skip.", "Drop one of the two.")
 
@@ -71,6 +89,14 @@ class Match(Declared):
         return self.case_sensitive or self.whole_url
 
     @property
+    def spans_lines(self) -> bool:
+        return self.phrase or self.multiline
+
+    @property
+    def has_regions(self) -> bool:
+        return bool(self.skip or self.only)
+
+    @property
     def is_filtered(self) -> bool:
         """Whether hits pass through Python, so that SQL alone cannot count them."""
-        return bool(self.skip)
+        return self.has_regions or self.spans_lines

@@ -1,14 +1,16 @@
-"""Where a text's code, URLs and front matter lie, so that a rule can leave them alone."""
+"""Where a text's code, URLs, headings and front matter lie, so that a rule can mind them."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import accumulate
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from beadgrep_pg.events import Span
-from beadgrep_pg.prose.outline import body_start
+from beadgrep_pg.prose.links import WIKI_LINK
+from beadgrep_pg.prose.outline import body_start, is_markdown
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,32 +20,97 @@ Region = tuple[str, int, int, int]
 """Kind, line, and the first and past-the-last character in it."""
 
 URL = re.compile(
-    r"""(?:\b[A-Za-z][A-Za-z0-9+.-]{0,30}://|\bwww\.|\bmailto:)(?:[^\s<>()\[\]"`]|\([^\s()]*\))+"""
+    r"(?:\b[A-Za-z][A-Za-z0-9+.-]{0,30}:\\?/\\?/|\bwww\.|\bmailto:)"
+    r"""(?:[^\s<>()\[\]"`]|\([^\s()]*\))+"""
 )
+_CODE_TAG = re.compile(r"(?i)<(/?)(code|pre|script|style)(?:\s[^<>]*+)?>")
+_HEADING_TAG = re.compile(r"(?i)<(/?)(h[1-6])(?:\s[^<>]*+)?>")
+_JSON_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?(\s*+:)?')
+_MARGIN = re.compile(r"[ \t]*+\n[ \t>]*")
 _ATTRIBUTE = re.compile(r"""(?i)\b(?:href|src)\s{0,8}=\s{0,8}(?:"[^"]*"|'[^']*'|[^\s"'<>]+)""")
 _TICKED = re.compile(r"`[^`]+`")
 _Rule = Callable[["StateInline", bool], bool]
 
 
-def touching(
-    text: str, kinds: Collection[str], spans: Sequence[Span], *, markdown: bool
-) -> list[bool]:
-    """For each span, whether it touches a region of the given kinds. Lines end in LF."""
-    # To Markdown, but not to a search, a lone CR ends a line.
-    lines = text.replace("\r", " ").split("\n")
-    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    wanted = {
-        n for a, b in spans for n in range(bisect_right(starts, a), bisect_right(starts, b) + 1)
-    }
-    found = list(_markdown("\n".join(lines), lines, wanted)) if markdown else []
-    for line in wanted if "urls" in kinds else ():
-        urls = (url for rx in (URL, _ATTRIBUTE) for url in rx.finditer(lines[line - 1]))
-        found += [("urls", line, *url.span()) for url in urls]
-    taken = bytearray(len(text) + 1)
-    for kind, line, start, end in found:
-        if kind in kinds:
-            taken[starts[line - 1] + start : starts[line - 1] + end] = b"\1" * (end - start)
-    return [taken.find(1, start, max(end, start + 1)) >= 0 for start, end in spans]
+class Regions:
+    """The regions of a text, whose lines end in LF, as far as they bear on `spans`."""
+
+    def __init__(self, path: str, text: str, kinds: Collection[str], spans: Sequence[Span]) -> None:
+        # To Markdown, but not to a search, a lone CR ends a line.
+        self._text = text = text.replace("\r", " ")
+        self._spans = spans
+        self._taken = {kind: bytearray(len(text) + 1) for kind in {"code", *kinds}}
+        lines = text.split("\n")
+        starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+        wanted = {
+            n
+            for start, end in spans
+            for n in range(bisect_right(starts, start), bisect_right(starts, end) + 1)
+        }
+        extension, markdown = path.rpartition(".")[2].lower(), is_markdown(path)
+        if markdown:
+            # A tag in backticks opens nothing, wherever it stands.
+            tags = (bisect_right(starts, tag.start()) for tag in _CODE_TAG.finditer(text))
+            for kind, line, start, end in _markdown(text, lines, wanted.union(tags)):
+                self._take(kind, starts[line - 1] + start, starts[line - 1] + end)
+        if markdown or extension in ("html", "htm"):
+            self._take_elements(_CODE_TAG, "code", closed=markdown)
+            self._take_elements(_HEADING_TAG, "headings", closed=True)
+        elif extension in ("js", "mjs", "cjs"):
+            self._take("code", 0, len(text))
+        elif extension == "json":
+            for string in _JSON_STRING.finditer(text):
+                if string[1]:
+                    self._take("code", string.start(), string.start(1))
+        for line in wanted if "urls" in kinds else ():
+            at = starts[line - 1]
+            for regex in (URL, _ATTRIBUTE):
+                for url in regex.finditer(lines[line - 1]):
+                    self._take("urls", at + url.start(), at + url.end())
+            for link in WIKI_LINK.finditer(lines[line - 1]) if markdown else ():
+                if not self._taken["code"][at + link.start()]:
+                    self._take("urls", at + link.start(1), at + link.end(1))
+
+    def touching(self, kinds: Collection[str]) -> list[bool]:
+        """For each span, whether any of it lies in a region of these kinds."""
+        taken = self._union(kinds)
+        return [taken.find(1, start, max(end, start + 1)) >= 0 for start, end in self._spans]
+
+    def holding(self, kinds: Collection[str]) -> list[bool]:
+        """For each span, whether all of it does, but for line breaks and their margins."""
+        taken = self._union(kinds)
+
+        def holds(start: int, end: int) -> bool:
+            while (start := taken.find(0, start, end)) >= 0:
+                if not (margin := _MARGIN.match(self._text, start, end)):
+                    return False
+                start = margin.end()
+            return True
+
+        return [bool(taken[start]) and holds(start, end) for start, end in self._spans]
+
+    def _take(self, kind: str, start: int, end: int) -> None:
+        if kind in self._taken:
+            self._taken[kind][start:end] = b"\1" * (end - start)
+
+    def _take_elements(self, tags: re.Pattern[str], kind: str, *, closed: bool) -> None:
+        """An element that is never closed runs to the end, unless it must be `closed`."""
+        name, start = "", 0
+        for tag in tags.finditer(self._text) if kind in self._taken else ():
+            is_block = tag[2].lower() != "code"  # Markdown leaves what these hold as it is.
+            if self._taken["code"][tag.start()] and not (name and is_block):
+                continue
+            if not (name or tag[1]):
+                name, start = tag[2].lower(), tag.start()
+            elif tag[1] and tag[2].lower() == name:
+                self._take(kind, start, tag.end())
+                name = ""
+        if name and not closed:
+            self._take(kind, start, len(self._text))
+
+    def _union(self, kinds: Collection[str]) -> bytes:
+        bits = reduce(or_, (int.from_bytes(self._taken[kind]) for kind in kinds))
+        return bits.to_bytes(len(self._text) + 1)
 
 
 def _markdown(text: str, lines: list[str], wanted: Collection[int]) -> Iterator[Region]:
@@ -57,6 +124,8 @@ def _markdown(text: str, lines: list[str], wanted: Collection[int]) -> Iterator[
     for token in _parser().parse("\n" * above + text[start:], env):
         if token.map and token.type in ("fence", "code_block"):
             yield from whole("code", *token.map)
+        elif token.map and token.type == "heading_open":
+            yield from whole("headings", *token.map)
         elif (
             token.map and token.type == "inline" and any(n + 1 in wanted for n in range(*token.map))
         ):

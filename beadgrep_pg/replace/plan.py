@@ -11,6 +11,7 @@ from typing import NamedTuple
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.fitting import fitted
 from beadgrep_pg.replace.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.find import Found
@@ -170,14 +171,18 @@ def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[
 
 
 def _apply(rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
-    texts = [with_lf(draft.text) for draft in batch]
+    # A line break that the file lacks at its end is not there to be matched.
+    with_ends = (lambda text: text.replace("\r\n", "\n")) if rule.match.multiline else with_lf
+    texts = [with_ends(draft.text) for draft in batch]
     for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
         hits = filtered(rule.match, draft.file.path, text, found)
         tally.left_out += len(found) - len(hits)
         if hits:
             draft.matched = True
             _count(text, hits, tally)
-            draft.text = spliced(draft.text, _edits(draft, text, hits, rewriter))
+            draft.text = spliced(
+                draft.text, fitted(rule.match, text, _edits(draft, text, hits, rewriter))
+            )
 
 
 def _edits(draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """A rule, ready to run: where it matches, and the text for each match."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from beadgrep_pg.errors import BeadGrepError
@@ -9,9 +10,11 @@ from beadgrep_pg.replace.table import TableRewriter
 from beadgrep_pg.replace.template import Template
 from beadgrep_pg.search.find import Found, find
 from beadgrep_pg.search.hits import Hit, verify
-from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
+from beadgrep_pg.search.matcher import LAZY_MIXED, Matcher, compile_match
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.search.spanning import compile_spanning
+from beadgrep_pg.search.windows import Finder
+from beadgrep_pg.store.database import Cancellation, Connection
 
 
 class Rewriter(Protocol):
@@ -26,17 +29,16 @@ class Rewriter(Protocol):
 
 
 def rewriter(conn: Connection, rule: Rule) -> Rewriter:
-    return (TableRewriter if rule.table else _PatternRewriter)(conn, rule)
+    if rule.table:
+        return TableRewriter(conn, rule)
+    return (_SpanningRewriter if rule.match.spans_lines else _PatternRewriter)(conn, rule)
 
 
 class _PatternRewriter:
     def __init__(self, conn: Connection, rule: Rule) -> None:
         self._conn = conn
         self._matcher = compile_match(conn, rule.match)
-        if self._matcher.lazy_mixed:
-            raise BeadGrepError("invalid_regex", *LAZY_MIXED)
-        groups = self._matcher.groups if rule.match.regex and not rule.match.whole_url else None
-        self._template = Template(rule.replace, groups, rule.preserve_case)
+        self._template = _template(rule, self._matcher)
 
     def candidates(self, scope: Scope) -> Iterable[Found]:
         return find(self._conn, scope, self._matcher).files
@@ -46,3 +48,28 @@ class _PatternRewriter:
 
     def new(self, old: str, groups: Sequence[str]) -> str:
         return self._template.fill(old, groups)
+
+
+class _SpanningRewriter:
+    def __init__(self, conn: Connection, rule: Rule) -> None:
+        self._conn, self._match = conn, rule.match
+        self._spanning = compile_spanning(conn, rule.match)
+        self._template = _template(rule, self._spanning.lines)
+
+    def candidates(self, scope: Scope) -> Iterable[Found]:
+        spanning = compile_spanning(self._conn, self._match, scope)
+        anywhere = replace(self._match, skip=None, only=None)
+        return Finder(self._conn, scope, spanning, Cancellation()).find(anywhere)[0].files
+
+    def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
+        return self._spanning.verify(self._conn, texts, self._template.groups)
+
+    def new(self, old: str, groups: Sequence[str]) -> str:
+        return self._template.fill(old, groups)
+
+
+def _template(rule: Rule, matcher: Matcher) -> Template:
+    if matcher.lazy_mixed:
+        raise BeadGrepError("invalid_regex", *LAZY_MIXED)
+    groups = matcher.groups if rule.match.regex and not rule.match.whole_url else None
+    return Template(rule.replace, groups, rule.preserve_case, rule.match.multiline)

@@ -11,9 +11,11 @@ from dataclasses import replace
 from itertools import groupby
 from unicodedata import normalize
 
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.match import Match
+from beadgrep_pg.prose.casing import in_case_of
+from beadgrep_pg.replace.fitting import flattened
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.replace.template import in_case_of
 from beadgrep_pg.search.find import Found, find, run
 from beadgrep_pg.search.hits import Hit, over_texts
 from beadgrep_pg.search.lines import Fetcher
@@ -43,14 +45,21 @@ class TableRewriter:
     def __init__(self, conn: Connection, rule: Rule) -> None:
         self._conn = conn
         self._rule = rule
-        exact = rule.match.is_exact_case
-        self._literal = replace(rule.match, regex=False, smart_case=False, case_sensitive=exact)
+        if rule.match.multiline:
+            raise invalid("A table's rows do not span lines.", "Use phrase for wrapped words.")
+        exact, self._is_phrase = rule.match.is_exact_case, rule.match.phrase
+        self._literal = replace(
+            rule.match, regex=False, smart_case=False, case_sensitive=exact, phrase=False
+        )
         self._folds = case_folds(conn, rule.match)
+        rows: Sequence[tuple[str, str]] = rule.table
+        if rule.match.whole_url:
+            columns = [list(column) for column in zip(*rows, strict=True)]
+            rows = conn.execute(queries("search")["url_rows"], columns).fetchall()
         spellings = [
             (spelling, new)
-            for written, new in rule.table
-            # A no-break space is nearly always an accident of pasting.
-            for old in (written.replace("\xa0", " "), written)
+            for written, new in rows
+            for old in self._spellings(written)
             for spelling in {old, normalize("NFC", old), normalize("NFD", old)}
         ]
         self._as_written = dict(spellings)
@@ -65,8 +74,17 @@ class TableRewriter:
         self._starts = re.compile(f"(?={_tree(sorted(heads))})")
         self._head_sizes = {len(head) for head in self._lengths}
 
+    def _spellings(self, written: str) -> Sequence[str]:
+        if self._is_phrase:
+            return [flattened(written)[0]]
+        # A no-break space is nearly always an accident of pasting.
+        return written.replace("\xa0", " "), written
+
     def candidates(self, scope: Scope) -> Iterator[Found]:
-        tails = sorted({old[-_TAIL:] for old in self._as_written}, key=lambda t: (len(t), t))
+        on_one_line: Iterable[str] = self._as_written
+        if self._is_phrase:
+            on_one_line = (max(re.split("[ ']", old), key=len) or " " for old in on_one_line)
+        tails = sorted({old[-_TAIL:] for old in on_one_line}, key=lambda t: (len(t), t))
         files = scope.files("f.vault, f.path, f.blob, f.is_document")
         [(size,)] = run(self._conn, queries("search")["scope_bytes"].format(files=files))
         if size < len(tails) * _BYTES_PER_TAIL:
@@ -74,19 +92,27 @@ class TableRewriter:
             return
         for start in range(0, len(tails), _PER_LOOKUP):
             some = Match(tails[start : start + _PER_LOOKUP], False, self._literal.case_sensitive)
-            yield from find(self._conn, scope, compile_match(self._conn, some)).files
+            found = find(self._conn, scope, compile_match(self._conn, some)).files
+            yield from self._holding_rows(scope, found) if self._is_phrase else found
 
     def _by_reading(self, scope: Scope, files: str) -> Iterator[Found]:
         statement = f"SELECT rank, path, blob, is_document FROM ({files}) f WHERE blob IS NOT NULL"
+        return self._holding_rows(scope, [Found(*row) for row in run(self._conn, statement)])
+
+    def _holding_rows(self, scope: Scope, files: list[Found]) -> Iterator[Found]:
         fetcher = Fetcher(self._conn, scope)
-        for batch in fetcher.batches([Found(*row) for row in run(self._conn, statement)]):
+        for batch in fetcher.batches(files):
             some = [file for file, _ in batch]
             for file, text in zip(some, fetcher.texts(some), strict=True):
                 if any(self._occurrences(text)):
                     yield file
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
-        found = [(n, *span) for n, text in enumerate(texts) for span in self._occurrences(text)]
+        read = texts
+        if self._is_phrase:
+            rows = over_texts(self._conn, queries("spanning")["paragraphs"], texts)
+            read = [text or "" for (text,) in rows]
+        found = [(n, *span) for n, text in enumerate(read) for span in self._occurrences(text)]
         if found and (self._literal.word or self._literal.whole_url or self._literal.line_regexp):
             found = self._with_clean_edges(texts, found)
         hits: list[list[Hit]] = [[] for _ in texts]
@@ -96,11 +122,12 @@ class TableRewriter:
         return hits
 
     def new(self, old: str, groups: Sequence[str]) -> str:
-        new = self._rows[old.translate(self._folds)]
+        new = self._rows[(flattened(old)[0] if self._is_phrase else old).translate(self._folds)]
         return in_case_of(old, new) if self._rule.preserve_case else new
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int]]:
         """Every row that stands anywhere in `text`: leftmost first, then longest first."""
+        text, place = flattened(text) if self._is_phrase else (text, int)
         folded = text.translate(self._folds) if self._folds else text
         for found in self._starts.finditer(folded):
             start = found.start()
@@ -108,7 +135,7 @@ class TableRewriter:
             lengths = {length for head in heads for length in self._lengths.get(head, ())}
             for end in sorted((start + length for length in lengths), reverse=True):
                 if end <= len(text) and folded[start:end] in self._rows:
-                    yield start, end
+                    yield place(start), place(end)
 
     def _with_clean_edges(
         self, texts: Sequence[str], found: list[tuple[int, int, int]]

@@ -4,19 +4,23 @@ import re
 from collections.abc import Sequence
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.prose.casing import in_case_of
 
-_ESCAPE = re.compile(r"\\[1-9&\\$]|\$[1-9]|\$\{[1-9]\}")
+_ESCAPE = re.compile(r"\\[1-9&\\$n]|\$[1-9]|\$\{[1-9]\}")
 
 
 class Template:
-    def __init__(self, text: str, groups: int | None, preserve_case: bool) -> None:
+    def __init__(
+        self, text: str, groups: int | None, preserve_case: bool, multiline: bool = False
+    ) -> None:
         """`groups` is how many the regex has, or None in literal mode."""
         text = text.replace("\r\n", "\n")
         self._preserve_case = preserve_case
         self._parts: list[str | int] = []
         position = 0
         for found in _ESCAPE.finditer(text) if groups is not None else ():
-            self._parts += [text[position : found.start()], _expansion(found[0], groups or 0)]
+            part = "\n" if multiline and found[0] == r"\n" else _expansion(found[0], groups or 0)
+            self._parts += [text[position : found.start()], part]
             position = found.end()
         self._parts.append(text[position:])
         self.groups = sorted({part for part in self._parts if isinstance(part, int) and part})
@@ -39,6 +43,8 @@ def _expansion(escape: str, groups: int) -> str | int:
                 f"Write \\{group} for the group, or \\{escape} for that text.",
             )
         return escape
+    if escape[1] == "n":
+        return escape
     if not escape[1].isdigit():
         return 0 if escape[1] == "&" else escape[1]
     if int(escape[1]) > groups:
@@ -47,17 +53,3 @@ def _expansion(escape: str, groups: int) -> str | int:
             f"Put that part of the pattern in (...), or write \\{escape} for that text.",
         )
     return int(escape[1])
-
-
-def in_case_of(model: str, text: str) -> str:
-    """`text` in capitals, or with a first capital, if `model` is; else as it was written."""
-    letters = [char for char in model if char.lower() != char.upper()]
-    if len(letters) > 1 and model.isupper():
-        return text.upper()
-    if not letters or letters[0].islower():
-        return text
-    words = model.split()
-    each_word = len(words) > 1 and all(word[0].isupper() for word in words)
-    return re.sub(
-        r"(?<![\w'’])\w", lambda first: first[0].title(), text, count=0 if each_word else 1
-    )

@@ -34,8 +34,10 @@ def hint(
             "(include_text_files)."
         )
     if left_out:
-        hints.append(f"Every match lies in what skip leaves out ({left_out}).")
-    is_literal = not (match.regex or match.whole_url)
+        hints.append(
+            f"Every match lies in what {'skip' if match.skip else 'only'} leaves out ({left_out})."
+        )
+    is_literal = not (match.regex or match.whole_url or match.phrase)
     if is_literal and any(map(_LOOKS_LIKE_REGEX.search, match.patterns)):
         hints.append(
             "The pattern looks like a regex, but was taken literally: set regex (drop -F)."

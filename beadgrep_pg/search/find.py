@@ -90,6 +90,14 @@ def joined(
             yield rows, methods
 
 
+def rows_by_file(
+    conn: Connection, scope: Scope, matcher: Matcher, name: str, **more: object
+) -> tuple[list[Any], list[str]]:
+    """The rows of a named query that is written like `found`, and the methods that it used."""
+    with _matching(conn, scope, matcher, name, **more) as (statement, methods):
+        return run(conn, statement), methods
+
+
 def every_file(conn: Connection, scope: Scope, *, unread_too: bool) -> list[Found]:
     test = f"problem IS DISTINCT FROM '{SYMLINK}'" if unread_too else "problem IS NULL"
     files = scope.files("f.path, f.blob, f.is_document, f.problem")

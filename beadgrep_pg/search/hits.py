@@ -11,10 +11,9 @@ from psycopg import RawCursor
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.match import Match
-from beadgrep_pg.prose.outline import is_markdown
-from beadgrep_pg.prose.regions import touching
+from beadgrep_pg.prose.regions import Regions
 from beadgrep_pg.search.find import Findings
-from beadgrep_pg.search.lines import Fetcher, Kept
+from beadgrep_pg.search.lines import Fetcher, Kept, Marks
 from beadgrep_pg.search.matcher import Matcher, unmark
 from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.store.queries import queries
@@ -55,10 +54,13 @@ def verify(
 
 def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
     """The hits that count."""
-    if not (hits and match.skip):
+    if not (hits and match.has_regions):
         return hits
-    inside = touching(text, words(match.skip), [h[:2] for h in hits], markdown=is_markdown(path))
-    return [hit for hit, is_inside in zip(hits, inside, strict=True) if not is_inside]
+    skip, only = words(match.skip), words(match.only)
+    regions = Regions(path, text, skip + only, [hit[:2] for hit in hits])
+    unwanted = regions.touching(skip) if skip else [False] * len(hits)
+    wanted = regions.holding(only) if only else [True] * len(hits)
+    return [hit for hit, no, yes in zip(hits, unwanted, wanted, strict=True) if yes and not no]
 
 
 def by_line(text: str, hits: Sequence[Hit]) -> dict[int, list[Span]]:
@@ -71,6 +73,17 @@ def by_line(text: str, hits: Sequence[Hit]) -> dict[int, list[Span]]:
         position = start
         lines[line].append((start - line_start, end - line_start))
     return lines
+
+
+def marks_of(text: str, hits: Sequence[Hit], first_line: int = 1) -> dict[int, Marks]:
+    """`by_line` for a text that begins at `first_line`, with the line on which each one ends."""
+    marks, count = {}, 0
+    for line, spans in by_line(text, hits).items():
+        count += len(spans)
+        start, end, _ = hits[count - 1]
+        line += first_line - 1
+        marks[line] = Marks(spans, line + text.count("\n", start, max(start, end - 1)))
+    return marks
 
 
 def recount(
@@ -91,7 +104,7 @@ def recount(
             free = filtered(match, file.path, text, hits)
             left_out += len(hits) - len(free)
             if free:
-                kept[file[:2]] = lines = by_line(text, free)
+                kept[file[:2]] = lines = marks_of(text, free)
                 files.append(file._replace(matches=len(lines)))
     total = sum(file.matches for file in files)
     left = findings._replace(total_docs=len(files), total_matches=total, files=files)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from beadgrep_pg.events import Around, Line, Span
+from beadgrep_pg.events import Around, Line, Span, last_line
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.matcher import Matcher, unmark
@@ -16,8 +16,17 @@ from beadgrep_pg.store.queries import array_text, integers, queries
 _BATCH_LINES = 4000
 _BATCH_BYTES = 16 * 2**20
 
-Kept = Mapping[tuple[int, str], Mapping[int, list[Span]]]
-"""By a file's rank and path, then by line: the hits that the filters leave."""
+
+class Marks(NamedTuple):
+    """The hits that begin on one line."""
+
+    spans: list[Span]
+    end_line: int
+
+
+Kept = Mapping[tuple[int, str], Mapping[int, Marks | None]]
+"""By a file's rank and path, then by line: the hits that the filters leave. None stands for all the
+matches on a line that holds them whole."""
 Masks = Mapping[tuple[int, int], int]
 """By a file's index and a block: a bit for each of its 128 lines."""
 
@@ -100,13 +109,13 @@ class Fetcher:
         return sorted(self._ask("lines_in_blocks", files, indexes, columns, text=text, test=test))
 
     def numbered(
-        self, files: Sequence[Found], wanted: Iterable[tuple[int, int]]
+        self, files: Sequence[Found], wanted: Iterable[tuple[int, int]], text: str = "text"
     ) -> list[tuple[int, int, str]]:
         """The same, for each (file index, line) that exists."""
         masks: dict[tuple[int, int], int] = defaultdict(int)
         for index, line in wanted:
             masks[index, line >> 7] |= 1 << (line & 127)
-        return self.in_blocks(files, masks)
+        return self.in_blocks(files, masks, text)
 
     def _ask(
         self,
@@ -164,7 +173,7 @@ class Reader:
         self._test = matcher.by_scan
         self._invert, self._most = query.invert, query.max_count
         self._text = "text" if query.invert else matcher.marked()
-        self._kept = kept
+        self._kept, self._spans_lines = kept, query.spans_lines
         self._max_spans = max_spans
         self._before, self._after = around
 
@@ -195,6 +204,8 @@ class Reader:
             yield from ((file, blob, own) for (file, blob), own in zip(batch, lines, strict=True))
 
     def _hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
+        if self._kept is not None:
+            return self._kept_hits(files, blocks, self._kept)
         wanted = {
             (index, block): files[index].offsets % 2**64 * (2**64 + 1)
             for index, own in enumerate(blocks)
@@ -203,12 +214,37 @@ class Reader:
         hits: list[list[Line]] = [[] for _ in files]
         for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
             text, spans, _ = unmark(marked, most=self._max_spans)
-            if self._kept is not None:
-                spans = self._kept[files[index][:2]].get(number, [])
             if spans or self._invert:
                 hits[index].append(
                     {"type": "line", "line": number, "text": text, "hit": True, "spans": spans}
                 )
+        return hits
+
+    def _kept_hits(
+        self, files: Sequence[Found], blocks: Sequence[Sequence[int]], kept: Kept
+    ) -> list[list[Line]]:
+        chosen = [
+            {number: marks for number, marks in kept[file[:2]].items() if number >> 7 in own}
+            for file, own in zip(files, map(set, blocks), strict=True)
+        ]
+        wanted = (
+            (index, line)
+            for index, own in enumerate(chosen)
+            for number, marks in own.items()
+            for line in range(number, (marks.end_line if marks else number) + 1)
+        )
+        is_known = all(all(own.values()) for own in chosen)
+        rows = self._fetcher.numbered(files, wanted, "text" if is_known else self._text)
+        lines = {(index, n): unmark(marked, most=self._max_spans) for index, n, marked in rows}
+        hits: list[list[Line]] = [[] for _ in files]
+        for index, own in enumerate(chosen):
+            for number in sorted(own):
+                spans, last = own[number] or (lines[index, number][1], number)
+                text = "\n".join([lines[index, n][0] for n in range(number, last + 1)])
+                if spans[-1][1] > len(text):  # It takes the line break too.
+                    spans = [*spans[:-1], (spans[-1][0], len(text))]
+                hit = Line(type="line", line=number, text=text, hit=True, spans=spans)
+                hits[index].append(hit | {"end_line": last} if self._spans_lines else hit)
         return hits
 
     def _in_runs(self, file: Found, shown: int) -> Iterator[Line]:
@@ -219,7 +255,7 @@ class Reader:
             [hits] = self._hits([file], [blocks[start : start + step]])
             if hits:
                 bounds = done, done and done + self._after, hits[-1]["line"]
-                done = hits[-1]["line"]
+                done = last_line(hits[-1])
                 yield from self._with_context([file], [hits], [bounds])[0]
         yield from self._with_context([file], [[]], [(done, done + self._after, None)])[0]
 
@@ -240,7 +276,8 @@ class Reader:
                 trailing = range(done + 1, min(owed + 1, number))
                 leading = range(max(done + 1, owed + 1, number - self._before), number)
                 wanted += [(index, line) for line in (*trailing, *leading)]
-                done, owed = number, number + self._after
+                done = last_line(hit)
+                owed = done + self._after
             if stop is None:
                 wanted += [(index, line) for line in range(done + 1, owed + 1)]
         for index, number, text in self._fetcher.numbered(files, wanted):
@@ -257,11 +294,11 @@ def _first(lines: Iterable[Line], hits: int, after: int) -> Iterator[Line]:
         if not hits and line["line"] > last + after:
             return
         if hits and line["hit"]:
-            hits, last = hits - 1, line["line"]
+            hits, last = hits - 1, last_line(line)
         yield line
 
 
 def _with_offsets(lines: Iterable[Line], blob: Blob, starts: list[int]) -> Iterator[Line]:
     for line in lines:
-        line["offset"], line["ending"] = starts[line["line"] - 1], blob.ending(line["line"])
+        line["offset"], line["ending"] = starts[line["line"] - 1], blob.ending(last_line(line))
         yield line

@@ -8,6 +8,7 @@ from typing import TypeVar
 from beadgrep_pg.events import Line, with_context
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
+from beadgrep_pg.search import wrapped
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.lines import Blob
 from beadgrep_pg.search.places import located
@@ -85,10 +86,11 @@ def _room(search: Search, said: Reply) -> float:
 
 
 def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
+    more = f" {wrapped.notice(search.missed)}" if search.missed else ""
     if reasons == {"snippet_byte_limit"}:
-        return cut(reasons, resources, "Long lines are cut to a window around the match.")
+        return cut(reasons, resources, f"Long lines are cut to a window around the match.{more}")
     hint = "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."
-    return {**cut(reasons, resources, hint), "next_cursor": search.cursor.encode()}
+    return {**cut(reasons, resources, hint + more), "next_cursor": search.cursor.encode()}
 
 
 class _Page:
@@ -215,6 +217,8 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
         "text": text,
         "spans": list(map(list, spans)),
     }
+    if "end_line" in line:
+        match["end_line"] = line["end_line"]
     if context:
         match["context"], room = [], (max_chars or 0) // 4
         # The nearest lines first, so that one hit's context can never fill a document's share.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from beadgrep_pg.events import Around
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Remarks, Totals
-from beadgrep_pg.search import advice, hits, loose, ranked
+from beadgrep_pg.search import advice, hits, loose, ranked, wrapped
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import Findings, Found, every_file, find
 from beadgrep_pg.search.ignored import without_ignored
@@ -14,6 +14,8 @@ from beadgrep_pg.search.lines import Fetcher, Kept, Reader
 from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
 from beadgrep_pg.search.places import Places, with_bead
 from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.search.spanning import compile_spanning
+from beadgrep_pg.search.windows import Finder
 from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.uri import make_uri
 
@@ -22,9 +24,16 @@ class Search:
     def __init__(self, conn: Connection, scope: Scope, query: Query, cancel: Cancellation) -> None:
         self._began = time.perf_counter()
         self.conn, self.query, self._cancel = conn, query, cancel
-        self.matcher = compile_match(conn, query, use_index=query.use_index)
+        self._spanning = None
+        if query.spans_lines:
+            self._spanning = compile_spanning(conn, query, scope, use_index=query.use_index)
+            self.matcher = self._spanning.lines
+        else:
+            self.matcher = compile_match(conn, query, use_index=query.use_index)
+        self._phrase = None if query.cursor or query.files else wrapped.as_phrase(query)
         if scope.reads_disk:
-            loose.load(conn, scope, query, self.matcher, cancel)
+            # The files that only the phrase matches are needed for the hint.
+            loose.load(conn, scope, query, wrapped.sieve(conn, self.matcher, self._phrase), cancel)
         self.scope = scope = with_bead(conn, without_ignored(conn, scope))
         self.cursor = Cursor(scope, query)
         self.fetcher = Fetcher(conn, scope)
@@ -33,6 +42,8 @@ class Search:
         self.files: list[Found] = []
         self._kept: Kept | None = None
         self._left_out = 0
+        self.missed = 0
+        """After `remarks`: how many more hits a phrase would find."""
 
     @property
     def is_counted_in_sql(self) -> bool:
@@ -62,8 +73,12 @@ class Search:
             return every_file(conn, scope, unread_too=True)
         if query.max_count == 0:
             return []
-        self.findings = find(conn, scope, self.matcher)
-        if query.is_filtered:
+        if self._spanning:
+            finder = Finder(conn, scope, self._spanning, self._cancel)
+            self.findings, self._kept, self._left_out = finder.find(query)
+        else:
+            self.findings = find(conn, scope, self.matcher)
+        if query.has_regions and not self._spanning:
             self.findings, self._kept, self._left_out = hits.recount(
                 conn, self.fetcher, query, self.matcher, self.findings, self._cancel
             )
@@ -97,10 +112,13 @@ class Search:
         """The fields that any shape of reply may end with."""
         conn, scope, query, findings = self.conn, self.scope, self.query, self.findings
         remarks: Remarks = {}
-        if query.skip:
+        if query.has_regions:
             remarks["skipped_matches"] = self._left_out
         if hint := advice.hint(conn, scope, query, findings, self._left_out):
             remarks["hint"] = hint
+        if self._phrase and (missed := wrapped.missed(conn, scope, self._phrase, self._cancel)):
+            remarks["phrase_matches"] = self.missed = missed
+            remarks["hint"] = f"{hint or ''} {wrapped.notice(missed)}".lstrip()
         warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]
         warnings += advice.encodings(conn, scope, query)
         # Which lines match is the same either way, but not where a match ends.

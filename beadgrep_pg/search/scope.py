@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -150,6 +150,10 @@ class Scope:
         if self.where.include_text_files or self.where.type:
             return "true"
         return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
+
+    @property
+    def with_text_files(self) -> "Scope":
+        return replace(self, where=replace(self.where, include_text_files=True))
 
     def wants(self, rank: int, is_document: bool) -> bool:
         """`wanted`, for one file."""

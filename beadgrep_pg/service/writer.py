@@ -18,7 +18,7 @@ from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.rules import Rule, Rules
 from beadgrep_pg.replace.target import Target, conflict, tree_entries
 from beadgrep_pg.replies import CampaignPlan, Edited, Planned, Replaced, VaultPlan
-from beadgrep_pg.search import advice, reply
+from beadgrep_pg.search import advice, reply, wrapped
 from beadgrep_pg.search.documents import only_file
 from beadgrep_pg.search.ignored import hidden_in
 from beadgrep_pg.search.lines import Fetcher
@@ -161,6 +161,8 @@ def _replace(
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
+        if missed := found.get("phrase_matches"):
+            found["hint"] += f" {wrapped.notice(missed)}"
     if writing.dry_run:
         warnings += _ignored_too(desk, rewrite.scope, plan.paths)
     if warnings := found.get("warnings", []) + warnings:

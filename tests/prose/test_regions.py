@@ -3,7 +3,7 @@ import re
 import pytest
 
 from beadgrep_pg.prose.outline import headings
-from beadgrep_pg.prose.regions import touching
+from beadgrep_pg.prose.regions import Regions
 
 
 @pytest.mark.parametrize(
@@ -20,12 +20,28 @@ from beadgrep_pg.prose.regions import touching
         "<https://x.org/skip> https://x.org/(skip)/skip KEEP <a href='skip'>KEEP</a>",
         "---\nskip: skip\n---\nKEEP\n\n---\nKEEP\n---",
         "😀 a\rKEEP `skip`\nKEEP",
+        "[[skip]] [[skip#skip|KEEP]] ![[skip.png]] | [[skip\\|KEEP]] | [[KEEP]](skip)",
+        "KEEP <code>skip</code> `<pre>`\n\nKEEP\n\n<pre>\nskip\n\nskip\n</pre>\n\n<code> KEEP",
     ],
 )
-def test_only_prose_is_kept(text):
+def test_only_prose_is_kept(text, path="a.md"):
     found = list(re.finditer("KEEP|skip", text))
     kinds, spans = ("code", "urls", "frontmatter"), [each.span() for each in found]
-    assert touching(text + "\n", kinds, spans, markdown=True) == [m[0] == "skip" for m in found]
+    regions = Regions(path, text + "\n", kinds, spans)
+    assert regions.touching(kinds) == regions.holding(kinds) == [m[0] == "skip" for m in found]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.mjs", "const skip = 'skip'"),
+        ("a.json", '{"skip"\n: "KEEP \\"KEEP\\": KEEP", "a\\"skip": ["KEEP", "http:\\/\\/skip"]}'),
+        ("a.html", "KEEP<PRE a>skip<code>skip</code>skip</pre>KEEP<script>'<pre>' skip</script>"),
+        ("a.txt", "`KEEP` <code>KEEP</code> [[KEEP]]"),
+    ],
+)
+def test_code_is_known_by_the_files_kind(path, text):
+    test_only_prose_is_kept(text, path)
 
 
 def test_headings_leave_out_code_and_front_matter():

@@ -101,8 +101,9 @@ def in_python(pattern, regex, case_sensitive, word=False, line_regexp=False):
     if re.fullmatch(r"(?:\\\W|[^\\.^$*+?()\[\]{}|])+", pattern):
         spellings = {pattern, *(unicodedata.normalize(form, pattern) for form in ("NFC", "NFD"))}
         pattern = "|".join(spellings)
-    # Before 3.14, Python's \B fails on an empty line.
-    pattern = re.sub(r"\\.", lambda m: r"(?:\B|^$)" if m[0] == r"\B" else m[0], pattern)
+    edges = {r"\b": "(?:(?<!W)(?=W)|(?<=W)(?!W))", r"\B": "(?:(?<=W)(?=W)|(?<!W)(?!W))"}
+    edges = {edge: regex.replace("W", r"[\w\u0300-\u036f]") for edge, regex in edges.items()}
+    pattern = re.sub(r"\\.", lambda m: edges.get(m[0], m[0]), pattern)
     if line_regexp:
         pattern = f"^(?:{pattern})$"
     elif word:

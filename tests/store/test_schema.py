@@ -8,7 +8,13 @@ from beadgrep_pg.store.schema import declared
 from tests.support import ROOT, hits, refused, run, write
 
 # One for each version of the routines, in order.
-ROUTINE_DIGESTS = ["74d029c079bed27c", "9c2b8df71e80e858", "eb534d937b344a45", "1e45d4d07bba3880"]
+ROUTINE_DIGESTS = [
+    "74d029c079bed27c",
+    "9c2b8df71e80e858",
+    "eb534d937b344a45",
+    "1e45d4d07bba3880",
+    "5a69667d0ecd9616",
+]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 
 

@@ -4,7 +4,7 @@ _NEAREST = {
     "-P --pcre2 --engine --auto-hybrid-regex --no-pcre2 --pcre2-version --no-pcre2-unicode": (
         "Leave it out: lookarounds and back references always work."
     ),
-    "-U --multiline --multiline-dotall --null-data": "Search for one line, with -C for the rest.",
+    "--multiline-dotall --null-data": "Use -U, and begin the pattern with (?s).",
     "-z --search-zip --pre --pre-glob": "Convert the file yourself, and pipe it to the PATH -.",
     "-a --text --binary": "--all searches every text file. A binary file is never searched.",
     "-E --encoding --no-encoding --crlf --no-crlf": (

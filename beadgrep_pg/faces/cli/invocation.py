@@ -55,6 +55,7 @@ class Invocation:
             trim=flags.trim,
             max_columns=flags.max_columns,
             preview=flags.max_columns_preview,
+            spans_lines=query.spans_lines,
         )
 
     def _path_of(self, file: Mapping[str, Any]) -> str:
@@ -69,7 +70,7 @@ class Invocation:
 def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
     """`given` has the flags that were given, by their options' names."""
     options, words = taken_by(Query, given), list(given.get("operands", ()))
-    is_regex = not (flags.fixed_strings or given.get("whole_url"))
+    is_regex = not (flags.fixed_strings or given.get("whole_url") or given.get("phrase"))
     patterns, is_regex = (
         ([], False) if "files" in given else operands.patterns(flags, words, is_regex)
     )

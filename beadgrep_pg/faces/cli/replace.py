@@ -26,7 +26,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
     if as_json:
         console.print_json(reply)
     else:
-        if reply["total_docs"] and not reply.get("diffs_truncated"):
+        if reply["total_docs"] and not (reply.get("diffs_truncated") or "phrase_matches" in reply):
             reply.pop("hint", None)  # A cut list of hits is no news here, where none are printed.
         print_remarks(reply)
         if flags.write:

@@ -1,7 +1,7 @@
 """One line of a file, laid out as ripgrep does it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from beadgrep_pg.events import Line
 from beadgrep_pg.faces.output.streams import byte_spans
@@ -28,6 +28,24 @@ def printed(line: Line, lead: str, view: View) -> Iterator[str]:
         yield f"{lead}{column + 1}{mark}{body}\n" if view.columns else f"{lead}{body}\n"
         if not (view.only or view.each_match):
             return
+
+
+def unfolded(lines: Iterable[Line], first_only: bool) -> Iterator[Line]:
+    """Hits that span lines as those lines, each once, with its part of the matches."""
+    held: Line | None = None
+    for line in lines:
+        start, texts = 0, line["text"].split("\n")
+        for number, text in enumerate(texts[:1] if first_only else texts, line["line"]):
+            end = start + len(text)
+            own = line["spans"] if not start else line["spans"][-1:]
+            spans = [(max(first - start, 0), min(last, end) - start) for first, last in own]
+            if held and held["line"] == number:
+                spans = held["spans"] + spans
+            elif held:
+                yield held
+            held, start = line | {"line": number, "text": text, "spans": spans}, end + 1
+    if held:
+        yield held
 
 
 def _body(line: Line, start: int, end: int, view: View) -> str:

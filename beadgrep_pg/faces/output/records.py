@@ -19,6 +19,7 @@ def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str
     start, end = line["spans"][0] if line["spans"] else (0, 0)
     return file_fields(file) | {
         "line": line["line"],
+        **({"end_line": line["end_line"]} if "end_line" in line else {}),
         "col": start + 1,
         "match": line["text"][start:end],
         "text": line["text"],

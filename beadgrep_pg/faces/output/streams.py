@@ -47,8 +47,9 @@ def jsonl(events: Iterable[Event], view: View) -> Iterator[str]:
             others = ",".join(
                 [f'{{"line":{c["line"]},"text":{_string(c["text"])}}}' for c in context]
             )
+            last = f'"end_line":{line["end_line"]},' if "end_line" in line else ""
             yield _one_line(
-                f'{head},"line":{line["line"]},"col":{start + 1},'
+                f'{head},"line":{line["line"]},{last}"col":{start + 1},'
                 f'"match":{_string(text[start:end])},'
                 f'"text":{_string(text)},"context":[{others}],"uri":{tail}}}\n'
             )
@@ -115,6 +116,10 @@ def byte_spans(line: Line) -> list[tuple[int, int]]:
 
 def _rg_line(path: str, line: Line) -> str:
     text = line["text"]
+    if line["ending"] == "\r\n" and "\n" in text:
+        spans = [(a + text.count("\n", 0, a), b + text.count("\n", 0, b)) for a, b in line["spans"]]
+        text = text.replace("\n", "\r\n")
+        line = line | {"text": text, "spans": spans}
     found = ",".join(
         [
             f'{{"match":{{"text":{_string(text[start:end])}}},"start":{first},"end":{last}}}'

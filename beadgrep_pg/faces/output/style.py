@@ -76,12 +76,14 @@ class View(NamedTuple):
     trim: bool = False
     max_columns: int = 0
     preview: bool = False
+    spans_lines: bool = False
+    """A hit may hold several lines."""
 
     @property
     def is_plain(self) -> bool:
         """Whether a line is printed just as it is, with no need to know where its matches are."""
         dressed = self.style.colour or self.style.terminal or self.columns or self.only
-        return not (dressed or self.separate or self.trim or self.max_columns)
+        return not (dressed or self.separate or self.trim or self.max_columns or self.spans_lines)
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from beadgrep_pg.events import Around, Batch, Event, File, Line, runs, with_context
 from beadgrep_pg.faces.output import records
-from beadgrep_pg.faces.output.lines import printed
+from beadgrep_pg.faces.output.lines import printed, unfolded
 from beadgrep_pg.faces.output.style import Style, View, harmless
 from beadgrep_pg.replies import Diff, Ranked
 
@@ -65,7 +65,7 @@ def _plain(lines: Iterable[Line], hit: str, context: str, view: View) -> Iterato
         yield from (f"{hit}{line['line']}:{line['text']}\n" for line in lines)
         return
     previous = None
-    for line in lines:
+    for line in unfolded(lines, view.each_match) if view.spans_lines else lines:
         if view.separate and previous not in (None, line["line"] - 1):
             yield "--\n"
         previous = line["line"]
@@ -74,6 +74,7 @@ def _plain(lines: Iterable[Line], hit: str, context: str, view: View) -> Iterato
 
 def _cited(file: File, lines: Iterable[Line], around: Around, style: Style) -> Iterator[str]:
     for line, context in with_context(lines, around):
+        line = line | {"text": line["text"].replace("\n", " ")}
         quoted = records.quote(line, style.text(line, *records.quoted_range(line)))
         yield f"{style.paint('path', records.source(file, line['line']))}: {quoted}\n"
         for other in context:

@@ -7,6 +7,23 @@ BEGIN
         USING MESSAGE = 'invalid regular expression: ' || fault, HINT = remedy;
 END $$;
 
+-- Members of bracket expressions. White space is Unicode's, spelled out because locales differ on the
+-- no-break spaces. `blanks` is all of it but the line break.
+CREATE OR REPLACE FUNCTION beadgrep_store.blanks() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT ' \t\v-\r\u0085\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000'
+$$;
+
+CREATE OR REPLACE FUNCTION beadgrep_store.non_spaces() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '\u0001-\u0008\u000E-\u001F!-\u0084\u0086-\u009F\u00A1-\u167F\u1681-\u1FFF\u200B-\u2027'
+           '\u202A-\u202E\u2030-\u205E\u2060-\u2FFF\u3001-\U0010FFFF'
+$$;
+
+-- A decomposed accent, or a vowel sign, is part of its word.
+CREATE OR REPLACE FUNCTION beadgrep_store.word_char() RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT '[\w\u0300-\u036F\u0483-\u0489\u0591-\u05BD\u064B-\u065F\u0900-\u0963\u0981-\u0DF3'
+           '\u0E31\u0E34-\u0E3A\u0E47-\u0E4E\u1AB0-\u1AFF\u1DC0-\u1DFF\u20D0-\u20FF\u3099\u309A]'
+$$;
+
 -- The escape at the start of `rest`: its length, and the code of the character that it spells, if any.
 CREATE OR REPLACE FUNCTION beadgrep_store.read_escape(rest text, OUT size int, OUT code int)
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -105,7 +122,9 @@ BEGIN
         ELSIF code IS NULL THEN
             -- ICU and PG_UNICODE_FAST take these signs for no punctuation, and know other digits.
             named := named || CASE member WHEN '[:punct:]' THEN '[:punct:]$+<=>^`|~'
-                                          WHEN '\D' THEN '\u0001-/:-\U0010FFFF' ELSE member END;
+                                          WHEN '\D' THEN '\u0001-/:-\U0010FFFF'
+                                          WHEN '\s' THEN blanks() || '\n'
+                                          WHEN '\S' THEN non_spaces() ELSE member END;
         ELSE
             ranges := ranges || ARRAY[code, code];
         END IF;
@@ -117,8 +136,9 @@ BEGIN
     size := i;
 END $$;
 
--- Kinds: char, class, any (one character), edge (no width), open, close, or, repeat, backref, case.
-CREATE OR REPLACE FUNCTION beadgrep_store.pattern_tokens(pattern text, is_regex boolean)
+-- Kinds: char, class, any (one character), edge (no width), open, close, or, repeat, backref, case, and
+-- gap (the space between a phrase's words). `reading` is line, multiline or phrase.
+CREATE OR REPLACE FUNCTION beadgrep_store.pattern_tokens(pattern text, is_regex boolean, reading text)
 RETURNS TABLE (kind text, source text, low int, high int, ranges int[])
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -142,18 +162,35 @@ BEGIN
         source := substring(flags FROM '([ci])[^ci]*$');
         RETURN NEXT;
     END IF;
+    IF reading = 'phrase' THEN
+        pattern := regexp_replace(pattern, format('[%s\n]+', blanks()), ' ', 'g');
+    ELSIF reading = 'multiline' THEN
+        pattern := replace(pattern, E'\r\n', E'\n');
+    END IF;
     chars := string_to_array(pattern, NULL);
     WHILE i <= cardinality(chars) LOOP
         source := chars[i];
         kind := 'char';
         step := 1;
-        IF is_regex AND strpos(flags, 'x') > 0 AND source IN (' ', E'\t', '#') THEN
-            EXIT WHEN source = '#';
+        IF reading = 'phrase' THEN
+            IF source = ' ' THEN
+                kind := 'gap';
+                source := format('(?:[%1$s]+|[%1$s]*\n[%1$s>]*)', blanks());
+            ELSIF source IN ('''', '’') THEN
+                kind := 'any';
+                source := '[''’]';
+            END IF;
+        ELSIF is_regex AND strpos(flags, 'x') > 0 AND source IN (' ', E'\t', E'\n', '#') THEN
+            IF source = '#' THEN
+                step := strpos(substr(pattern, i) || E'\n', E'\n');
+            END IF;
             kind := NULL;
         ELSIF is_regex AND strpos('\.^$*+?()[{|', source) > 0 THEN
             rest := substr(pattern, i);
             CASE source
-            WHEN '.' THEN kind := 'any';
+            WHEN '.' THEN
+                kind := 'any';
+                source := CASE WHEN reading = 'line' OR strpos(flags, 's') > 0 THEN '.' ELSE '[^\n]' END;
             WHEN '^', '$' THEN kind := 'edge';
             WHEN '|' THEN kind := 'or';
             WHEN ')' THEN kind := 'close';
@@ -199,14 +236,21 @@ BEGIN
                 step := 2;
                 IF rest ~ '^.b\{(start|end)' THEN
                     PERFORM refuse_regex('\b{...} is not in PostgreSQL''s dialect', 'Use \< or \>.');
+                ELSIF reading = 'multiline' AND chars[i + 1] IN ('A', 'Z', 'z') THEN
+                    kind := 'edge';
+                    source := upper(source COLLATE "C");
+                ELSIF reading = 'multiline' AND left(rest, 4) = '\r\n' THEN
+                    kind := NULL;
                 ELSIF chars[i + 1] IN ('b', 'B', '<', '>', 'A', 'Z', 'm', 'M', 'y', 'Y') THEN
                     kind := 'edge';
                     source := CASE source WHEN '\A' THEN '^' WHEN '\Z' THEN '$'
                                           ELSE translate(source, 'bB<>', 'yYmM') END;
                 ELSE
                     SELECT * INTO step, low FROM read_escape(left(rest, 12));
-                    IF low IN (0, 10) THEN
-                        PERFORM refuse_regex('no line holds a line break or a NUL', 'Search for one line at a time.');
+                    IF low = 0 THEN
+                        PERFORM refuse_regex('no text holds a NUL', 'Leave it out.');
+                    ELSIF low = 10 AND reading = 'line' THEN
+                        PERFORM refuse_regex('no line holds a line break', 'To match across lines, add -U (multiline).');
                     ELSIF low IS NOT NULL THEN
                         source := chr(low);
                     ELSIF source = '\d' THEN
@@ -217,7 +261,8 @@ BEGIN
                         step := 1 + length(low::text);
                     ELSE
                         kind := 'any';
-                        source := replace(source, '\D', '[^0-9]');
+                        source := CASE source WHEN '\D' THEN '[^0-9]' WHEN '\s' THEN format('[%s\n]', blanks())
+                                              WHEN '\S' THEN format('[^%s\n]', blanks()) ELSE source END;
                     END IF;
                 END IF;
             END CASE;

@@ -56,9 +56,41 @@ BEGIN
     RETURN joined;
 END $$;
 
+-- The regex for a token that takes characters, or for a word's edge. `in_lookahead` keeps the
+-- alternatives of an edge from making a lazy regex greedy, and is slower.
+CREATE OR REPLACE FUNCTION beadgrep_store.token_regex(
+    kind text, source text, low int, ranges int[], exact_case boolean, in_lookahead boolean DEFAULT false)
+RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    members text := '';
+BEGIN
+    CASE kind
+    WHEN 'char' THEN
+        -- Under the flag that a back reference needs, PostgreSQL takes these two for an i.
+        RETURN CASE WHEN source IN ('İ', 'ı') AND NOT exact_case THEN format('(?:(?!i)%s)', source)
+                    ELSE letter_regex(source, exact_case) END;
+    WHEN 'class' THEN
+        FOR i IN 1 .. cardinality(ranges) BY 2 LOOP
+            members := members || regex_char(ranges[i]) || '-' || regex_char(ranges[i + 1])
+                || CASE WHEN exact_case THEN '' ELSE other_cases(ranges[i], ranges[i + 1]) END;
+        END LOOP;
+        RETURN '[' || repeat('^', low) || members || CASE WHEN exact_case THEN source
+            ELSE replace(replace(source, '[:upper:]', '[:alpha:]'), '[:lower:]', '[:alpha:]') END || ']';
+    WHEN 'edge' THEN
+        RETURN format(CASE WHEN source IN ('\m', '[[:<:]]') THEN '(?<!%1$s)(?=%1$s)'
+                           WHEN source IN ('\M', '[[:>:]]') THEN '(?<=%1$s)(?!%1$s)'
+                           WHEN source = '\y' THEN '(?%2$s(?<!%1$s)(?=%1$s)|(?<=%1$s)(?!%1$s))'
+                           WHEN source = '\Y' THEN '(?%2$s(?<=%1$s)(?=%1$s)|(?<!%1$s)(?!%1$s))'
+                           ELSE source END,
+                      word_char(), CASE WHEN in_lookahead THEN '=' ELSE ':' END);
+    ELSE
+        RETURN source;
+    END CASE;
+END $$;
+
 -- One pattern. `groups_before` renumbers its back references when several patterns are joined.
 CREATE OR REPLACE FUNCTION beadgrep_store.translate_pattern(
-    pattern text, is_regex boolean, INOUT exact_case boolean, groups_before int,
+    pattern text, is_regex boolean, INOUT exact_case boolean, groups_before int, reading text,
     OUT regex text, OUT skeletons text[], OUT groups int, OUT traits text[], OUT literal text)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -67,14 +99,13 @@ DECLARE
     branch text[] := ARRAY[''];   -- Of the branch so far, less its last atom.
     atom text[] := ARRAY[''];
     outer_groups text[] := '{}';  -- For each open group: its opener, `branches` and `branch`.
-    members text;
     n int;
 BEGIN
     regex := '';
     groups := 0;
     traits := '{}';
     literal := '';
-    FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex) LOOP
+    FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex, reading) LOOP
         literal := CASE t.kind WHEN 'char' THEN literal || t.source WHEN 'case' THEN literal END;
         IF t.kind <> 'repeat' THEN
             branch := followed_by(branch, atom);
@@ -82,21 +113,16 @@ BEGIN
         END IF;
         CASE t.kind
         WHEN 'char' THEN
-            -- Under the flag that a back reference needs, PostgreSQL takes these two for an i.
-            regex := regex || CASE WHEN t.source IN ('İ', 'ı') AND NOT exact_case THEN format('(?:(?!i)%s)', t.source)
-                                   ELSE letter_regex(t.source, exact_case) END;
+            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case);
             atom := ARRAY[CASE WHEN ascii(t.source) < 7 THEN E'\x02' ELSE t.source END];
         WHEN 'case' THEN
             exact_case := coalesce(t.source = 'c', exact_case);
-        WHEN 'any' THEN
+        WHEN 'any', 'gap' THEN
             regex := regex || t.source;
             atom := ARRAY[E'\x02'];
         WHEN 'class' THEN
-            members := '';
             atom := '{}';
             FOR i IN 1 .. cardinality(t.ranges) BY 2 LOOP
-                members := members || regex_char(t.ranges[i]) || '-' || regex_char(t.ranges[i + 1])
-                    || CASE WHEN exact_case THEN '' ELSE other_cases(t.ranges[i], t.ranges[i + 1]) END;
                 atom := atom || CASE WHEN t.ranges[i] = t.ranges[i + 1] AND t.ranges[i] > 31 THEN chr(t.ranges[i])
                                      WHEN t.ranges[i] >= 48 AND t.ranges[i + 1] <= 57 THEN E'\x03'
                                      ELSE E'\x02' END;
@@ -104,10 +130,9 @@ BEGIN
             IF t.low = 1 OR t.source <> '' OR E'\x02' = ANY(atom) OR cardinality(atom) > 4 THEN
                 atom := ARRAY[E'\x02'];
             END IF;
-            regex := regex || '[' || repeat('^', t.low) || members || CASE WHEN exact_case THEN t.source
-                ELSE replace(replace(t.source, '[:upper:]', '[:alpha:]'), '[:lower:]', '[:alpha:]') END || ']';
+            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case);
         WHEN 'edge' THEN
-            regex := regex || t.source;
+            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case, pattern ~ '[*+?}]\?');
             atom := ARRAY[CASE t.source WHEN '^' THEN E'\x05' WHEN '$' THEN E'\x06' ELSE '' END];
         WHEN 'backref' THEN
             IF t.low > groups THEN
@@ -163,7 +188,7 @@ END $$;
 -- that are in `flagged`, and `regex` is null unless another pattern wants exact case. Each of the two
 -- has the other's patterns too, made to fail, so that both number their groups alike.
 CREATE OR REPLACE FUNCTION beadgrep_store.translate_patterns(
-    patterns text[], is_regex boolean, exact_case boolean, OUT regex text, OUT flagged text,
+    patterns text[], is_regex boolean, exact_case boolean, reading text, OUT regex text, OUT flagged text,
     OUT skeletons text[], OUT groups int, OUT lazy_mixed boolean, OUT folds boolean, OUT plain boolean,
     OUT refers_back boolean)
 LANGUAGE plpgsql STABLE AS $$
@@ -177,10 +202,11 @@ BEGIN
     groups := 0;
     plain := true;
     FOREACH pattern IN ARRAY patterns LOOP
-        IF coalesce(pattern, '') = '' OR strpos(pattern, E'\n') > 0 OR octet_length(pattern) > 4096 THEN
+        IF coalesce(pattern, '') = '' OR reading = 'line' AND strpos(pattern, E'\n') > 0
+           OR octet_length(pattern) > 4096 THEN
             RAISE invalid_parameter_value USING MESSAGE = 'a pattern is one line of 1 to 4096 bytes';
         END IF;
-        one := translate_pattern(pattern, is_regex, exact_case, groups);
+        one := translate_pattern(pattern, is_regex, exact_case, groups, reading);
         groups := groups + one.groups;
         traits := traits || one.traits || CASE WHEN one.exact_case THEN 'exact' ELSE 'folds' END;
         plain := plain AND one.exact_case = exact_case AND coalesce(one.literal = one.skeletons[1], false);
@@ -189,7 +215,7 @@ BEGIN
         skeletons := skeletons || one.skeletons;
         CONTINUE WHEN one.literal IS NULL OR octet_length(one.literal) = length(one.literal);
         FOREACH pattern IN ARRAY array_remove(ARRAY[normalize(one.literal, NFC), normalize(one.literal, NFD)], one.literal) LOOP
-            one := translate_pattern(pattern, false, one.exact_case, 0);
+            one := translate_pattern(pattern, false, one.exact_case, 0, reading);
             regexes := regexes || one.regex;
             skeletons := skeletons || one.skeletons;
         END LOOP;
@@ -208,10 +234,10 @@ BEGIN
 END $$;
 
 -- Ripgrep's smart case: exact unless the patterns have a literal and none of them is a capital.
-CREATE OR REPLACE FUNCTION beadgrep_store.wants_exact_case(patterns text[], is_regex boolean) RETURNS boolean
-LANGUAGE sql STABLE AS $$
+CREATE OR REPLACE FUNCTION beadgrep_store.wants_exact_case(patterns text[], is_regex boolean, reading text)
+RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT coalesce(bool_or(chr(code) <> lower(chr(code))), true)
-    FROM unnest(patterns) pattern, pattern_tokens(pattern, is_regex) t,
+    FROM unnest(patterns) pattern, pattern_tokens(pattern, is_regex, reading) t,
          unnest(CASE t.kind WHEN 'char' THEN ARRAY[ascii(t.source)] WHEN 'class' THEN t.ranges END) code
     WHERE code > 0
 $$;

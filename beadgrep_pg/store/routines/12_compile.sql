@@ -66,13 +66,19 @@ RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE
         WHEN line_regexp THEN '^(?:' || regex || ')$'
         -- Not inside another URL, and followed by nothing but closing punctuation or a fragment.
-        WHEN whole_url THEN '(?<![A-Za-z0-9@]|[A-Za-z0-9][./-]|://|://[^][\s<>"''()]*[=/])(?:' || regex
-                            || ')(?![.,;:!?*_~'']*[[:alnum:]/%&=+@$(-])'
-        -- A decomposed accent, or a vowel sign, is part of its word.
-        WHEN word THEN format('(?<!%1$s)(?:%2$s)(?!%1$s)',
-                              '[\w\u0300-\u036F\u0483-\u0489\u0591-\u05BD\u064B-\u065F\u0900-\u0963\u0981-\u0DF3'
-                              '\u0E47-\u0E4E\u1AB0-\u1AFF\u1DC0-\u1DFF\u20D0-\u20FF\u3099\u309A]', regex)
+        WHEN whole_url THEN '(?<![A-Za-z0-9@]|[A-Za-z0-9](?:[./-]|\\/)|:\\?/\\?/(?:[^][\s<>"''()]*[=/])?)(?:' || regex
+                            || ')(?![.,;:!?*_~'']*(?:[[:alnum:]/%=+@$(-]|\\/|\\u0026|&(?!quot;|[lg]t;|nbsp;|#39;)))'
+        WHEN word THEN format('(?<!%1$s)(?:%2$s)(?!%1$s)', word_char(), regex)
         ELSE regex END
+$$;
+
+-- URLs as they are, and as JSON and HTML escape them.
+CREATE OR REPLACE FUNCTION beadgrep_store.url_spellings(urls text[]) RETURNS text[]
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT array_agg(DISTINCT spelling)
+    FROM unnest(urls) url, unnest('{/,"\\/"}'::text[]) slash, unnest('{&,&amp;,&#38;,"\\u0026"}'::text[]) amp,
+         replace(replace(url, '/', slash), '&', amp) spelling
+    WHERE spelling = url OR octet_length(spelling) <= 4096
 $$;
 
 -- Conditions that pass the lines which fit one skeleton: `scan` is cheap, and `lookup` suits the
@@ -143,13 +149,30 @@ CREATE TYPE beadgrep_store.compiled_pattern AS (
     ascii_skeletons text[],
     folds boolean);          -- Some pattern ignores case.
 
+-- `c` with the conditions for lines that fit one of `skeletons` and pass `c.by_scan`.
+CREATE FUNCTION beadgrep_store.narrowed(c beadgrep_store.compiled_pattern, skeletons text[], plain boolean)
+RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF cardinality(skeletons) > 2000
+       OR EXISTS (SELECT FROM unnest(skeletons) s WHERE s ~ '^[\x01-\x06]*$' AND s <> E'\x05\x06') THEN
+        RETURN c;
+    END IF;
+    SELECT * INTO c.by_scan, c.by_trigrams FROM line_tests(skeletons, c.folds, plain, c.by_scan);
+    c.ascii_skeletons := CASE WHEN array_to_string(skeletons, '') ~ '^[\x01-~]*$' THEN skeletons END;
+    c.weak := EXISTS (SELECT FROM unnest(skeletons) s WHERE s !~ '[[:alnum:]]{3}');
+    SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
+    FROM unnest(skeletons) s, pair_keys(s) keys WHERE c.weak HAVING bool_and(keys <> '{}');
+    RETURN c;
+END $$;
+
 CREATE FUNCTION beadgrep_store.compile_pattern(
     patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean DEFAULT false,
     word boolean DEFAULT false, whole_url boolean DEFAULT false, line_regexp boolean DEFAULT false)
 RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    t record := translate_patterns(patterns, is_regex AND NOT whole_url,
-                                   case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex));
+    t record := translate_patterns(
+        CASE WHEN whole_url THEN url_spellings(patterns) ELSE patterns END, is_regex AND NOT whole_url,
+        case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex, 'line'), 'line');
     c compiled_pattern := (NULL, t.groups, t.lazy_mixed, NULL, NULL, false, NULL, NULL, t.folds);
 BEGIN
     -- As a function call, so that the planner never hands the whole regex to pg_trgm.
@@ -164,17 +187,7 @@ BEGIN
     IF line_regexp THEN
         t.skeletons := followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06']);
     END IF;
-    IF cardinality(t.skeletons) > 2000
-       OR EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s ~ '^[\x01-\x06]*$' AND s <> E'\x05\x06') THEN
-        RETURN c;
-    END IF;
-    SELECT * INTO c.by_scan, c.by_trigrams
-    FROM line_tests(t.skeletons, t.folds, t.plain AND (line_regexp OR NOT (word OR whole_url)), c.by_scan);
-    c.ascii_skeletons := CASE WHEN array_to_string(t.skeletons, '') ~ '^[\x01-~]*$' THEN t.skeletons END;
-    c.weak := EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s !~ '[[:alnum:]]{3}');
-    SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
-    FROM unnest(t.skeletons) s, pair_keys(s) keys WHERE c.weak HAVING bool_and(keys <> '{}');
-    RETURN c;
+    RETURN narrowed(c, t.skeletons, t.plain AND (line_regexp OR NOT (word OR whole_url)));
 END $$;
 
 -- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines: at

@@ -1,7 +1,8 @@
 -- What a tenant's database role may see. It cannot name anything in beadgrep_store, and reaches the
 -- tables only through the views.
 
-REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep_store.session_vaults, beadgrep_store.shown_error FROM PUBLIC;
+REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error
+FROM PUBLIC;
 
 DO $$
 DECLARE
@@ -27,7 +28,7 @@ BEGIN
         GRANT CONNECT ON DATABASE %2$I TO %1$I;
         GRANT USAGE ON SCHEMA beadgrep TO %1$I;
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
-        GRANT EXECUTE ON FUNCTION beadgrep.grep, session_vaults, shown_error TO %1$I;
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error TO %1$I;
         GRANT SELECT ON placed_files, files, blobs, blob_lines, campaigns TO %1$I;
         GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I;
         ALTER ROLE %1$I SET search_path = beadgrep, public

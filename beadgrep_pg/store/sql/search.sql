@@ -2,6 +2,11 @@
 SELECT * FROM compile_pattern(%(pattern)s::text[], %(regex)s, %(case_sensitive)s, %(smart_case)s,
                               %(word)s, %(whole_url)s, %(line_regexp)s);
 
+-- name: url_rows
+-- A row as it is written comes after the spellings of others, and so wins.
+SELECT spelling, new FROM unnest(%s::text[], %s::text[]) r (old, new), unnest(url_spellings(ARRAY[old])) spelling
+ORDER BY spelling = old;
+
 -- name: verify
 SELECT t.n::int - 1, l.line::int, {marked}
 FROM unnest($1::text[]) WITH ORDINALITY t (body, n),
@@ -31,6 +36,19 @@ FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
             END AS lines
             FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
       WHERE lines > 0 GROUP BY vault, blob) h
+JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
+WHERE {where};
+
+-- name: anchors
+-- For each file, the lines that a match may enter from above, those that it may leave, and the rest,
+-- which hold a match that does neither.
+SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.entered, h.exited, h.others
+FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
+             array_agg(line) FILTER (WHERE tail) AS exited,
+             array_agg(line) FILTER (WHERE NOT (head OR tail)) AS others
+      FROM (SELECT vault, blob, line, textregexeq(text, {head}) AS head, textregexeq(text, {tail}) AS tail
+            FROM ({lines}) l OFFSET 0) l
+      GROUP BY vault, blob) h
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
 WHERE {where};
 
