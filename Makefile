@@ -10,6 +10,8 @@ FUZZ_EXAMPLES ?= 3000
 LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
+# The tests start hundreds of processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: reference demo test test-pg18 test-lowest soak fuzz lock lint bench
 

@@ -68,7 +68,7 @@ class Page(Declared):
         False, "Add timings, and whether the index served.", "--stats", agents=False, decides=False
     )
     _: KW_ONLY
-    count_matches: bool = _listing("As `count_only`, but count matches.", "--count-matches")
+    count_matches: bool = _listing("Give only each file's count of matches.", "--count-matches")
     files_without_match: bool = _listing(
         "Give only the files with no match.", "--files-without-match"
     )
@@ -85,6 +85,7 @@ class Page(Declared):
         None,
         "In a stream, keep the order of `paths`, and order by folder as ripgrep does.",
         "--sort",
+        flag_help="Order files as ripgrep does.",
         choices=("path",),
         agents=False,
         decides=False,

@@ -57,7 +57,7 @@ class Where(Declared):
     )
     _: KW_ONLY
     iglob: Words | None = option(
-        None, "As `glob`, in either case.", "--iglob", metavar="GLOB", agents=False
+        None, "A glob that ignores case.", "--iglob", metavar="GLOB", agents=False
     )
     max_depth: int | None = option(
         None,
@@ -76,8 +76,8 @@ class Where(Declared):
     type_add: Words | None = option(
         None, "Add a glob to a type.", "--type-add", metavar="TYPE:GLOB", agents=False
     )
-    hidden: bool = _on_disk("Read the hidden files below `paths` too.", "-.", "--hidden")
-    no_ignore: bool = _on_disk("Read the ignored files below `paths` too.", "--no-ignore")
+    hidden: bool = _on_disk("Read a named folder's hidden files too.", "-.", "--hidden")
+    no_ignore: bool = _on_disk("Read a named folder's ignored files too.", "--no-ignore")
     from_disk: bool = _on_disk("Read each of `paths` that is a file, and store nothing of it.")
 
     def __post_init__(self) -> None:

@@ -86,9 +86,13 @@ def parameters(*groups: type) -> Iterator[click.Option]:
         elif each.kind == bool | None:
             yield click.Option(names, default=None, help=help)
         elif each.choices and not many:
-            yield click.Option(names, type=click.Choice(each.choices), help=each.help)
+            yield click.Option(
+                names, type=click.Choice(each.choices), help=help if each.flag_help else each.help
+            )
         elif each.bounds:
-            yield click.Option(names, type=int, metavar="N", help=each.help)
+            yield click.Option(
+                names, type=int, metavar="N", help=help if each.flag_help else each.help
+            )
         else:
             metavar = each.metavar or each.name.upper().removesuffix("S")
             yield click.Option(names, multiple=many, metavar=metavar, help=help)
