@@ -141,14 +141,38 @@ class Replacement(Named):
     previous_commit: str
 
 
+class PlannedHit(TypedDict):
+    """One match that a replace would change. `exclude_hits` takes its id."""
+
+    id: str
+    path: str
+    line: int
+    col: int
+    old: str
+    new: str
+
+
 class Diff(Named):
+    """Only `on_diff` is given the optional keys."""
+
     diff: str
+    hits: NotRequired[list[PlannedHit]]
+    local_path: NotRequired[str]
+    patch: NotRequired[str]
+
+
+class Diffs(TypedDict):
+    diffs: list[Diff]
+    next_start: int | None
 
 
 class Planned(Cut, total=False):
     changed_docs: int
     spellings: dict[str, int]
     diffs: list[Diff]
+    hits: list[PlannedHit]
+    total_hits: int
+    excluded_hits: list[str]
     diffs_truncated: bool
     dry_run: bool
     plan_id: str
@@ -161,6 +185,9 @@ class Outcome(Cut):
     campaign_id: str | None
     replacements: list[Replacement]
     left_alone: NotRequired[list[str]]
+    left_alone_because: NotRequired[Literal["edited", "head_switched"]]
+    branch: NotRequired[str]
+    remote_said: NotRequired[str]
 
 
 class Replaced(Hits, Outcome, Planned):
@@ -230,6 +257,9 @@ class Campaign(TypedDict):
     new_head: str | None
     undoes: str | None
     undone_by: str | None
+    plan_id: str | None
+    committed: bool
+    branch: NotRequired[str]
 
 
 class CampaignDetail(Campaign, Outcome):
@@ -332,3 +362,7 @@ class Token(TypedDict):
 
 class Session(TypedDict):
     token: str
+
+
+class SignedOut(TypedDict):
+    ended: bool

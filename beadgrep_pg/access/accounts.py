@@ -83,7 +83,15 @@ def redeem(conn: Connection, invitation: str) -> str:
         row = conn.execute(queries("accounts")["spend_invitation"], [_hash(invitation)]).fetchone()
         if not row:
             raise unauthenticated()
-        return create_token(conn, row[0], Reach(), None)
+        token = create_token(conn, row[0], Reach(), None)
+        conn.execute(queries("accounts")["came_by_link"], [_hash(token)])
+        return token
+
+
+def sign_out(conn: Connection, token: str) -> bool:
+    """Whether the token came by a link, and so has ended."""
+    name = authenticate(conn, token).token_id
+    return bool(conn.execute(queries("accounts")["sign_out"], [name]).rowcount)
 
 
 def unauthenticated() -> BeadGrepError:

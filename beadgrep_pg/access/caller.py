@@ -34,7 +34,8 @@ class Caller:
     is_remote: bool = False
     """Has no progress bar to watch, so no automatic vault is made for them."""
     defer: Callable[[str], None] | None = None
-    """Will have a new folder's vault, given by name, indexed later. Till then, disk is searched."""
+    """Will have a vault, given by name, indexed later: after a large change, or for a new folder,
+    whose disk is searched till then."""
     timeout: float | None = None
     """Seconds that their searches may take, where not the service's own limit."""
     guided: bool = False

@@ -45,7 +45,9 @@ class ReplaceArguments(GrepArguments, Acknowledging):
     def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
         writing = taken_by(Writing, vars(self))
         if self.replace is not None:
-            return service.replace(self.query(), self.replace, **writing)
+            # The search's own results give way to a preview's page.
+            query = self.query(max_chars=max_chars // 2 or 1) if max_chars else self.query()
+            return service.replace(query, self.replace, **writing)
         if writing["plan_id"] or writing["dry_run"]:
             raise invalid("plan_id and dry_run need replace.", "Repeat the preview's arguments.")
         return service.grep(self.query(max_chars=max_chars))

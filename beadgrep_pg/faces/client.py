@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -78,12 +79,19 @@ class Client:
     def replace(
         self, query: Query, new: str, /, *, on_diff: Callable[[Diff], None] | None, **writing: Any
     ) -> Replaced:
-        with self._post("replace", query, replace=new, **writing) as response:
-            reply: Replaced = json.load(response)
-        if on_diff:
-            for entry in reply.get("diffs", ()):
-                on_diff(entry)
-        return reply
+        while True:
+            with self._post("replace", query, replace=new, **writing) as response:
+                reply: Replaced = json.load(response)
+            if not (on_diff and reply.get("dry_run")):
+                return reply
+            hits = defaultdict(list)
+            for hit in reply.get("hits", ()):
+                hits[hit["path"]].append(hit)
+            for entry in reply["diffs"]:
+                on_diff({**entry, "hits": hits[entry["path"]]})
+            if "next_cursor" not in reply:
+                return reply
+            writing["cursor"] = reply["next_cursor"]
 
     @contextmanager
     def _post(self, route: str, query: Query, **more: object) -> Iterator[HTTPResponse]:

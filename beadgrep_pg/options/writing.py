@@ -1,11 +1,16 @@
 """How a replace or a campaign writes."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import KW_ONLY, dataclass
 
 from beadgrep_pg.errors import invalid
-from beadgrep_pg.options.declare import Declared, option
+from beadgrep_pg.options.declare import Declared, Words, option
 
 MAX_MESSAGE = 10_000
+# The rules of `git check-ref-format --branch`.
+_NO_BRANCH = re.compile(
+    r"^(-|HEAD\Z|@\Z|refs/)|(^|/)[./]|\.lock(/|\Z)|[./]\Z|\.\.|@\{|[\0- ~^:?*\[\\\x7f]"
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,29 @@ class Writing(Declared):
     preserve_case: bool = option(
         False, "Give the new text the case of each match.", "--preserve-case", campaigns=False
     )
+    _: KW_ONLY
+    branch: str | None = option(
+        None,
+        "Commit to this new branch, for review, and leave the vault's own as it is.",
+        "--branch",
+        metavar="NAME",
+    )
+    no_commit: bool = option(
+        False, "Change a folder's files, and commit nothing. For the operator.", "--no-commit"
+    )
+    exclude_hits: Words | None = option(
+        None, "Leave out these matches, by their ids in a preview.", "--exclude-hit", metavar="ID"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.message or "") > MAX_MESSAGE:
             raise invalid(f"The message is over {MAX_MESSAGE} characters.", "Shorten it.")
+        if self.branch and (_NO_BRANCH.search(self.branch) or len(self.branch.encode()) > 200):
+            remedy = "Use letters, digits, - and /, as in rename/colour."
+            raise invalid(
+                f"{self.branch[:60]!r} is not a name that git takes for a branch.", remedy
+            )
+        if self.branch and self.no_commit:
+            cause = "branch (--branch) and no_commit (--no-commit) exclude each other."
+            raise invalid(cause, "Choose one.")

@@ -5,27 +5,21 @@ import socket
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.branches import branch_of
-from beadgrep_pg.replace.destination import Intent, Job
-from beadgrep_pg.replace.plan import Changes
-from beadgrep_pg.replace.target import repository_of
-from beadgrep_pg.sources.branch import Branch
-from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.replace.destination import Ending, Job
+from beadgrep_pg.replace.settle import destination_for
 from beadgrep_pg.store.vaults import Vault
 
 
-def apply(
-    conn: Connection,
-    log: Connection,
-    vault: Vault,
-    source: Folder | Branch,
-    changes: Changes,
-    intent: Intent,
-    progress: Progress,
-) -> journal.Campaign:
-    job, git = Job(conn, log, source, changes, intent), repository_of(source)
-    destination = branch_of(vault, git, bool(git.work_tree), progress)
+def apply(job: Job, vault: Vault, progress: Progress) -> journal.Campaign:
+    conn, log, source, changes, intent, _ = job
+    destination = destination_for(
+        vault,
+        source,
+        progress,
+        commits=not intent.no_commit,
+        proposes=bool(intent.branch),
+        has_tree=vault.kind == "folder",
+    )
     campaign = journal.begin(
         log,
         vault=vault.id,
@@ -50,8 +44,8 @@ def apply(
         raise
     if refusal := destination.publish(campaign):
         destination.release(campaign)
-        journal.close(log, campaign, "abandoned", [])
+        journal.close(log, campaign, Ending("abandoned"))
         raise refusal
     ending = destination.finish(job, campaign)
     progress.start("Finishing")
-    return journal.close(conn, campaign, *ending)
+    return journal.close(conn, campaign, ending)

@@ -10,17 +10,17 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal, leftovers
 from beadgrep_pg.replace.commits import Versions, author_for, versions, write_commits
-from beadgrep_pg.replace.destination import BranchMoved, Destination, Ending, Job
+from beadgrep_pg.replace.destination import BranchMoved, Ending, Job, reindex
 from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import Target, refusal, tree_entries
 from beadgrep_pg.replace.worktree import WorkTree
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.git import GitError, Repository, redact, repository_at
+from beadgrep_pg.sources.git import GitError, Repository, Stalled, redact, repository_at
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.load import contents
-from beadgrep_pg.sync.run import mark_synced, point
+from beadgrep_pg.sync.run import point
 from beadgrep_pg.uri import join
 
 
@@ -30,12 +30,17 @@ class BareBranch:
     _has_stamps = True
     """Whether the vault's source knows a file by its blob, and its own state by the commit."""
 
+    _success = "applied"
+    _expected: str | None = None
+    """Where the branch must be for us to move it. None: it must not exist."""
+    _said: str | None = None
+
     def __init__(self, vault: Vault, git: Repository, progress: Progress) -> None:
         self._vault, self._git, self._progress = vault, git, progress
 
     def place(self, job: Job) -> Mapping[str, str | None]:
         target, git = Target(job.source), self._git
-        self._author = author_for(job.intent.user, git)
+        self._author, self._expected = author_for(job.intent.user, git), target.head
         return {
             "author": self._author.name,
             "repository": str(git.common_dir),
@@ -46,21 +51,17 @@ class BareBranch:
         }
 
     def prepare(self, job: Job, campaign: Campaign) -> Campaign:
-        progress, changes, stamped = self._progress, job.changes, self._has_stamps
+        progress = self._progress
         progress.start("Checking")
         target = Target(job.source)
-        has_moved = (target.ref, target.head) != (campaign.ref, campaign.old_head)
-        if has_moved or (stamped and target.head != self._vault.commit):
+        own = campaign.proposed_to or campaign.ref
+        has_moved = (target.ref, target.head) != (own, campaign.old_head)
+        if has_moved or (self._has_stamps and target.head != self._vault.commit):
             raise BranchMoved
         head, entries = write_commits(target, job, self._author, campaign, progress)
         self._clear(campaign)
         campaign = journal.record(job.log, campaign, head, entries)
-        progress.start("Reindexing", len(changes.listed))
-        listed = journal.entries(job.conn, campaign) if stamped else []
-        blobs = {entry.path: entry.new_blob for entry in listed}
-        files = ((c.path, changes.read(c)[1], blobs.get(c.path)) for c in changes.listed)
-        point(job.conn, self._vault, job.source, files, [c.path for c in changes.listed], progress)
-        mark_synced(job.conn, self._vault, head, head if stamped else None, True)
+        self._reindex(job, campaign)
         progress.start("Moving the branch")
         return campaign
 
@@ -73,8 +74,12 @@ class BareBranch:
             tip = self._tip(campaign)
             if self._holds(tip, campaign):
                 return None
-            if tip != campaign.old_head:
-                return BranchMoved()
+            if tip != self._expected:
+                return self._moved(campaign)
+            if isinstance(error, Stalled):
+                cause = f"The remote was silent for {error.seconds:g} s, so the push was ended."
+                remedy = "Try again. If it should still arrive, the next sync will record that."
+                return BeadGrepError("timeout", f"{cause} Nothing changed.", remedy)
             if error.was_killed:
                 return refusal("Git was killed before the branch moved.", "Try again.")
             return self._refusal(error)
@@ -82,21 +87,29 @@ class BareBranch:
         return None
 
     def finish(self, job: Job, campaign: Campaign) -> Ending:
-        return "applied", []
+        return Ending(self._success, remote_said=self._said)
 
     def recover(self, conn: Connection, campaign: Campaign) -> Ending:
         self._clear(campaign)
-        return "applied" if self._holds(self._tip(campaign), campaign) else "abandoned", []
+        return Ending(self._success if self._holds(self._tip(campaign), campaign) else "abandoned")
 
     def release(self, campaign: Campaign) -> None:
         self._clear(campaign)
+
+    def _reindex(self, job: Job, campaign: Campaign) -> None:
+        listed = journal.entries(job.conn, campaign) if self._has_stamps else []
+        blobs = {entry.path: entry.new_blob for entry in listed}
+        reindex(job, self._vault, campaign.new_head, blobs, self._progress)
+
+    def _moved(self, campaign: Campaign) -> BeadGrepError:
+        return BranchMoved()
 
     def _clear(self, campaign: Campaign) -> None:
         leftovers.clear(self._git, campaign, self._git)
 
     def _move(self, campaign: Campaign) -> None:
         command = ("update-ref", "-m", f"bead-grep: campaign {campaign.id}", campaign.ref)
-        self._git.run(*command, str(campaign.new_head), campaign.old_head)
+        self._git.run(*command, str(campaign.new_head), self._expected or "")
 
     def _tip(self, campaign: Campaign) -> str | None:
         """Raises rather than guess, since a wrong answer would abandon a campaign that landed."""
@@ -125,9 +138,12 @@ class RemoteBranch(BareBranch):
         leftovers.clear(self._git, campaign, remote.local_repository(self._vault.source))
 
     def _move(self, campaign: Campaign) -> None:
-        head = str(campaign.new_head)
-        remote.push(self._git, self._vault.source, campaign.ref, head, campaign.old_head)
-        remote.follow(self._git, campaign.ref, head)
+        head, expected = str(campaign.new_head), self._expected or ""
+        self._said = remote.push(self._git, self._vault.source, campaign.ref, head, expected)
+        self._follow(campaign)
+
+    def _follow(self, campaign: Campaign) -> None:
+        remote.follow(self._git, campaign.ref, str(campaign.new_head))
 
     def _tip(self, campaign: Campaign) -> str | None:
         # A push may have arrived, though its answer did not.
@@ -135,8 +151,11 @@ class RemoteBranch(BareBranch):
         return super()._tip(campaign)
 
     def _refusal(self, error: GitError) -> BeadGrepError:
-        said = error.message.replace(redact(self._vault.source), "the remote")
+        said = " ".join(remote.without_progress(error.stderr).split())[:500]
+        said = said.replace(redact(self._vault.source), "the remote")
         remedy = "Check that the branch takes pushes."
+        if self._success == "applied":
+            remedy += " If it is protected, propose the change with branch (--branch)."
         return refusal(f"The push was rejected, and nothing changed: {said}", remedy)
 
 
@@ -161,12 +180,13 @@ class CheckedOutBranch(BareBranch):
         listed, tree = journal.entries(job.conn, campaign), WorkTree(self._git, campaign)
         left_alone, behind = tree.follow_head(listed, read, self._progress)
         self.release(campaign)
-        if behind:  # The index was given text that these files never got.
+        if behind:
             self._progress.note(f"HEAD has left the commits, which are on {campaign.ref}.")
+        if behind and job.indexes:  # The index was given text that these files never got.
             files = contents(job.source, job.source.snapshot(behind).entries)
             vault = vaults.get(job.conn, self._vault)
             point(job.conn, vault, job.source, files, behind, self._progress)
-        return "applied", left_alone
+        return Ending("applied", left_alone, bool(behind))
 
     def recover(self, conn: Connection, campaign: Campaign) -> Ending:
         is_ours = campaign.repository == str(self._git.common_dir)
@@ -181,7 +201,8 @@ class CheckedOutBranch(BareBranch):
         if not own:
             return super().recover(conn, campaign)
         git = self._git = self._git if self._git.git_dir == own.git_dir else own
-        state, left_alone = super().recover(conn, campaign)
+        ending = super().recover(conn, campaign)
+        state = ending.state
         tree, listed = WorkTree(git, campaign), journal.entries(conn, campaign)
         tree.sweep(listed)
         if state == "applied" and not tree.is_locked():
@@ -193,15 +214,11 @@ class CheckedOutBranch(BareBranch):
         if state == "applied" and listed:
             tree.lock()
             read = partial(versions, conn, git, campaign)
-            left_alone = tree.follow_head(listed, read, self._progress).left_alone
+            left_alone, behind = tree.follow_head(listed, read, self._progress)
+            ending = Ending(state, left_alone, bool(behind))
         self.release(campaign)
-        return state, left_alone
+        return ending
 
     def release(self, campaign: Campaign) -> None:
         super().release(campaign)
         WorkTree(self._git, campaign).unlock()
-
-
-def branch_of(vault: Vault, git: Repository, has_tree: bool, progress: Progress) -> Destination:
-    kind = RemoteBranch if vault.kind == "url" else CheckedOutBranch if has_tree else BareBranch
-    return kind(vault, git, progress)

@@ -96,11 +96,18 @@ def write_commits(
 
 
 def versions(
-    conn: Connection, git: Repository, campaign: Campaign, listed: Sequence[Entry]
+    conn: Connection, git: Repository | None, campaign: Campaign, listed: Sequence[Entry]
 ) -> Iterator[Versions]:
+    if not (git and campaign.commits):
+        yield from (own or (None, None) for own in journal.converted(conn, campaign, listed))
+        return
     blobs = git.blobs(oid for entry in listed for oid in (entry.old_blob, entry.new_blob))
     for own, old, new in zip(journal.converted(conn, campaign, listed), blobs, blobs, strict=True):
         yield own or (old, new)
+
+
+def trailer(campaign: Campaign) -> str:
+    return f"Campaign: {campaign.id}"
 
 
 def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -> Iterator[str]:
@@ -108,7 +115,7 @@ def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -
     for group in groups:
         what = f"{len(group)} documents" if len(group) > 1 else group[0].change.path
         subject = given or " ".join(f"{name} in {what}".split())
-        yield f"{subject}\n\nCampaign: {campaign.id}\n"
+        yield f"{subject}\n\n{trailer(campaign)}\n"
 
 
 def _stored(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import Ending as Ending
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.run import mark_synced, point
 
 
 class BranchMoved(BeadGrepError):
@@ -34,6 +38,8 @@ class Intent:
     request: str | None = None
     plan_id: str | None = None
     undoes: str | None = None
+    branch: str | None = None
+    no_commit: bool = False
 
 
 class Job(NamedTuple):
@@ -44,10 +50,21 @@ class Job(NamedTuple):
     source: Folder | Branch
     changes: Changes
     intent: Intent
+    indexes: bool = True
+    """False leaves the index to the next sync, which every search starts with."""
 
 
-Ending = tuple[str, list[str]]
-"""A campaign's last state, and the files that were left alone."""
+def reindex(
+    job: Job, vault: Vault, commit: str | None, blobs: Mapping[str, str] | None, progress: Progress
+) -> None:
+    """Load the new text. `blobs` is for a source that knows a file by its blob."""
+    if not job.indexes:
+        return
+    changes, stamps = job.changes, blobs or {}
+    progress.start("Reindexing", len(changes.listed))
+    files = ((c.path, changes.read(c)[1], stamps.get(c.path)) for c in changes.listed)
+    point(job.conn, vault, job.source, files, [c.path for c in changes.listed], progress)
+    mark_synced(job.conn, vault, commit, commit if blobs else None, True)
 
 
 class Destination(Protocol):

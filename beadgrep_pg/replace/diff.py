@@ -35,9 +35,18 @@ def hunks(old: Sequence[str], new: Sequence[str], *, in_place: bool = False) -> 
 
 
 def unified(path: str, old_data: bytes, new_data: bytes) -> str:
-    old, new = (
-        split(found.text if (found := decode(data)) else "") for data in (old_data, new_data)
-    )
+    """For people: of the files' text."""
+    old, new = (found.text if (found := decode(data)) else "" for data in (old_data, new_data))
+    return _unified(path, split(old), split(new))
+
+
+def patch(path: str, old_data: bytes, new_data: bytes) -> str:
+    """For `git apply`: of the files' bytes, with those that are not UTF-8 as surrogates."""
+    old, new = (data.decode(errors="surrogateescape") for data in (old_data, new_data))
+    return _unified(path, split(old), split(new))
+
+
+def _unified(path: str, old: Sequence[str], new: Sequence[str]) -> str:
     groups: list[list[Hunk]] = []
     for hunk in hunks(old, new, in_place=True):
         if groups and hunk[0] - groups[-1][-1][1] <= 2 * _CONTEXT:

@@ -35,7 +35,29 @@ class Campaign(NamedTuple):
     new_head: str | None
     documents: int
     left_alone: list[str] | None
+    head_switched: bool
+    proposed_to: str | None
+    checked_head: str | None
+    remote_said: str | None
     undone_by: str | None
+
+    @property
+    def commits(self) -> bool:
+        return bool(self.ref)
+
+    @property
+    def branch(self) -> str | None:
+        """The branch for review, if it was proposed on one."""
+        return self.ref.removeprefix("refs/heads/") if self.proposed_to else None
+
+
+class Ending(NamedTuple):
+    state: str
+    left_alone: Sequence[str] = ()
+    """The files that did not get the new text."""
+    head_switched: bool = False
+    """Whether that is because HEAD left the commits, and not because of an edit."""
+    remote_said: str | None = None
 
 
 class Entry(NamedTuple):
@@ -74,6 +96,29 @@ def applied(conn: Connection, vault: int, request: str) -> list[Campaign]:
     return _select(conn, "vault = %s AND request = %s AND state = 'applied'", vault, request)
 
 
+def proposed(conn: Connection, vault: int) -> list[Campaign]:
+    return _select(conn, "vault = %s AND state = 'proposed'", vault)
+
+
+def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> Campaign | None:
+    """The proposal that left a branch at this commit."""
+    test = "vault = %s AND ref = %s AND new_head = %s AND proposed_to IS NOT NULL"
+    return next(iter(_select(conn, test, vault, ref, head)), None)
+
+
+def checked(conn: Connection, campaign: Campaign, tip: str, is_merged: bool) -> None:
+    state = "applied" if is_merged else campaign.state
+    conn.execute(queries("journal")["checked"], [state, tip, *campaign[:2]])
+
+
+def last_in_chain(conn: Connection, campaign: Campaign) -> Campaign:
+    """The campaign, or else its undo, or else the undo of that, and so on."""
+    test = "vault = %s AND undoes = %s AND state = 'applied'"
+    while later := _select(conn, test, *campaign[:2]):
+        campaign = later[0]
+    return campaign
+
+
 def visible(
     conn: Connection, vaults: Sequence[Vault], caller: Caller, limit: int, only: str | None = None
 ) -> list[Campaign]:
@@ -108,10 +153,13 @@ def record(
     return campaign._replace(new_head=new_head)
 
 
-def close(conn: Connection, campaign: Campaign, state: str, left_alone: list[str]) -> Campaign:
-    statement = "UPDATE campaigns SET state = %s, left_alone = %s WHERE vault = %s AND id = %s"
-    conn.execute(statement, [state, Json(left_alone), *campaign[:2]])
-    return campaign._replace(state=state, left_alone=left_alone)
+def close(conn: Connection, campaign: Campaign, ending: Ending) -> Campaign:
+    state, left_alone, *rest = ending
+    with conn.transaction():
+        conn.execute(queries("journal")["close"], [state, Json(left_alone), *rest, *campaign[:2]])
+        if state == "proposed":
+            conn.execute(queries("journal")["supersede"], [*campaign[:2], campaign.ref])
+    return get(conn, *campaign[:2])
 
 
 def forget(conn: Connection, campaign: Campaign) -> None:

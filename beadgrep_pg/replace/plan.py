@@ -1,15 +1,18 @@
 """A plan: the new bytes of every file that would change. Making one writes nothing."""
 
 import hashlib
+import json
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace.choice import Choice, Named
 from beadgrep_pg.replace.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.fitting import fitted
 from beadgrep_pg.replace.rewriters import Rewriter, rewriter
@@ -45,6 +48,8 @@ class Changes:
         self.digest = hashlib.sha256()
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._size = 0
+        self.total_hits = 0
+        self._hits: dict[str, tuple[int, int]] = {}
 
     def add(self, path: str, is_document: bool, title: str | None, old: bytes, new: bytes) -> None:
         title = title or path.rpartition("/")[2]
@@ -57,6 +62,17 @@ class Changes:
     def read(self, change: Change) -> tuple[bytes, bytes]:
         self._spool.seek(change.start)
         return self._spool.read(change.old_size), self._spool.read(change.new_size)
+
+    def add_hits(self, path: str, hits: list[Named]) -> None:
+        self.total_hits += len(hits)
+        self._spool.seek(self._size)
+        size = self._spool.write(json.dumps(hits).encode())
+        self._hits[path], self._size = (self._size, size), self._size + size
+
+    def hits(self, change: Change) -> list[Named]:
+        start, size = self._hits.get(change.path, (0, 0))
+        self._spool.seek(start)
+        return list(map(Named._make, json.loads(self._spool.read(size) or b"[]")))
 
     def close(self) -> None:
         self._spool.close()
@@ -82,6 +98,8 @@ class Plan:
     """Of the files that match, whether or not they change."""
     text_files: int = 0
     """How many text files match, but were not asked for."""
+    excluded: list[str] = field(default_factory=list)
+    """The ids of the hits that were left out."""
 
     @property
     def matched(self) -> int:
@@ -95,8 +113,12 @@ def make_plan(
     rules: Sequence[Rule],
     changes: Changes,
     progress: Progress,
+    unwanted: Collection[str] | None = None,
 ) -> Plan:
-    """Fills `changes`. The index must be equal to `source`."""
+    """Fills `changes`. The index must be equal to `source`.
+
+    With `unwanted`, even if it is empty, each hit gets an id, and those ids are left out.
+    """
     rewriters = [rewriter(conn, rule) for rule in rules]
     plan = Plan(changes, [Tally() for _ in rules])
     files: dict[str, Found] = {}
@@ -113,9 +135,15 @@ def make_plan(
     plan.text_files = len(left_out)
     progress.start("Planning", len(files))
     for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
-        for rule, each, paths, tally in zip(rules, rewriters, suspects, plan.tallies, strict=True):
+        if unwanted is not None:
+            for draft in batch:
+                name = f"{scope.parts[0].vault.name}/{draft.file.path}"
+                draft.choice = Choice(name, draft.blob.content_hash, with_lf(draft.text), unwanted)
+        steps = zip(rules, rewriters, suspects, plan.tallies, strict=True)
+        for number, (rule, each, paths, tally) in enumerate(steps):
             # The index knows nothing of what an earlier rule wrote.
-            _apply(rule, each, [d for d in batch if d.matched or d.file.path in paths], tally)
+            some = [draft for draft in batch if draft.matched or draft.file.path in paths]
+            _apply(number, rule, each, some, tally)
         for draft in batch:
             if draft.matched:
                 plan.paths.append(draft.file.path)
@@ -124,6 +152,9 @@ def make_plan(
                 changes.add(
                     draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
                 )
+            if draft.choice:
+                plan.excluded += draft.choice.excluded
+                changes.add_hits(draft.file.path, list(draft.choice.named()))
         progress.advance(len(batch))
     progress.finish()
     return plan
@@ -137,6 +168,7 @@ class Draft:
     decoded: Decoded
     text: str
     matched: bool = False
+    choice: Choice | None = None
 
 
 def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[Draft]:
@@ -170,19 +202,21 @@ def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[
     yield batch
 
 
-def _apply(rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
+def _apply(number: int, rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
     # A line break that the file lacks at its end is not there to be matched.
     with_ends = (lambda text: text.replace("\r\n", "\n")) if rule.match.multiline else with_lf
     texts = [with_ends(draft.text) for draft in batch]
     for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
         hits = filtered(rule.match, draft.file.path, text, found)
         tally.left_out += len(found) - len(hits)
+        edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter)))
+        if hits and draft.choice:
+            wanted = draft.choice.keep(number, text, edits)
+            hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
         if hits:
             draft.matched = True
             _count(text, hits, tally)
-            draft.text = spliced(
-                draft.text, fitted(rule.match, text, _edits(draft, text, hits, rewriter))
-            )
+            draft.text = spliced(draft.text, edits)
 
 
 def _edits(draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter) -> Iterator[Edit]:

@@ -1,16 +1,19 @@
 """What a plan looks like to the person who has to approve it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from unicodedata import normalize
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replace.diff import unified
-from beadgrep_pg.replace.plan import Plan, Tally
+from beadgrep_pg.replace.diff import patch, unified
+from beadgrep_pg.replace.plan import Changes, Plan, Tally
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replace.target import Target, commit_warnings
-from beadgrep_pg.replies import Cut, Diff, Planned, RuleCounts
+from beadgrep_pg.replace.uncommitted import writable_folder
+from beadgrep_pg.replies import Diff, Planned, PlannedHit, RuleCounts
 from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -18,39 +21,65 @@ from beadgrep_pg.uri import make_uri
 
 OnDiff = Callable[[Diff], None]
 _SPELLINGS = 100
-_CUT = (
-    "The diffs are cut at 1 MiB; the plan is whole. For the rest, preview a collection or a glob "
-    "at a time, or run bead-grep -r beside the vault."
-)
+_CUT = "The plan is whole. For more of its diffs and hits, pass next_cursor as cursor."
 
 
 def described(
-    vault: str, plan: Plan, shown: Callable[[str], str], on_diff: OnDiff | None
+    vault: str,
+    plan: Plan,
+    shown: Callable[[str], str],
+    on_diff: OnDiff | None,
+    *,
+    folder: Path | None = None,
+    start: int = 0,
+    room: int = MAX_LIST_BYTES,
 ) -> Planned:
-    """With `on_diff`, every diff goes to it; without, the reply holds those that fit."""
+    """With `on_diff`, every diff from number `start` on goes to it, with its hits and with what
+    makes a patch of it in `folder`. Without, the reply holds as many as fit, and one at least."""
     spellings = sum((tally.spellings for tally in plan.tallies), Counter())
     preview: Planned = {
         "changed_docs": len(plan.changes.listed),
+        "total_hits": plan.changes.total_hits,
         "spellings": dict(spellings.most_common(_SPELLINGS)),
         "diffs": [],
+        "hits": [],
     }
-    rest: Cut = {}
-    room = MAX_LIST_BYTES
-    for change in plan.changes.listed:
+    for change in plan.changes.listed[start:]:
         uri, path = make_uri(vault, change.path, change.is_document), shown(change.path)
-        diff = unified(path, *plan.changes.read(change))
+        versions = plan.changes.read(change)
+        diff = unified(path, *versions)
         entry: Diff = {"uri": uri, "path": path, "title": change.title, "diff": diff}
+        hits: list[PlannedHit] = [
+            {"id": name, "path": path, "line": line, "col": col, "old": old, "new": new}
+            for name, line, col, old, new in plan.changes.hits(change)
+        ]
         if on_diff:
+            entry["hits"] = hits
+            if folder:
+                entry["local_path"] = f"{folder}/{change.path}"
+            if not all(map(_is_plain_utf8, versions)):
+                entry["patch"] = patch(path, *versions)
             on_diff(entry)
-        elif len(diff.encode()) <= room:
-            room -= len(diff.encode())
-            preview["diffs"].append(entry)
-        else:
-            preview["diffs_truncated"] = True
+            continue
+        room -= len(json.dumps([entry, hits], ensure_ascii=False).encode())
+        if room < 0 and preview["diffs"]:
             rest = cut(["total_snippet_byte_limit"], len(preview["diffs"]), _CUT)
-            if room < MAX_LIST_BYTES // 2:  # Else this one is huge, and later ones may fit.
-                break
-    return {**preview, **rest}
+            return {**preview, "diffs_truncated": True, **rest}
+        preview["diffs"].append(entry)
+        preview["hits"] += hits
+    return preview
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").removeprefix("\ufeff").encode() == data
+
+
+def require_destination(source: Folder | Branch, changes: Changes, writing: Writing) -> None:
+    """Refuses if the changes could not be written now."""
+    if changes.listed and writing.no_commit:
+        writable_folder(source, changes)
+    elif changes.listed:
+        Target(source).writes(changes)
 
 
 def warnings(
@@ -62,7 +91,7 @@ def warnings(
             f"Matches are left in {plan.text_files} text file(s): add --all "
             f"(include_text_files) to change those too."
         )
-    if source.repository and plan.changes.listed:
+    if source.repository and plan.changes.listed and not writing.no_commit:
         found += commit_warnings(source.repository, plan.changes, writing.single_commit)
     if not writing.dry_run:
         return found
@@ -75,8 +104,7 @@ def warnings(
     if plan.matched > writing.max_replacements:
         found.append(f"Applying this needs max_replacements of {plan.matched} or more.")
     try:
-        if plan.changes.listed:
-            Target(source).writes(plan.changes)
+        require_destination(source, plan.changes, writing)
     except BeadGrepError as error:
         found.append(f"This cannot be applied yet. {error}")
     return found

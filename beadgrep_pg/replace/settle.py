@@ -1,16 +1,49 @@
-"""Ending a campaign whose writer has died."""
+"""Choosing a campaign's destination, and ending a campaign whose writer has died."""
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.branches import branch_of
-from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.replace.branches import BareBranch, CheckedOutBranch, RemoteBranch
+from beadgrep_pg.replace.destination import Destination
+from beadgrep_pg.replace.proposals import Proposal, RemoteProposal
+from beadgrep_pg.replace.target import repository_of
+from beadgrep_pg.replace.uncommitted import Uncommitted
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 
 
+def destination_for(
+    vault: Vault,
+    source: Folder | Branch,
+    progress: Progress,
+    *,
+    commits: bool,
+    proposes: bool,
+    has_tree: bool,
+) -> Destination:
+    if not commits:
+        return Uncommitted(vault, source, progress)
+    kind = Proposal if proposes else CheckedOutBranch if has_tree else BareBranch
+    if vault.kind == "url":
+        kind = RemoteProposal if proposes else RemoteBranch
+    return kind(vault, repository_of(source), progress)
+
+
 def settle(
-    conn: Connection, vault: Vault, git: Repository, campaign: journal.Campaign, progress: Progress
+    conn: Connection,
+    vault: Vault,
+    source: Folder | Branch,
+    campaign: journal.Campaign,
+    progress: Progress,
 ) -> journal.Campaign:
     """The caller holds the repository's lock alone. `vault` may be another on that repository."""
-    destination = branch_of(vault, git, bool(campaign.work_tree), progress)
-    return journal.close(conn, campaign, *destination.recover(conn, campaign))
+    destination = destination_for(
+        vault,
+        source,
+        progress,
+        commits=campaign.commits,
+        proposes=bool(campaign.proposed_to),
+        has_tree=bool(campaign.work_tree),
+    )
+    return journal.close(conn, campaign, destination.recover(conn, campaign))

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
@@ -47,7 +48,7 @@ class Target:
         self.prefix = source.prefix
         self.ref = source.ref if isinstance(source, Branch) else self._checked_out()
         if not self.git.work_tree:
-            self._refuse_if_checked_out()
+            refuse_if_checked_out(self.git, self.ref, "Replace in that folder instead.")
         if not (head := read_ref(self.git.common_dir, self.ref)):
             raise refusal("The branch has no commit yet.", "Commit the files first.")
         self.head = head
@@ -62,13 +63,6 @@ class Target:
         if ref := self.git.head_ref():
             return ref
         raise refusal("The repository's HEAD is detached.", "Switch to a branch first.")
-
-    def _refuse_if_checked_out(self) -> None:
-        """A bare repository may have work trees, whose next commit would revert the change."""
-        for folder in self.git.common_dir.glob("worktrees/*"):
-            if Repository(folder).head_ref() == self.ref:
-                cause = "The branch is checked out in a linked work tree."
-                raise refusal(cause, "Replace in that folder instead.")
 
     def writes(self, changes: Changes) -> list[Write]:
         """Refuses unless each file is committed exactly as the plan read it."""
@@ -100,9 +94,7 @@ class Target:
             remedy = "Commit or stash them first."
             raise conflict("Uncommitted changes are in the way", dirty, remedy)
         if top := self.git.work_tree:
-            folders = {os.path.dirname(path): change.path for path, change in paths.items()}
-            if locked := [p for f, p in folders.items() if not os.access(top / f, os.W_OK)]:
-                raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+            require_writable(top, {path: change.path for path, change in paths.items()})
         return list(writes.values())
 
     def _check_attributes(
@@ -132,12 +124,27 @@ class Target:
         return recoded
 
 
+def refuse_if_checked_out(git: Repository, ref: str, remedy: str) -> None:
+    """The next commit in a work tree that has the branch would revert the change."""
+    main = [git.common_dir] if git.work_tree and git.common_dir.name == ".git" else []
+    for folder in (*main, *git.common_dir.glob("worktrees/*")):
+        if Repository(folder).head_ref() == ref:
+            raise refusal("The branch is checked out in a linked work tree.", remedy)
+
+
+def require_writable(top: Path, shown: Mapping[str, str]) -> None:
+    """`shown` has each path below `top`, with its name in the vault."""
+    folders = {os.path.dirname(path): name for path, name in shown.items()}
+    if locked := [name for folder, name in folders.items() if not os.access(top / folder, os.W_OK)]:
+        raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+
+
 def repository_of(source: Folder | Branch) -> Repository:
     if source.repository:
         return source.repository
     raise invalid(
-        "The folder is not in a git repository, so a replace could not be undone.",
-        "Run `git init`, `git add -A` and `git commit` there first.",
+        "The folder is not in a git repository, so nothing can be committed.",
+        "Run `git init`, `git add -A` and `git commit` there first, or replace with --no-commit.",
     )
 
 

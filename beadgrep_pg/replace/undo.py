@@ -5,16 +5,14 @@ from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.plan import Changes, encoded
-from beadgrep_pg.replace.target import Target, conflict
+from beadgrep_pg.replace.target import conflict
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 
 
-def plan_undo(
-    conn: Connection, campaign: Campaign, source: Source, target: Target, changes: Changes
-) -> None:
+def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Changes) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
     asked = [campaign.vault, [entry.path for entry in listed]]
@@ -25,7 +23,7 @@ def plan_undo(
     overlapping = []
     current = source.read({entry.path: Entry(stamps[entry.path], 0) for entry in listed})
     for entry, (before, after), (_, now) in zip(
-        listed, versions(conn, target.git, campaign, listed), current, strict=True
+        listed, versions(conn, source.repository, campaign, listed), current, strict=True
     ):
         restored = None
         if isinstance(now, bytes) and before is not None and after is not None:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import stat as modes
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace import files
 from beadgrep_pg.replace.commits import Versions
 from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import index_entries, refusal, tree_entries
@@ -36,7 +36,7 @@ class WorkTree:
         self._git, self._top, self._prefix = git, Path(str(git.work_tree)), campaign.prefix
         self._lock = git.git_dir / "index.lock"
         self._mark = f"bead-grep campaign {campaign.id}\n".encode()
-        self._scratch = f".bead-grep-{campaign.id}"
+        self._scratch = files.scratch_name(campaign)
         self._new_head = campaign.new_head
 
     def lock(self) -> None:
@@ -66,10 +66,7 @@ class WorkTree:
             self._lock.unlink()
 
     def sweep(self, listed: Iterable[Entry]) -> None:
-        """Remove the half-written file that a dead writer may have left beside these."""
-        for folder in {os.path.dirname(join(self._prefix, entry.path)) for entry in listed}:
-            with suppress(FileNotFoundError, NotADirectoryError):
-                (self._top / folder / self._scratch).unlink()
+        files.sweep(self._top, self._scratch, (join(self._prefix, e.path) for e in listed))
 
     def follow_head(
         self, listed: Sequence[Entry], contents: Contents, progress: Progress
@@ -134,31 +131,7 @@ class WorkTree:
             marked.unlink()
 
     def _write(self, path: str, old: bytes, new: bytes) -> bool:
-        """Put `new` in place of `old`. False if the file holds neither."""
-        file = f"{self._top}/{path}"
-        scratch = f"{file.rpartition('/')[0]}/{self._scratch}"
-        is_in_place = False
-        try:
-            if not modes.S_ISREG((was := os.lstat(file)).st_mode):
-                return False
-            with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
-                out.write(new)
-                with suppress(PermissionError):
-                    os.fchown(out.fileno(), was.st_uid if os.geteuid() == 0 else -1, was.st_gid)
-                os.fchmod(out.fileno(), was.st_mode)
-            # Read last, to leave an editor the least time in which to be overwritten.
-            with open(file, "rb", buffering=0) as current:
-                there = current.readall()
-            if there == old:
-                os.replace(scratch, file)
-                is_in_place = True
-            return there in (old, new)
-        except (FileNotFoundError, NotADirectoryError):
-            return False
-        finally:
-            if not is_in_place:
-                with suppress(OSError):
-                    os.unlink(scratch)
+        return files.swap(f"{self._top}/{path}", self._scratch, old, new)
 
     def _stage(self, records: Iterable[str]) -> None:
         git = self._git

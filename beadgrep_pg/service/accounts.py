@@ -37,6 +37,10 @@ class Accounts:
         with self._runtime.connection() as conn:
             return accounts.redeem(conn, invitation)
 
+    def sign_out(self, token: str) -> bool:
+        with self._runtime.connection() as conn:
+            return accounts.sign_out(conn, token)
+
     def grant(self, user: str, vault: str, role: str) -> None:
         if role not in ROLES:
             raise invalid(f"Unknown role {role!r}.", f"Use {', '.join(ROLES)}.")

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import invalid, not_found, require_text
 from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.destination import Intent
+from beadgrep_pg.replace.diff import unified
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.target import Target, refusal
 from beadgrep_pg.replace.undo import plan_undo
+from beadgrep_pg.search.reply import MAX_LIST_BYTES
 from beadgrep_pg.service.desk import Desk, at_desk
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.rewrite import outcome
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.source import open_source
+from beadgrep_pg.uri import make_uri
 
 
 class Campaigns:
@@ -36,13 +42,35 @@ class Campaigns:
             rules = journal.detail(conn, campaign, "rules")
         return {**_row(vault, campaign), "rules": rules, **said}
 
+    def diffs(self, campaign_id: str, start: int) -> replies.Diffs:
+        vault, campaign = self._find(campaign_id)
+        page: replies.Diffs = {"diffs": [], "next_start": None}
+        with Freshness(self._runtime, self._caller).reporting(vault):
+            git = open_source(vault, self._runtime.settings.home).repository
+        with self._runtime.connection() as conn:
+            listed, room = (
+                journal.entries(conn, campaign)[(start := max(start, 0)) :],
+                MAX_LIST_BYTES,
+            )
+            for entry, (old, new) in zip(
+                listed, versions(conn, git, campaign, listed), strict=True
+            ):
+                if old is None or new is None:
+                    cause = f"Git no longer has the commits of {campaign.id}."
+                    raise not_found(cause, "Their branch was deleted or rewritten.")
+                diff = unified(entry.path, old, new)
+                if (room := room - len(diff.encode())) < 0 and page["diffs"]:
+                    return {**page, "next_start": start + len(page["diffs"])}
+                uri = make_uri(vault.name, entry.path, entry.is_document)
+                page["diffs"].append(
+                    {"uri": uri, "path": entry.path, "title": entry.title, "diff": diff}
+                )
+        return page
+
     def undo(self, campaign_id: str) -> replies.Undone:
         vault, found = self._find(campaign_id)
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
-        if found.undoes:
-            remedy = f"To redo {found.undoes}, run its replace again."
-            raise invalid(f"{found.id} is itself an undo.", remedy)
         return at_desk(self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False)
 
     def _visible(
@@ -55,7 +83,16 @@ class Campaigns:
                 Freshness(runtime, caller).fresh(vault)
         by_id = {vault.id: vault for vault in among}
         with runtime.connection() as conn:
-            return [(by_id[c.vault], c) for c in journal.visible(conn, among, caller, limit, only)]
+            found = journal.visible(conn, among, caller, limit, only)
+        waiting = {c.vault for c in found if c.state == "proposed"}
+        # As for a search, a git URL is not fetched.
+        if local := [by_id[key] for key in waiting if by_id[key].kind != "url"]:
+            for vault in local:
+                with suppress(SourceError):
+                    Freshness(runtime, caller).sync(vault)
+            with runtime.connection() as conn:
+                found = journal.visible(conn, among, caller, limit, only)
+        return [(by_id[campaign.vault], campaign) for campaign in found]
 
     def _find(self, campaign_id: str) -> tuple[Vault, Campaign]:
         for vault, found in self._visible((), "reader", 1, require_text("id", campaign_id)):
@@ -71,17 +108,24 @@ def _undo(desk: Desk, campaign_id: str) -> replies.Undone:
     warnings = []
     if campaign.undone_by:
         undo = journal.get(conn, vault.id, campaign.undone_by)
+    elif campaign.state == "proposed":
+        cause = f"Campaign {campaign.id} waits on the branch {campaign.branch}, and is not merged."
+        raise refusal(cause, "To drop it, delete that branch.")
     elif campaign.state != "applied":
-        raise refusal(f"Campaign {campaign.id} was abandoned.", "There is nothing to undo.")
+        raise refusal(f"Campaign {campaign.id} was {campaign.state}.", "There is nothing to undo.")
     else:
-        warnings = desk.off_branch(campaign)
-        plan_undo(conn, campaign, desk.source, Target(desk.source), desk.changes)
+        # Where it was undone and done again, that last change is the one to take back.
+        last = journal.last_in_chain(conn, campaign)
+        warnings = desk.off_branch(last)
+        if last.commits:
+            Target(desk.source)
+        plan_undo(conn, last, desk.source, desk.changes)
         if not desk.changes.listed:
             cause = "The files already are as they were before the campaign."
             raise refusal(cause, "There is nothing to undo.")
-        single = len({entry.commit for entry in journal.entries(conn, campaign)}) == 1
-        name, user = f"Undo {campaign.id}", desk.caller.user
-        undo = desk.commit(Intent("undo", name, user, single_commit=single, undoes=campaign.id))
+        single = len({entry.commit for entry in journal.entries(conn, last)}) == 1
+        intent = Intent("undo", f"Undo {last.id}", desk.caller.user, single_commit=single)
+        undo = desk.commit(replace(intent, undoes=last.id, no_commit=not last.commits))
     result: replies.Undone = {
         "vault": vault.name,
         "undoes": campaign.id,
@@ -92,7 +136,7 @@ def _undo(desk: Desk, campaign_id: str) -> replies.Undone:
 
 
 def _row(vault: Vault, campaign: Campaign) -> replies.Campaign:
-    return {
+    row: replies.Campaign = {
         "id": campaign.id,
         "vault": vault.name,
         "created_at": campaign.created_at.astimezone(UTC).isoformat(timespec="milliseconds"),
@@ -103,7 +147,10 @@ def _row(vault: Vault, campaign: Campaign) -> replies.Campaign:
         "state": campaign.state,
         "documents": campaign.documents,
         "old_head": campaign.old_head,
-        "new_head": campaign.new_head,
+        "new_head": campaign.new_head or None,
         "undoes": campaign.undoes,
         "undone_by": campaign.undone_by,
+        "plan_id": campaign.plan_id,
+        "committed": campaign.commits,
     }
+    return {**row, "branch": campaign.branch} if campaign.branch else row

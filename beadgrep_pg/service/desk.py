@@ -8,7 +8,7 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.access.guide import GUIDE, require_read
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.replace.apply import apply
-from beadgrep_pg.replace.destination import BranchMoved, Intent
+from beadgrep_pg.replace.destination import BranchMoved, Intent, Job
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.service.freshness import Freshness
@@ -21,6 +21,7 @@ from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.tables import tidy
 
 _TRIES = 5
+_MANY = 500
 _Result = TypeVar("_Result")
 
 
@@ -42,17 +43,28 @@ class Desk(NamedTuple):
     def guard_guide(self, paths: Iterable[str]) -> None:
         if GUIDE in paths and not self.caller.may(self.vault.id, "owner"):
             cause = f"Only an owner may change the vault's guide, {GUIDE}."
-            raise BeadGrepError("permission_denied", cause, f"Leave it out with the glob !{GUIDE}.")
+            remedy = f"Leave it out with the glob !{GUIDE}."
+            raise BeadGrepError("permission_denied", cause, remedy, {"glob": f"!{GUIDE}"})
 
     def commit(self, intent: Intent) -> Campaign:
+        if intent.no_commit:
+            self.caller.must("names_paths")
         self.guard_guide(change.path for change in self.changes.listed)
         self.conn.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
+        # A search finds out by itself that a folder or a branch has changed, but not a git URL.
+        can_wait = self.vault.kind != "url" and not intent.branch
+        defer = self.caller.defer if can_wait and len(self.changes.listed) >= _MANY else None
         with self.runtime.database.apart() as log:
-            progress = self.runtime.progress
-            return apply(self.conn, log, self.vault, self.source, self.changes, intent, progress)
+            job = Job(self.conn, log, self.source, self.changes, intent, not defer)
+            campaign = apply(job, self.vault, self.runtime.progress)
+        if defer:
+            defer(self.vault.name)
+        return campaign
 
     def off_branch(self, campaign: Campaign) -> list[str]:
         """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
+        if campaign.proposed_to or not campaign.commits:
+            return []
         git, head = self.source.repository, self.vault.commit
         if git and head and git.is_ancestor(str(campaign.new_head), head):
             return []

@@ -150,16 +150,24 @@ class Service:
         return self._writer.edit(uri, passage, writing, base_commit, expected_content_hash)
 
     def plan_campaign(
+        self, file: str | Path, *, on_diff: OnDiff | None = None, **options: Any
+    ) -> replies.CampaignPlan:
+        """What a campaign file would change today, by vault and by rule. Nothing is written.
+        `options` are those of writing, and take the place of the file's."""
+        return self._writer.plan_campaign(Path(file), on_diff, options)
+
+    def check_campaign(
         self, file: str | Path, *, on_diff: OnDiff | None = None
     ) -> replies.CampaignPlan:
-        """What a campaign file would change, by vault and by rule. Nothing is written."""
-        return self._writer.plan_campaign(Path(file), on_diff)
+        """The same, with the hits that the file excludes."""
+        return self._writer.check_campaign(Path(file), on_diff)
 
     def apply_campaign(
-        self, file: str | Path, *, plan_id: str | None = None
+        self, file: str | Path, *, plan_id: str | None = None, again: bool = False, **options: Any
     ) -> replies.CampaignPlan:
-        """Plan every vault, then write each. One that already has this campaign is passed over."""
-        return self._writer.apply_campaign(Path(file), plan_id)
+        """Plan every vault, then write each. One that already has this campaign is passed over,
+        unless `again`."""
+        return self._writer.apply_campaign(Path(file), plan_id, again, options)
 
     def campaigns(self, vault: str | None = None, *, limit: int = 100) -> list[replies.Campaign]:
         """The journal, newest first."""
@@ -168,6 +176,10 @@ class Service:
     def campaign(self, campaign_id: str, *, start: int = 0) -> replies.CampaignDetail:
         """One entry of the journal, with its rules, and its commits from number `start` on."""
         return self._campaigns.detail(campaign_id, start)
+
+    def campaign_diffs(self, campaign_id: str, *, start: int = 0) -> replies.Diffs:
+        """What a campaign changed, from its document number `start` on."""
+        return self._campaigns.diffs(campaign_id, start)
 
     def undo(self, campaign_id: str) -> replies.Undone:
         """Add commits that take a campaign back, all or nothing."""
@@ -282,6 +294,10 @@ class Service:
     def redeem(self, invitation: str) -> str:
         """A token, in exchange for an invitation that is then spent."""
         return self._accounts.redeem(invitation)
+
+    def sign_out(self, token: str) -> replies.SignedOut:
+        """End a token that `redeem` gave. Any other may be in use elsewhere, and stays."""
+        return {"ended": self._accounts.sign_out(token)}
 
     def database_login(self, user: str) -> str:
         """A URL for a database role that sees only the user's vaults. Earlier ones stop working."""

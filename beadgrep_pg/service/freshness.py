@@ -10,7 +10,8 @@ from psycopg.errors import LockNotAvailable
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace import journal
+from beadgrep_pg.replace import files, journal
+from beadgrep_pg.replace.merges import note_merges
 from beadgrep_pg.replace.settle import settle
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
@@ -117,7 +118,12 @@ class Freshness:
                 if self._unsettled(conn, vault, git):
                     lock.close()
                     lock.enter_context(git.lock())
-                    self._settle(conn, vault, git)
+                    self._settle(conn, vault, source, git)
+                note_merges(conn, vault.id, git)
+            elif isinstance(source, Folder):
+                self._settle_outside_git(conn, vault, source)
+                if alone:
+                    lock.enter_context(files.holding(source.root))
             yield conn, vault, source
 
     def _unsettled(self, conn: Connection, vault: Vault, git: Repository) -> list[tuple[int, str]]:
@@ -129,17 +135,32 @@ class Freshness:
         }
         return conn.execute(queries("sync")["unsettled"], asked).fetchall()
 
-    def _settle(self, conn: Connection, vault: Vault, git: Repository) -> None:
-        progress = self._runtime.progress
+    def _settle(
+        self, conn: Connection, vault: Vault, source: Folder | Branch, git: Repository
+    ) -> None:
         with self._runtime.database.apart() as log:
             for key in self._unsettled(log, vault, git):
-                campaign = journal.get(log, *key)
                 # No search checks a URL, so its campaign must stay open until the sync commits.
-                state = settle(
-                    conn if vault.kind == "url" else log, vault, git, campaign, progress
-                ).state
-                if state != campaign.state:
-                    progress.note(f"Campaign {campaign.id} was interrupted, and is now {state}.")
+                through = conn if vault.kind == "url" else log
+                self._end(through, vault, source, journal.get(log, *key))
+
+    def _settle_outside_git(self, conn: Connection, vault: Vault, folder: Folder) -> None:
+        asked = {"vault": vault.id, "host": socket.gethostname(), "folder": str(folder.root)}
+        for key in conn.execute(queries("journal")["unsettled_outside_git"], asked).fetchall():
+            with self._runtime.database.apart() as log, suppress(FileNotFoundError, IndexError):
+                own = folder.root if key[0] == vault.id else str(journal.get(log, *key).work_tree)
+                # A writer that lives holds its folder until it has closed or dropped its campaign.
+                with files.holding(own):
+                    if (campaign := journal.get(log, *key)).state == "prepared":
+                        self._end(log, vault, folder, campaign)
+
+    def _end(
+        self, log: Connection, vault: Vault, source: Folder | Branch, campaign: journal.Campaign
+    ) -> None:
+        progress = self._runtime.progress
+        state = settle(log, vault, source, campaign, progress).state
+        if state != campaign.state:
+            progress.note(f"Campaign {campaign.id} was interrupted, and is now {state}.")
 
     def _is_orphaned(self, vault: Vault) -> bool:
         """Whether an unsettled campaign has lost its writer. While that lives, the last sync
@@ -166,8 +187,9 @@ class Freshness:
     def source_error(self, vault: Vault, error: BeadGrepError) -> SourceError:
         if self._caller.sees_host:
             return SourceError(error.code, error.message, error.hint)
+        cause = "Its folder, repository or branch is gone. " * (error.code == "not_found")
         return SourceError(
             "unavailable",
             f"The source of {vault.name} cannot be read.",
-            "The operator can see why with `bead-vault list`.",
+            f"{cause}The operator can see why with `bead-vault list`.",
         )

@@ -2,25 +2,31 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from itertools import chain
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.options.declare import declared, words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replace import journal, preview
 from beadgrep_pg.replace.destination import Intent
-from beadgrep_pg.replace.plan import Plan, make_plan
+from beadgrep_pg.replace.plan import Changes, Plan, make_plan
+from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.rules import Rules
-from beadgrep_pg.replies import Outcome, Replacement
+from beadgrep_pg.replies import Outcome, Planned, Replacement
 from beadgrep_pg.search import advice
 from beadgrep_pg.search.places import with_bead
-from beadgrep_pg.search.reply import cut, within_bytes
+from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut, within_bytes
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.desk import Desk
+from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, make_uri
+
+_MAX_PAGE_BYTES = 8 * 2**20
 
 
 class Rewrite:
@@ -46,17 +52,41 @@ class Rewrite:
                 {"total_docs": documents, "max_replacements": most, "writes_applied": 0},
             )
 
-    def plan(self) -> tuple[Plan, str, list[str]]:
-        """The plan, its id and its warnings. Unless it is a dry run, it must be in budget."""
+    def repeated(self) -> journal.Campaign | None:
+        """The campaign that this very plan has already become."""
+        desk, writing = self._desk, self._campaign.writing
+        if writing.dry_run or not writing.plan_id:
+            return None
+        for done in self.earlier:
+            if done.plan_id == writing.plan_id:
+                return done
+        asked = self._request, writing.plan_id, writing.branch
+        for done in journal.proposed(desk.conn, desk.vault.id):
+            if (done.request, done.plan_id, done.branch) == asked:
+                excluded = journal.detail(desk.conn, done, "reply").get("excluded_hits", ())
+                if set(excluded) == set(words(writing.exclude_hits)):
+                    return done
+        return None
+
+    def plan(self, *, knows_all: bool = True) -> tuple[Plan, str, list[str]]:
+        """The plan, its id and its warnings. Unless it is a dry run, it must be in budget.
+
+        `knows_all` says that every excluded hit must be this vault's.
+        """
         desk, rules, writing = self._desk, self._campaign.rules, self._campaign.writing
-        progress = desk.runtime.progress
-        plan = make_plan(desk.conn, self.scope, desk.source, rules, desk.changes, progress)
+        if writing.no_commit:
+            desk.caller.must("names_paths")
+        unwanted = set(words(writing.exclude_hits))
+        plan, plan_id = self._made(desk.changes, unwanted if unwanted or writing.dry_run else None)
+        if knows_all:
+            require_hits(unwanted, plan.excluded)
         desk.guard_guide(plan.paths)
         if not writing.dry_run:
             self.check_budget(plan.matched)
-        # After an undo the files are as they were, but the plan must not pass for the applied one.
-        made = len(self.earlier), desk.changes.digest.hexdigest(), plan.paths
-        plan_id = digest(self._request, *made)
+        if plan.excluded and writing.plan_id not in (None, "", plan_id):
+            # Hits are chosen from a preview that has them all.
+            with closing(Changes()) as whole:
+                plan_id = self._made(whole, None)[1]
         require_plan(writing.plan_id, plan_id)
         warnings = preview.warnings(desk.source, plan, rules, writing)
         for rule in rules:
@@ -64,6 +94,39 @@ class Rewrite:
             if named := advice.encodings(desk.conn, self.scope, rule.match, *texts):
                 return plan, plan_id, named + warnings
         return plan, plan_id, warnings
+
+    def _made(self, changes: Changes, unwanted: set[str] | None) -> tuple[Plan, str]:
+        desk, rules, progress = self._desk, self._campaign.rules, self._desk.runtime.progress
+        plan = make_plan(desk.conn, self.scope, desk.source, rules, changes, progress, unwanted)
+        # After an undo the files are as they were, but the plan must not pass for the applied one.
+        made = len(self.earlier), changes.digest.hexdigest(), plan.paths
+        return plan, digest(self._request, *made)
+
+    def described(
+        self,
+        plan: Plan,
+        plan_id: str,
+        on_diff: OnDiff | None,
+        cursor: str | None = None,
+        room: int | None = None,
+    ) -> Planned:
+        """One page of the preview."""
+        desk, start = self._desk, 0
+        if cursor:
+            if not (found := re.fullmatch(r"([0-9a-f]{16})\.([0-9]{1,9})", cursor)):
+                remedy = "Pass a preview's next_cursor unchanged, with the same arguments."
+                raise invalid("The cursor is not one of a preview.", remedy)
+            require_plan(found[1], plan_id)
+            start = int(found[2])
+        source, sees_host = desk.source, desk.caller.sees_host
+        folder = source.root if sees_host and isinstance(source, Folder) else None
+        room = min(room or MAX_LIST_BYTES, _MAX_PAGE_BYTES)
+        planned = preview.described(
+            desk.vault.name, plan, self.shown, on_diff, folder=folder, start=start, room=room
+        )
+        if planned.get("diffs_truncated"):
+            planned["next_cursor"] = f"{plan_id}.{start + len(planned['diffs'])}"
+        return planned
 
     def commit(self, plan_id: str, reply: Mapping[str, object]) -> Outcome:
         """`reply` is kept, to answer a repeat of the request."""
@@ -80,6 +143,8 @@ class Rewrite:
             reply,
             self._request,
             plan_id,
+            branch=writing.branch,
+            no_commit=writing.no_commit,
         )
         return outcome(desk.conn, desk.vault, desk.commit(intent), self.shown)
 
@@ -120,6 +185,11 @@ def outcome(
     }
     if campaign.left_alone:
         said["left_alone"] = list(map(shown, campaign.left_alone))
+        said["left_alone_because"] = "head_switched" if campaign.head_switched else "edited"
+    if campaign.branch:
+        said["branch"] = campaign.branch
+    if campaign.remote_said:
+        said["remote_said"] = campaign.remote_said
     if (end := start + len(some)) >= len(listed):
         return said
     hint = (
@@ -136,6 +206,18 @@ def require_plan(wanted: str | None, made: str) -> None:
             "The matching documents, or the request, have changed since the preview. Nothing "
             "was written.",
             "Preview again, and apply the new plan.",
+        )
+
+
+def require_hits(wanted: Iterable[str], found: Iterable[str]) -> None:
+    if unknown := sorted(set(wanted) - set(found)):
+        named = ", ".join(repr(name[:40]) for name in unknown[:5])
+        raise BeadGrepError(
+            "conflict",
+            f"No match has the id {named}: an id holds only while its document is unchanged. "
+            f"Nothing was written.",
+            "Preview again, and leave the matches out by their new ids.",
+            {"hits": unknown[:1000]},
         )
 
 

@@ -1,9 +1,12 @@
 """Replace, campaign files, and the edit of one document."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import islice, product, starmap
 from pathlib import Path
+from typing import Any
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, located, require_text
@@ -25,12 +28,21 @@ from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.desk import Desk, at_desk
-from beadgrep_pg.service.rewrite import Rewrite, digest, outcome, require_plan, unwritten
+from beadgrep_pg.service.rewrite import (
+    Rewrite,
+    digest,
+    outcome,
+    require_hits,
+    require_plan,
+    unwritten,
+)
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join, make_uri, parse_uri
+
+_MAX_READINGS = 2**16
 
 
 class Writer:
@@ -42,7 +54,8 @@ class Writer:
     def replace(self, query: Query, new: str, writing: Writing, on_diff: OnDiff | None) -> Replaced:
         chosen = query.chosen()
         for each in declared(Query):
-            if not each.replaces and each.name in chosen:
+            is_page = each.name == "cursor" and writing.dry_run
+            if not (each.replaces or is_page) and each.name in chosen:
                 name = f"{each.name} ({each.flags[0]})" if each.flags else each.name
                 raise invalid(f"A replace cannot be combined with {name}.", "Drop one of the two.")
         campaign = Rules("", query, (Rule(query, new, writing.preserve_case),), writing)
@@ -50,19 +63,31 @@ class Writer:
         work = partial(_replace, parts, query, campaign, on_diff)
         return at_desk(self._runtime, self._caller, parts[0].vault, work, writing.dry_run)
 
-    def plan_campaign(self, file: Path, on_diff: OnDiff | None) -> CampaignPlan:
-        campaign, targets = self._open(file)
+    def plan_campaign(
+        self, file: Path, on_diff: OnDiff | None, options: Mapping[str, Any]
+    ) -> CampaignPlan:
+        campaign, targets = self._open(file, options)
         results = [self._run(campaign, vault, on_diff, dry_run=True) for vault in targets]
         return _summary(campaign, results)
 
-    def apply_campaign(self, file: Path, plan_id: str | None) -> CampaignPlan:
-        campaign, targets = self._open(file)
-        checked = [self._run(campaign, vault) for vault in targets]
-        require_plan(plan_id, _summary(campaign, checked)["plan_id"])
+    def check_campaign(self, file: Path, on_diff: OnDiff | None) -> CampaignPlan:
+        # A match that was once left out is still a match.
+        return self.plan_campaign(file, on_diff, {"exclude_hits": None})
+
+    def apply_campaign(
+        self, file: Path, plan_id: str | None, again: bool, options: Mapping[str, Any]
+    ) -> CampaignPlan:
+        campaign, targets = self._open(file, options)
+        checked = [self._run(campaign, vault, again=again) for vault in targets]
+        made = _summary(campaign, checked)["plan_id"]
+        if plan_id and plan_id != made:
+            known = [self._ids(campaign, *pair) for pair in zip(targets, checked, strict=True)]
+            if plan_id not in islice(starmap(digest, product(*known)), _MAX_READINGS):
+                require_plan(plan_id, made)
         done: list[VaultPlan] = []
         for vault, planned in zip(targets, checked, strict=True):
             try:
-                done.append(self._run(campaign, vault, plan_id=planned["plan_id"]))
+                done.append(self._run(campaign, vault, plan_id=planned["plan_id"], again=again))
             except BeadGrepError as error:
                 if ids := " ".join(filter(None, (result["campaign_id"] for result in done))):
                     more = f"run it again to go on, or `bead-vault undo {ids}`."
@@ -115,15 +140,31 @@ class Writer:
 
         return at_desk(self._runtime, self._caller, vault, work, False)
 
-    def _open(self, file: Path) -> tuple[Rules, list[Vault]]:
+    def _open(self, file: Path, options: Mapping[str, Any]) -> tuple[Rules, list[Vault]]:
+        """`options` are those of `Writing`, and take the place of the file's."""
         from beadgrep_pg.replace.campaign_file import read_campaign  # It imports pydantic.
 
         self._caller.must("names_paths")
         with self._runtime.connection() as conn:
             campaign = read_campaign(conn, file)
+        if options.get("branch") or options.get("no_commit"):
+            options = {"branch": None, "no_commit": False, **options}
+        if more := words(options.get("exclude_hits")):
+            options = {**options, "exclude_hits": words(campaign.writing.exclude_hits) + more}
+        campaign = replace(campaign, writing=replace(campaign.writing, **options))
         with located(file.name):
             names = words(campaign.where.vault)
             return campaign, self._runtime.vaults(self._caller, names, "writer")
+
+    def _ids(self, campaign: Rules, vault: Vault, checked: VaultPlan) -> list[str]:
+        """The ids by which a plan may have known this vault's part."""
+        ids = [checked["plan_id"]]
+        if checked.get("excluded_hits"):  # Hits are chosen from a plan that has them all.
+            whole = replace(campaign, writing=replace(campaign.writing, exclude_hits=None))
+            ids.append(self._run(whole, vault, lambda _: None, dry_run=True)["plan_id"])
+        if checked.get("already_applied"):  # A plan made since then counts today's matches.
+            ids.append(self._run(campaign, vault, lambda _: None, dry_run=True)["plan_id"])
+        return list(dict.fromkeys(ids))
 
     def _run(
         self,
@@ -133,10 +174,11 @@ class Writer:
         *,
         dry_run: bool = False,
         plan_id: str | None = None,
+        again: bool = False,
     ) -> VaultPlan:
         """Only with a `plan_id` is anything written. Without, it checks that it could be."""
         writing = replace(campaign.writing, dry_run=dry_run, plan_id=plan_id)
-        work = partial(_in_vault, replace(campaign, writing=writing), on_diff)
+        work = partial(_in_vault, replace(campaign, writing=writing), on_diff, again)
         with located(vault.name):
             return at_desk(self._runtime, self._caller, vault, work, not plan_id)
 
@@ -145,17 +187,20 @@ def _replace(
     parts: list[Part], query: Query, campaign: Rules, on_diff: OnDiff | None, desk: Desk
 ) -> Replaced:
     rewrite, writing = Rewrite(desk, parts, campaign), campaign.writing
-    for done in rewrite.earlier:
-        if done.plan_id == writing.plan_id and not writing.dry_run:
-            first: Replaced = journal.detail(desk.conn, done, "reply")
-            undone = f"This plan was applied, and then undone by {done.undone_by}."
-            again = [f"{undone} Preview again to redo it."]
-            if warnings := again if done.undone_by else desk.off_branch(done):
-                first["warnings"] = warnings
-            return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
+    if done := rewrite.repeated():
+        first: Replaced = journal.detail(desk.conn, done, "reply")
+        undone = f"This plan was applied, and then undone by {done.undone_by}."
+        again = [f"{undone} Nothing was written: preview again to redo it."]
+        warnings = again if done.undone_by else desk.off_branch(done)
+        if set(first.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
+            warnings.append("This plan was applied with other hits left out. Nothing was written.")
+        if warnings:
+            first["warnings"] = warnings
+        return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
+    cursor, query = query.cursor, replace(query, cursor=None)
     with desk.limited():
         found = reply.hits(Search(desk.conn, rewrite.scope, query, desk.runtime.cancel))
-        if not writing.dry_run:
+        if not (writing.dry_run or writing.exclude_hits):
             rewrite.check_budget(found["total_docs"])
         plan, plan_id, warnings = rewrite.plan()
     found.pop("next_cursor", None)
@@ -169,8 +214,10 @@ def _replace(
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
     if writing.dry_run:
-        planned = preview.described(desk.vault.name, plan, rewrite.shown, on_diff)
+        planned = rewrite.described(plan, plan_id, on_diff, cursor, query.max_chars)
         planned.update({"dry_run": True, "plan_id": plan_id})
+    if plan.excluded:
+        planned["excluded_hits"] = plan.excluded
     result: Replaced = {
         **found,
         "replace": campaign.rules[0].replace,
@@ -196,33 +243,43 @@ def _ignored_too(desk: Desk, scope: Scope, paths: list[str]) -> list[str]:
     return []
 
 
-def _in_vault(campaign: Rules, on_diff: OnDiff | None, desk: Desk) -> VaultPlan:
-    rewrite = Rewrite(desk, [Part(desk.vault)], campaign)
-    for done in rewrite.earlier:
-        if not done.undone_by:
-            first: VaultPlan = unwritten(True) | journal.detail(desk.conn, done, "reply")
-            first.update({"campaign_id": done.id, "warnings": desk.off_branch(done)})
-            return {**first, "already_applied": True}
-    plan, plan_id, warnings = rewrite.plan()
+def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) -> VaultPlan:
+    rewrite, writing = Rewrite(desk, [Part(desk.vault)], campaign), campaign.writing
+    done = None if again else next((each for each in rewrite.earlier if not each.undone_by), None)
+    kept: Any = journal.detail(desk.conn, done, "reply") if done else {}
+    first: VaultPlan = unwritten(True) | kept
+    if done and not writing.dry_run:
+        first.update({"campaign_id": done.id, "warnings": desk.off_branch(done)})
+        return {**first, "already_applied": True}
+    plan, plan_id, warnings = rewrite.plan(knows_all=False)
     planned: Planned = {"changed_docs": len(desk.changes.listed)}
-    if campaign.writing.dry_run:
-        planned = preview.described(desk.vault.name, plan, str, on_diff)
+    if writing.dry_run:
+        planned = rewrite.described(plan, plan_id, on_diff)
+        if planned.pop("next_cursor", None):
+            planned["hint"] = "The plan is whole, and `on_diff` takes all of its diffs and hits."
+    if excluded := plan.excluded + first.get("excluded_hits", []):
+        planned["excluded_hits"] = sorted(set(excluded))
     result: VaultPlan = {
         "vault": desk.vault.name,
         "plan_id": plan_id,
         "rules": list(map(preview.counted, campaign.rules, plan.tallies)),
         "warnings": advice.skipped_files(desk.conn, rewrite.scope, True) + warnings,
-        **unwritten(not campaign.writing.dry_run),
+        **unwritten(not writing.dry_run),
         **planned,
     }
-    if campaign.writing.plan_id:
+    if done:
+        result["warnings"] += desk.off_branch(done)
+        return {**result, "campaign_id": done.id, "already_applied": True}
+    if writing.plan_id:
         return {**result, **rewrite.commit(plan_id, result)}
-    if desk.changes.listed and not campaign.writing.dry_run:
-        Target(desk.source).writes(desk.changes)
+    if not writing.dry_run:
+        preview.require_destination(desk.source, desk.changes, writing)
     return result
 
 
 def _summary(campaign: Rules, results: list[VaultPlan]) -> CampaignPlan:
+    excluded = (name for result in results for name in result.get("excluded_hits", ()))
+    require_hits(words(campaign.writing.exclude_hits), excluded)
     summary: CampaignPlan = {
         "name": campaign.name,
         "plan_id": digest(*(result["plan_id"] for result in results)),

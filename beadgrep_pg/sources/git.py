@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
@@ -50,6 +51,8 @@ _WRITES = ("init", "gc", "unpack-objects", "update-index", "update-ref")
 # not. A shell holds the lock for them, as its input.
 _TRANSFERS = ("fetch", "push")
 _HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
+# Its stderr goes to a file, since a pipe would kill it at its next word if we were killed first.
+_LOGGER = ("sh", "-c", 'exec 2>>"$0"; rm -f "$0"; exec "$@"')
 _LAST_WORDS_SECONDS = 1.0
 
 
@@ -64,6 +67,19 @@ class GitError(BeadGrepError):
         super().__init__("unavailable", f"git {command} failed: {said}")
         self.status, self.stderr = status, stderr
         self.was_killed = not 0 <= status <= 129 or "died of signal" in stderr
+
+
+class Stalled(GitError):
+    def __init__(self, command: str, seconds: float) -> None:
+        super().__init__(command, -signal.SIGTERM, f"no answer for {seconds:g} s")
+        self.seconds = seconds
+
+
+class Talk(NamedTuple):
+    """For a command whose stderr is wanted, and which is ended if it falls silent."""
+
+    patience: float
+    said: list[bytes]
 
 
 def redact(text: str) -> str:
@@ -163,7 +179,11 @@ class Repository:
 
     @contextmanager
     def stream(
-        self, *args: str, stdin: IO[bytes] | None = None, env: Mapping[str, str] | None = None
+        self,
+        *args: str,
+        stdin: IO[bytes] | None = None,
+        env: Mapping[str, str] | None = None,
+        talk: Talk | None = None,
     ) -> Iterator[IO[bytes]]:
         """The output of a git command, to be read to its end. Raises GitError if it fails."""
         try:
@@ -182,6 +202,11 @@ class Repository:
         if name in _WRITES + _TRANSFERS:
             blank = filter(_RUNS_A_PROGRAM.fullmatch, self.config)
             command += (f"--config-env={setting}=BEAD_GREP_NOTHING" for setting in blank)
+        log = None
+        if talk:
+            descriptor, path = tempfile.mkstemp(prefix="bead-grep-")
+            log = open(descriptor, "rb", buffering=0)  # noqa: SIM115
+            command = [*_LOGGER, path, *command]
         is_held = name in _TRANSFERS and self._locks and not stdin
         # In a session of its own, neither git nor ssh has a terminal to prompt on.
         git: Any = Git(self.work_tree or self.git_dir)
@@ -195,11 +220,14 @@ class Repository:
         )
         with running.proc as process:
             # A daemon may keep the pipe open, so its end is never waited for without a limit.
-            said: list[bytes] = []
+            said = talk.said if talk else []
             listening = (os.dup(process.stderr.fileno()), said)
             listener = threading.Thread(target=_listen, args=listening, daemon=True)
             listener.start()
             try:
+                if talk and log:
+                    with log:
+                        _listen_patiently(name, process, log, talk)
                 yield process.stdout
             except BaseException:
                 _end_group(process.pid)
@@ -290,6 +318,20 @@ def _listen(descriptor: int, said: list[bytes]) -> None:
     with open(descriptor, "rb", buffering=0) as pipe:
         while some := pipe.read(65536):
             said.append(some)
+
+
+def _listen_patiently(
+    name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], talk: Talk
+) -> None:
+    since = time.monotonic()
+    while process.returncode is None:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
+        if some := log.read():
+            talk.said.append(some)
+            since = time.monotonic()
+        elif process.returncode is None and time.monotonic() - since > talk.patience:
+            raise Stalled(name, talk.patience)
 
 
 def _end_group(leader: int) -> None:

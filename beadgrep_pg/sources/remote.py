@@ -9,11 +9,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.sources.git import GitError, Repository, is_bare, redact, repository_at
+from beadgrep_pg.sources.git import GitError, Repository, Talk, is_bare, redact, repository_at
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
 # Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.
 _REMOTE = "bead-grep"
+_PROGRESS = re.compile(r"(remote: )?(\w+ (objects|deltas): |Delta compression |Total \d)")
 _BUSY = "bead-grep-busy"
 _LEFT_BY_A_KILL = re.compile(r".*\.(lock|keep|new)|(tmp_|\.tmp-).*|gc\.pid")
 
@@ -35,7 +36,7 @@ def _environment(url: str) -> dict[str, str]:
         f"GIT_CONFIG_VALUE_{index}": url,
         # A stalled transfer would otherwise hold the vault's lock for ever.
         "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-        "GIT_HTTP_LOW_SPEED_TIME": "60",
+        "GIT_HTTP_LOW_SPEED_TIME": str(_patience() + 1),
     }
 
 
@@ -91,11 +92,47 @@ def update(clone: Repository, url: str, branch: str) -> None:
             _reach(clone, url, *command)
 
 
-def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> None:
-    """Move the remote's `ref` from `expected` to `commit`, and send nothing else."""
-    options = ("-q", "--no-verify", "--no-follow-tags", "--no-recurse-submodules")
+def tip(clone: Repository, url: str, ref: str) -> str | None:
+    """The commit of the remote's `ref`, or None if it has no such ref."""
+    listing = _reach(clone, url, "ls-remote", _REMOTE, ref).decode(errors="replace")
+    found = (line.partition("\t") for line in listing.split("\n"))
+    return next((commit for commit, _, name in found if name == ref), None)
+
+
+def fetch_objects(clone: Repository, url: str, ref: str) -> None:
+    """Get the commits of the remote's `ref`, and move no ref of ours."""
+    with _writing(clone):
+        _reach(clone, url, "fetch", "-q", "--no-tags", "--no-recurse-submodules", _REMOTE, ref)
+
+
+def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> str | None:
+    """Move the remote's `ref` from `expected` to `commit`, and send nothing else.
+
+    An empty `expected` means that there is no such ref yet. Returns what the remote said.
+    """
+    # A remote whose hook hangs keeps the connection alive, so only progress is a sign of life.
+    options = ("-q", "--progress", "--no-verify", "--no-follow-tags", "--no-recurse-submodules")
     command = ("-c", "push.pushOption=", "push", *options, f"--force-with-lease={ref}:{expected}")
-    clone.run(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url))
+    talk = Talk(_patience(), [])
+    with clone.stream(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url), talk=talk):
+        pass
+    lines = without_progress(b"".join(talk.said).decode(errors="replace")).split("\n")
+    said = (line.removeprefix("remote:").strip() for line in lines if line.startswith("remote:"))
+    return "\n".join(filter(None, said))[:4000] or None
+
+
+def without_progress(stderr: str) -> str:
+    """What a push printed, but for its progress and any password."""
+    lines = re.split(r"[\r\n]", re.sub(r"(?<=://)[^/\s]*@", "***@", stderr))
+    # A link to open a pull request has a query, which `redact` would hide.
+    kept = (line for line in lines if not _PROGRESS.match(line))
+    return "\n".join(line if line.startswith("remote:") else redact(line) for line in kept)
+
+
+def _patience() -> int:
+    """Seconds for which a remote may be silent. The variable is git's own."""
+    given = os.environ.get("GIT_HTTP_LOW_SPEED_TIME", "")
+    return int(given) if given.isdecimal() and int(given) else 60
 
 
 def follow(clone: Repository, ref: str, commit: str) -> None:

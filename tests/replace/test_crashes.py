@@ -1,6 +1,7 @@
 """A replace that dies at any step leaves all of its change or none, once another command has
 run."""
 
+import json
 import os
 import signal
 import subprocess
@@ -30,7 +31,7 @@ BEFORE = [
 ]
 AFTER = [("Writing files", 0), ("Writing files", 2), ("Staging", 0), ("Finishing", 0)]
 DYING = """
-import os, sys
+import json, os, sys
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
 os.environ["WRITER"] = str(os.getpid())
@@ -41,15 +42,13 @@ class Kill(Progress):
     def advance(self, steps=1):
         self.at[1] += 1
         if self.at == [sys.argv[1], int(sys.argv[2])]: os.kill(os.getpid(), 9)
-Service(progress=Kill()).replace("old", "new", vault="v")
+Service(progress=Kill()).replace("old", "new", vault="v", **json.loads(sys.argv[3]))
 """
 
 
-def die_at(stage="a signal from outside", steps=0):
-    assert (
-        subprocess.run([sys.executable, "-c", DYING, stage, str(steps)]).returncode
-        == -signal.SIGKILL
-    )
+def die_at(stage="a signal from outside", steps=0, **options):
+    command = [sys.executable, "-c", DYING, stage, str(steps), json.dumps(options)]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
 
 
 def assert_whole(service, repo, applied):

@@ -273,7 +273,9 @@ def test_text_that_git_would_recode_wrongly_is_refused(service, add):
     assert git(repo, "log", "-1", "--format=%(trailers)") == f"Campaign: {done['campaign_id']}"
 
 
-def test_one_huge_diff_does_not_empty_a_preview(service, add):
+def test_one_huge_diff_has_a_page_of_its_own(service, add):
     add({"a.md": "old" + "." * 600_000, "b.md": "old\n"})
     preview = service.replace("old", "new", dry_run=True)
-    assert ([d["path"] for d in preview["diffs"]], preview["truncated"]) == (["b.md"], True)
+    assert ([d["path"] for d in preview["diffs"]], preview["truncated"]) == (["a.md"], True)
+    rest = service.replace("old", "new", dry_run=True, cursor=preview["next_cursor"])
+    assert [d["path"] for d in rest["diffs"]] == ["b.md"]

@@ -95,9 +95,3 @@ def test_undo_never_takes_a_look_alike_for_its_own_line(service, add, first, lat
     commit(repo, {"a.md": later})
     with refused("conflict"):
         service.undo(done["campaign_id"])
-
-
-def test_an_undo_cannot_be_undone(service, add):
-    add({"a.md": "old\n"})
-    with refused("invalid_argument", "itself an undo"):
-        service.undo(service.undo(service.replace("old", "new")["campaign_id"])["campaign_id"])

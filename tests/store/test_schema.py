@@ -14,6 +14,7 @@ ROUTINE_DIGESTS = [
     "eb534d937b344a45",
     "1e45d4d07bba3880",
     "5a69667d0ecd9616",
+    "e88c34f02ddf954a",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -6,6 +6,7 @@ from typing import Protocol
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces import rendezvous
+from beadgrep_pg.faces.cli.deferring import writing_service
 from beadgrep_pg.faces.cli.invocation import Invocation
 from beadgrep_pg.faces.cli.session import MustRunLocally, here
 from beadgrep_pg.faces.cli.shared import service
@@ -57,4 +58,4 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
         except BeadGrepError as error:
             if not (nearby and error.details == {"unindexed": True}):
                 raise
-    return run(service(), asked)
+    return run(service() if asked.flags.replace is None else writing_service(), asked)

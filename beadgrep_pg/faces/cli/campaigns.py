@@ -1,16 +1,25 @@
 """`bead-vault campaign` and `undo`."""
 
+import os
 import shlex
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 import click
 
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.deferring import writing_service
+from beadgrep_pg.faces.cli.flags import parameters
+from beadgrep_pg.faces.cli.outcomes import gathered, print_aftermath, written
 from beadgrep_pg.faces.cli.shared import as_json, service
-from beadgrep_pg.faces.output import text
+from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import Style, counted
+from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replies import CampaignPlan, Diff
 
-_LEFT_ALONE = "was edited meanwhile, and is left alone."
+_WRITING = [p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")]
 
 
 @click.group()
@@ -18,45 +27,93 @@ def campaign() -> None:
     """Apply many rules to many vaults, and read the journal."""
 
 
+@campaign.command(params=[*_WRITING])
+@click.argument("file")
+@click.option("--hits", is_flag=True, help="List each match with its id, in place of the diff.")
+@as_json
+def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
+    """Show what a campaign file would change today. Nothing is written."""
+    planned = _previewed(partial(service().plan_campaign, file, **_given(writing)), hits, as_json)
+    if as_json:
+        return
+    _print_counts(planned, is_plan=True)
+    console.echo(f"Plan {planned['plan_id']}. Nothing was written.")
+    typed = [word for word in console.arguments()[2:] if word != "--hits"]
+    more = ["--plan", planned["plan_id"]]
+    if any(result.get("already_applied") for result in planned["vaults"]):
+        more.append("--again")
+    end = typed.index("--") if "--" in typed else len(typed)
+    command = ["bead-vault", "campaign", "apply", *typed[:end], *more, *typed[end:]]
+    if any(result["changed_docs"] for result in planned["vaults"]):
+        console.echo(f"To apply it: {shlex.join(command)}")
+
+
 @campaign.command()
 @click.argument("file")
 @as_json
-def plan(file: str, as_json: bool) -> None:
-    """Show what a campaign file would change. Nothing is written."""
-    if as_json:
-        return console.print_json(service().plan_campaign(file))
-    style = Style(console.wants_colour(), console.is_terminal())
-    vaults: list[str] = []
-
-    def show(entry: Diff) -> None:
-        if (vault := entry["uri"].split("/")[2]) not in vaults:
-            vaults.append(vault)
-            console.echo(f"Vault {vault}")
-        console.write(text.diff(entry, style))
-
-    planned = service().plan_campaign(file, on_diff=show)
-    _print_counts(planned)
-    console.echo(f"Plan {planned['plan_id']}. Nothing was written.")
-    console.echo(
-        f"To apply it: bead-vault campaign apply {shlex.quote(file)} --plan {planned['plan_id']}"
-    )
+def check(file: str, as_json: bool) -> int:
+    """List what a campaign file's rules would change today. Exit 1 if anything, else 0."""
+    results = _previewed(partial(service().check_campaign, file), True, as_json)["vaults"]
+    for result in () if as_json else results:
+        for warning in result["warnings"]:
+            if not warning.startswith(("This cannot be applied", "Applying this")):
+                console.note(f"warning: {result['vault']}: {warning}")
+        some = counted(result["total_hits"], "match"), counted(result["changed_docs"], "document")
+        left = (
+            "{} in {} to change.".format(*some) if result["changed_docs"] else "nothing to change."
+        )
+        console.note(f"{result['vault']}: {left}")
+    return int(any(result["changed_docs"] for result in results))
 
 
-@campaign.command()
+@campaign.command(params=[*_WRITING])
 @click.argument("file")
 @click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
+@click.option("--again", is_flag=True, help="Apply it also where it has been applied before.")
 @as_json
-def apply(file: str, plan_id: str | None, as_json: bool) -> None:
+def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing: Any) -> None:
     """Plan every vault, then change each one, all or nothing."""
-    applied = service().apply_campaign(file, plan_id=plan_id)
+    options = _given(writing)
+    applied = writing_service().apply_campaign(file, plan_id=plan_id, again=again, **options)
     if as_json:
         return console.print_json(applied)
-    _print_counts(applied)
-    if ids := [result["campaign_id"] for result in applied["vaults"] if result["campaign_id"]]:
-        console.echo(f"To undo it: bead-vault undo {' '.join(ids)}")
+    _print_counts(applied, is_plan=False)
+    direct = (result["campaign_id"] for result in applied["vaults"] if "branch" not in result)
+    if ids := " ".join(filter(None, direct)):
+        console.echo(f"To undo it: bead-vault undo {ids}")
 
 
-def _print_counts(summary: CampaignPlan) -> None:
+def _given(writing: Mapping[str, Any]) -> dict[str, Any]:
+    if writing["branch"] == "":  # An unset variable?
+        raise invalid("--branch is empty.", "Give it a value.")
+    return {name: value for name, value in writing.items() if value}
+
+
+def _previewed(preview: Callable[..., CampaignPlan], as_hits: bool, as_json: bool) -> CampaignPlan:
+    """Prints each document's part as it comes, or at the end the whole as JSON."""
+    style, folder = Style(console.wants_colour(), console.is_terminal()), os.path.realpath(".")
+    by_vault: dict[str, list[Diff]] = {}
+
+    def show(entry: Diff) -> None:
+        vault, path = entry["uri"].split("/")[2], patches.path_from(folder, entry)
+        if vault not in by_vault and not as_json:
+            console.echo(f"Vault {vault}")
+        entries = by_vault.setdefault(vault, [])
+        if as_json:
+            entries.append(entry)
+        elif as_hits:
+            console.write(patches.hit(hit, path, style) for hit in entry["hits"])
+        else:
+            console.write(patches.patch(entry, path, style))
+
+    planned = preview(on_diff=show)
+    if as_json:
+        whole = [each | gathered(by_vault.get(each["vault"], [])) for each in planned["vaults"]]
+        console.print_json({**planned, "vaults": whole})
+    return planned
+
+
+def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
     rows = [
         {**rule, "vault": result["vault"], "rule": f"{number}. {rule['label']}"}
         for result in summary["vaults"]
@@ -74,16 +131,18 @@ def _print_counts(summary: CampaignPlan) -> None:
         changed = counted(result["changed_docs"], "document")
         state = f"{changed} to change."
         if result.get("already_applied"):
-            state = (
-                f"already applied, as campaign {result['campaign_id']}. To run it anew, change "
-                f"its name."
-            )
+            now = f"{changed} to change now" if is_plan else "nothing was written"
+            state = f"already applied, as campaign {result['campaign_id']}; {now}."
+            if result["changed_docs"] or not is_plan:
+                state += " To apply it to today's matches, add --again."
+        elif "branch" in result:
+            state = written(result)
         elif result["campaign_id"]:
             state = f"{changed} changed, as campaign {result['campaign_id']}."
         console.echo(f"{result['vault']}: {state}")
-        left = (f"{path} {_LEFT_ALONE}" for path in result.get("left_alone", ()))
-        for warning in (*result["warnings"], *left):
+        for warning in result["warnings"]:
             console.note(f"warning: {result['vault']}: {warning}")
+        print_aftermath(result, f"{result['vault']}: ")
 
 
 @campaign.command("list")
@@ -113,7 +172,7 @@ def show(campaign_id: str, as_json: bool) -> None:
     if as_json:
         return console.print_json(found)
     keys = ("id", "vault", "name", "author", "created_at", "state", "undoes", "undone_by")
-    for key in (*keys, "left_alone"):
+    for key in (*keys, "branch", "remote_said", "left_alone"):
         if value := found.get(key):
             console.echo(f"{key.replace('_', ' ') + ':':<12} {value}")
     for rule in found["rules"]:
@@ -129,8 +188,8 @@ def show(campaign_id: str, as_json: bool) -> None:
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @as_json
 def undo(ids: tuple[str, ...], as_json: bool) -> None:
-    """Add commits that take campaigns back, each all or nothing."""
-    backend = service()
+    """Take campaigns back, each all or nothing. An undo can be undone too."""
+    backend = writing_service()
     # Newest first, since a later campaign may have changed what an earlier one wrote.
     listed = map(backend.campaign, dict.fromkeys(ids))
     for found in sorted(listed, key=lambda found: found["created_at"], reverse=True):
@@ -144,8 +203,8 @@ def undo(ids: tuple[str, ...], as_json: bool) -> None:
                 f"Undid {found['id']} in {counted(undone['replaced_docs'], 'document')}, as "
                 f"{undone['campaign_id']}."
             )
-        for path in undone.get("left_alone", ()):
-            console.note(f"warning: {path} {_LEFT_ALONE}")
+        if not as_json:
+            print_aftermath(undone)
 
 
 COMMANDS = (campaign, undo)

@@ -64,6 +64,8 @@ class Flags(Declared):
         None, "Preview replacing each match.", "-r", "--replace", metavar="TEXT"
     )
     write: bool = _flag("Apply the replace, and commit it.", "--write")
+    interactive: bool = _flag("Ask about each match, and write at the end.", "-p", "--interactive")
+    hits: bool = _flag("Preview each match with its id, in place of the diff.", "--hits")
     type_list: bool = _flag("List the types of file, with their globs.", "--type-list")
     generate: str | None = option(
         None, "Print a shell's completions.", "--generate", choices=SHELLS

@@ -25,7 +25,7 @@ _NEAREST = {
     "--type-clear": "Define a new type with --type-add.",
     "-b --byte-offset": "--format rg-json has byte offsets, and --column a match's column.",
     "--colors": "--color turns colour on or off.",
-    "-p --pretty": "Use --color always --heading.",
+    "--pretty": "Use --color always --heading.",
     "--context-separator --no-context-separator --field-context-separator --field-match-separator "
     "--path-separator --hyperlink-format --hostname-bin": "-0 and --json are easy to take apart.",
     "--include-zero": "--files-without-match lists the files whose count is 0.",

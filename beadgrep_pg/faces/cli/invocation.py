@@ -75,15 +75,23 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         ([], False) if "files" in given else operands.patterns(flags, words, is_regex)
     )
     for each in (*declared(Query), *declared(Writing)):
-        if each.name in ("at", "bead", "plan_id") and given.get(each.name) == "":
+        if each.name in ("at", "bead", "plan_id", "branch") and given.get(each.name) == "":
             raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")  # An unset variable?
         if each.choices and isinstance(options.get(each.name), tuple):
             options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
-    writing = Writing(dry_run=not flags.write, **taken_by(Writing, given))
+    writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
     for each in (*declared(Writing), *declared(Flags)) if flags.replace is None else ():
-        is_for_writing = each.name == "write" or hasattr(writing, each.name)
+        is_for_writing = each.name in ("write", "interactive", "hits") or hasattr(
+            writing, each.name
+        )
         if is_for_writing and given.get(each.name) and not each.bounds:
-            raise invalid(f"{each.flags[0]} needs a replacement.", "Give one with -r.")
+            remedy = "Give one with -r."
+            if each.name == "interactive":
+                remedy += " For ripgrep's -p, use --color always --heading."
+            raise invalid(f"{each.flags[0]} needs a replacement.", remedy)
+    if flags.interactive and (writing.exclude_hits or flags.output != "text" or flags.quiet):
+        cause = "-p asks about every match, so it takes no --exclude-hit, --format or -q."
+        raise invalid(cause, "Drop one of the two.")
     if "url" in given and words:
         remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
         raise invalid("A server cannot search this machine's paths.", remedy)

@@ -11,7 +11,9 @@ from typing import Any
 # In the order in which they give way, each with the way to what is left out.
 _LISTS = {
     "results": "Search without replace for the hits, or narrow the search.",
-    "diffs": "The plan is whole; preview a collection or a glob at a time for the other diffs.",
+    "diffs": "The plan is whole; POST /api/v1/replace gives a diff of any size.",
+    "hits": "The plan is whole; POST /api/v1/replace gives all the hits of a document.",
+    "excluded_hits": "All that were named are left out.",
     "replacements": "The change is whole; GET /api/v1/campaigns/ID lists all of its commits.",
     "spellings": "Preview a collection or a glob at a time for more spellings.",
     "vaults": "Name a vault in a search; GET /api/v1/vaults lists them all.",
@@ -61,7 +63,8 @@ def _first(result: Any, key: str, count: int) -> Any:
     elif key == "results" and "returned" in result:
         cut["returned"] = count
     elif key == "results":
-        cut.pop("next_cursor", None)
+        if "diffs" not in result:  # A preview's cursor goes by its diffs.
+            cut.pop("next_cursor", None)
         cut |= {"returned_docs": count, "returned_matches": sum(len(r["matches"]) for r in some)}
     return cut
 

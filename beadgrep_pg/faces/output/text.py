@@ -7,7 +7,7 @@ from beadgrep_pg.events import Around, Batch, Event, File, Line, runs, with_cont
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.faces.output.lines import printed, unfolded
 from beadgrep_pg.faces.output.style import Style, View, harmless
-from beadgrep_pg.replies import Diff, Ranked
+from beadgrep_pg.replies import Ranked
 
 Events = Iterable[Event | Batch]
 
@@ -118,10 +118,3 @@ def ranked(found: Ranked, view: View) -> Iterator[str]:
         where = records.source({**result, "path": view.path_of(result)}, result["line"])
         quoted = harmless(f'"{result["text"].strip()}"')
         yield f"[ranked {result['score']:.1f}] {view.style.paint('path', where)}: {quoted}\n"
-
-
-def diff(entry: Diff, style: Style) -> Iterator[str]:
-    for number, line in enumerate(entry["diff"].split("\n")[:-1]):
-        kind = {"+": "added", "-": "removed", "@": "bead"}.get(line[:1], "")
-        line = line.removesuffix("\r") if style.terminal else line
-        yield style.paint("path" if number < 2 else kind, line) + "\n"

@@ -44,8 +44,12 @@ WHERE NOT v.automatic;
 CREATE OR REPLACE VIEW beadgrep.campaigns WITH (security_invoker) AS
 SELECT c.id, v.name AS vault, c.kind, c.name, c.author, c.created_at, c.state, c.rules::jsonb AS rules,
        c.documents, c.old_head, c.new_head, c.undoes,
-       (SELECT min(u.id) FROM campaigns u
-        WHERE u.vault = c.vault AND u.undoes = c.id AND u.state = 'applied') AS undone_by
+       (WITH RECURSIVE chain(id, length) AS (
+            SELECT c.id, 0
+            UNION ALL
+            SELECT u.id, length + 1 FROM chain
+            JOIN campaigns u ON u.vault = c.vault AND u.undoes = chain.id AND u.state = 'applied')
+        SELECT CASE WHEN mod(length, 2) = 1 THEN id END FROM chain ORDER BY length DESC LIMIT 1) AS undone_by
 FROM campaigns c JOIN vaults v ON v.id = c.vault
 WHERE NOT v.automatic;
 

@@ -19,7 +19,7 @@ campaigns = sa.Table(
     sa.Column(
         "created_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()
     ),
-    # `prepared`, then `applied` or `abandoned`.
+    # `prepared`, then `applied`, `abandoned` or `proposed`; from that, `applied` or `superseded`.
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("rules", JSON, nullable=False),
     # A digest of what was asked, and one of what it would change.
@@ -31,6 +31,7 @@ campaigns = sa.Table(
     sa.Column("repository", sa.Text, nullable=False),
     sa.Column("work_tree", sa.Text),
     sa.Column("prefix", sa.Text, nullable=False),
+    # With the heads, empty where nothing is committed.
     sa.Column("ref", sa.Text, nullable=False),
     sa.Column("old_head", sa.Text, nullable=False),
     sa.Column("new_head", sa.Text),
@@ -38,10 +39,16 @@ campaigns = sa.Table(
     # What the caller was told, for a repeat of the plan.
     sa.Column("reply", JSON, nullable=False),
     sa.Column("left_alone", JSON),
+    sa.Column("head_switched", sa.Boolean, nullable=False, server_default=sa.false()),
+    # Where `ref` is a branch for review: the vault's own, and its last commit that lacked these.
+    sa.Column("proposed_to", sa.Text),
+    sa.Column("checked_head", sa.Text),
+    sa.Column("remote_said", sa.Text),
     sa.Index("campaigns_id", "id"),
     sa.Index("campaigns_request", "vault", "request"),
     sa.Index("campaigns_undoes", "vault", "undoes"),
     sa.Index("campaigns_prepared", "vault", postgresql_where=sa.text("state = 'prepared'::text")),
+    sa.Index("campaigns_proposed", "vault", postgresql_where=sa.text("state = 'proposed'::text")),
 )
 
 campaign_files = sa.Table(

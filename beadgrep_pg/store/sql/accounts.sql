@@ -17,6 +17,14 @@ WHERE t.hash = %s AND NOT t.invitation AND coalesce(t.expires_at > now(), true);
 -- name: spend_invitation
 DELETE FROM tokens WHERE hash = %s AND invitation AND expires_at > now() RETURNING user_name;
 
+-- name: came_by_link
+UPDATE tokens SET by_link = true WHERE hash = %s;
+
+-- name: sign_out
+WITH ended AS (DELETE FROM tokens WHERE id = %s AND by_link RETURNING id),
+     reads AS (DELETE FROM guide_reads WHERE token IN (SELECT id FROM ended))
+SELECT FROM ended;
+
 -- name: grant
 INSERT INTO grants VALUES (%s, %s, %s) ON CONFLICT (vault, user_name) DO UPDATE SET role = excluded.role;
 

@@ -1,9 +1,32 @@
 -- name: select
-SELECT {columns}, (SELECT min(u.id) FROM campaigns u
-                   WHERE u.vault = c.vault AND u.undoes = c.id AND u.state = 'applied')
+-- An undo can be undone, and that too. A campaign is undone if this chain has an odd length.
+SELECT {columns}, (
+    WITH RECURSIVE chain(id, length) AS (
+        SELECT c.id, 0
+        UNION ALL
+        SELECT u.id, length + 1 FROM chain
+        JOIN campaigns u ON u.vault = c.vault AND u.undoes = chain.id AND u.state = 'applied')
+    SELECT CASE WHEN mod(length, 2) = 1 THEN id END FROM chain ORDER BY length DESC LIMIT 1)
 FROM campaigns c WHERE {test} ORDER BY created_at DESC, id LIMIT {limit};
 
 -- name: within_reach
 -- A narrowed token sees a campaign only if it could have made all of it.
 vault = {vault} AND new_head IS NOT NULL AND NOT EXISTS (
     SELECT FROM campaign_files f WHERE f.vault = c.vault AND f.campaign = c.id AND NOT ({allowed}));
+
+-- name: close
+UPDATE campaigns SET state = %s, left_alone = %s, head_switched = %s, remote_said = %s
+WHERE vault = %s AND id = %s;
+
+-- name: supersede
+UPDATE campaigns SET state = 'superseded'
+WHERE vault = %s AND id <> %s AND ref = %s AND state = 'proposed';
+
+-- name: checked
+UPDATE campaigns SET state = %s, checked_head = %s WHERE vault = %s AND id = %s;
+
+-- name: unsettled_outside_git
+-- Of this vault, or of one whose folder holds this one or lies in it.
+SELECT vault, id FROM campaigns
+WHERE state = 'prepared' AND ref = '' AND (vault = %(vault)s OR host = %(host)s AND repository = work_tree
+      AND (starts_with(work_tree || '/', %(folder)s || '/') OR starts_with(%(folder)s, work_tree || '/')));

@@ -1,0 +1,27 @@
+"""A service for a command that writes, and leaves a large change's indexing to the background."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shared import service
+
+if TYPE_CHECKING:
+    from beadgrep_pg.service import Service
+
+
+def writing_service() -> "Service":
+    opened, unindexed = service(), set[str]()
+    if here().env.get("BEAD_GREP_DAEMON") == "0":
+        return opened
+
+    @click.get_current_context().call_on_close
+    def index() -> None:
+        from beadgrep_pg.faces.daemon.control import spawn
+
+        for name in unindexed:
+            spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+
+    return opened.acting_as(replace(opened.caller, defer=unindexed.add))

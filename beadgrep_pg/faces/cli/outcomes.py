@@ -1,0 +1,39 @@
+"""What the commands say of a preview or of a write."""
+
+from collections.abc import Sequence
+
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.replies import Diff, Outcome, Planned
+
+_LEFT_ALONE = {
+    "edited": "was edited at that instant, and is left as it was edited.",
+    "head_switched": "is left as the checked-out branch has it: HEAD switched at that instant, "
+    "and the commits are on the branch that it left.",
+}
+
+
+def written(reply: Outcome) -> str:
+    some, name = counted(reply["replaced_docs"], "document"), reply["campaign_id"]
+    if "branch" in reply:
+        return f"Proposed changes to {some} on the branch {reply['branch']}, as campaign {name}."
+    return f"Changed {some}, as campaign {name}."
+
+
+def print_aftermath(reply: Outcome, lead: str = "") -> None:
+    for line in reply.get("remote_said", "").splitlines():
+        console.echo(f"remote: {line}")
+    for path in reply.get("left_alone", ()):
+        why = _LEFT_ALONE[reply.get("left_alone_because", "edited")]
+        console.note(f"warning: {lead}{path} {why}")
+
+
+def gathered(entries: Sequence[Diff]) -> Planned:
+    """All that `on_diff` was given, as one page."""
+    return {
+        "diffs": [
+            {"uri": e["uri"], "path": e["path"], "title": e["title"], "diff": e["diff"]}
+            for e in entries
+        ],
+        "hits": [hit for entry in entries for hit in entry["hits"]],
+    }

@@ -1,0 +1,80 @@
+"""The destinations that commit to a new branch, for someone to review and merge."""
+
+from collections.abc import Mapping
+
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.branches import BareBranch, RemoteBranch
+from beadgrep_pg.replace.destination import Ending, Job
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.target import refusal, refuse_if_checked_out
+from beadgrep_pg.sources import remote
+from beadgrep_pg.sources.git import GitError
+from beadgrep_pg.store.database import Connection
+
+
+class Proposal(BareBranch):
+    """A branch beside the vault's own. The vault's files and index stay as they are."""
+
+    _success = "proposed"
+
+    def place(self, job: Job) -> Mapping[str, str | None]:
+        columns, name = dict(super().place(job)), job.intent.branch
+        ref = f"refs/heads/{name}"
+        if ref == columns["ref"]:
+            remedy = "Name a new branch, or leave the option out."
+            raise invalid(f"{name} is the vault's own branch.", remedy)
+        self._has_stamps = not self._git.work_tree
+        self._expected = self._branch_tip(ref)
+        if self._expected:
+            earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
+            if not earlier or earlier.user_name != job.intent.user:
+                raise _taken(ref)
+            refuse_if_checked_out(self._git, ref, "Switch to another branch there first.")
+        return columns | {"ref": ref, "proposed_to": columns["ref"], "work_tree": None}
+
+    def _reindex(self, job: Job, campaign: Campaign) -> None:
+        """A sync does it, once the branch is merged."""
+
+    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+        ending = super().recover(conn, campaign)
+        # It may have been merged since, and its branch deleted.
+        is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
+        return Ending("applied") if is_merged else ending
+
+    def _branch_tip(self, ref: str) -> str | None:
+        return self._git.tip(ref)
+
+    def _moved(self, campaign: Campaign) -> BeadGrepError:
+        return _taken(campaign.ref)
+
+    def _refusal(self, error: GitError) -> BeadGrepError:
+        if "exists; cannot create" in error.stderr:
+            cause = "The branch's name is a folder of another's, or lies inside another's."
+            return refusal(cause, "Choose another name.")
+        return super()._refusal(error)
+
+
+class RemoteProposal(Proposal, RemoteBranch):
+    """The same at a git URL."""
+
+    def _branch_tip(self, ref: str) -> str | None:
+        return remote.tip(self._git, self._vault.source, ref)
+
+    def _tip(self, campaign: Campaign) -> str | None:
+        tip = self._branch_tip(campaign.ref)
+        if tip and not self._git.resolve(tip):  # Someone may have added to our commits.
+            remote.fetch_objects(self._git, self._vault.source, campaign.ref)
+        return tip
+
+    def _follow(self, campaign: Campaign) -> None:
+        # After a squash no branch has these commits, and an undo reads them.
+        remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
+
+
+def _taken(ref: str) -> BeadGrepError:
+    return refusal(
+        f"Someone else has made or moved the branch {ref.removeprefix('refs/heads/')}, and it "
+        f"is left as it is.",
+        "Choose another name, or delete that branch.",
+    )

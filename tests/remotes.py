@@ -1,0 +1,56 @@
+"""A git host on loopback: `git http-backend`, behind a password."""
+
+import base64
+import os
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+USER, PASSWORD = "ana", "open-sesame"
+_EXPECTED = "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
+
+
+@contextmanager
+def hosted(bare):
+    """The URL of a bare repository, with the password in it."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if self.headers.get("Authorization") != _EXPECTED:
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="git"')
+                return self.end_headers()
+            path, _, query = self.path.partition("?")
+            env = {
+                "GIT_PROJECT_ROOT": str(bare.parent),
+                "GIT_HTTP_EXPORT_ALL": "1",
+                "REMOTE_USER": USER,
+                "REQUEST_METHOD": self.command,
+                "PATH_INFO": path,
+                "QUERY_STRING": query,
+                "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+                "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
+            }
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+            with subprocess.Popen(["git", "http-backend"], env=os.environ | env, **pipes) as cgi:
+                cgi.stdin.write(body)
+                cgi.stdin.close()
+                self.send_response(200)
+                self.flush_headers()
+                while some := cgi.stdout.read(65536):
+                    with suppress(OSError):  # Like a real host, it goes on without its client.
+                        self.wfile.write(some)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield f"http://{USER}:{PASSWORD}@127.0.0.1:{server.server_port}/{bare.name}"
+        finally:
+            server.shutdown()
