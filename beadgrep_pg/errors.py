@@ -14,6 +14,7 @@ Code = Literal[
     "permission_denied",
     "not_found",
     "conflict",
+    "would_break",
     "bulk_too_large",
     "too_large",
     "timeout",

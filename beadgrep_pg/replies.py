@@ -136,6 +136,39 @@ class Document(Located):
     truncated: bool
 
 
+class SectionText(TypedDict):
+    """From a heading up to the next one, of any level."""
+
+    section_path: str
+    anchor: str
+    start_line: int
+    end_line: int
+    content: str
+
+
+class Drilled(Located, Cut):
+    total: int
+    returned: int
+    outline: NotRequired[list[str]]
+    sections: NotRequired[list[SectionText]]
+
+
+class Link(TypedDict):
+    path: str
+    line: int
+    target: str
+    to_path: str | None
+    anchor: str | None
+    broken: bool
+
+
+class Links(Cut):
+    vault: str
+    total: int
+    returned: int
+    links: list[Link]
+
+
 class Replacement(Named):
     commit: str
     previous_commit: str

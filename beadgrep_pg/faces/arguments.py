@@ -9,7 +9,7 @@ from beadgrep_pg.options.declare import declared, taken_by
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replies import Counts, Document, Files, Hits, Ranked
+from beadgrep_pg.replies import Counts, Document, Files, Hits, Links, Ranked
 from beadgrep_pg.service import Service
 
 
@@ -71,11 +71,24 @@ class ReadArguments(Arguments):
     """The first line, from 1."""
     end_line: int | None = None
     """The last line."""
+    section: str | None = None
+    """Only the section under this heading, named by its text or anchor."""
 
     def call(self, service: Service) -> Document:
-        return service.read(
-            self.uri, version=self.version, start_line=self.start_line, end_line=self.end_line
-        )
+        return service.read(**self.model_dump())
+
+
+class LinksArguments(Arguments):
+    vault: str
+    to: str | None = None
+    """Only links to this file: its path from the vault's root, or its URI."""
+    broken: bool = False
+    """Only links whose file or heading is missing."""
+    limit: int = Field(1000, ge=1, le=10_000)
+    offset: int = 0
+
+    def call(self, service: Service) -> Links:
+        return service.links(**self.model_dump())
 
 
 def bad_arguments(problems: Any) -> BeadGrepError:

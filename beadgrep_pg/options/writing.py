@@ -52,6 +52,12 @@ class Writing(Declared):
     exclude_hits: Words | None = option(
         None, "Leave out these matches, by their ids in a preview.", "--exclude-hit", metavar="ID"
     )
+    fix_anchors: bool = option(
+        False, "Make links follow the headings that are renamed.", "--fix-anchors"
+    )
+    allow_breaking: bool = option(
+        False, "Write even if valid JSON or front matter becomes invalid.", "--allow-breaking"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

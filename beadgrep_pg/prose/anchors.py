@@ -18,6 +18,7 @@ _INLINE = re.compile(
 )
 _NOT_ASCII_SLUG = bytes(code for code in range(128) if not re.match(r"[\w -]", chr(code)))
 _ID = re.compile(r"""<[A-Za-z][^<>]{0,500}?\s(?:id|name)=["']?([^\s"'<>]{1,200})""")
+_QUOTED_HEADING = re.compile(r"> #{1,6} +(.{1,200})")
 _CUSTOM_ID = re.compile(r"\{#([\w-]+)\}$")
 _BLOCK_ID = re.compile(r"(?m)\^(?<!\S\^)[A-Za-z0-9-]{1,200}$")
 
@@ -42,8 +43,10 @@ def slug(heading: str) -> str:
 
 
 def anchors(text: str, outline: Sequence[Heading]) -> list[str]:
-    """The headings' slugs, then HTML's ids and Obsidian's `^block` ids."""
+    """The headings' slugs, then those of quoted headings, HTML's ids, and Obsidian's `^block`s."""
     ids = _ID.findall(text) if "id=" in text or "name=" in text else []
+    if "> #" in text:
+        ids += [slug(title.rstrip("# ")) for title in _QUOTED_HEADING.findall(text)]
     if "{#" in text:
         ids += [found[1] for _, _, title in outline if (found := _CUSTOM_ID.search(title))]
     return slugs(outline) + ids + (_BLOCK_ID.findall(text) if "^" in text else [])

@@ -21,12 +21,19 @@ WIKI_LINK = re.compile(
 _ELSEWHERE = r"[A-Za-z][A-Za-z0-9+.-]{1,31}:|//"
 _MAY_LINK = re.compile(rf"\](?:\]|[(:]\s*+<?+(?!{_ELSEWHERE}))")
 _TARGET = r"<(?P<bracketed>[^<>\n]*+)>|(?P<bare>(?:[^\s()\\]++|\\\S|\([^\s()]*+\))++)"
+_SPACED = _TARGET.replace(r"|\\\S|", r"""|\\\S| (?=[^\s"'()])|""")
 _TITLE = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\([^()\n]*+\))"""
-_INLINE = re.compile(rf"\]\([ \t]*+(?:\n[ \t>]*+)?(?:{_TARGET})(?:\s++{_TITLE})?\s*+\)")
-_DEFINITION = re.compile(
-    rf"\[(?!\^)(?P<label>(?:[^\[\]\\]|\\.){{1,999}}+)\]:[ \t]*+(?:\n[ \t>]*+)?(?:{_TARGET})"
-    rf"(?:[ \t]++{_TITLE})?[ \t]*+(?:\n[ \t>]*+|\Z)"
-)
+_INLINE = [
+    re.compile(rf"\]\([ \t]*+(?:\n[ \t>]*+)?(?:{target})(?:\s++{_TITLE})?\s*+\)")
+    for target in (_TARGET, _SPACED)
+]
+_DEFINITION = [
+    re.compile(
+        rf"\[(?!\^)(?P<label>(?:[^\[\]\\]|\\.){{1,999}}+)\]:[ \t]*+(?:\n[ \t>]*+)?(?:{target})"
+        rf"(?:[ \t]++{_TITLE})?[ \t]*+(?:\n[ \t>]*+|\Z)"
+    )
+    for target in (_TARGET, _SPACED)
+]
 _MARKS = re.compile(r"(?:[ \t]*+(?:>|(?:[-*+]|\d{1,9}[.)]|\[\^[^\]\s]++\]:)(?=[ \t]|$)))*+[ \t]*+")
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _HEADING = re.compile(r"#{1,6}(?:[ \t]|$)")
@@ -49,15 +56,18 @@ class Link(NamedTuple):
     """Where `target` stands in the text."""
 
 
-def links(text: str) -> list[Link]:
-    """Lines end in LF. A link by reference is given once, at its definition."""
+def links(text: str, *, spaced: bool = False) -> list[Link]:
+    """Lines end in LF. A link by reference is given once, at its definition.
+
+    `spaced` also takes what would be a link but for a space in its target, as a replace may leave.
+    """
     if not _MAY_LINK.search(text):
         return []
     body, labels = body_start(text), set[str]()
     found = [(*wiki.span(1), True) for wiki in WIKI_LINK.finditer(text, 0, body)]
     for start, end in _paragraphs(text, body):
         if _MAY_LINK.search(text, start, end) or text.startswith("[", start):
-            found += _targets(text, start, end, labels)
+            found += _targets(text, start, end, labels, spaced)
     listed, line, position = [], 1, 0
     for start, end, is_wiki in found:
         line, position = line + text.count("\n", position, start), start
@@ -135,7 +145,9 @@ def _paragraphs(text: str, position: int) -> Iterator[tuple[int, int]]:
         yield opened, len(text)
 
 
-def _targets(text: str, at: int, end: int, labels: set[str]) -> Iterator[tuple[int, int, bool]]:
+def _targets(
+    text: str, at: int, end: int, labels: set[str], spaced: bool
+) -> Iterator[tuple[int, int, bool]]:
     """The range of each target, and whether it is a wiki link's."""
     depth, unclosed = 0, set[str]()
     defines = at  # Definitions come first in a paragraph.
@@ -145,7 +157,9 @@ def _targets(text: str, at: int, end: int, labels: set[str]) -> Iterator[tuple[i
             if wiki := WIKI_LINK.match(text, sign.start(), end):
                 yield *wiki.span(1), True
                 at = wiki.end()
-            elif sign.start() == defines and (found := _DEFINITION.match(text, defines, end)):
+            elif sign.start() == defines and (
+                found := _DEFINITION[spaced].match(text, defines, end)
+            ):
                 labels.add(found["label"].lower())
                 yield *found.span("bare" if found["bare"] else "bracketed"), False
                 at = defines = found.end()
@@ -153,7 +167,7 @@ def _targets(text: str, at: int, end: int, labels: set[str]) -> Iterator[tuple[i
                 depth += 1
         elif sign[0] == "]" and depth:
             depth -= 1
-            if found := _INLINE.match(text, sign.start(), end):
+            if found := _INLINE[spaced].match(text, sign.start(), end):
                 yield *found.span("bare" if found["bare"] else "bracketed"), False
                 at = found.end()
         elif sign[0][0] in "`<" and sign[0] not in unclosed:

@@ -100,6 +100,8 @@ class Plan:
     """How many text files match, but were not asked for."""
     excluded: list[str] = field(default_factory=list)
     """The ids of the hits that were left out."""
+    broken_links: list[str] = field(default_factory=list)
+    """As warnings."""
 
     @property
     def matched(self) -> int:

@@ -8,7 +8,7 @@ from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
-from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.queries import integers, queries
 
 _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
@@ -81,7 +81,7 @@ def _naming(scope: Scope, rank: int, path: str) -> str:
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
-    """Warnings that name the files in scope whose text is not in the index."""
+    """Warnings that name the files in scope whose text is not in the index, or not as lines."""
     if not scope.parts:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
@@ -99,4 +99,23 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
             f"{rows[0][3] - len(rows)} more files were not searched; `bead-vault status` "
             f"lists them."
         )
+    return warnings + _cr_only(conn, scope)
+
+
+def _cr_only(conn: Connection, scope: Scope) -> list[str]:
+    statement = queries("encodings")["cr_only"].format(
+        files=scope.files(NOT_UTF8_COLUMNS),
+        wanted=scope.wanted,
+        blobs=scope.blobs,
+        vaults=integers(part.vault.id for part in scope.parts),
+        limit=_NAMED,
+    )
+    rows = conn.execute(statement).fetchall()
+    warnings = [
+        f"Lines end in CR alone{_naming(scope, rank, path)}. It is read as one line: save it with "
+        "LF or CRLF."
+        for rank, path, _ in rows
+    ]
+    if rows and (more := rows[0][2] - len(rows)):
+        warnings.append(f"{more} more files end their lines in CR alone.")
     return warnings

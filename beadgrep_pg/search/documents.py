@@ -1,9 +1,12 @@
 """Reading one document from the index."""
 
+import json
+
 from beadgrep_pg.errors import invalid, not_found
+from beadgrep_pg.prose.sections import Section, named, sections_of
 from beadgrep_pg.replies import Document
 from beadgrep_pg.search.find import Found, run
-from beadgrep_pg.search.lines import Fetcher
+from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
@@ -26,9 +29,30 @@ def only_file(conn: Connection, scope: Scope) -> Found:
     return Found(rank, path, blob, is_document)
 
 
-def read(conn: Connection, scope: Scope, start_line: int, end_line: int | None) -> Document:
+def sections_in(blob: Blob) -> list[Section]:
+    return sections_of(json.loads(blob.outline or "[]"), blob.lines)
+
+
+def _section(blob: Blob, name: str) -> Section:
+    if found := named(sections := sections_in(blob), name):
+        return found
+    known = ", ".join(repr(section.heading) for section in sections[:30])
+    remedy = f"Its headings are {known}{', …' * (len(sections) > 30)}." if known else "It has none."
+    raise not_found(f"The document has no heading {name[:200]!r}.", remedy)
+
+
+def read(
+    conn: Connection, scope: Scope, start_line: int, end_line: int | None, section: str | None
+) -> Document:
     part, file, fetcher = scope.parts[0], only_file(conn, scope), Fetcher(conn, scope)
-    [blob], [place] = fetcher.blobs([file], outlines=False), Places(conn, scope).of([file])
+    [blob], [place] = fetcher.blobs([file], outlines=bool(section)), Places(conn, scope).of([file])
+    if section:
+        found = _section(blob, section)
+        start_line, end_line = max(start_line, found.first), min(end_line or found.last, found.last)
+        if start_line > end_line:
+            raise invalid(
+                "The line range is empty.", f"The section is lines {found.first} to {found.last}."
+            )
     if start_line > max(blob.lines, 1):
         raise invalid(f"start_line is {start_line}.", f"The document has {blob.lines} lines.")
     last = min(end_line or blob.lines, blob.lines)

@@ -46,7 +46,7 @@ def load(
                     problem, kind = data, kind or data.endswith("folder")
                 elif b"\0" in data and not decode(data):
                     problem = BINARY
-                elif (kind or not query.files) and (may_match(data) or path.endswith(ABOUT)):
+                elif (kind or not query.files) and (may_match(data) or _is_remarked(path, data)):
                     oid, blob = blob_id(data, git.object_format if git else "sha1"), number - 1
                     if parsed := parse(blob, oid, flavour_of(path, kind), data):
                         number = blob
@@ -60,6 +60,11 @@ def load(
                 blobs,
             )
     conn.execute(queries("loose")["split"])
+
+
+def _is_remarked(path: str, data: bytes) -> bool:
+    """Whether a reply may speak of a file that does not match: for its slug, or its lone CRs."""
+    return path.endswith(ABOUT) or (b"\r" in data[:4096] and b"\n" not in data[:-1])
 
 
 def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterator[str]:

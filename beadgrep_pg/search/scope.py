@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from posixpath import relpath
 from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
@@ -18,7 +19,7 @@ from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.uri import clean_path, join
+from beadgrep_pg.uri import clean_path, is_within, join
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,12 @@ class Part(NamedTuple):
     """The files, and with a last slash the folders, that `ignores` turned out to hide."""
 
     def shown(self, path: str) -> str:
-        return path[len(self.root) + 1 :] if self.root else path
+        if not self.root:
+            return path
+        # A link that follows a renamed heading may lie outside.
+        return (
+            path[len(self.root) + 1 :] if is_within(path, self.root) else relpath(path, self.root)
+        )
 
     @property
     def lead(self) -> str:

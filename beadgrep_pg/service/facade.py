@@ -120,9 +120,36 @@ class Service:
         version: str | None = None,
         start_line: int | None = None,
         end_line: int | None = None,
+        section: str | None = None,
     ) -> replies.Document:
-        """A document as of the commit `version`, or its lines `start_line` to `end_line`."""
-        return self._searcher.read(uri, version, 1 if start_line is None else start_line, end_line)
+        """A document as of the commit `version`, or its lines `start_line` to `end_line`, or the
+        `section` under a heading, which is named by its text or anchor."""
+        first = 1 if start_line is None else start_line
+        return self._searcher.read(uri, version, first, end_line, section)
+
+    def drill_down(
+        self,
+        uri: str,
+        *,
+        mode: str = "sections",
+        section: str | None = None,
+        pattern: str | None = None,
+    ) -> replies.Drilled:
+        """A document's `outline`, or its `sections`: those under the heading `section`, or part of
+        one, that hold the text `pattern`."""
+        return self._searcher.drill_down(uri, mode, section, pattern)
+
+    def links(
+        self,
+        vault: str,
+        *,
+        to: str | None = None,
+        broken: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> replies.Links:
+        """The links between a vault's files; or those `to` one path, or those that are `broken`."""
+        return self._searcher.links(vault, to, broken, limit, offset)
 
     def replace(
         self, pattern: Words | Query, replace: str, *, on_diff: OnDiff | None = None, **options: Any

@@ -10,7 +10,7 @@ from itertools import chain
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.options.declare import declared, words
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.replace import journal, preview
+from beadgrep_pg.replace import anchors, cautions, journal, preview, validity
 from beadgrep_pg.replace.destination import Intent
 from beadgrep_pg.replace.plan import Changes, Plan, make_plan
 from beadgrep_pg.replace.preview import OnDiff
@@ -88,7 +88,13 @@ class Rewrite:
             with closing(Changes()) as whole:
                 plan_id = self._made(whole, None)[1]
         require_plan(writing.plan_id, plan_id)
-        warnings = preview.warnings(desk.source, plan, rules, writing)
+        warnings = validity.check(desk.changes, writing, self.shown) + plan.broken_links
+        if writing.dry_run:
+            warnings += cautions.literal_escapes(rules)
+            warnings += cautions.articles(desk.changes, self.shown)
+        if writing.dry_run and self._campaign.name:  # A replace has its search's hint.
+            warnings += cautions.wrapped_hits(desk.conn, self.scope, rules, desk.runtime.cancel)
+        warnings += preview.warnings(desk.source, plan, rules, writing)
         for rule in rules:
             texts = (rule.replace, *chain.from_iterable(rule.table))
             if named := advice.encodings(desk.conn, self.scope, rule.match, *texts):
@@ -98,6 +104,8 @@ class Rewrite:
     def _made(self, changes: Changes, unwanted: set[str] | None) -> tuple[Plan, str]:
         desk, rules, progress = self._desk, self._campaign.rules, self._desk.runtime.progress
         plan = make_plan(desk.conn, self.scope, desk.source, rules, changes, progress, unwanted)
+        fix = self._campaign.writing.fix_anchors
+        plan.broken_links = anchors.follow(desk.conn, self.scope, desk.source, plan, fix)
         # After an undo the files are as they were, but the plan must not pass for the applied one.
         made = len(self.earlier), changes.digest.hexdigest(), plan.paths
         return plan, digest(self._request, *made)

@@ -9,8 +9,8 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.replies import Counts, Document, Files, Hits, Ranked
-from beadgrep_pg.search import documents, ranked, reply
+from beadgrep_pg.replies import Counts, Document, Drilled, Files, Hits, Links, Ranked
+from beadgrep_pg.search import documents, drill, links, ranked, reply
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
@@ -18,7 +18,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection, TableGone
-from beadgrep_pg.uri import parse_uri
+from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
 
@@ -46,14 +46,40 @@ class Searcher:
         found = self._once(scope, lambda c, s: ranked.rank(c, with_bead(c, s), text, query.limit))
         return {**found, "warnings": list(scope.warnings)} if scope.warnings else found
 
-    def read(self, uri: str, version: str | None, first: int, last: int | None) -> Document:
+    def read(
+        self,
+        uri: str,
+        version: str | None,
+        first: int,
+        last: int | None,
+        section: str | None = None,
+    ) -> Document:
         if first < 1 or (last is not None and last < first):
             remedy = "Lines count from 1, and end_line is included."
             raise invalid("The line range is empty.", remedy)
+        scope = self._of_file(uri, version)
+        return self._once(scope, lambda c, s: documents.read(c, s, first, last, section))
+
+    def drill_down(self, uri: str, mode: str, section: str | None, pattern: str | None) -> Drilled:
+        if mode not in ("sections", "outline"):
+            raise invalid(f"Unknown mode {mode[:40]!r}.", "Use sections or outline.")
+        asked = mode == "outline", section, pattern
+        return self._once(self._of_file(uri), lambda c, s: drill.drill_down(c, s, *asked))
+
+    def links(
+        self, vault: str, to: str | None, broken: bool, limit: int | None, offset: int
+    ) -> Links:
+        if not (0 <= offset < 2**31 and (limit is None or 0 < limit < 2**31)):
+            raise invalid("limit or offset is out of range.", "limit starts at 1, and offset at 0.")
+        if to is not None:
+            to = parse_uri(to).path if to.startswith("akb://") else clean_path(to, "path")
+        asked = to, broken, limit, offset
+        return self._once(self._scope(Where([vault])), lambda c, s: links.listed(c, s, *asked))
+
+    def _of_file(self, uri: str, version: str | None = None) -> Scope:
         resource = parse_uri(uri)
         scope = self._scope(Where(resource.vault, at=version))
-        scope = replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
-        return self._once(scope, lambda conn, seen: documents.read(conn, seen, first, last))
+        return replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
 
     def bead_named(self, where: Where) -> str | None:
         return self._once(self._scope(where), with_bead).bead

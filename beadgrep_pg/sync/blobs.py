@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from beadgrep_pg.globs import glob_matcher
-from beadgrep_pg.prose import outline
+from beadgrep_pg.prose import linking, outline
 from beadgrep_pg.sources.text import decode
 
 _DEFAULT_DOCUMENT = re.compile(r"\.(?:md|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
@@ -46,18 +46,32 @@ class Blob(NamedTuple):
     final_newline: bool
     encoding: str | None
     """None for UTF-8."""
+    cr_only: bool | None
     title: str | None
     outline: str | None
+    links: str | None
+    anchors: str | None
     text: str
     """Every line ends in LF."""
 
 
-BLOB_TYPES = ("int4", "int4", *["text"] * 3, "int4", "int4", "bytea", "bool", *["text"] * 3)
+BLOB_TYPES: tuple[str, ...] = (
+    "int4",
+    "int4",
+    *["text"] * 3,
+    "int4",
+    "int4",
+    "bytea",
+    "bool",
+    "text",
+    "bool",
+)
+BLOB_TYPES += ("text",) * 4
 """Of a vault's id and then a `Blob`, less its text."""
 
 
 def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
-    """None for a binary file. `outlined` adds the title and the outline."""
+    """None for a binary file. `outlined` adds what Markdown's structure gives."""
     decoded = decode(data)
     if decoded is None:
         return None
@@ -73,14 +87,18 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
         text += "\n"
     encoding = None if decoded.encoding == "utf-8" else decoded.encoding
     facts = (hashlib.sha256(data).hexdigest(), len(data), text.count("\n"), crlf, ended, encoding)
-    return Blob(number, oid, flavour, *facts, None, None, text)
+    cr_only = (facts[2] == 1 and "\r" in text) or None
+    return Blob(number, oid, flavour, *facts, cr_only, None, None, None, None, text)
 
 
 def outlined(blob: Blob) -> Blob:
     if blob.flavour != "markdown":
         return blob
     headings = outline.headings(blob.text)
+    links, anchors = linking.stored(blob.text, headings)
     return blob._replace(
+        links=links,
+        anchors=anchors,
         title=outline.front_matter(blob.text).get("title")
         or (headings[0][2] if headings else None),
         outline=json.dumps(headings, ensure_ascii=False) if headings else None,

@@ -21,6 +21,8 @@ TOOLS = [
     "akb_search",
     "bead_grep",
     "undo_replace",
+    "akb_drill_down",
+    "links",
 ]
 JOURNEY = [TOOLS, 2, "vault_skill_required", 2, 2]
 

@@ -60,6 +60,16 @@ class TestWithNoWrite:
             found = service.rank("gadgets", vault=name)["results"]
             assert [result["uri"] for result in found] == [f"akb://{name}/coll/guide/doc/é d.md"]
 
+    def test_stored_documents_have_their_anchors(self, upgraded):
+        old, _ = upgraded
+        with psycopg.connect(old.url) as conn:
+            counts = "SELECT count(outline), count(anchors) FROM beadgrep_store.blobs"
+            [(outlines, anchors)] = conn.execute(counts)
+            conn.execute(f"SET SESSION AUTHORIZATION {old.role}")
+            others = conn.execute("SELECT FROM beadgrep.links WHERE vault <> 'large'").rowcount
+        assert (anchors, others) == (outlines, 0)
+        assert outlines
+
     def test_the_journal_is_whole(self, upgraded):
         old, service = upgraded
         assert part_of(service.campaigns(), old.calls["journal"]) == old.calls["journal"]
@@ -81,7 +91,7 @@ class TestWithNoWrite:
         old, _ = upgraded
         with psycopg.connect(old.url) as conn:
             conn.execute(f"SET SESSION AUTHORIZATION {old.role}")
-            for source in ("lines", "documents", "grep('retry')"):
+            for source in ("lines", "documents", "grep('retry')", "grep_phrase('retry')"):
                 seen = conn.execute(f"SELECT DISTINCT vault FROM beadgrep.{source}").fetchall()
                 assert seen == [("large",)], source
 

@@ -62,8 +62,13 @@ def _chosen(backend: Backend, asked: Invocation, folder: str) -> dict[str, Any] 
     if declined and len(declined) == plan["total_hits"]:
         return None
     # Someone who has answered for each match needs no budget.
-    budget = min(max(plan["total_docs"], 1), 100_000)
+    budget = min(max(_documents(plan), 1), 100_000)
     return {"max_replacements": budget, "plan_id": plan["plan_id"], "exclude_hits": declined}
+
+
+def _documents(plan: Replaced) -> int:
+    """Those that count against the budget: a link that follows a heading may add one."""
+    return max(plan["total_docs"], plan["changed_docs"] + plan["unchanged_docs"])
 
 
 def _print_plan(reply: Replaced, has_ids: bool) -> None:
@@ -81,8 +86,8 @@ def _print_plan(reply: Replaced, has_ids: bool) -> None:
             how = "--exclude-hit ID" if has_ids else "-p, or list their ids with --hits"
             console.note(f"To leave matches out, add {how}.")
         more = ["--write", "--plan", reply["plan_id"]]
-        if reply["total_docs"] > reply["max_replacements"]:
-            more += ["--max-replacements", str(reply["total_docs"])]
+        if _documents(reply) > reply["max_replacements"]:
+            more += ["--max-replacements", str(_documents(reply))]
         typed = console.arguments()
         end = typed.index("--") if "--" in typed else len(typed)
         console.note(f"To apply it: {shlex.join(['bead-grep', *typed[:end], *more, *typed[end:]])}")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from beadgrep_pg.errors import BeadGrepError, DatabaseError, not_found
-from beadgrep_pg.faces.cli import accounts, campaigns, console, servers
+from beadgrep_pg.faces.cli import accounts, campaigns, console, links, servers
 from beadgrep_pg.faces.cli.shared import Duration, as_json, service
 from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.replies import Synced
@@ -163,7 +163,7 @@ def verify(names: tuple[str, ...]) -> int:
     return int(differs)
 
 
-for _module in (accounts, campaigns, servers):
+for _module in (accounts, campaigns, links, servers):
     for _command in _module.COMMANDS:
         command.add_command(_command)
 

@@ -20,6 +20,7 @@ STATUS = {
     "permission_denied": 403,
     "not_found": 404,
     "conflict": 409,
+    "would_break": 409,
     "bulk_too_large": 409,
     "too_large": 413,
     "timeout": 408,

@@ -11,7 +11,7 @@ from fastapi.security import HTTPBearer
 from beadgrep_pg import replies
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Event
-from beadgrep_pg.faces.arguments import ReadArguments
+from beadgrep_pg.faces.arguments import LinksArguments, ReadArguments
 from beadgrep_pg.faces.http import models
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
 from beadgrep_pg.faces.http.streaming import Stream
@@ -88,7 +88,13 @@ async def search(request: Request, given: Annotated[models.RankParameters, Query
 
 @router.get("/documents", response_model=replies.Document)
 async def document(request: Request, given: Annotated[ReadArguments, Query()]) -> Response:
-    """A document, or a range of its lines."""
+    """A document, or a section or a range of its lines."""
+    return await answer(request, given.call)
+
+
+@router.get("/links", response_model=replies.Links)
+async def links(request: Request, given: Annotated[LinksArguments, Query()]) -> Response:
+    """The links between a vault's files, and whether each is broken."""
     return await answer(request, given.call)
 
 

@@ -16,6 +16,9 @@ _LISTS = {
     "excluded_hits": "All that were named are left out.",
     "replacements": "The change is whole; GET /api/v1/campaigns/ID lists all of its commits.",
     "spellings": "Preview a collection or a glob at a time for more spellings.",
+    "links": "For the rest, add that number to offset.",
+    "sections": "Name a section or a pattern, or read on by line with akb_get.",
+    "outline": "Name a section for the headings under it.",
     "vaults": "Name a vault in a search; GET /api/v1/vaults lists them all.",
     "left_alone": "GET /api/v1/campaigns/ID names every file that was left alone.",
     "warnings": "Narrow the scope for the other warnings.",
@@ -56,11 +59,12 @@ def fitted(result: Any, limit: int) -> str:
 def _first(result: Any, key: str, count: int) -> Any:
     items = result[key]
     some = dict(list(items.items())[:count]) if isinstance(items, dict) else items[:count]
-    hint = f"{result.get('hint', '')} Only {count} of the {key} fit. {_LISTS[key]}".strip()
+    earlier = "" if key == "links" else result.get("hint", "")  # Its offset no longer holds.
+    hint = f"{earlier} Only {count} of the {key} fit. {_LISTS[key]}".strip()
     cut = result | {key: some, "truncated": True, "hint": hint}
     if key == "diffs":
         cut["diffs_truncated"] = True
-    elif key == "results" and "returned" in result:
+    elif key in ("results", "links", "sections", "outline") and "returned" in result:
         cut["returned"] = count
     elif key == "results":
         if "diffs" not in result:  # A preview's cursor goes by its diffs.

@@ -1,11 +1,12 @@
 """The tools: each one's arguments, what it does, and how an agent should choose it."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from beadgrep_pg.events import Line
 from beadgrep_pg.faces.arguments import (
     Acknowledging,
     Arguments,
+    LinksArguments,
     RankArguments,
     ReadArguments,
     ReplaceArguments,
@@ -16,7 +17,7 @@ from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.replies import Counts, Edited, Files, Hits, Undone
+from beadgrep_pg.replies import Counts, Drilled, Edited, Files, Hits, Undone
 from beadgrep_pg.service import Service
 
 
@@ -32,6 +33,19 @@ class ListArguments(Arguments):
 class AkbGrepArguments(ReplaceArguments):
     def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
         return super().call(service, service.settings.mcp_chars)
+
+
+class DrillArguments(Arguments):
+    uri: str
+    """The document's `akb://` URI."""
+    mode: Literal["sections", "outline"] = "sections"
+    section: str | None = None
+    """Only under this heading: its text, its anchor, or part of its text."""
+    pattern: str | None = None
+    """Only sections that hold this text, in either case."""
+
+    def call(self, service: Service) -> Drilled:
+        return service.drill_down(**self.model_dump())
 
 
 class EditArguments(Acknowledging):
@@ -119,7 +133,7 @@ TOOLS = {
     "akb_get": Tool(
         ReadArguments,
         "Read a document",
-        "Read a document, or a range of its lines, by the URI that a search gave. Of a long "
+        "Read a document, or a section or range of lines, by the URI that a search gave. Of a long "
         "one the reply is `truncated`: go on from `end_line`.",
     ),
     "akb_edit": Tool(
@@ -149,5 +163,17 @@ TOOLS = {
         "Take back a replace or an edit with new commits, all or nothing. Later edits elsewhere in "
         "its files are kept. Repeating it is safe.",
         writes=True,
+    ),
+    "akb_drill_down": Tool(
+        DrillArguments,
+        "Read sections",
+        "Read part of a long document: first its headings, with `mode` outline, then the sections "
+        "under one heading or that hold some text.",
+    ),
+    "links": Tool(
+        LinksArguments,
+        "List links",
+        "List the Markdown and wiki links within a vault. Use `to` for what links to a document, "
+        "and `broken` for links whose file or heading is missing.",
     ),
 }

@@ -1,7 +1,8 @@
 -- What a tenant's database role may see. It cannot name anything in beadgrep_store, and reaches the
 -- tables only through the views.
 
-REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error
+REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error,
+    beadgrep_store.resolved_links
 FROM PUBLIC;
 
 DO $$
@@ -22,15 +23,32 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE OR REPLACE PROCEDURE beadgrep_store.admit_tenant(role_name text) LANGUAGE plpgsql AS $$
+CREATE OR REPLACE PROCEDURE beadgrep_store.grant_reading(role_name text) LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format($grants$
-        GRANT CONNECT ON DATABASE %2$I TO %1$I;
         GRANT USAGE ON SCHEMA beadgrep TO %1$I;
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
-        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error TO %1$I;
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, resolved_links TO %1$I;
         GRANT SELECT ON placed_files, files, blobs, blob_lines, campaigns TO %1$I;
-        GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I;
+        GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I
+    $grants$, role_name);
+END $$;
+
+-- The tenants of an earlier release get what is new.
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOR name IN SELECT rolname FROM users JOIN pg_roles ON rolname = database_role LOOP
+        CALL grant_reading(name);
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE PROCEDURE beadgrep_store.admit_tenant(role_name text) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL grant_reading(role_name);
+    EXECUTE format($grants$
+        GRANT CONNECT ON DATABASE %2$I TO %1$I;
         ALTER ROLE %1$I SET search_path = beadgrep, public
     $grants$, role_name, current_database());
 END $$;

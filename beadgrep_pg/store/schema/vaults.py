@@ -78,6 +78,13 @@ blobs = sa.Table(
     sa.Column("encoding", sa.Text),
     # The path that gave it up at `released_at`.
     sa.Column("released_by", sa.Text),
+    # A JSON list of [line, is_wiki, target, path, anchor].
+    sa.Column("links", sa.Text),
+    # The names that a link can point to, one on each line. The headings' come first.
+    sa.Column("anchors", sa.Text),
+    # Its lines end in CR alone, and so are one line here. Null if not.
+    sa.Column("cr_only", sa.Boolean),
+    sa.Index("blobs_cr_only", "vault", postgresql_where=sa.text("cr_only")),
     sa.Index("blobs_not_utf8", "vault", postgresql_where=sa.text("encoding IS NOT NULL")),
     sa.Index("blobs_oid", "vault", "oid", "flavour", unique=True),
     sa.Index(

@@ -1,0 +1,199 @@
+"""What a plan does to a vault's links: those that it would break, and making them follow."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+from urllib.parse import quote
+
+from psycopg import RawCursor
+
+from beadgrep_pg.prose.anchors import anchors
+from beadgrep_pg.prose.linking import as_json
+from beadgrep_pg.prose.links import Link, links
+from beadgrep_pg.prose.outline import Heading, headings, is_markdown
+from beadgrep_pg.replace.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.plan import Plan, drafts, encoded
+from beadgrep_pg.search.find import Found
+from beadgrep_pg.search.lines import Fetcher
+from beadgrep_pg.search.scope import Scope, allowed
+from beadgrep_pg.sources.snapshot import Source
+from beadgrep_pg.sources.text import decode
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+
+_NAMED = 20
+_NOT_IN_WIKI_LINK = re.compile(r"[\[\]|#^\s]+")
+# Past this many items, aligning two lists takes too long to be worth it.
+_MAX_ALIGNED = 5000
+
+
+class _Shape(NamedTuple):
+    """What a Markdown text has of links, and offers to them."""
+
+    links: list[Link]
+    outline: list[Heading]
+    anchors: list[str]
+
+    @classmethod
+    def of(cls, data: bytes, *, spaced: bool = False) -> "_Shape":
+        text = with_lf(decoded.text) if (decoded := decode(data)) else ""
+        outline = headings(text)
+        return cls(links(text, spaced=spaced), outline, anchors(text, outline))
+
+    @property
+    def targets(self) -> list[str]:
+        return [link.target for link in self.links]
+
+    @property
+    def titles(self) -> list[str]:
+        return [title for _, _, title in self.outline]
+
+
+class _Changed(NamedTuple):
+    shape: _Shape
+    links: Mapping[int, int]
+    """Each link's new number, by its old one."""
+    headings: Mapping[int, int]
+
+
+class _Resolved(NamedTuple):
+    path: str
+    number: int
+    line: int
+    target: str
+    to_path: str | None
+    broken: bool
+    heading: int | None
+
+
+class _Harmed(NamedTuple):
+    was: _Resolved
+    now: _Resolved
+    heading: int | None
+    """The heading that it should follow, if that is all that it needs."""
+
+
+def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool) -> list[str]:
+    """Warnings of the links that the plan breaks. With `fix`, it first gains edits to mend them."""
+    changed = dict(_changed(plan))
+    harmed = list(_harmed(conn, scope.parts[0].vault.id, changed)) if changed else []
+    if not harmed:
+        return []
+    part = scope.parts[0]
+    statement = queries("links")["files"].format(
+        vault=part.vault.id, allowed=allowed(part, scope.caller)
+    )
+    rows = RawCursor(conn).execute(statement, [list({each.now.path for each in harmed})])
+    visible = {row[1]: Found(*row) for row in rows}
+    # Whether a link from outside a token's scope breaks is not for its bearer to know.
+    harmed = [each for each in harmed if each.now.path in visible]
+    if not fix:
+        return _warnings(harmed, part.shown)
+    by_path = defaultdict(list)
+    for each in harmed:
+        if each.heading is not None:
+            by_path[each.now.path].append(each)
+    planned = {change.path: change for change in plan.changes.listed}
+    mended, matched = set[tuple[str, int]](), set(plan.paths)
+    for draft in drafts(Fetcher(conn, scope), source, [visible[path] for path in sorted(by_path)]):
+        path = draft.file.path
+        data = plan.changes.read(planned[path])[1] if path in planned else draft.data
+        text = (decode(data) or draft.decoded).text
+        own = changed[path].shape.links if path in changed else links(with_lf(text))
+        edits = {
+            each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].shape, index)
+            for each in by_path[path]
+            if each.now.to_path and (index := each.heading) is not None
+        }
+        edits = {n: edit for n, edit in edits.items() if not own[n].target.endswith(f"#{edit.new}")}
+        if edits:
+            new = encoded(path, draft.decoded, spliced(text, sorted(edits.values())), draft.data)
+            plan.changes.add(path, True, draft.blob.title, draft.data, new)
+            plan.paths += [path] * (path not in matched)
+            mended |= {(path, number) for number in edits}
+    latest = {change.path: change for change in plan.changes.listed}
+    plan.changes.listed[:] = [latest[path] for path in sorted(latest)]
+    left = [each._replace(heading=None) for each in harmed if each.now[:2] not in mended]
+    return _warnings(left, part.shown)
+
+
+def _changed(plan: Plan) -> Iterator[tuple[str, _Changed]]:
+    for change in plan.changes.listed:
+        if change.is_document and is_markdown(change.path):
+            old_data, new_data = plan.changes.read(change)
+            old, new = _Shape.of(old_data), _Shape.of(new_data, spaced=True)
+            if (old.targets, old.titles, old.anchors) != (new.targets, new.titles, new.anchors):
+                moves = _aligned(old.targets, new.targets), _aligned(old.titles, new.titles)
+                yield change.path, _Changed(new, *moves)
+
+
+def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """For each old item that is still there, perhaps reworded, its new index."""
+    if len(old) == len(new) and sorted(old) != sorted(new):
+        return {index: index for index in range(len(old))}
+    moves: dict[int, int] = {}
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) > _MAX_ALIGNED)
+    for _, first, last, start, end in matcher.get_opcodes():
+        if last - first == end - start:
+            moves.update(zip(range(first, last), range(start, end), strict=True))
+    return moves
+
+
+def _harmed(conn: Connection, vault: int, changed: Mapping[str, _Changed]) -> Iterator[_Harmed]:
+    def resolved(texts: Mapping[str, object]) -> Iterator[_Resolved]:
+        asked = {"vault": vault, "drafts": json.dumps(texts), "changed": list(changed)}
+        rows = conn.execute(queries("links")["around_changes"], asked, prepare=False)
+        return map(_Resolved._make, rows.fetchall())
+
+    if not (working := [link for link in resolved({}) if not link.broken]):
+        return
+    drafted = {
+        path: {
+            "links": as_json(shape.links),
+            "anchors": "\n".join(shape.anchors),
+            "outline": json.dumps(shape.outline),
+        }
+        for path, (shape, _, _) in changed.items()
+    }
+    after = {link[:2]: link for link in resolved(drafted)}
+    for was in working:
+        number = changed[was.path].links.get(was.number, -1) if was.path in changed else was.number
+        if not (now := after.get((was.path, number))):
+            continue
+        heading = None
+        if was.heading is not None and was.to_path in changed and now.to_path == was.to_path:
+            heading = changed[str(was.to_path)].headings.get(was.heading)
+        # A link that is left as it was may come to mean another heading of the same name.
+        is_misled = heading not in (None, now.heading) and now.heading is not None
+        if now.broken or (is_misled and now.target == was.target):
+            yield _Harmed(was, now, heading if "#" in now.target else None)
+
+
+def _pointed(link: Link, target: _Shape, heading: int) -> Edit:
+    end = link.start + len(link.target)
+    if link.is_wiki:
+        name = _NOT_IN_WIKI_LINK.sub(" ", target.titles[heading]).strip()
+        return Edit(link.start + link.target.rindex("#") + 1, end, name)
+    name, fragment = target.anchors[heading], link.target.partition("#")[2]
+    return Edit(end - len(fragment), end, quote(name) if "%" in fragment else name)
+
+
+def _warnings(harmed: Sequence[_Harmed], shown: Callable[[str], str]) -> list[str]:
+    found = [
+        f"The link {was.target!r} in {shown(was.path)}, line {was.line}, would "
+        + ("break: " if now.broken else "lead to another heading: ")
+        + (
+            "add --fix-anchors (fix_anchors) to make it follow."
+            if heading is not None
+            else "its target changes; --skip urls leaves targets alone."
+            if now.target != was.target
+            else "mend it by hand."
+        )
+        for was, now, heading in harmed[:_NAMED]
+    ]
+    if len(harmed) > _NAMED:
+        found.append(f"{len(harmed) - _NAMED} more links would break.")
+    return found

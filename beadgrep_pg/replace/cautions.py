@@ -1,0 +1,67 @@
+"""What a preview warns of in the new text, and in what a rule leaves behind."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from beadgrep_pg.prose.articles import misfits
+from beadgrep_pg.replace.edit import with_lf
+from beadgrep_pg.replace.plan import Changes
+from beadgrep_pg.replace.rules import Rule
+from beadgrep_pg.search import wrapped
+from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.sources.text import decode
+from beadgrep_pg.store.database import Cancellation, Connection
+
+_NAMED = 10
+_FOREIGN = re.compile(r"\\[\\$]|(\\[nLU]|\$0|\$\{0\})")
+_REMEDIES = {
+    "n": "For a line break, give a real one, or use a regex with -U (multiline).",
+    "L": "Case cannot be changed so; see --preserve-case.",
+    "U": "Case cannot be changed so; see --preserve-case.",
+    "0": "In a regex's replacement, \\& is the whole match.",
+}
+
+
+def literal_escapes(rules: Sequence[Rule]) -> Iterator[str]:
+    for rule in rules:
+        for escape in dict.fromkeys(filter(None, _FOREIGN.findall(rule.replace))):
+            if not (escape == r"\n" and rule.match.multiline and rule.match.regex):
+                remedy = _REMEDIES[escape.rstrip("}")[-1]]
+                yield f"The replacement holds {escape}, which is written as it is. {remedy}"
+
+
+def wrapped_hits(
+    conn: Connection, scope: Scope, rules: Sequence[Rule], cancel: Cancellation
+) -> Iterator[str]:
+    for number, rule in enumerate(rules, 1):
+        phrase = None if rule.table else wrapped.as_phrase(rule.match)
+        if phrase and (missed := wrapped.missed(conn, scope, phrase, cancel)):
+            yield f"Rule {number}: {wrapped.notice(missed)}"
+
+
+def articles(changes: Changes, shown: Callable[[str], str]) -> list[str]:
+    """Of each `a` or `an` that would newly stand before the wrong sound."""
+    found, more = list[str](), 0
+    for change in changes.listed:
+        old, new = changes.read(change)
+        if not (pairs := list(misfits(text := _text(new)))):
+            continue
+        known = Counter(pair.groups() for pair in misfits(_text(old)))
+        for pair in pairs:
+            known[pair.groups()] -= 1
+            if known[pair.groups()] >= 0:
+                continue
+            if len(found) == _NAMED:
+                more += 1
+                continue
+            line, right = text.count("\n", 0, pair.start()) + 1, "an" if len(pair[1]) == 1 else "a"
+            found.append(
+                f"{shown(change.path)}, line {line}, would read '{pair[1]} {pair[2][:40]}', "
+                f"where '{right}' is wanted."
+            )
+    return found + [f"'a' or 'an' would be wrong in {more} more places."] * bool(more)
+
+
+def _text(data: bytes) -> str:
+    return with_lf(decoded.text) if (decoded := decode(data)) else ""
