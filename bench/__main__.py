@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.common import Bench
 
-SUITES = ("sync", "search", "shell", "serving", "replace", "ranked", "tenants")
+SUITES = ("sync", "search", "shell", "serving", "replace", "prose", "ranked", "tenants")
 HERE = Path(__file__).parent
 
 

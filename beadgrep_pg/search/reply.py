@@ -8,7 +8,6 @@ from typing import TypeVar
 from beadgrep_pg.events import Line, with_context
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
-from beadgrep_pg.search import wrapped
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.lines import Blob
 from beadgrep_pg.search.places import located
@@ -86,7 +85,7 @@ def _room(search: Search, said: Reply) -> float:
 
 
 def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
-    more = f" {wrapped.notice(search.missed)}" if search.missed else ""
+    more = search.phrase_hint and f" {search.phrase_hint}"
     if reasons == {"snippet_byte_limit"}:
         return cut(reasons, resources, f"Long lines are cut to a window around the match.{more}")
     hint = "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."

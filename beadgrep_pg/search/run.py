@@ -33,7 +33,9 @@ class Search:
         self._phrase = None if query.cursor or query.files else wrapped.as_phrase(query)
         if scope.reads_disk:
             # The files that only the phrase matches are needed for the hint.
-            loose.load(conn, scope, query, wrapped.sieve(conn, self.matcher, self._phrase), cancel)
+            loose.load(
+                conn, scope, query, wrapped.sieve(conn, scope, self.matcher, self._phrase), cancel
+            )
         self.scope = scope = with_bead(conn, without_ignored(conn, scope))
         self.cursor = Cursor(scope, query)
         self.fetcher = Fetcher(conn, scope)
@@ -42,8 +44,10 @@ class Search:
         self.files: list[Found] = []
         self._kept: Kept | None = None
         self._left_out = 0
-        self.missed = 0
-        """After `remarks`: how many more hits a phrase would find."""
+        self.is_preview = False
+        """Before a replace, the hits that only a phrase would find are counted at any cost."""
+        self.phrase_hint = ""
+        """After `remarks`: what there is to say of them."""
 
     @property
     def is_counted_in_sql(self) -> bool:
@@ -108,6 +112,12 @@ class Search:
     def reader(self, around: Around, max_spans: int | None = None) -> Reader:
         return Reader(self.fetcher, self.matcher, self.query, self._kept, around, max_spans)
 
+    def _counts_wrapped(self) -> bool:
+        matters = self.is_preview or not self.findings.total_docs
+        return wrapped.reads_little(self.scope) and (
+            matters or wrapped.is_cheap(self.conn, self.scope)
+        )
+
     def remarks(self) -> Remarks:
         """The fields that any shape of reply may end with."""
         conn, scope, query, findings = self.conn, self.scope, self.query, self.findings
@@ -116,9 +126,12 @@ class Search:
             remarks["skipped_matches"] = self._left_out
         if hint := advice.hint(conn, scope, query, findings, self._left_out):
             remarks["hint"] = hint
-        if self._phrase and (missed := wrapped.missed(conn, scope, self._phrase, self._cancel)):
-            remarks["phrase_matches"] = self.missed = missed
-            remarks["hint"] = f"{hint or ''} {wrapped.notice(missed)}".lstrip()
+        if self._phrase and not self._counts_wrapped():
+            self.phrase_hint = wrapped.UNCOUNTED
+        elif self._phrase and (missed := wrapped.missed(conn, scope, self._phrase, self._cancel)):
+            remarks["phrase_matches"], self.phrase_hint = missed, wrapped.notice(missed)
+        if self.phrase_hint:
+            remarks["hint"] = f"{hint or ''} {self.phrase_hint}".lstrip()
         warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]
         warnings += advice.encodings(conn, scope, query)
         # Which lines match is the same either way, but not where a match ends.

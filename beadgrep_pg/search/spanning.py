@@ -22,7 +22,8 @@ class Spanning(NamedTuple):
     """The result of `compile_spanning`, which describes each field."""
 
     lines: Matcher
-    head: str | None
+    entered: str | None
+    exited: str | None
     tail: str | None
     reach: int | None
     stretches: bool | None
@@ -37,8 +38,11 @@ class Spanning(NamedTuple):
         marks = mark.join(["", r"\&", *(f"\\{group}" for group in groups), ""])
         body = f"in_paragraphs(body, {literal(self.tail or '')})" if self.is_phrase else "body"
         marked = f"regexp_replace({body}, {literal(self.lines.regex)}, {literal(marks)}, 'g')"
+        # Most windows hold no phrase, and finding that out takes less time than their paragraphs.
+        test = f"textregexeq(body, {literal(self.lines.regex)})" if self.is_phrase else "true"
+        statement = queries("spanning")["verify"].format(marked=marked, test=test)
         try:
-            rows = over_texts(conn, queries("spanning")["verify"].format(marked=marked), texts)
+            rows = over_texts(conn, statement, texts)
         except (OutOfMemory, ProgramLimitExceeded):
             raise _too_much("needs more memory than PostgreSQL gives it") from None
         return [
@@ -59,11 +63,11 @@ def compile_spanning(
     own = (part.vault.id for part in (scope.parts if scope else ()) if part.vault.layout.own)
     asked = {"pattern": list(match.patterns), "counted": next(own, 0), "odd_only": odd_only}
     [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
-    lines, (head, tail, reach, stretches) = Matcher(*row[:-4]), row[-4:]
+    lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]
     if use_index:
-        return Spanning(lines, head, tail, reach, stretches, match.phrase)
+        return Spanning(lines, entered, exited, tail, reach, stretches, match.phrase)
     lines = lines._replace(by_scan="true", by_trigrams=None, by_pairs=None)
-    return Spanning(lines, None, None, None, None, match.phrase)
+    return Spanning(lines, None, None, None, None, None, match.phrase)
 
 
 def _unmarked(marked: str, mark: str, groups: int, text: str) -> list[Hit]:

@@ -12,7 +12,6 @@ from beadgrep_pg.search.lines import Blob, Fetcher, Kept, Marks
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import Spanning
 from beadgrep_pg.store.database import Cancellation, Connection
-from beadgrep_pg.store.queries import literal
 
 # Past this many windows, a file is read faster as a whole.
 _MAX_WINDOWS = 200
@@ -72,11 +71,11 @@ class Finder:
         conn, scope, spanning = self._conn, self._scope, self._spanning
         if not scope.parts:
             return []
-        if spanning.head is None or spanning.tail is None:
+        if spanning.entered is None:
             found = find(conn, scope.with_text_files, spanning.lines)
             self.methods = found.methods
             return [Anchors(file, [0], [], []) for file in found.files]
-        edges = {"head": literal(spanning.head), "tail": literal(spanning.tail)}
+        edges = {"entered": spanning.entered, "exited": spanning.exited}
         rows, self.methods = rows_by_file(conn, scope, spanning.lines, "anchors", **edges)
         return [Anchors(Found(*row[:4]), *(ns or () for ns in row[4:])) for row in sorted(rows)]
 

@@ -5,13 +5,19 @@ from dataclasses import replace
 
 from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.match import Match
+from beadgrep_pg.search.find import run
 from beadgrep_pg.search.hits import filtered
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
 from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.queries import queries
 
+MAX_LINES = 300_000
+UNCOUNTED = "Hits that are wrapped across lines are not counted here: --phrase (phrase) finds them."
+_MAX_DISK_BYTES = 16 * 2**20
+_MAX_FILES = 2000
 _OPERATOR = re.compile(r"[\\^$*+?()\[\]{}|]|\.(?! |$)")
 _SEVERAL_WORDS = re.compile(r"(?=.*\w)\S+(?: \S+)+")
 _WORD = re.compile(r"[^\s'’]+")
@@ -28,12 +34,39 @@ def as_phrase(match: Match) -> Match | None:
     return replace(plain, pattern=patterns, regex=False, phrase=True)
 
 
-def sieve(conn: Connection, matcher: Matcher, phrase: Match | None) -> Matcher:
+def sieve(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None) -> Matcher:
     """`matcher`, with skeletons that pass the phrase's files too."""
-    if not (phrase and matcher.ascii_skeletons):
+    if not (phrase and matcher.ascii_skeletons and reads_little(scope)):
         return matcher
     more = compile_spanning(conn, phrase).lines.ascii_skeletons
     return matcher._replace(ascii_skeletons=more and matcher.ascii_skeletons + more)
+
+
+def reads_little(scope: Scope) -> bool:
+    """Whether the files that are read from disk are few enough to be sifted for the phrase too."""
+    sizes = (
+        entry.size for part in scope.parts if part.disk for entry in part.disk.entries.values()
+    )
+    return sum(sizes) <= _MAX_DISK_BYTES
+
+
+def is_cheap(conn: Connection, scope: Scope) -> bool:
+    """Counting reads every line with the phrase's rarest word, which in a large scope takes several
+    times as long as the search itself."""
+    total = 0
+    for group in scope.groups:
+        layout, sql = group.first.vault.layout, queries("spanning")
+        if group.first.disk or (not layout.own and len(group.vault_ids) <= 8):
+            continue
+        [(lines,)] = conn.execute(sql["table_lines"], [layout.lines])
+        if lines > MAX_LINES and scope.is_narrow(group.first):
+            size = sql["scope_lines"].format(
+                source=group.source, where=group.where, most=_MAX_FILES
+            )
+            files, some = run(conn, size)[0]
+            lines = some if files < _MAX_FILES else lines
+        total += lines
+    return total <= MAX_LINES
 
 
 def missed(conn: Connection, scope: Scope, phrase: Match, cancel: Cancellation) -> int:

@@ -21,7 +21,7 @@ from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.rules import Rule, Rules
 from beadgrep_pg.replace.target import Target, conflict, tree_entries
 from beadgrep_pg.replies import CampaignPlan, Edited, Planned, Replaced, VaultPlan
-from beadgrep_pg.search import advice, reply, wrapped
+from beadgrep_pg.search import advice, reply
 from beadgrep_pg.search.documents import only_file
 from beadgrep_pg.search.ignored import hidden_in
 from beadgrep_pg.search.lines import Fetcher
@@ -199,15 +199,16 @@ def _replace(
         return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
     cursor, query = query.cursor, replace(query, cursor=None)
     with desk.limited():
-        found = reply.hits(Search(desk.conn, rewrite.scope, query, desk.runtime.cancel))
+        search = Search(desk.conn, rewrite.scope, query, desk.runtime.cancel)
+        search.is_preview = True
+        found = reply.hits(search)
         if not (writing.dry_run or writing.exclude_hits):
             rewrite.check_budget(found["total_docs"])
         plan, plan_id, warnings = rewrite.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
-        if missed := found.get("phrase_matches"):
-            found["hint"] += f" {wrapped.notice(missed)}"
+        found["hint"] += search.phrase_hint and f" {search.phrase_hint}"
     if writing.dry_run:
         warnings += _ignored_too(desk, rewrite.scope, plan.paths)
     if warnings := found.get("warnings", []) + warnings:

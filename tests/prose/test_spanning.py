@@ -8,7 +8,8 @@ import textwrap
 
 import pytest
 
-from beadgrep_pg.search import spanning
+from beadgrep_pg import Service, Settings
+from beadgrep_pg.search import spanning, wrapped
 from tests.support import contents, current_ripgrep, hits, make_repo, refused, write
 
 # Where alternatives overlap, PostgreSQL takes the longer and ripgrep the first, so these have none.
@@ -89,7 +90,7 @@ def test_rewrapping_changes_neither_a_phrases_matches_nor_its_replacement(add, s
     margins = [("", ""), ("> ", "> "), ("- ", "  "), ("> 1. ", ">    ")]
     paragraphs = [(" ".join(rng.choices(WORDS, k=60)), margin) for margin in margins * 2]
 
-    def wrapped(width):
+    def filled(width):
         return "\n\n".join(
             textwrap.fill(
                 text, width, initial_indent=first, subsequent_indent=rest, break_long_words=False
@@ -97,7 +98,7 @@ def test_rewrapping_changes_neither_a_phrases_matches_nor_its_replacement(add, s
             for text, (first, rest) in paragraphs
         )
 
-    repo = add({f"{width}.md": wrapped(width) for width in (1, 9, 14, 23, 40, 72, 1000)})
+    repo = add({f"{width}.md": filled(width) for width in (1, 9, 14, 23, 40, 72, 1000)})
     before = contents(repo)
     for _ in range(8):
         words = rng.choice(paragraphs)[0].split()[rng.randrange(50) :]
@@ -173,6 +174,19 @@ def test_a_plain_search_says_what_a_phrase_would_add(add, service):
     assert service.grep("change log", skip="code", count_only=True)["phrase_matches"] == 2
     assert service.replace("change log", "x", dry_run=True)["phrase_matches"] == 3
     assert "hint" not in service.grep("log, change")
+
+
+def test_in_a_large_scope_only_a_preview_or_an_empty_search_counts_them(
+    database, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(wrapped, "MAX_LINES", 5)
+    files = {"big.md": "x\n" * 9, "d/a.md": "change log, change\nlog\n"}
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", make_repo(tmp_path, files))
+        assert service.grep("change log")["hint"] == wrapped.UNCOUNTED
+        assert service.grep("change log", collection="d")["phrase_matches"] == 1
+        assert service.grep(", change log")["phrase_matches"] == 1
+        assert service.replace("change log", "x", dry_run=True)["phrase_matches"] == 1
 
 
 def test_a_spanning_hit_is_cited_once_with_context_after_its_end(add, service):

@@ -16,6 +16,7 @@ ROUTINE_DIGESTS = [
     "5a69667d0ecd9616",
     "e88c34f02ddf954a",
     "d3476066fa1b69f2",
+    "0993d4d71b7c42c2",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -137,18 +137,43 @@ BEGIN
         LIMIT 1), '');
 END $$;
 
+-- Conditions that spare most lines the regexes, which take ten times as long: the line may hold the
+-- `whole` phrase, be `entered` by it from above, or be `exited`. They judge ASCII alone.
+CREATE OR REPLACE FUNCTION beadgrep_store.phrase_tests(
+    phrase text, odd_only boolean, OUT whole text, OUT entered text, OUT exited text)
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    words text[] := string_to_array(lower(phrase COLLATE "C"), ' ');
+    wide text := 'octet_length(text) > length(text)';
+BEGIN
+    IF phrase IS NULL OR phrase !~ '^[!-=?-~]+(?: [!-=?-~]+)*$' THEN
+        SELECT 'true', 'true', 'true' INTO whole, entered, exited;
+        RETURN;
+    END IF;
+    whole := format('(%s OR lower(text COLLATE "C") LIKE %L%s)', wide, like_pattern(array_to_string(words, E'\x01')),
+                    CASE WHEN odd_only THEN ' AND textregexeq(text, ''\S(?: \s|[\t-\r])'')' END);
+    entered := format('(%s OR lower(CASE WHEN ascii(text) > 62 THEN text ELSE ltrim(text, %L) END COLLATE "C") ^@ ANY(%L))',
+                      wide, E'> \t\x0b\f\r', words[2:]);
+    exited := format('(%s OR ascii(right(text, 1)) <= 32 OR lower(right(text, 20) COLLATE "C") LIKE ANY(%L))', wide,
+                     ARRAY(SELECT like_pattern(right(word, 20) || E'\x06') FROM unnest(trim_array(words, 1)) word));
+END $$;
+
 -- `lines` has the regex for texts, and conditions for the lines that hold an anchor and may be part of a
--- match. With `odd_only` they leave out lines on which a phrase can only be as it was typed.
+-- match. With `odd_only` they leave out lines on which a phrase can only be as it was typed. `entered` and
+-- `exited` are the conditions that a line fits `head` and `tail`.
 CREATE FUNCTION beadgrep_store.compile_spanning(
     patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean, word boolean,
     line_regexp boolean, is_phrase boolean, counted int, odd_only boolean,
-    OUT lines beadgrep_store.compiled_pattern, OUT head text, OUT tail text, OUT reach int, OUT stretches boolean)
+    OUT lines beadgrep_store.compiled_pattern, OUT entered text, OUT exited text, OUT tail text, OUT reach int,
+    OUT stretches boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     reading text := CASE WHEN is_phrase THEN 'phrase' ELSE 'multiline' END;
     exact boolean := case_sensitive OR smart_case AND wants_exact_case(patterns, is_regex, reading);
     t record;
     regex text;
+    head text;
+    quick record;
     test text := 'true';
 BEGIN
     IF octet_length(array_to_string(patterns, '')) > length(array_to_string(patterns, '')) THEN
@@ -168,10 +193,12 @@ BEGIN
     END IF;
     SELECT * INTO head, tail, reach, stretches FROM crossings(patterns, is_regex, exact, reading);
     IF head IS NOT NULL THEN
-        test := format('(%stextregexeq(text, %L) OR textregexeq(text, %L) OR textregexeq(text, %L))',
-                       CASE WHEN odd_only THEN
-                           '(octet_length(text) > length(text) OR textregexeq(text, ''[\t-\r'''']|\S  '')) AND ' END,
-                       regex, head, tail);
+        quick := phrase_tests(CASE WHEN is_phrase AND cardinality(patterns) = 1 THEN patterns[1] END, odd_only);
+        entered := format('(%s AND textregexeq(text, %L))', quick.entered, head);
+        exited := format('(%s AND textregexeq(text, %L))', quick.exited, tail);
+        -- A CASE, so that the planner keeps the order.
+        test := format('CASE WHEN %s AND textregexeq(text, %L) OR %s THEN true ELSE %s END',
+                       quick.whole, regex, exited, entered);
     ELSE
         PERFORM '' ~ regex;
     END IF;

@@ -46,7 +46,7 @@ SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.entered, h.exited, h.oth
 FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
              array_agg(line) FILTER (WHERE tail) AS exited,
              array_agg(line) FILTER (WHERE NOT (head OR tail)) AS others
-      FROM (SELECT vault, blob, line, textregexeq(text, {head}) AS head, textregexeq(text, {tail}) AS tail
+      FROM (SELECT vault, blob, line, {entered} AS head, {exited} AS tail
             FROM ({lines}) l OFFSET 0) l
       GROUP BY vault, blob) h
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob

@@ -1,10 +1,17 @@
 -- name: compile
-SELECT (lines).*, head, tail, reach, stretches
+SELECT (lines).*, entered, exited, tail, reach, stretches
 FROM compile_spanning(%(pattern)s::text[], %(regex)s, %(case_sensitive)s, %(smart_case)s, %(word)s,
                       %(line_regexp)s, %(phrase)s, %(counted)s, %(odd_only)s);
 
 -- name: verify
-SELECT {marked} FROM unnest($1::text[]) WITH ORDINALITY t (body, n) ORDER BY n;
+SELECT CASE WHEN {test} THEN {marked} END FROM unnest($1::text[]) WITH ORDINALITY t (body, n) ORDER BY n;
 
 -- name: paragraphs
 SELECT in_paragraphs(body, '') FROM unnest($1::text[]) WITH ORDINALITY t (body, n) ORDER BY n;
+
+-- name: table_lines
+SELECT reltuples FROM pg_class WHERE oid = %s::regclass;
+
+-- name: scope_lines
+SELECT count(*), coalesce(sum((SELECT lines FROM blobs WHERE vault = f.vault AND id = f.blob)), 0)
+FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} LIMIT {most}) f;
