@@ -10,7 +10,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, NotRequired, TypedDict, cast
 
-from beadgrep_pg.replies import Place, Remarks, Totals
+from beadgrep_pg.replies import Blame, Changed, Logged, Place, Remarks, Totals
 
 Span = tuple[int, int]
 """A start and an end, in characters from 0."""
@@ -49,6 +49,15 @@ class Line(TypedDict):
     """With `offsets=True`: bytes before this line, as ripgrep counts them."""
     ending: NotRequired[str]
     """With `offsets=True`: LF, CRLF, or nothing."""
+    blame: NotRequired[Blame]
+
+
+class Change(Logged, Changed):
+    """With `history`, a stream has only these, and an `End` that counts commits as documents."""
+
+    type: Literal["change"]
+    named: int | None
+    spans: list[Span]
 
 
 class Batch(TypedDict):
@@ -70,7 +79,7 @@ class End(Totals, Remarks):
     """How many text files match besides the documents that do."""
 
 
-Event = File | Line | End
+Event = File | Line | Change | End
 
 
 def runs(events: Iterable[Event | Batch]) -> Iterator[tuple[File | Batch, Iterator[Line]]]:

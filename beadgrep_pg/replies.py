@@ -55,7 +55,18 @@ class ContextLine(TypedDict):
     text: str
 
 
+class Blame(TypedDict):
+    """What last changed a line. Each is null if it is uncommitted."""
+
+    commit: str | None
+    author: str | None
+    date: str | None
+
+
 class Match(ContextLine):
+    commit: NotRequired[str | None]
+    author: NotRequired[str | None]
+    date: NotRequired[str | None]
     col: int
     section: str
     spans: list[list[int]]
@@ -124,6 +135,74 @@ class Counts(Reply, Totals):
 class Files(Reply):
     n_files: int
     files: list[str]
+
+
+class Logged(TypedDict):
+    commit: str
+    author: str
+    date: str
+    subject: str
+
+
+class Changed(ContextLine):
+    path: str
+    uri: str
+    change: Literal["added", "removed"]
+
+
+class LoggedChanges(Logged):
+    changes: list[Changed]
+
+
+class History(Remarks):
+    pattern: str | list[str]
+    total_commits: int
+    returned_commits: int
+    total_changes: int
+    returned_changes: int
+    commits: list[LoggedChanges]
+
+
+class DocumentCommit(Logged):
+    uri: str
+    """The document's, as of this commit."""
+
+
+class DocumentHistory(Cut):
+    uri: str
+    history: list[DocumentCommit]
+
+
+class DocumentDiff(DocumentCommit, Cut):
+    type: str
+    """`added`, `modified`, `renamed`, `deleted` or `unchanged`."""
+    diff: str
+
+
+class Item(Named):
+    type: Literal["collection", "document"]
+    documents: NotRequired[int]
+
+
+class Listing(Cut):
+    vault: str
+    collection: str
+    total: int
+    offset: int
+    returned: int
+    items: list[Item]
+
+
+class Property(TypedDict):
+    """A key of front matter, with how many documents have it, and each of its commonest values."""
+
+    key: str
+    documents: int
+    values: dict[str, int]
+
+
+class Properties(TypedDict):
+    properties: list[Property]
 
 
 class Document(Located):

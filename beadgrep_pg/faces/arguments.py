@@ -6,10 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.options.declare import declared, taken_by
-from beadgrep_pg.options.models import taking
+from beadgrep_pg.options.models import Texts, taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replies import Counts, Document, Files, Hits, Links, Ranked
+from beadgrep_pg.replies import Counts, Document, Files, History, Hits, Links, Ranked
 from beadgrep_pg.service import Service
 
 
@@ -42,7 +42,9 @@ class ReplaceArguments(GrepArguments, Acknowledging):
     """Rewrite every match with this text and commit, all or nothing. Empty deletes the matches.
     With `regex`, `\\1` to `\\9` and `\\&` expand."""
 
-    def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
+    def call(
+        self, service: Service, max_chars: int | None = None
+    ) -> Hits | Counts | Files | History:
         writing = taken_by(Writing, vars(self))
         if self.replace is not None:
             # The search's own results give way to a preview's page.
@@ -57,9 +59,16 @@ class ReplaceArguments(GrepArguments, Acknowledging):
 class RankArguments(Arguments):
     query: str
     """Keywords, in any order."""
+    tags: Texts = []
+    """Only documents whose front matter has all of these `tags`."""
+    type: str = ""
+    """Only documents whose front matter has this `type`."""
 
     def call(self, service: Service) -> Ranked:
-        return service.rank(self.query, **taken_by(Query, vars(self)))
+        options = taken_by(Query, vars(self))
+        named = [("type", options.pop("type")), *(("tags", tag) for tag in self.tags)]
+        options["where"] = [*options["where"], *(f"{key}= {text}" for key, text in named if text)]
+        return service.rank(self.query, **options)
 
 
 class ReadArguments(Arguments):

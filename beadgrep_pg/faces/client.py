@@ -15,7 +15,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.events import Event
 from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.replies import Counts, Diff, Files, Hits, Replaced
+from beadgrep_pg.replies import Counts, Diff, Files, History, Hits, Replaced
 
 
 class Client:
@@ -57,9 +57,9 @@ class Client:
         connection.sock = connected
         return cls(lambda: connection, "the private socket", "", {TIMEOUT: str(timeout)})
 
-    def grep(self, query: Query) -> Hits | Counts | Files:
+    def grep(self, query: Query) -> Hits | Counts | Files | History:
         with self._post("grep", query) as response:
-            return cast(Hits | Counts | Files, json.load(response))
+            return cast(Hits | Counts | Files | History, json.load(response))
 
     def stream(self, query: Query, *, offsets: bool, max_files: int | None) -> Generator[Event]:
         with self._post("events", query, offsets=offsets, max_files=max_files) as response:

@@ -2,11 +2,13 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 
-from beadgrep_pg.errors import invalid, require_text
-from beadgrep_pg.options.declare import Declared, Option, Words, option, words
+from beadgrep_pg.errors import invalid, located, require_text
+from beadgrep_pg.options.declare import Declared, Option, Words, option, taken_by, words
+from beadgrep_pg.options.keytests import read_test
 
 MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000
+MAX_CONDITIONS = 50
 SKIPS = ("code", "urls", "frontmatter", "headings")
 _PATTERN = Option(
     f"The text to find, at most {MAX_PATTERN_BYTES} bytes. Literal unless `regex` is set."
@@ -49,6 +51,20 @@ class Match(Declared):
     only: Words | None = option(
         None, "Only matches in these regions.", "--only", metavar="KINDS", choices=SKIPS
     )
+    having: Words | None = option(
+        None, "Only documents that also match this.", "--having", metavar="PATTERN", ranked=True
+    )
+    lacking: Words | None = option(
+        None, "Only documents that match this nowhere.", "--lacking", metavar="PATTERN", ranked=True
+    )
+    where: Words | None = option(
+        None,
+        "Only documents whose front matter passes: `KEY=VALUE`, `!=`, `<`, `<=`, `>`, `>=`, "
+        "`KEY~REGEX`, `KEY` or `!KEY`.",
+        "--where",
+        metavar="TEST",
+        ranked=True,
+    )
 
     def __post_init__(self) -> None:
         if len(self.patterns) > MAX_PATTERNS:
@@ -73,6 +89,29 @@ class Match(Declared):
             raise invalid("An inverted search goes line by line.", "Drop phrase or multiline.")
         if self.invert and self.is_filtered:
             raise invalid("An inverted search has no matches to skip.", "Drop one of the two.")
+        if self.has_conditions:
+            self._check_conditions()
+
+    def _check_conditions(self) -> None:
+        if len(words(self.having) + words(self.lacking) + words(self.where)) > MAX_CONDITIONS:
+            raise invalid("There are too many conditions.", f"Give at most {MAX_CONDITIONS}.")
+        for test in words(self.where):
+            read_test(test)
+        for name in ("having", "lacking"):
+            with located(name):
+                for pattern in words(getattr(self, name)):
+                    self.condition(pattern)
+
+    def condition(self, pattern: str) -> "Match":
+        """One of `having` or `lacking`: read as the main pattern is, and found in any region."""
+        options = taken_by(Match, vars(self))
+        options.update(dict.fromkeys(("skip", "only", "having", "lacking", "where")))
+        options.update(pattern=pattern, invert=False)
+        return Match(**options)
+
+    @property
+    def has_conditions(self) -> bool:
+        return bool(self.having or self.lacking or self.where)
 
     @property
     def patterns(self) -> tuple[str, ...]:

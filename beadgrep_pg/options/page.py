@@ -4,11 +4,13 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.options import dates
 from beadgrep_pg.options.declare import Declared, option
 
 MAX_LIMIT = 1000
 _LISTS = ("count_only", "count_matches", "files_with_matches", "files_without_match", "files")
 _lines = partial(option, metavar="N", bounds=(0, 1000), decides=False)
+_date = partial(option, None, metavar="DATE", replaces=False)
 _listing = partial(option, False, replaces=False)
 
 
@@ -97,11 +99,27 @@ class Page(Declared):
         agents=False,
         decides=False,
     )
+    history: bool = _listing(
+        "Give the commits that added or removed a matching line, newest first.", "--history"
+    )
+    since: str | None = _date("With `history`, from this date on: `2024-03-01`.", "--since")
+    until: str | None = _date("With `history`, up to the end of this date.", "--until")
+    blame: bool = _listing(
+        "Give each hit the commit, author and date of its line.", "--blame", decides=False
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(chosen := [name for name in _LISTS if getattr(self, name)]) > 1:
             raise invalid(f"{chosen[0]} and {chosen[1]} exclude each other.", "Choose one.")
+        if self.blame and chosen:
+            raise invalid(f"{chosen[0]} gives no lines to blame.", "Drop one of the two.")
+        for name, date in (("since", self.since), ("until", self.until)):
+            if date:
+                dates.seconds(name, date, last=False)
+                if not self.history:
+                    remedy = "Add --history, or use --at for the documents as they were."
+                    raise invalid(f"{name} goes with history.", remedy)
 
     @property
     def is_list(self) -> bool:

@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass
 
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.options.page import Page
 from beadgrep_pg.options.where import Where
+
+_NOT_IN_HISTORY = (
+    *("having", "lacking", "where", "skip", "only", "phrase", "multiline", "blame", "max_count"),
+    *("count_only", "count_matches", "files", "files_with_matches", "files_without_match"),
+    *("then_ranked", "hidden", "no_ignore", "from_disk"),
+)
 
 
 @dataclass(frozen=True)
@@ -16,5 +23,9 @@ class Query(Page, Where, Match):
 
     def __post_init__(self) -> None:
         if self.files and not self.pattern:
-            object.__setattr__(self, "pattern", "*")
+            object.__setattr__(self, "pattern", "." if self.regex else "*")
         super().__post_init__()
+        for name in _NOT_IN_HISTORY if self.history else ():
+            if name in self.chosen():
+                cause = f"History is searched one changed line at a time, and takes no {name}."
+                raise invalid(cause, "Drop one of the two. Its reply always has exact totals.")

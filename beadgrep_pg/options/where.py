@@ -53,7 +53,11 @@ class Where(Declared):
         False, "The same as `include_text_files`.", campaigns=False
     )
     at: str | None = option(
-        None, "Search as of this git revision.", "--at", metavar="REV", replaces=False
+        None,
+        "Search as of this git revision, or date: `2024-03-01`.",
+        "--at",
+        metavar="REV",
+        replaces=False,
     )
     _: KW_ONLY
     iglob: Words | None = option(

@@ -1,13 +1,13 @@
 """Front matter, titles and headings, read fast enough to run on every file of a sync."""
 
 import re
-from typing import Any
+
+from beadgrep_pg.prose.properties import Properties, parse
 
 Heading = tuple[int, int, str]
 """Line, level and text."""
 
 MAX_HEADING = 200
-_MAX_FRONT_MATTER = 65536
 _FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _MARKER = re.compile(r"(?m)^ {0,3}(?:(#{1,6})(?:[ \t](.*))?|(`{3,}|~{3,})(.*)|(=+|-+)[ \t]*)$")
 _NO_PARAGRAPH = re.compile(r"\s*$| {4}|\t|\s*(?:[#>|<]|[-*+] |\d+[.)] |```|~~~|[-=*_ ]+$)")
@@ -23,25 +23,18 @@ def body_start(text: str) -> int:
     return found.end() if found else 0
 
 
+def properties(text: str) -> Properties:
+    found = _FRONT_MATTER.match(text)
+    return parse(found[1]) if found and found[1] else Properties({}, [])
+
+
 def front_matter(text: str) -> dict[str, str]:
     """The plain values in the front matter; none if it is broken."""
-    found = _FRONT_MATTER.match(text)
-    if not found or not found[1] or len(found[1]) > _MAX_FRONT_MATTER:
-        return {}
-    import yaml
-
-    try:
-        # The base loader keeps every value as written: `title: 1.10` is no number.
-        fields: Any = yaml.load(found[1], yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        return {}
-    items = fields.items() if isinstance(fields, dict) else ()
-    return {key: _plain(value) for key, value in items if isinstance(value, str)}
-
-
-def _plain(value: str) -> str:
-    # YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
-    return " ".join(re.sub(r"[\0\ud800-\udfff]", "", value).split())[:MAX_HEADING]
+    return {
+        key: " ".join(value.split())[:MAX_HEADING]
+        for key, value in properties(text).fields.items()
+        if isinstance(value, str)
+    }
 
 
 def headings(text: str) -> list[Heading]:

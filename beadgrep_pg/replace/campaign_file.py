@@ -20,6 +20,8 @@ from beadgrep_pg.replace.sheets import read_table, read_text
 from beadgrep_pg.replace.table import case_folds
 from beadgrep_pg.store.database import Connection
 
+# Above the first rule, these hold for every rule.
+_CONDITIONS = ("having", "lacking", "where")
 _KINDS = {
     "string_type": "text in quotes",
     "bool_type": "true or false",
@@ -32,6 +34,7 @@ class _Section(BaseModel):
 
 
 @taking(o for o in (*declared(Where), *declared(Writing)) if o.campaigns and o.replaces)
+@taking(o for o in declared(Match) if o.name in _CONDITIONS)
 class _Top(_Section):
     name: str = ""
     vaults: Texts = []
@@ -67,7 +70,10 @@ def read_campaign(conn: Connection, path: Path) -> Rules:
     rules = []
     for number, keys in enumerate(listed, 1):
         with located(f"{path.name}, rule {number}"):
-            rules.append(_rule(conn, _checked(_Rule, keys), path.parent))
+            rule = _checked(_Rule, keys)
+            for name in _CONDITIONS:
+                setattr(rule, name, [*getattr(top, name), *getattr(rule, name)])
+            rules.append(_rule(conn, rule, path.parent))
             rewriter(conn, rules[-1])
     return Rules(require_text("name", top.name or path.stem), where, tuple(rules), writing)
 

@@ -8,7 +8,7 @@ from beadgrep_pg.prose.articles import misfits
 from beadgrep_pg.replace.edit import with_lf
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search import wrapped
+from beadgrep_pg.search import conditions, wrapped
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Cancellation, Connection
@@ -36,7 +36,8 @@ def wrapped_hits(
 ) -> Iterator[str]:
     for number, rule in enumerate(rules, 1):
         phrase = None if rule.table else wrapped.as_phrase(rule.match)
-        if phrase and (missed := wrapped.missed(conn, scope, phrase, cancel)):
+        own = conditions.narrowed(conn, scope, rule.match, cancel) if phrase else scope
+        if phrase and (missed := wrapped.missed(conn, own, phrase, cancel)):
             yield f"Rule {number}: {wrapped.notice(missed)}"
 
 

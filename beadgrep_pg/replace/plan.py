@@ -17,6 +17,7 @@ from beadgrep_pg.replace.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.fitting import fitted
 from beadgrep_pg.replace.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
+from beadgrep_pg.search.conditions import narrowed
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.hits import Hit, by_line, filtered
 from beadgrep_pg.search.lines import Blob, Fetcher
@@ -127,8 +128,10 @@ def make_plan(
     suspects: list[set[str]] = []
     left_out: set[str] = set()
     everything = replace(scope, where=replace(scope.where, include_text_files=True))
-    for each in rewriters:
-        found = {file.path: file for file in each.candidates(everything)}
+    # Conditions are judged on the documents as they are before the first rule.
+    scopes = [narrowed(conn, everything, rule.match) for rule in rules]
+    for each, own in zip(rewriters, scopes, strict=True):
+        found = {file.path: file for file in each.candidates(own)}
         suspects.append(
             {path for path, file in found.items() if scope.wants(file.rank, file.is_document)}
         )
@@ -141,10 +144,11 @@ def make_plan(
             for draft in batch:
                 name = f"{scope.parts[0].vault.name}/{draft.file.path}"
                 draft.choice = Choice(name, draft.blob.content_hash, with_lf(draft.text), unwanted)
-        steps = zip(rules, rewriters, suspects, plan.tallies, strict=True)
-        for number, (rule, each, paths, tally) in enumerate(steps):
+        steps = zip(rules, rewriters, scopes, suspects, plan.tallies, strict=True)
+        for number, (rule, each, own, paths, tally) in enumerate(steps):
             # The index knows nothing of what an earlier rule wrote.
             some = [draft for draft in batch if draft.matched or draft.file.path in paths]
+            some = [draft for draft in some if own.passes(draft.file.rank, draft.file.blob)]
             _apply(number, rule, each, some, tally)
         for draft in batch:
             if draft.matched:

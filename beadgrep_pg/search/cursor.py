@@ -38,7 +38,10 @@ class Cursor:
     def encode(self) -> str:
         names = self._names()
         places = [(self.after, 0), *self.unfinished.items()]
-        listed = [self._digest(), *([names[rank], path, line] for (rank, path), line in places)]
+        listed = [
+            self.digest(self._query),
+            *([names[rank], path, line] for (rank, path), line in places),
+        ]
         text = json.dumps(listed, ensure_ascii=False)
         return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
@@ -46,7 +49,7 @@ class Cursor:
         names = self._names()
         try:
             digest, *places = json.loads(base64.urlsafe_b64decode(text + "=="))
-            if digest != self._digest() or not places:
+            if digest != self.digest(self._query) or not places:
                 raise ValueError(digest)
             for index, (name, path, line) in enumerate(places):
                 rank = bisect_left(names, name)
@@ -65,12 +68,13 @@ class Cursor:
         parts = self._scope.parts
         return [p.vault.name if p.named is None else f"{rank:08}" for rank, p in enumerate(parts)]
 
-    def _digest(self) -> str:
+    @staticmethod
+    def digest(query: Query) -> str:
         """Of the arguments that decide which lines match."""
         values: list[object] = []
-        chosen = self._query.chosen()
+        chosen = query.chosen()
         for each in declared(Query):
-            value = getattr(self._query, each.name) if each.decides else each.default
+            value = getattr(query, each.name) if each.decides else each.default
             # Cursors in use depend on this form: a place for each positional option, limit 1.
             if each.is_positional:
                 value = 1 if each.name == "limit" else value

@@ -18,6 +18,7 @@ from beadgrep_pg.sources.text import BINARY, decode
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.sync import properties
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, document_test, flavour_of, outlined, parse
 from beadgrep_pg.sync.load import batches, contents
 
@@ -46,7 +47,9 @@ def load(
                     problem, kind = data, kind or data.endswith("folder")
                 elif b"\0" in data and not decode(data):
                     problem = BINARY
-                elif (kind or not query.files) and (may_match(data) or _is_remarked(path, data)):
+                elif (kind or not query.files or query.has_conditions) and (
+                    may_match(data) or _is_remarked(path, data) or _is_tested(query, data)
+                ):
                     oid, blob = blob_id(data, git.object_format if git else "sha1"), number - 1
                     if parsed := parse(blob, oid, flavour_of(path, kind), data):
                         number = blob
@@ -59,12 +62,21 @@ def load(
                 (*BLOB_TYPES, "text"),
                 blobs,
             )
+            if query.where:
+                keyed = properties.prepare(vault, ((blob[1], blob[-1]) for blob in blobs))
+                properties.store(conn, keyed, "loose_properties")
     conn.execute(queries("loose")["split"])
 
 
 def _is_remarked(path: str, data: bytes) -> bool:
     """Whether a reply may speak of a file that does not match: for its slug, or its lone CRs."""
     return path.endswith(ABOUT) or (b"\r" in data[:4096] and b"\n" not in data[:-1])
+
+
+def _is_tested(query: Query, data: bytes) -> bool:
+    """Whether conditions must see a file that cannot match: to list it, or to warn of it."""
+    is_listed = query.has_conditions and (query.files or query.files_without_match)
+    return is_listed or bool(query.where and data.count(b"-", 0, 16) >= 3)
 
 
 def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterator[str]:

@@ -146,7 +146,10 @@ class _Page:
         self, files: list[Found], blobs: list[Blob]
     ) -> Iterator[Iterator[tuple[Line, list[Line]]]]:
         """For each file, the hits that are still owed, each with its context."""
-        for file, _, lines in self._reader.read(files, blobs, shown=self._search.cursor.unfinished):
+        for file, blob, own in self._reader.read(
+            files, blobs, shown=self._search.cursor.unfinished
+        ):
+            lines = self._search.blamed(file, blob, own)
             shown = self._search.cursor.unfinished.get(file[:2], 0)
             yield (hit for hit in with_context(lines, self._query.around) if hit[0]["line"] > shown)
 
@@ -202,7 +205,7 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
     """A hit as a reply shows it, the bytes of its text, and whether any of that was cut."""
     start = line["spans"][0][0] if line["spans"] else 0
     most = min(LIMITS["snippet_bytes"], (max_chars or 2**31) // 14)
-    offset, text, size = _window(line["text"], start, most)
+    offset, text, size = snippet(line["text"], start, most)
     is_cut = len(text) < len(line["text"])
     spans = line["spans"][:_MAX_SPANS]
     if is_cut:
@@ -218,11 +221,13 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
     }
     if "end_line" in line:
         match["end_line"] = line["end_line"]
+    if "blame" in line:
+        match = {**match, **line["blame"]}
     if context:
         match["context"], room = [], (max_chars or 0) // 4
         # The nearest lines first, so that one hit's context can never fill a document's share.
         for other in sorted(context, key=lambda other: abs(other["line"] - line["line"])):
-            _, shown, more = _window(other["text"], 0, most)
+            _, shown, more = snippet(other["text"], 0, most)
             is_cut |= len(shown) < len(other["text"])
             room -= _chars(shown) + 30 if max_chars else 0
             if size + more + 1 > LIMITS["snippet_bytes_per_resource"] or room < 0:
@@ -234,7 +239,7 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
     return match, size, is_cut
 
 
-def _window(text: str, position: int, most: int) -> tuple[int, str, int]:
+def snippet(text: str, position: int, most: int) -> tuple[int, str, int]:
     """The start, text and bytes of a snippet that holds `position`."""
     if len(text) <= most and (size := len(text.encode())) <= most:
         return 0, text, size

@@ -3,14 +3,15 @@
 import time
 from collections.abc import Iterable
 
-from beadgrep_pg.events import Around
+from beadgrep_pg.events import Around, Line
+from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Remarks, Totals
-from beadgrep_pg.search import advice, hits, loose, ranked, wrapped
+from beadgrep_pg.search import advice, blame, conditions, hits, loose, ranked, wrapped
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import Findings, Found, every_file, find
 from beadgrep_pg.search.ignored import without_ignored
-from beadgrep_pg.search.lines import Fetcher, Kept, Reader
+from beadgrep_pg.search.lines import Blob, Fetcher, Kept, Reader
 from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
 from beadgrep_pg.search.places import Places, with_bead
 from beadgrep_pg.search.scope import Scope
@@ -36,7 +37,8 @@ class Search:
             loose.load(
                 conn, scope, query, wrapped.sieve(conn, scope, self.matcher, self._phrase), cancel
             )
-        self.scope = scope = with_bead(conn, without_ignored(conn, scope))
+        self._whole = with_bead(conn, without_ignored(conn, scope))
+        self.scope = scope = conditions.narrowed(conn, self._whole, query, cancel, query.use_index)
         self.cursor = Cursor(scope, query)
         self.fetcher = Fetcher(conn, scope)
         self.places = Places(conn, scope)
@@ -118,6 +120,11 @@ class Search:
             matters or wrapped.is_cheap(self.conn, self.scope)
         )
 
+    def blamed(self, file: Found, blob: Blob, lines: Iterable[Line]) -> Iterable[Line]:
+        if not self.query.blame:
+            return lines
+        return blame.blamed(self.conn, self.scope, self._cancel, file, blob.oid, lines)
+
     def remarks(self) -> Remarks:
         """The fields that any shape of reply may end with."""
         conn, scope, query, findings = self.conn, self.scope, self.query, self.findings
@@ -132,8 +139,10 @@ class Search:
             remarks["phrase_matches"], self.phrase_hint = missed, wrapped.notice(missed)
         if self.phrase_hint:
             remarks["hint"] = f"{hint or ''} {self.phrase_hint}".lstrip()
-        warnings = [*scope.warnings, *advice.skipped_files(conn, scope, bool(findings.total_docs))]
-        warnings += advice.encodings(conn, scope, query)
+        whole, others = self._whole, (*words(query.having), *words(query.lacking))
+        warnings = [*scope.warnings, *advice.skipped_files(conn, whole, bool(findings.total_docs))]
+        warnings += advice.encodings(conn, whole, query, *others, *words(query.where))
+        warnings += conditions.unreadable(conn, whole, query)
         # Which lines match is the same either way, but not where a match ends.
         if self.matcher.lazy_mixed and (
             query.is_filtered or query.count_matches or not (query.is_list or query.invert)

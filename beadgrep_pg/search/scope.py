@@ -14,6 +14,8 @@ from beadgrep_pg.globs import escape, glob_regex
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
+from beadgrep_pg.search.passing import Passing
+from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
@@ -128,6 +130,10 @@ class Scope:
     warnings: Sequence[str] = ()
     """About vaults that are behind, or were left out."""
     freshness_ms: float = 0
+    passing: Passing | None = None
+    """What `having`, `lacking` and `where` have left."""
+    sources: Mapping[int, Commit] = field(default_factory=dict)
+    """For history and blame: by vault, where its files lie in git."""
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -135,9 +141,10 @@ class Scope:
         for rank, part in enumerate(self.parts):
             alike[part.vault.layout, part.lead, part[1:]].append(rank)
         return [
-            Group(ranks, [self.parts[r].vault.id for r in ranks], first, self._condition(first))
+            Group(ranks, ids, first, self.condition(first) + passes)
             for ranks in alike.values()
-            for first in [self.parts[ranks[0]]]
+            for first, ids in [(self.parts[ranks[0]], [self.parts[r].vault.id for r in ranks])]
+            for passes in [f" AND {self.passing.sql(ids)}" if self.passing else ""]
         ]
 
     @property
@@ -167,12 +174,15 @@ class Scope:
             is_document or self.where.include_text_files or self.where.type or self.parts[rank].file
         )
 
+    def passes(self, rank: int, blob: int) -> bool:
+        return not self.passing or self.passing.admits(self.parts[rank].vault.id, blob)
+
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
         narrowed = self.where.collection or self.bead or self.caller.is_narrowed
-        return bool(part.root or part.file or narrowed)
+        return bool(part.root or part.file or narrowed or (self.passing and self.passing.is_few))
 
-    def _condition(self, part: Part) -> str:
+    def condition(self, part: Part) -> str:
         where = self.where
         folder = join(part.root, clean_path(where.collection or ""))
         tests = [allowed(part, self.caller), within(folder)]

@@ -36,7 +36,7 @@ def batches(search: Search, limit: int | None, separator: str | None) -> Iterato
     elif (
         search.is_counted_in_sql
         and search.scope.parts
-        and not (limit or query.cursor or query.sort)
+        and not (limit or query.cursor or query.sort or query.blame)
     ):
         yield from _joined(search, separator)
     else:
@@ -108,6 +108,7 @@ def _one_by_one(search: Search, files: Sequence[Found], offsets: bool) -> Iterab
             around = query.around if in_bead or not query.context_only_in_beads else (0, 0)
             for file, blob, lines in search.reader(around).read(list(alike), offsets=offsets):
                 yield _file(search, file) | {"size": blob.size, "bead": places[file]}
+                lines = search.blamed(file, blob, lines)
                 shown = search.cursor.unfinished.get(file[:2], 0)
                 yield from (line for line in lines if line["line"] > shown) if shown else lines
 

@@ -1,7 +1,7 @@
 """The public calls, each handed to the part that does the work."""
 
 import dataclasses
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from copy import copy
 from datetime import timedelta
 from functools import partial
@@ -14,12 +14,14 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.options.declare import Words, taken_by
 from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.search import stream
 from beadgrep_pg.service.accounts import Accounts
 from beadgrep_pg.service.campaigns import Campaigns
+from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
@@ -53,7 +55,7 @@ class Service:
         self.database, self.caller, self._runtime = runtime.database, caller, runtime
         self._searcher, self._writer = Searcher(runtime, caller), Writer(runtime, caller)
         self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
-        self._campaigns = Campaigns(runtime, caller)
+        self._campaigns, self._historian = Campaigns(runtime, caller), Historian(runtime, caller)
 
     def acting_as(self, caller: Caller, cancel: Cancellation | None = None) -> Self:
         """The same service and connections, for a caller from `authenticate`."""
@@ -77,9 +79,10 @@ class Service:
 
     def grep(
         self, pattern: Words | Query, **options: Any
-    ) -> replies.Hits | replies.Counts | replies.Files:
+    ) -> replies.Hits | replies.Counts | replies.Files | replies.History:
         """Exact totals, and as many hits as a reply may hold. `options` are those of `Query`."""
-        return self._searcher.grep(_query(pattern, options))
+        query = _query(pattern, options)
+        return self._historian.grep(query) if query.history else self._searcher.grep(query)
 
     def stream(
         self,
@@ -92,7 +95,7 @@ class Service:
         """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
         offset and ending. It holds a connection until it ends or is closed."""
         read = partial(stream.events, limit=max_files, offsets=offsets)
-        yield from self._searcher.stream(_query(pattern, options), read)
+        yield from self._stream(_query(pattern, options), read, max_files)
 
     def batches(
         self,
@@ -105,7 +108,12 @@ class Service:
         """As `stream`, and far faster for many hits: where it can, it gives a `Batch` of files,
         with no context or spans. A `separator` puts each hit's line number, and that, before it."""
         read = partial(stream.batches, limit=max_files, separator=separator)
-        yield from self._searcher.stream(_query(pattern, options), read)
+        yield from self._stream(_query(pattern, options), read, max_files)
+
+    def _stream(self, query: Query, read: Callable[..., Any], most: int | None) -> Generator[Any]:
+        if query.history:
+            return self._historian.stream(query, most)
+        return self._searcher.stream(query, read)
 
     def rank(self, text: str, **options: Any) -> replies.Ranked:
         """Ranked keyword search over documents, which forgives endings and typing slips."""
@@ -150,6 +158,34 @@ class Service:
     ) -> replies.Links:
         """The links between a vault's files; or those `to` one path, or those that are `broken`."""
         return self._searcher.links(vault, to, broken, limit, offset)
+
+    def browse(
+        self,
+        vault: str,
+        *,
+        collection: str | None = None,
+        depth: int = 1,
+        filter: str = "",
+        where: Words | None = None,
+        limit: int = 100,
+        offset: int = 0,
+    ) -> replies.Listing:
+        """A folder's collections and documents, `depth` levels down, or all with -1. `filter` is
+        text that a path or title must hold."""
+        query = Query("*", vault=[vault], collection=collection, where=where, limit=limit)
+        return self._searcher.browse(query, depth, filter, offset)
+
+    def properties(self, **options: Any) -> list[replies.Property]:
+        """The commonest keys of front matter, and their commonest values. `options` say where."""
+        return self._searcher.properties(Where(**options))
+
+    def history(self, uri: str, *, limit: int = 20) -> replies.DocumentHistory:
+        """The commits that changed a document, newest first and across renames."""
+        return self._historian.commits(uri, limit)
+
+    def diff(self, uri: str, commit: str) -> replies.DocumentDiff:
+        """What one commit changed in a document, as a patch."""
+        return self._historian.diff(uri, commit)
 
     def replace(
         self, pattern: Words | Query, replace: str, *, on_diff: OnDiff | None = None, **options: Any

@@ -16,14 +16,14 @@ from beadgrep_pg.replace.settle import settle
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, read_ref
+from beadgrep_pg.sources.git import GitError, Repository, read_ref
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import marker
+from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import Synced, mark_synced, sync
-from beadgrep_pg.sync.source import open_source
+from beadgrep_pg.sync.source import open_source, tip_of
 from beadgrep_pg.sync.tables import tidy
 
 
@@ -92,6 +92,10 @@ class Freshness:
         if synced.written:
             with self._runtime.connection() as conn:
                 tidy(conn, synced.vault)
+        if synced.vault.commit != vault.commit:
+            # A search of the history would meet the same failure, and report it.
+            with self._runtime.connection() as conn, suppress(GitError):
+                history.follow(conn, synced.vault, tip_of(synced.vault, source))
         return synced
 
     def _progress(self, vault: Vault) -> AbstractContextManager[Progress]:

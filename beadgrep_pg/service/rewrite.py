@@ -16,7 +16,7 @@ from beadgrep_pg.replace.plan import Changes, Plan, make_plan
 from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.rules import Rules
 from beadgrep_pg.replies import Outcome, Planned, Replacement
-from beadgrep_pg.search import advice
+from beadgrep_pg.search import advice, conditions
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut, within_bytes
 from beadgrep_pg.search.scope import Part, Scope
@@ -95,6 +95,8 @@ class Rewrite:
         if writing.dry_run and self._campaign.name:  # A replace has its search's hint.
             warnings += cautions.wrapped_hits(desk.conn, self.scope, rules, desk.runtime.cancel)
         warnings += preview.warnings(desk.source, plan, rules, writing)
+        if tested := next((rule.match for rule in rules if rule.match.where), None):
+            warnings += conditions.unreadable(desk.conn, self.scope, tested)
         for rule in rules:
             texts = (rule.replace, *chain.from_iterable(rule.table))
             if named := advice.encodings(desk.conn, self.scope, rule.match, *texts):

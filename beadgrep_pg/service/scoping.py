@@ -2,23 +2,29 @@
 
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
+from beadgrep_pg.options.dates import looks_like_date
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources import revisions
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.log import shallow_ends
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.run import load_revision
-from beadgrep_pg.sync.source import open_source
+from beadgrep_pg.sync.source import open_source, tip_of
 from beadgrep_pg.sync.tables import tidy
+
+NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
 
 
 class Scoping:
@@ -93,23 +99,41 @@ class Scoping:
             return self._paths.parts(where)
         return list(map(Part, self._runtime.vaults(self._caller, words(where.vault), need)))
 
-    def commit_named(self, vault: Vault, revision: str) -> Commit:
+    def with_sources(self, scope: Scope) -> Scope:
+        """`scope` with its vaults' repositories, and warnings of those that lack commits."""
+        sources, warnings = {}, list(scope.warnings)
+        for vault in {part.vault.id: part.vault for part in scope.parts}.values():
+            if not (source := self._in_git(vault) if vault.id else None):
+                warnings.append(f"{vault.name or 'The input'} is not in git, so it has no commits.")
+                continue
+            sources[vault.id] = source
+            if shallow_ends(source.git):
+                warnings.append(
+                    f"{vault.name} is a shallow clone: its oldest commit seems to have added "
+                    "every line. `git fetch --unshallow` gets the rest."
+                )
+        return replace(scope, sources=sources, warnings=warnings)
+
+    def _in_git(self, vault: Vault) -> Commit | None:
         with self._freshness.reporting(vault):
-            source = open_source(vault, self._runtime.settings.home)
-        git = source.repository
-        if not git:
-            cause = "The folder is not in a git repository, so it has no revisions."
-            raise invalid(cause, "Leave the revision out.")
+            return tip_of(vault, open_source(vault, self._runtime.settings.home))
+
+    def commit_named(self, vault: Vault, revision: str) -> Commit:
+        if not (source := self._in_git(vault)):
+            raise invalid(NO_REVISIONS, "Leave the revision out.")
+        git = source.git
         # HEAD is the vault's own branch, whichever one a bare repository has as its default.
         name = re.sub(r"^(?:HEAD|@)(?=$|[~^])", vault.commit or "HEAD", revision)
         commit = git.resolve(require_text("revision", name)) if len(name) < 1000 else None
+        if not commit and looks_like_date(revision):
+            commit = revisions.as_of(git, vault.commit, revision)
+        revisions.check_reflog(git, revision, bool(commit))
         if commit and (
             self._caller.owns_all or git.is_ancestor(commit, vault.commit or f"{commit}^")
         ):
-            only_file = source.only_file if isinstance(source, Folder) else None
-            return Commit(git, commit, source.prefix, only_file)
+            return Commit(git, commit, source.prefix, source.only_file)
         cause = f"{vault.name} has no commit {revision[:100]!r}."
-        raise not_found(cause, "Name a commit on its branch.")
+        raise not_found(cause, "Name a commit on its branch, or a date like 2024-03-01.")
 
     def _at(self, vault: Vault, revision: str) -> tuple[Vault, str | None]:
         commit = self.commit_named(vault, revision)

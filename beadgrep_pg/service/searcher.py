@@ -6,11 +6,22 @@ from dataclasses import replace
 from typing import TypeVar
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.replies import Counts, Document, Drilled, Files, Hits, Links, Ranked
-from beadgrep_pg.search import documents, drill, links, ranked, reply
+from beadgrep_pg.replies import (
+    Counts,
+    Cut,
+    Document,
+    Drilled,
+    Files,
+    Hits,
+    Links,
+    Listing,
+    Property,
+    Ranked,
+)
+from beadgrep_pg.search import browse, conditions, documents, drill, links, ranked, reply
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
@@ -21,30 +32,55 @@ from beadgrep_pg.store.database import Connection, TableGone
 from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
+_Reply = TypeVar("_Reply", bound=Cut)
 
 
 class Searcher:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
-        self._scope = Scoping(runtime, caller).scope
+        self._scoping = Scoping(runtime, caller)
+        self._scope = self._scoping.scope
 
     def grep(self, query: Query) -> Hits | Counts | Files:
         def work(conn: Connection, scope: Scope) -> Hits | Counts | Files:
             search = Search(conn, scope, query, self._runtime.cancel)
             return reply.listing(search) if query.is_list else reply.hits(search)
 
-        return self._once(self._scope(query, query.sync, waits=query.then_ranked), work)
+        return self._once(self._searched(query), work)
 
     def stream(self, query: Query, read: Callable[[Search], Iterable[_Item]]) -> Generator[_Item]:
         def work(conn: Connection, scope: Scope) -> Iterable[_Item]:
             return read(Search(conn, scope, query, self._runtime.cancel))
 
-        yield from self._in_snapshot(self._scope(query, query.sync, waits=query.then_ranked), work)
+        yield from self._in_snapshot(self._searched(query), work)
+
+    def _searched(self, query: Query) -> Scope:
+        scope = self._scope(query, query.sync, waits=query.then_ranked or query.blame)
+        return self._scoping.with_sources(scope) if query.blame else scope
 
     def rank(self, text: str, query: Query) -> Ranked:
-        scope = self._scope(query, query.sync)
-        found = self._once(scope, lambda c, s: ranked.rank(c, with_bead(c, s), text, query.limit))
-        return {**found, "warnings": list(scope.warnings)} if scope.warnings else found
+        return self._passing(query, lambda conn, scope: ranked.rank(conn, scope, text, query.limit))
+
+    def browse(self, query: Query, depth: int, text: str, offset: int) -> Listing:
+        if not 0 <= offset < 2**31:
+            raise invalid(f"The offset is {offset}.", "Use 0 or more.")
+        asked = clean_path(query.collection or ""), depth, require_text("filter", text)
+        return self._passing(query, lambda c, s: browse.browse(c, s, *asked, query.limit, offset))
+
+    def properties(self, where: Where) -> list[Property]:
+        return self._once(self._scope(where), lambda c, s: conditions.offered(c, with_bead(c, s)))
+
+    def _passing(self, query: Query, work: Callable[[Connection, Scope], _Reply]) -> _Reply:
+        """Run `work` on the documents that pass the query's conditions."""
+
+        def narrowed(conn: Connection, scope: Scope) -> _Reply:
+            scope = with_bead(conn, scope)
+            found = work(conn, conditions.narrowed(conn, scope, query, self._runtime.cancel))
+            if warnings := [*scope.warnings, *conditions.unreadable(conn, scope, query)]:
+                found["warnings"] = warnings
+            return found
+
+        return self._once(self._scope(query, query.sync), narrowed)
 
     def read(
         self,

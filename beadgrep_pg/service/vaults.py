@@ -17,6 +17,7 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.replies import Failed, Synced
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
+from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import redact
@@ -25,7 +26,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import marker, run, tables
+from beadgrep_pg.sync import history, marker, run, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.source import clone_path, describe_source
 from beadgrep_pg.sync.verify import differences
@@ -42,6 +43,7 @@ class Vaults:
         self._runtime = runtime
         self._caller = caller
         self._freshness = Freshness(runtime, caller)
+        self._historian = Historian(runtime, caller)
 
     def add(
         self,
@@ -92,6 +94,7 @@ class Vaults:
             synced = run.sync(conn, vault, opened, self._runtime.database, self._runtime.progress)
         with self._runtime.connection() as conn:
             tables.tidy(conn, synced.vault)
+        self._historian.keep_up(synced.vault)
         return _synced(synced)
 
     def sync(self, name: str, rebuild: bool) -> Synced:
@@ -99,6 +102,10 @@ class Vaults:
             self._caller.must("administers")
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
         synced = self._freshness.sync(vault, rebuild=rebuild)
+        if rebuild:
+            with self._runtime.connection() as conn:
+                history.outdate(conn, vault)
+        self._historian.keep_up(synced.vault)
         is_narrowed = self._caller.is_narrowed
         return {"name": name, "commit": synced.vault.commit} if is_narrowed else _synced(synced)
 
@@ -116,6 +123,8 @@ class Vaults:
                     now = self._freshness.sync(vault).vault
                 elif local or vault.unsettled:
                     now = self._freshness.fresh(vault)
+                if now.commit != vault.commit:
+                    self._historian.keep_up(now)
                 if now.generation != vault.generation:
                     yield {"name": vault.name, "commit": now.commit}
             except SourceError as error:
@@ -197,6 +206,7 @@ class Vaults:
         with self._runtime.connection() as conn, conn.transaction():
             vault = vaults.get(conn, vault, lock=True)
             tables.forget_files(conn, vault)
+            history.forget(conn, vault)
             conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)

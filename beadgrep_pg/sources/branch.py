@@ -18,7 +18,7 @@ class Commit:
     ) -> None:
         self.repository: Repository | None = git
         self.prefix = prefix
-        self._git, self._commit, self._only_file = git, commit, only_file
+        self.git, self._commit, self.only_file = git, commit, only_file
 
     def state(self) -> str | None:
         return self._commit
@@ -28,11 +28,11 @@ class Commit:
         if not commit:
             return Snapshot({}, None, None)
         lead = f"{self.prefix}/" if self.prefix else ""
-        within = [self._only_file] if self._only_file else within
+        within = [self.only_file] if self.only_file else within
         paths = [lead + path for path in within] if within else [lead] if lead else []
-        fetch_missing(self._git, commit, paths)
+        fetch_missing(self.git, commit, paths)
         entries = {}
-        for record in self._git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
+        for record in self.git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
             about, _, path = record.partition("\t")
             mode, kind, oid, digits = about.split()
             if kind != "blob":
@@ -46,7 +46,7 @@ class Commit:
         return Snapshot(entries, commit, commit)
 
     def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
-        contents = self._git.blobs(str(entry.stamp) for entry in entries.values())
+        contents = self.git.blobs(str(entry.stamp) for entry in entries.values())
         for path, data in zip(entries, contents, strict=True):
             if data is None:
                 raise _damaged(path)
@@ -64,8 +64,8 @@ class Branch(Commit):
         self._may_be_unborn = may_be_unborn
 
     def state(self) -> str | None:
-        tip = read_ref(self._git.git_dir, self.ref)
-        if tip or (self._may_be_unborn and not self._git.run("for-each-ref", "--count=1")):
+        tip = read_ref(self.git.git_dir, self.ref)
+        if tip or (self._may_be_unborn and not self.git.run("for-each-ref", "--count=1")):
             return tip
         cause = f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}."
         raise BeadGrepError("not_found", cause, "Choose another with --branch.")

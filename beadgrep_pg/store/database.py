@@ -86,13 +86,13 @@ class Database:
         return named or PrivateServer(self.settings.home).url(self._progress)
 
     def migrate(self, *, again: bool = True) -> None:
-        with _translated(), self._connect() as conn:
+        with translated(), self._connect() as conn:
             migrate.check_server(conn)
             migrate.migrate(conn, again=again)
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
-        with _translated():
+        with translated():
             conn = self._take()
             try:
                 yield conn
@@ -102,7 +102,7 @@ class Database:
     @contextmanager
     def apart(self) -> Iterator[Connection]:
         """A second connection for one who holds a first, and so must not wait for the pool."""
-        with _translated(), self._connect() as conn:
+        with translated(), self._connect() as conn:
             yield conn
 
     @contextmanager
@@ -226,7 +226,7 @@ def _is_alive(conn: Connection) -> bool:
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def translated() -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, is_bare, redact
 from beadgrep_pg.store.vaults import Kind, Vault
@@ -36,6 +36,12 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     if fetch or not is_bare(clone) or not Repository(clone).resolve(vault.commit or "HEAD"):
         remote.fetch(clone, vault.source, branch)
     return Branch(clone, branch, may_be_unborn=False)
+
+
+def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
+    """The vault's files as of its commit, or None if they are not in git."""
+    git = source.repository
+    return Commit(git, vault.commit, source.prefix, source.only_file) if git else None
 
 
 def describe_source(source: str, branch: str | None, former_branch: str | None = None) -> Origin:

@@ -57,7 +57,7 @@ def collect(conn: Connection, vault: Vault, age: str, more: int = 0) -> int:
 def tidy(conn: Connection, vault: Vault) -> None:
     """After a load has committed: make the next search as fast as any later one."""
     layout = vault.layout
-    loaded = [layout.lines, layout.blocks, "passages", "words"]
+    loaded = [layout.lines, layout.blocks, "passages", "words", "blob_properties"]
     conn.execute(queries("sync")["flush_pending"], [loaded])
     conn.execute("CALL drop_retired()")
     stale = [row[0] for row in conn.execute(queries("sync")["stale_tables"], [loaded])]

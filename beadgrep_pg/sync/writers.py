@@ -14,7 +14,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.store.bulk import copy_encoded, copy_rows
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import passages, rows, tables
+from beadgrep_pg.sync import passages, properties, rows, tables
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, outlined
 
 _COPY_BYTES = 16 * 2**20
@@ -93,6 +93,7 @@ class Writer:
         blobs = list(map(outlined, blobs))
         blocks = [self._pairs.block_rows(vault.id, piece) for piece in rows.pieces(blobs)]
         ranked = passages.prepare(blobs, documents, self._words)
+        keyed = properties.prepare(vault.id, ((blob.id, blob.text) for blob in blobs))
         described = [(vault.id, *blob[:-1]) for blob in blobs]
 
         def write() -> None:
@@ -100,6 +101,7 @@ class Writer:
                 copy_rows(conn, _BLOBS, BLOB_TYPES, described)
                 copy_encoded(conn, vault.layout.blocks, blocks, frozen=self.is_afresh)
             passages.store(conn, vault, ranked)
+            properties.store(conn, keyed)
 
         self._main.then(write)
 

@@ -23,6 +23,9 @@ TOOLS = [
     "undo_replace",
     "akb_drill_down",
     "links",
+    "akb_browse",
+    "akb_history",
+    "akb_diff",
 ]
 JOURNEY = [TOOLS, 2, "vault_skill_required", 2, 2]
 

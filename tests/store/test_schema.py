@@ -17,6 +17,7 @@ ROUTINE_DIGESTS = [
     "e88c34f02ddf954a",
     "d3476066fa1b69f2",
     "0993d4d71b7c42c2",
+    "d21fdd0bea4a0e94",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -11,12 +11,12 @@ from beadgrep_pg.faces.cli.invocation import Invocation
 from beadgrep_pg.faces.cli.session import MustRunLocally, here
 from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.replies import Counts, Files, Hits, Replaced
+from beadgrep_pg.replies import Counts, Files, History, Hits, Replaced
 from beadgrep_pg.settings import Settings
 
 
 class Backend(Protocol):
-    def grep(self, query: Query, /) -> Hits | Counts | Files: ...
+    def grep(self, query: Query, /) -> Hits | Counts | Files | History: ...
 
     def stream(
         self, query: Query, /, *, offsets: bool, max_files: int | None

@@ -14,12 +14,15 @@ from beadgrep_pg.faces.cli.flags import Flags
 from beadgrep_pg.faces.cli.operands import Place
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output.style import Style, View
+from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import declared, taken_by
 from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
 from beadgrep_pg.options.writing import Writing
 
+_NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
+_CONDITIONS = ("having", "lacking")
 _LISTS = ("files", "files_without_match", "files_with_matches", "count_matches", "count_only")
 
 
@@ -72,10 +75,19 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
     options, words = taken_by(Query, given), list(given.get("operands", ()))
     is_regex = not (flags.fixed_strings or given.get("whole_url") or given.get("phrase"))
     patterns, is_regex = (
-        ([], False) if "files" in given else operands.patterns(flags, words, is_regex)
+        ([], is_regex and any(map(given.get, _CONDITIONS)))
+        if "files" in given
+        else operands.patterns(flags, words, is_regex)
     )
+    if flags.fixed_strings and is_regex:  # The empty pattern has made regexes of them all.
+        options |= {key: list(map(escape, given[key])) for key in _CONDITIONS if key in given}
+    if given.keys() & {"history", "blame"} and (
+        flags.output in ("vimgrep", "rg-json") or flags.only_matching or flags.column
+    ):
+        cause = "Ripgrep's layouts have no place for a commit."
+        raise invalid(cause, "Use --history and --blame with the format text, jsonl or api.")
     for each in (*declared(Query), *declared(Writing)):
-        if each.name in ("at", "bead", "plan_id", "branch") and given.get(each.name) == "":
+        if each.name in _NEVER_EMPTY and given.get(each.name) == "":
             raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")  # An unset variable?
         if each.choices and isinstance(options.get(each.name), tuple):
             options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
@@ -144,6 +156,6 @@ def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
     counts_matches = "count_matches" in options or (flags.only_matching and is_text)
     if counts_matches and options.pop("count_only", False):
         options["count_matches"] = True
-    if flags.quiet and flags.replace is None and not options.keys() & _LISTS:
+    if flags.quiet and flags.replace is None and not options.keys() & {*_LISTS, "history", "blame"}:
         options["files_with_matches"] = True
     return options

@@ -23,7 +23,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         reply = backend.grep(query)
         if not flags.quiet:
             console.print_json(reply)
-        return 0 if reply.get("total_docs") or reply.get("n_files") else 1
+        return 0 if any(map(reply.get, ("total_docs", "n_files", "total_commits"))) else 1
     name, ends = _printer_name(asked), list[End]()
     printer, limit = PRINTERS[name], 1 if flags.quiet else flags.max_files
     view = asked.view
@@ -47,7 +47,8 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         _print_ranked(end["ranked"], name, view)
     if limit and end["total_docs"] > limit and not flags.quiet:
         files, lines = end["total_docs"], end["total_matches"]
-        console.note(f"Showing {limit} of {files} files, which hold {lines} matching lines.")
+        kind = "commits" if query.history else "files"
+        console.note(f"Showing {limit} of {files} {kind}, which hold {lines} matching lines.")
     if "text_files_left_out" in end and not flags.quiet:
         more = counted(end["text_files_left_out"], "text file")
         console.note(f"hint: Hits in {more} were left out: add --all.")
@@ -61,6 +62,9 @@ def _printer_name(asked: Invocation) -> str:
     query, flags = asked.query, asked.flags
     fitting = {
         "nothing": flags.quiet,
+        "jsonl-history": query.history and flags.output == "jsonl",
+        "history": query.history,
+        "blame": query.blame and flags.output == "text",
         "jsonl-counts": query.is_list and flags.output == "jsonl",
         "counts": query.is_count,
         "paths": query.is_list,

@@ -12,6 +12,12 @@ from beadgrep_pg import replies
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Event
 from beadgrep_pg.faces.arguments import LinksArguments, ReadArguments
+from beadgrep_pg.faces.browsing import (
+    BrowseArguments,
+    DiffArguments,
+    HistoryArguments,
+    PropertyArguments,
+)
 from beadgrep_pg.faces.http import models
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
 from beadgrep_pg.faces.http.streaming import Stream
@@ -19,7 +25,7 @@ from beadgrep_pg.faces.output.printers import PRINTERS
 from beadgrep_pg.faces.output.style import View
 
 _LINES: dict[int | str, dict[str, Any]] = {200: {"content": {"application/x-ndjson": {}}}}
-_GREP_REPLY = replies.Hits | replies.Counts | replies.Files
+_GREP_REPLY = replies.Hits | replies.Counts | replies.Files | replies.History
 
 router = APIRouter(
     prefix="/api/v1",
@@ -37,10 +43,12 @@ async def grep(request: Request, given: Annotated[models.GrepParameters, Query()
     query = given.query(pattern=given.pattern or given.q)
     if given.format == "api":
         return await answer(request, lambda service: service.grep(query))
+    if (query.history or query.blame) and given.format != "jsonl":
+        raise invalid(f"{given.format} has no place for a commit.", "Use format=api or jsonl.")
     if query.is_list:
         raise invalid(f"{given.format} has no counts or lists.", "Use format=api.")
     limit = query.limit if "limit" in request.query_params else None
-    printer = PRINTERS[given.format]
+    printer = PRINTERS["jsonl-history" if query.history else given.format]
     return Stream(
         request,
         lambda service: service.stream(query, offsets=printer.offsets, max_files=limit),
@@ -95,6 +103,30 @@ async def document(request: Request, given: Annotated[ReadArguments, Query()]) -
 @router.get("/links", response_model=replies.Links)
 async def links(request: Request, given: Annotated[LinksArguments, Query()]) -> Response:
     """The links between a vault's files, and whether each is broken."""
+    return await answer(request, given.call)
+
+
+@router.get("/browse", response_model=replies.Listing)
+async def browse(request: Request, given: Annotated[BrowseArguments, Query()]) -> Response:
+    """A folder's collections and documents."""
+    return await answer(request, given.call)
+
+
+@router.get("/properties", response_model=replies.Properties)
+async def properties(request: Request, given: Annotated[PropertyArguments, Query()]) -> Response:
+    """The commonest keys of front matter, and their commonest values."""
+    return await answer(request, given.call)
+
+
+@router.get("/history", response_model=replies.DocumentHistory)
+async def history(request: Request, given: Annotated[HistoryArguments, Query()]) -> Response:
+    """The commits that changed a document."""
+    return await answer(request, given.call)
+
+
+@router.get("/diff", response_model=replies.DocumentDiff)
+async def diff(request: Request, given: Annotated[DiffArguments, Query()]) -> Response:
+    """What one commit changed in a document."""
     return await answer(request, given.call)
 
 

@@ -19,10 +19,13 @@ _LISTS = {
     "links": "For the rest, add that number to offset.",
     "sections": "Name a section or a pattern, or read on by line with akb_get.",
     "outline": "Name a section for the headings under it.",
-    "vaults": "Name a vault in a search; GET /api/v1/vaults lists them all.",
+    "vaults": "Raise offset by that many for the next; GET /api/v1/vaults lists them all.",
+    "items": "Raise offset by that many for the next.",
+    "history": "GET /api/v1/history lists more.",
     "left_alone": "GET /api/v1/campaigns/ID names every file that was left alone.",
     "warnings": "Narrow the scope for the other warnings.",
 }
+_COUNTED = ("results", "links", "sections", "outline", "vaults", "items")
 
 
 def text_of(result: object) -> str:
@@ -41,6 +44,8 @@ def fitted(result: Any, limit: int) -> str:
 
     if "content" in result and is_long():
         result = most(len(result["content"]), lambda size: _first_lines(result, size))
+    if "diff" in result and is_long():
+        result = most(len(result["diff"]), lambda size: _start_of_diff(result, size))
     if "ranked" in result and is_long():
         ranked = result["ranked"]
         result = most(
@@ -62,9 +67,11 @@ def _first(result: Any, key: str, count: int) -> Any:
     earlier = "" if key == "links" else result.get("hint", "")  # Its offset no longer holds.
     hint = f"{earlier} Only {count} of the {key} fit. {_LISTS[key]}".strip()
     cut = result | {key: some, "truncated": True, "hint": hint}
+    if key == "items":
+        cut["hint"] = f"For the rest, pass offset {result['offset'] + count}."
     if key == "diffs":
         cut["diffs_truncated"] = True
-    elif key in ("results", "links", "sections", "outline") and "returned" in result:
+    elif key in _COUNTED and "returned" in result:
         cut["returned"] = count
     elif key == "results":
         if "diffs" not in result:  # A preview's cursor goes by its diffs.
@@ -84,6 +91,12 @@ def _first_lines(document: Any, size: int) -> Any:
             f"For the lines after it, pass start_line {last + 1}."
         )
     return document | {"content": content, "end_line": last, "truncated": True, "hint": hint}
+
+
+def _start_of_diff(result: Any, size: int) -> Any:
+    hint = "The diff is cut. To read the whole document as it was, pass akb_get that version."
+    diff = result["diff"][: result["diff"].rfind("\n", 0, size) + 1]
+    return result | {"diff": diff, "truncated": True, "hint": hint}
 
 
 def _clipped(value: Any, size: int) -> Any:

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple, cast
 
+from pydantic import Field
+
 from beadgrep_pg.events import Line
 from beadgrep_pg.faces.arguments import (
     Acknowledging,
@@ -11,27 +13,43 @@ from beadgrep_pg.faces.arguments import (
     ReadArguments,
     ReplaceArguments,
 )
+from beadgrep_pg.faces.browsing import (
+    BrowseArguments,
+    DiffArguments,
+    HistoryArguments,
+)
 from beadgrep_pg.faces.mcp.fitting import text_of
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.replies import Counts, Drilled, Edited, Files, Hits, Undone
+from beadgrep_pg.replies import Counts, Drilled, Edited, Files, History, Hits, Undone
 from beadgrep_pg.service import Service
 
 
 class ListArguments(Arguments):
+    filter: str = ""
+    """Text that a vault's name must hold."""
+    limit: int | None = Field(None, ge=1)
+    """Vaults in the reply."""
+    offset: int = Field(0, ge=0)
+    """Vaults to pass over."""
+
     def call(self, service: Service) -> object:
-        fields, listed = (
-            ("name", "role", "documents", "collections"),
-            service.list_vaults(fresh=True),
-        )
-        return {"vaults": [{key: vault.get(key) for key in fields} for vault in listed]}
+        fields = ("name", "role", "documents", "collections")
+        listed = [v for v in service.list_vaults(fresh=True) if self.filter.lower() in v["name"]]
+        some = listed[self.offset :][: self.limit]
+        reply = {"vaults": [{key: vault.get(key) for key in fields} for vault in some]}
+        is_paged = self.filter or self.limit or self.offset
+        paging = {"total": len(listed), "offset": self.offset, "returned": len(some)}
+        return reply | paging if is_paged else reply
 
 
 class AkbGrepArguments(ReplaceArguments):
-    def call(self, service: Service, max_chars: int | None = None) -> Hits | Counts | Files:
+    def call(
+        self, service: Service, max_chars: int | None = None
+    ) -> Hits | Counts | Files | History:
         return super().call(service, service.settings.mcp_chars)
 
 
@@ -175,5 +193,22 @@ TOOLS = {
         "List links",
         "List the Markdown and wiki links within a vault. Use `to` for what links to a document, "
         "and `broken` for links whose file or heading is missing.",
+    ),
+    "akb_browse": Tool(
+        BrowseArguments,
+        "Browse a vault",
+        "List a vault's or a collection's folders and documents, with titles. With `where` and "
+        "`depth` -1 it lists every document whose front matter passes.",
+    ),
+    "akb_history": Tool(
+        HistoryArguments,
+        "A document's commits",
+        "List the commits that changed a document, newest first. To learn when some text came or "
+        "went, use akb_grep with `history`; for who wrote a line, with `blame`.",
+    ),
+    "akb_diff": Tool(
+        DiffArguments,
+        "One commit's change",
+        "Show what one commit changed in a document. Take `commit` and `uri` from akb_history.",
     ),
 }

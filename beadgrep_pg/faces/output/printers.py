@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from beadgrep_pg.faces.output import streams, text
+from beadgrep_pg.faces.output import history, streams, text
 from beadgrep_pg.faces.output.style import View
 
 
@@ -23,5 +23,8 @@ PRINTERS = {
     "nothing": Printer(lambda events, view: ("" for _ in events)),
     "jsonl": Printer(streams.jsonl, is_json=True),
     "jsonl-counts": Printer(streams.counts, is_json=True),
+    "history": Printer(history.changes),
+    "jsonl-history": Printer(history.jsonl, is_json=True),
+    "blame": Printer(history.blamed),
     "rg-json": Printer(streams.rg_json, is_json=True, offsets=True),
 }

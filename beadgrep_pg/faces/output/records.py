@@ -25,6 +25,7 @@ def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str
         "text": line["text"],
         "context": [{"line": other["line"], "text": other["text"]} for other in context],
         "uri": file["uri"] or None,
+        **line.get("blame", {}),
     }
 
 

@@ -48,6 +48,8 @@ def jsonl(events: Iterable[Event], view: View) -> Iterator[str]:
                 [f'{{"line":{c["line"]},"text":{_string(c["text"])}}}' for c in context]
             )
             last = f'"end_line":{line["end_line"]},' if "end_line" in line else ""
+            if "blame" in line:
+                last += f"{dumps(line['blame'])[1:-1]},"
             yield _one_line(
                 f'{head},"line":{line["line"]},{last}"col":{start + 1},'
                 f'"match":{_string(text[start:end])},'

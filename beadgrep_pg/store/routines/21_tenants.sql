@@ -15,6 +15,10 @@ BEGIN
         ('files', 'vault = ANY((SELECT session_vaults())::int[])'),
         ('blobs', 'vault = ANY((SELECT session_vaults())::int[])'),
         ('blob_lines', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('blob_properties', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('histories', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('history_commits', 'vault = ANY((SELECT session_vaults())::int[])'),
+        ('history_lines', 'vault = ANY((SELECT session_vaults())::int[])'),
         ('campaigns', 'vault = ANY((SELECT session_vaults(''{writer,admin,owner}''))::int[])')
     LOOP
         EXECUTE format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', name);
@@ -30,6 +34,8 @@ BEGIN
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
         GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, resolved_links TO %1$I;
         GRANT SELECT ON placed_files, files, blobs, blob_lines, campaigns TO %1$I;
+        GRANT SELECT ON blob_properties, history_commits, history_lines TO %1$I;
+        GRANT SELECT (vault, state) ON histories TO %1$I;
         GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I
     $grants$, role_name);
 END $$;

@@ -2,6 +2,7 @@
 CREATE TEMPORARY TABLE loose_files (
     disk int, vault int, path text COLLATE "C", blob int, is_document boolean, problem text) ON COMMIT DROP;
 CREATE TEMPORARY TABLE loose_blobs (LIKE blobs, text text) ON COMMIT DROP;
+CREATE TEMPORARY TABLE loose_properties (LIKE blob_properties) ON COMMIT DROP;
 ALTER TABLE loose_blobs ALTER text SET STORAGE EXTERNAL;
 
 -- name: split

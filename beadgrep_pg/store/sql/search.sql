@@ -66,6 +66,9 @@ WHERE {where};
 SELECT rank, path, blob, is_document, matches, blocks, offsets, last, CASE WHEN {wanted} THEN text END
 FROM ({found}) f ORDER BY rank, path;
 
+-- name: matching_blobs
+SELECT vault, array_agg(blob) FROM (SELECT DISTINCT vault, blob FROM ({lines}) l) l GROUP BY vault;
+
 -- name: every_file
 SELECT rank, path, blob, is_document FROM ({files}) f WHERE {wanted} AND {test} ORDER BY rank, path;
 

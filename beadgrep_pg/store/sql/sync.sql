@@ -52,6 +52,7 @@ DELETE FROM revisions WHERE vault = %(vault)s AND loaded_at <= now() - %(age)s::
 
 -- name: forget_blobs
 WITH lines AS (DELETE FROM ONLY {lines} WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[])),
+     keyed AS (DELETE FROM blob_properties WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[])),
      blocks AS (DELETE FROM ONLY {blocks} WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]))
 DELETE FROM passages WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]);
 
@@ -59,6 +60,7 @@ DELETE FROM passages WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]);
 DELETE FROM files WHERE vault = {vault}; DELETE FROM revisions WHERE vault = {vault};
 DELETE FROM blobs WHERE vault = {vault}; DELETE FROM trigram_shares WHERE vault = {vault};
 DELETE FROM passages WHERE vault = {vault}; DELETE FROM words WHERE vault = {vault};
+DELETE FROM blob_properties WHERE vault = {vault};
 DELETE FROM ONLY blob_lines WHERE vault = {vault}; DELETE FROM ONLY line_blocks WHERE vault = {vault};
 
 -- name: stored_bytes

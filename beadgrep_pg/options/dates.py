@@ -1,0 +1,31 @@
+"""Dates, as `--since`, `--until` and `--at` take them."""
+
+import re
+from datetime import UTC, datetime
+
+from beadgrep_pg.errors import invalid
+
+_DAY = r"\d{4}-\d\d-\d\d"
+_DAY_SECONDS = 86400
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(re.match(r"\d{4}[-/]\d\d?[-/]\d\d?(?:$|[T ]\d)", text))
+
+
+def seconds(name: str, text: str, *, last: bool) -> int:
+    """Since 1970. A day stands for its first second in UTC, or for its `last`."""
+    try:
+        if not re.match(_DAY + r"(?:$|[T ]\d)", text):
+            raise ValueError(text)
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        remedy = "Write it like 2024-03-01, or 2024-03-01T12:00:00Z."
+        raise invalid(f"The date {text[:40]!r} for {name} cannot be read.", remedy) from None
+    start = int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+    return start + _DAY_SECONDS - 1 if last and re.fullmatch(_DAY, text) else start
+
+
+def written(seconds: int) -> str:
+    """As replies give a date. Git stores any number, and Python has years up to 9999."""
+    return datetime.fromtimestamp(min(max(seconds, 0), 253402300799), UTC).isoformat()

@@ -1,0 +1,120 @@
+"""Front matter as keys and values, each value the text as it was written."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+MAX_CHARACTERS = 65536
+_MAX_DEPTH = 20
+_MAX_KEY = 400  # A longer one might not fit in a btree index.
+_MAX_EXPANDED = 2**20
+# YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+Node = str | list["Node"] | dict[str, "Node"]
+
+
+class Properties(NamedTuple):
+    fields: dict[str, Node]
+    pairs: list[tuple[str, str | None]]
+    """Each dotted key with each of its values, or with None for a mapping or an empty list."""
+    problem: str | None = None
+
+
+class _Refused(Exception):
+    pass
+
+
+def parse(block: str) -> Properties:
+    """`block` is the text between the two rules."""
+    if len(block) > MAX_CHARACTERS:
+        return Properties({}, [], f"it is over {MAX_CHARACTERS:,} characters")
+    import yaml
+
+    try:
+        fields = _Composer(yaml.parse(block, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).root()
+        pairs, size = [], 0
+        for key, value in _pairs("", fields):
+            size += len(key) + len(value or "") + 16
+            if size > _MAX_EXPANDED or len(key) > _MAX_KEY:
+                raise _Refused("it expands to too much, or a key is too long")
+            pairs.append((key, value))
+        return Properties(fields, pairs)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        return Properties({}, [], "it is not YAML" + (f", at line {mark.line + 2}" if mark else ""))
+    except _Refused as error:
+        return Properties({}, [], str(error))
+
+
+class _Composer:
+    """Builds from the parser's events, so that it can stop at the first one past a limit."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._anchors: dict[str, Node | None] = {}
+        """None for a node that holds an alias, or is not yet whole."""
+        self._aliases = self._merged = 0
+
+    def root(self) -> dict[str, Node]:
+        next(self._events)
+        if _kind(next(self._events)) == "StreamEnd":
+            return {}
+        root = self._node(next(self._events), 0)
+        if not isinstance(root, dict) or len(list(self._events)) > 2:
+            raise _Refused("it is not a mapping of keys to values")
+        return root
+
+    def _node(self, event: Any, depth: int) -> Node:
+        if depth > _MAX_DEPTH:
+            raise _Refused("it is nested too deeply")
+        kind, aliases = _kind(event), self._aliases
+        if kind == "Alias":
+            self._aliases += 1
+            if (known := self._anchors.get(event.anchor)) is None:
+                fault = "nested aliases" if event.anchor in self._anchors else "an unknown alias"
+                raise _Refused(f"it has {fault}")
+            return known
+        if event.anchor:
+            self._anchors[event.anchor] = None
+        node: Node
+        if kind == "Scalar":
+            node = _UNSTORABLE.sub("", event.value)
+        else:
+            items = []
+            while not _kind(inner := next(self._events)).endswith("End"):
+                items.append(self._node(inner, depth + 1))
+            node = items if kind == "SequenceStart" else self._mapping(items)
+        if event.anchor and aliases == self._aliases:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _mapping(self, items: list[Node]) -> dict[str, Node]:
+        own = {k: v for k, v in zip(items[::2], items[1::2], strict=True) if isinstance(k, str)}
+        merged = own.pop("<<", [])
+        for other in merged if isinstance(merged, list) else [merged]:
+            if isinstance(other, dict):
+                self._merged += len(other)
+                if self._merged > MAX_CHARACTERS:
+                    raise _Refused("it expands to too much")
+                own |= {key: value for key, value in other.items() if key not in own}
+        return own
+
+
+def _kind(event: object) -> str:
+    return type(event).__name__.removesuffix("Event")
+
+
+def _pairs(key: str, node: Node) -> Iterator[tuple[str, str | None]]:
+    if isinstance(node, str):
+        yield key, node
+        return
+    if key and (isinstance(node, dict) or not node):
+        yield key, None
+    if isinstance(node, list):
+        for item in node:
+            yield from _pairs(key, item)
+    else:
+        for name, item in node.items():
+            if name.strip():
+                yield from _pairs(f"{key}.{name}" if key else name, item)

@@ -1,0 +1,182 @@
+"""What git is asked about one document: who wrote its lines, its commits, and one's change.
+
+A document may have lain elsewhere, so each past path is held to the caller's scope.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, takewhile
+
+from beadgrep_pg.errors import not_found
+from beadgrep_pg.options import dates
+from beadgrep_pg.replies import Blame, DocumentCommit, DocumentDiff, DocumentHistory
+from beadgrep_pg.search.find import Found, run
+from beadgrep_pg.search.lines import Fetcher
+from beadgrep_pg.search.scope import Part, Scope, allowed
+from beadgrep_pg.sources import log
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import literal, queries
+from beadgrep_pg.sync.blobs import document_test
+from beadgrep_pg.uri import is_within, join, make_uri
+
+UNCOMMITTED: Blame = {"commit": None, "author": None, "date": None}
+MAX_DIFF_BYTES = 256 * 2**10
+_MAX_RANGES = 200
+_LOG = ("-c", "log.showSignature=false", "log", "--first-parent", "--no-color", *log.FORMAT)
+_BLAMED = re.compile(rb"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)[^\n]*\n(.*?)^\t[^\n]*")
+_KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
+
+
+class Past:
+    def __init__(self, conn: Connection, scope: Scope, part: Part) -> None:
+        source = scope.sources[part.vault.id]
+        self._conn, self._scope, self._part = conn, scope, part
+        self._git, self._prefix, self._tip = (
+            source.git,
+            source.prefix,
+            part.commit or part.vault.commit,
+        )
+        self._seen: dict[str, bool] = {}
+
+    def blame(self, file: Found, oid: str, lines: Collection[int]) -> dict[int, Blame]:
+        """Of those of `lines` that are committed. `oid` is of the content that was searched."""
+        path = join(self._prefix, file.path)
+        theirs = self._in_commit(file, path, oid, lines) if self._tip and lines else {}
+        if not theirs:
+            return {}
+        wanted = sorted(set(theirs.values()))
+        ranges = [f"-L{line},{line}" for line in wanted]
+        if len(ranges) > _MAX_RANGES:
+            ranges = [f"-L{wanted[0]},{wanted[-1]}"]
+        options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
+        said = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
+        commits: dict[bytes, Blame] = {}
+        found, arrival = {}, None
+        for commit, line, headers in _BLAMED.findall(said):
+            facts = dict(header.partition(b" ")[::2] for header in headers.split(b"\n"))
+            if b"author" in facts:
+                commits[commit] = {
+                    "commit": commit.decode(),
+                    "author": facts[b"author"].decode(errors="replace"),
+                    "date": dates.written(int(facts[b"author-time"])),
+                }
+            then = log.unquoted(facts.get(b"filename", b""))
+            if then and not (self._scope.caller.owns_all or self._may_see(then)):
+                commits[commit] = arrival = arrival or self._arrival(path)
+            found[int(line)] = commits[commit]
+        return {line: found[there] for line, there in theirs.items()}
+
+    def _in_commit(
+        self, file: Found, path: str, oid: str, lines: Collection[int]
+    ) -> dict[int, int]:
+        """Git's number for each of `lines` in the commit's file, if that has the line."""
+        listed = self._git.records("ls-tree", "-lz", "--full-tree", str(self._tip), "--", path)
+        _, kind, committed, size = listed[0].split()[:4] if listed else [""] * 4
+        if kind != "blob" or int(size) > MAX_FILE_BYTES:
+            return {}
+        [data] = self._git.blobs([committed])
+        if not (then := decode(data or b"")):
+            return {}
+        old, numbers = then.lines(), {line: line for line in lines}
+        if committed != oid:
+            [text] = Fetcher(self._conn, self._scope).texts([file])
+            runs = log.common_runs(old, text.split("\n")[:-1])
+            same = {b + n: a + n for a, b, size in runs for n in range(1, size + 1)}
+            numbers = {line: same[line] for line in lines if line in same}
+        # Git ends a line at each byte 10, which in UTF-16 is also half of many letters.
+        breaks = (1 + line.encode(then.encoding, "replace").count(10) for line in old)
+        starts = list(accumulate(breaks, initial=1))
+        return {line: starts[there - 1] for line, there in numbers.items()}
+
+    def _arrival(self, path: str) -> Blame:
+        """The commit that brought a document into the caller's sight."""
+        *_, (commit, _) = self._followed(path, None)
+        date = dates.written(commit.authored)
+        return {"commit": commit.commit, "author": commit.author, "date": date}
+
+    def commits(self, path: str, limit: int) -> DocumentHistory:
+        whole = join(self._prefix, path)
+        found = list(self._followed(whole, limit + 1)) if self._tip and self._may_see(whole) else []
+        if not found:
+            raise self._unknown(path)
+        listed: list[DocumentCommit] = [
+            {
+                "commit": commit.commit,
+                "author": commit.author,
+                "date": dates.written(commit.authored),
+                "subject": commit.subject,
+                "uri": self._uri(self._inner(then)),
+            }
+            for commit, then in found[:limit]
+        ]
+        return {"uri": self._uri(path), "history": listed, "truncated": len(found) > limit}
+
+    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.Logged, str]]:
+        """Newest first, each commit with the path that the document then had."""
+        most, commits = [f"-{limit}"] if limit else [], []
+        options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
+        said = self._git.run(*_LOG, *options, str(self._tip), "--", path)
+        for line in filter(None, said.split(b"\n")):
+            if line.startswith(b"\0"):
+                commit = log.logged(line.decode(errors="replace"))
+            else:
+                commits.append((commit, log.unquoted(line)))
+        return takewhile(lambda each: self._may_see(each[1]), commits)
+
+    def diff(self, path: str, commit: str) -> DocumentDiff:
+        """Against the commit's first parent."""
+        git, whole = self._git, join(self._prefix, path)
+        [about] = log.first_parents(git, "-1", commit)
+        pair = [about.parent, commit] if about.parent else [commit]
+        command = ("diff-tree", *log.DIFF, "--no-commit-id")
+        changed = _statuses(git.records(*command, "-z", "--name-status", *pair))
+        status, paths = next(((s, p) for s, p in changed if whole in p), ("", [whole]))
+        exists = status or git.run("ls-tree", "--full-tree", commit, "--", whole)
+        if not (exists and self._may_see(whole)):
+            raise self._unknown(path)
+        if not all(map(self._may_see, paths)):
+            status, paths = "A" if paths[-1] == whole else "D", [whole]
+        limited = log.limited_to(self._prefix, list(map(self._inner, paths)))
+        patch = git.run(*command, "-p", *pair, *limited) if status else b""
+        if is_cut := len(patch) > MAX_DIFF_BYTES:
+            patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
+        # Line by line, since its two sides and its paths may each be in another encoding.
+        lines = (decode(line) for line in patch.splitlines(keepends=True))
+        return {
+            "uri": self._uri(path),
+            "commit": commit,
+            "author": about.author,
+            "date": dates.written(about.authored),
+            "subject": about.subject,
+            "type": _KINDS.get(status[:1], "modified" if status else "unchanged"),
+            "diff": "".join(line.text for line in lines if line),
+            "truncated": is_cut,
+        }
+
+    def _may_see(self, path: str) -> bool:
+        """`path` is from the repository's root."""
+        if path not in self._seen:
+            is_inside = is_within(path, self._prefix) and path != self._prefix
+            statement = queries("history")["allowed"].format(
+                path=literal(self._inner(path)), test=allowed(self._part, self._scope.caller)
+            )
+            self._seen[path] = is_inside and bool(run(self._conn, statement))
+        return self._seen[path]
+
+    def _inner(self, path: str) -> str:
+        return path[len(self._prefix) + 1 :] if self._prefix else path
+
+    def _uri(self, path: str) -> str:
+        vault = self._part.vault
+        return make_uri(vault.name, path, document_test(vault.documents)(path))
+
+    def _unknown(self, path: str) -> Exception:
+        cause = f"No such commit of {self._part.vault.name} has a document {path!r}."
+        return not_found(cause, "Take its URI from a search, or from the document's history.")
+
+
+def _statuses(fields: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    remaining = iter(fields)
+    for status in remaining:
+        yield status, [next(remaining) for _ in range(1 + status.startswith("R"))]

@@ -1,0 +1,39 @@
+"""Revisions that are named by time."""
+
+import re
+
+from beadgrep_pg.errors import invalid, not_found
+from beadgrep_pg.options import dates
+from beadgrep_pg.sources.git import Repository
+
+_REFLOG = re.compile(r"(.*?)@\{(?!-\d+\}|(?i:u|upstream|push)\})([^}]*)\}")
+_FIRST_TIMESTAMP = 100_000_000  # Git reads a smaller number as a count of entries.
+
+
+def as_of(git: Repository, tip: str | None, date: str) -> str:
+    """The last commit up to `date`, along the first parents of `tip`."""
+    limit = dates.seconds("the revision", date, last=True)
+    asked = ("rev-list", "-1", "--first-parent", f"--min-age={limit}", str(tip), "--")
+    if not (found := tip and limit >= 0 and git.text(*asked)):
+        remedy = "Give a later date. A shallow clone lacks its older commits."
+        raise not_found(f"The branch has no commit as early as {date}.", remedy)
+    return found
+
+
+def check_reflog(git: Repository, revision: str, is_resolved: bool) -> None:
+    """For a time before a reflog begins, git gives its oldest entry, and only warns."""
+    if not (found := _REFLOG.match(revision)):
+        return
+    ref, when = found.groups()
+    if is_resolved:
+        if when.isdecimal() and int(when) < _FIRST_TIMESTAMP:
+            return
+        moment = int(git.text("rev-parse", f"--since={when}").partition("=")[2])
+        shown = ("-g", "--no-show-signature", "--date=unix", "--format=%gd", "--end-of-options")
+        entries = git.text("log", *shown, ref or git.head_ref() or "HEAD", "--")
+        if any(int(time) <= moment for time in re.findall(r"(?m)@\{(\d+)\}$", entries)):
+            return
+    raise invalid(
+        f"The reflog cannot answer {revision[:100]!r}: it holds only what this clone has seen.",
+        "For the branch as it was on a day, give the date alone, like 2024-03-01.",
+    )

@@ -1,0 +1,60 @@
+-- name: begin
+INSERT INTO histories (vault) SELECT id FROM vaults WHERE id = %s ON CONFLICT DO NOTHING;
+
+-- name: state
+SELECT basis, state FROM histories WHERE vault = %s;
+
+-- name: hold
+SELECT basis, state FROM histories WHERE vault = %s FOR UPDATE;
+
+-- name: hold_if_free
+SELECT basis, state FROM histories WHERE vault = %s FOR UPDATE SKIP LOCKED;
+
+-- name: mark
+UPDATE histories SET basis = %s, state = %s WHERE vault = %s;
+
+-- name: last
+SELECT number, commit FROM history_commits WHERE vault = %s ORDER BY number DESC LIMIT 1;
+
+-- name: commits
+SELECT commit FROM history_commits WHERE vault = %s ORDER BY number;
+
+-- name: number
+SELECT number FROM history_commits WHERE vault = %s AND commit = %s;
+
+-- name: forget_after
+WITH lines AS (DELETE FROM history_lines WHERE vault = %(vault)s AND number > %(number)s)
+DELETE FROM history_commits WHERE vault = %(vault)s AND number > %(number)s;
+
+-- name: before_load
+-- Merging into a large GIN index costs about as much for many entries as for few.
+SET LOCAL gin_pending_list_limit = '64MB';
+
+-- name: found
+SELECT {order} AS vault_order, c.*, h.changes
+FROM (SELECT number, count(*) AS changes FROM history_lines f
+      WHERE f.vault = {vault} AND {scope} AND {test} GROUP BY number) h
+JOIN history_commits c ON c.vault = {vault} AND c.number = h.number
+WHERE {period};
+
+-- name: page
+WITH found AS MATERIALIZED ({found})
+SELECT t.*, p.vault_order, p.number, p.changes, p.commit, p.author, p.authored, p.subject
+FROM (SELECT count(*), coalesce(sum(changes), 0)::bigint FROM found) t
+LEFT JOIN (SELECT * FROM found WHERE {position} ORDER BY vault_order, number DESC LIMIT {limit}) p ON true
+ORDER BY vault_order, number DESC;
+
+-- name: changes
+SELECT w.number, f.place, f.rank, f.path, f.is_document, f.line, f.is_added, {text}
+FROM unnest({numbers}) w (number),
+     LATERAL (SELECT *, {rank} AS rank FROM history_lines f
+              WHERE f.vault = {vault} AND f.number = w.number AND {scope} AND {position} AND {test} OFFSET 0) f
+ORDER BY w.number DESC, f.place LIMIT {limit};
+
+-- name: skipped
+SELECT {rank}, f.path, min(f.problem) FROM history_lines f
+WHERE f.vault = {vault} AND f.problem IS NOT NULL AND {scope} AND (f.is_document OR f.problem <> {binary})
+GROUP BY 1, 2 ORDER BY 2;
+
+-- name: allowed
+SELECT path FROM (SELECT {path}::text COLLATE "C" AS path) f WHERE {test};

@@ -1,0 +1,163 @@
+"""Indexing a vault's history, a batch of commits to a transaction.
+
+So an interrupted run keeps what it has done, and holds nothing that a sync or a search needs.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Any
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.sources import log
+from beadgrep_pg.sources.branch import Commit
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.bulk import copy_rows
+from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.blobs import document_test
+
+BATCH = 1000
+_IN_PASSING = 50
+_COMMIT_TYPES = ("int4", "int4", "text", "int8", "int8", "text", "text")
+_LINE_TYPES = (*["int4"] * 4, "bool", "bool", *["text"] * 3)
+
+
+def is_kept(conn: Connection, vault: Vault) -> bool:
+    return bool(conn.execute(queries("history")["state"], [vault.id]).rowcount)
+
+
+def is_whole(conn: Connection, vault: Vault) -> bool:
+    return any(state for _, state in conn.execute(queries("history")["state"], [vault.id]))
+
+
+def forget(conn: Connection, vault: Vault) -> None:
+    """Inside a transaction. It waits for a batch that is being stored."""
+    conn.execute("DELETE FROM histories WHERE vault = %s", [vault.id])
+    conn.execute(queries("history")["forget_after"], {"vault": vault.id, "number": 0})
+
+
+def outdate(conn: Connection, vault: Vault) -> None:
+    """Have the next indexing read every commit again."""
+    conn.execute(queries("history")["mark"], [None, None, vault.id])
+
+
+def follow(conn: Connection, vault: Vault, source: Commit | None) -> None:
+    """After a sync has moved the vault's commit."""
+    if source and is_whole(conn, vault):
+        Indexer(conn, vault, source).in_passing()
+
+
+class Indexer:
+    def __init__(self, conn: Connection, vault: Vault, source: Commit) -> None:
+        """`source` says where the vault's files lie in which repository."""
+        self._conn, self._vault, self._source = conn, vault, source
+        self._git: Repository = source.git
+        self._sql = queries("history")
+        self._pending: list[log.Logged] = []
+        self._planned: object = None
+        """What must still hold for `_pending` to be what is missing."""
+
+    def complete(self, progress: Progress, cancel: Cancellation) -> None:
+        conn, vault = self._conn, self._vault
+        if conn.execute(self._sql["state"], [vault.id]).fetchone() == self._wanted(vault):
+            return
+        conn.execute(self._sql["begin"], [vault.id])
+        total = 0
+        try:
+            while stored := self._step("hold", BATCH):
+                if not total and self._pending:
+                    label = f"Indexing the history of {vault.name}"
+                    progress.start(label, stored + len(self._pending))
+                total += stored
+                progress.advance(stored)
+                cancel.check()
+            self._tidy(total)
+        finally:
+            progress.finish()
+
+    def in_passing(self) -> None:
+        """Add a few commits, unless someone else is at it: a search may be waiting."""
+        self._tidy(self._step("hold_if_free", _IN_PASSING))
+
+    def _wanted(self, vault: Vault) -> tuple[str, str]:
+        basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])
+        return basis, f"{vault.commit} {hashlib.sha256(log.shallow_ends(self._git)).hexdigest()}"
+
+    def _step(self, hold: str, most: int) -> int:
+        """Store up to `most` commits, and say how many."""
+        conn = self._conn
+        with conn.transaction():
+            held = conn.execute(self._sql[hold], [self._vault.id]).fetchone()
+            vault = vaults.get(conn, self._vault)
+            basis, state = wanted = self._wanted(vault)
+            if held in (None, wanted) or (most < BATCH and not held[1]):
+                return 0
+            if held[0] != basis:
+                self._forget_after(0)
+            last = conn.execute(self._sql["last"], [vault.id]).fetchone() or (0, None)
+            number = last[0]
+            if self._planned != (wanted, last):
+                is_as_deep = str(held[1]).split()[1:] == state.split()[1:]
+                number = self._plan(vault.commit, number, last[1], is_as_deep)
+            batch, self._pending = self._pending[:most], self._pending[most:]
+            if batch:
+                self._store(vault, batch, number)
+                self._planned = wanted, (number + len(batch), batch[-1].commit)
+            conn.execute(self._sql["mark"], [basis, None if self._pending else state, vault.id])
+            return len(batch)
+
+    def _plan(self, tip: str | None, number: int, last: str | None, is_as_deep: bool) -> int:
+        """Find the missing commits, forget those off the branch, and say how many are left."""
+        git = self._git
+        if tip and last and is_as_deep and git.resolve(last):
+            self._pending = log.first_parents(git, tip, f"^{last}")
+            if self._pending and self._pending[0].parent == last:
+                return number
+        branch = log.first_parents(git, tip) if tip else []
+        stored = self._conn.execute(self._sql["commits"], [self._vault.id])
+        # A commit's id covers its ancestors, so the two agree on a first stretch and nowhere else.
+        shared = sum(new.commit == old for new, (old,) in zip(branch, stored, strict=False))
+        self._forget_after(shared)
+        self._pending = branch[shared:]
+        return shared
+
+    def _forget_after(self, number: int) -> None:
+        asked = {"vault": self._vault.id, "number": number}
+        self._conn.execute(self._sql["forget_after"], asked, prepare=False)
+
+    def _store(self, vault: Vault, batch: Sequence[log.Logged], before: int) -> None:
+        numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
+        commits = ((vault.id, numbers[each.commit], each.commit, *each[2:]) for each in batch)
+        copy_rows(self._conn, "history_commits", _COMMIT_TYPES, commits)
+        self._conn.execute(self._sql["before_load"])
+        source = self._source
+        with closing(log.differences(self._git, batch, source.prefix, source.only_file)) as found:
+            rows = _rows(vault.id, numbers, found, document_test(vault.documents))
+            copy_rows(self._conn, "history_lines", _LINE_TYPES, rows)
+
+    def _tidy(self, commits: int) -> None:
+        if commits:
+            self._conn.execute(queries("sync")["flush_pending"], [["history_lines"]])
+        if commits > _IN_PASSING:
+            self._conn.execute("ANALYZE (SKIP_LOCKED) history_lines, history_commits")
+
+
+def _rows(
+    vault: int,
+    numbers: dict[str, int],
+    differences: Iterator[log.Difference],
+    is_document: Callable[[str], bool],
+) -> Iterator[tuple[Any, ...]]:
+    places = Counter[str]()
+    for commit, old, new, lines, problem in differences:
+        number, sides = numbers[commit], ((is_document(old), old), (is_document(new), new))
+        if problem:
+            yield vault, number, 0, 0, True, *sides[True], None, problem
+        for place, (added, line, text) in enumerate(lines, places[commit] + 1):
+            yield vault, number, place, line, added, *sides[added], text, None
+        places[commit] += len(lines)
