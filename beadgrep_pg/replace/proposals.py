@@ -9,8 +9,9 @@ from beadgrep_pg.replace.destination import Ending, Job
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.target import refusal, refuse_if_checked_out
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.git import GitError
+from beadgrep_pg.sources.git import GitError, Repository
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.vaults import Vault
 
 
 class Proposal(BareBranch):
@@ -25,7 +26,7 @@ class Proposal(BareBranch):
             remedy = "Name a new branch, or leave the option out."
             raise invalid(f"{name} is the vault's own branch.", remedy)
         self._has_stamps = not self._git.work_tree
-        self._expected = self._branch_tip(ref)
+        self._expected = branch_tip(self._vault, self._git, ref)
         if self._expected:
             earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
             if not earlier or earlier.user_name != job.intent.user:
@@ -42,9 +43,6 @@ class Proposal(BareBranch):
         is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
         return Ending("applied") if is_merged else ending
 
-    def _branch_tip(self, ref: str) -> str | None:
-        return self._git.tip(ref)
-
     def _moved(self, campaign: Campaign) -> BeadGrepError:
         return _taken(campaign.ref)
 
@@ -58,11 +56,8 @@ class Proposal(BareBranch):
 class RemoteProposal(Proposal, RemoteBranch):
     """The same at a git URL."""
 
-    def _branch_tip(self, ref: str) -> str | None:
-        return remote.tip(self._git, self._vault.source, ref)
-
     def _tip(self, campaign: Campaign) -> str | None:
-        tip = self._branch_tip(campaign.ref)
+        tip = branch_tip(self._vault, self._git, campaign.ref)
         if tip and not self._git.resolve(tip):  # Someone may have added to our commits.
             remote.fetch_objects(self._git, self._vault.source, campaign.ref)
         return tip
@@ -70,6 +65,11 @@ class RemoteProposal(Proposal, RemoteBranch):
     def _follow(self, campaign: Campaign) -> None:
         # After a squash no branch has these commits, and an undo reads them.
         remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
+
+
+def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
+    """Where a branch is now. A git URL's clone has only the vault's own."""
+    return remote.tip(git, vault.source, ref) if vault.kind == "url" else git.tip(ref)
 
 
 def _taken(ref: str) -> BeadGrepError:

@@ -14,7 +14,9 @@ from beadgrep_pg.replace import anchors, cautions, journal, preview, validity
 from beadgrep_pg.replace.destination import Intent
 from beadgrep_pg.replace.plan import Changes, Plan, make_plan
 from beadgrep_pg.replace.preview import OnDiff
+from beadgrep_pg.replace.proposals import branch_tip
 from beadgrep_pg.replace.rules import Rules
+from beadgrep_pg.replace.target import repository_of
 from beadgrep_pg.replies import Outcome, Planned, Replacement
 from beadgrep_pg.search import advice, conditions
 from beadgrep_pg.search.places import with_bead
@@ -64,7 +66,8 @@ class Rewrite:
         for done in journal.proposed(desk.conn, desk.vault.id):
             if (done.request, done.plan_id, done.branch) == asked:
                 excluded = journal.detail(desk.conn, done, "reply").get("excluded_hits", ())
-                if set(excluded) == set(words(writing.exclude_hits)):
+                tip = branch_tip(desk.vault, repository_of(desk.source), done.ref)
+                if set(excluded) == set(words(writing.exclude_hits)) and tip == done.new_head:
                     return done
         return None
 

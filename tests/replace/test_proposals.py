@@ -128,9 +128,12 @@ def test_running_it_again_moves_the_branch_unless_someone_else_has(service, tmp_
     plan = service.replace("old", "new", dry_run=True)["plan_id"]
     first = service.replace("old", "new", branch="rename", plan_id=plan)
     assert service.replace("old", "new", branch="rename", plan_id=plan) == first
+    git(bare, "branch", "-D", "rename")
+    service.replace("old", "new", branch="rename", plan_id=plan)
+    assert git(bare, "show", "rename:d/0.md") == "new 0"
     service.replace("old", "newer", branch="rename")
     assert git(bare, "show", "rename:d/0.md") == "newer 0"
-    assert states(service) == ["proposed", "superseded"]
+    assert states(service) == ["proposed", "superseded", "superseded"]
     git(tree, "fetch", "-q", "origin")
     git(tree, "switch", "-q", "rename")
     theirs = commit(tree)
