@@ -36,6 +36,10 @@ def suite(bench, out):
         pipeline = f"rg -0 -l -sFw {word} -g '{glob}' . | xargs -0 {sed[0]} {sed[1]} '{sed[2]}'"
         run("sh", "-c", f"{pipeline} && git {' '.join(IDENTITY)} commit -qam Replace", cwd=tree)
 
+    def next_search():
+        found = run(BIN / "bead-grep", "-sFwl", f"{word}x", "-g", glob, ".", cwd=tree)
+        assert len(found.splitlines()) >= len(paths)
+
     looped = timed(loop) / LOOPED
     bench.tree()
     piped = timed(at_once)
@@ -44,24 +48,29 @@ def suite(bench, out):
     for more in ((), ("--single-commit",)):
         bench.tree()
         bench.service.prune()  # Or the second run would find its new lines already stored.
-        figures.append(measured(BIN / "bead-grep", *ours, *more, cwd=tree))
+        seconds, peak = measured(BIN / "bead-grep", *ours, *more, cwd=tree)
+        waited = timed(next_search)
+        figures.append((seconds, seconds + waited, peak))
         assert git("rev-parse", "HEAD^{tree}", cwd=tree) == expected
     bench.tree()
-    (each, each_peak), (single, single_peak) = figures
+    (each, each_seen, each_peak), (single, single_seen, single_peak) = figures
     small, large = _planning(bench)
     return table(
         ["", bench.name],
         [
             ["Documents changed", len(paths)],
-            ["A commit for each, reindexing included, s", each],
+            ["A commit for each, s", each],
+            ["The same, until the next search has answered, s", each_seen],
             [
                 f"A loop of `sed -i` and `git commit`, ms for each of {LOOPED} documents",
                 looped * 1000,
             ],
             ["Times the speed of that loop, for each document", looped / (each / len(paths))],
-            ["`--single-commit`, reindexing included, s", single],
+            ["`--single-commit`, s", single],
+            ["The same, until the next search has answered, s", single_seen],
             ["`rg -l | xargs sed -i` and one commit, s", piped],
-            ["Peak memory, MB", max(each_peak, single_peak)],
+            ["`--single-commit`, times that", single / piped],
+            ["The command's peak memory, MB", max(each_peak, single_peak)],
             ["Planning a table of the 200 commonest URLs, s", small / 1000],
             ["Planning one of the 2,000 commonest, s", large / 1000],
             ["The second, times the first", large / small],

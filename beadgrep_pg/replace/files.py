@@ -1,20 +1,69 @@
-"""Replacing one file's bytes in a single step, and the locks of a folder that git does not hold."""
+"""Replacing files' bytes, each in a single step, and holding a folder that is not in git."""
 
 import fcntl
 import os
 import stat as modes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
+from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.journal import Campaign
+
+_LANES, _FEW, _BATCH_BYTES = 4, 32, 4 * 2**20
 
 
 def scratch_name(campaign: Campaign) -> str:
     return f".bead-grep-{campaign.id}"
 
 
-def swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
+class Swap(NamedTuple):
+    path: str
+    old: bytes
+    new: bytes
+
+
+def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Progress) -> set[str]:
+    """Returns the paths that held neither version, and are left alone."""
+    left_alone: set[str] = set()
+
+    def work(lane: int, some: Sequence[Swap]) -> None:
+        scratch = _in_lane(scratch_name, lane)
+        left_alone.update(p for p, old, new in some if not _swap(f"{top}/{p}", scratch, old, new))
+
+    with ThreadPoolExecutor(_LANES) as pool:
+        for batch in _batches(swaps):
+            if len(batch) < _FEW:
+                for each in batch:
+                    work(0, [each])
+                    progress.advance()
+                continue
+            # A rename over a file waits for the disk, and those waits can overlap.
+            size = -(-len(batch) // _LANES)
+            list(pool.map(work, range(_LANES), (batch[n * size :][:size] for n in range(_LANES))))
+            progress.advance(len(batch))
+    return left_alone
+
+
+def _batches(swaps: Iterable[Swap]) -> Iterator[list[Swap]]:
+    batch, size = [], 0
+    for each in swaps:
+        batch.append(each)
+        size += len(each.old) + len(each.new)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _in_lane(scratch_name: str, lane: int) -> str:
+    return f"{scratch_name}-{lane}" if lane else scratch_name
+
+
+def _swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
     """Put `new` in place of `old`. False if the file holds neither."""
     scratch = f"{file.rpartition('/')[0]}/{scratch_name}"
     is_in_place = False
@@ -43,9 +92,9 @@ def swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
 
 def sweep(top: Path, scratch_name: str, paths: Iterable[str]) -> None:
     """Remove the half-written file that a dead writer may have left beside these."""
-    for folder in set(map(os.path.dirname, paths)):
+    for folder, lane in product(set(map(os.path.dirname, paths)), range(_LANES)):
         with suppress(FileNotFoundError, NotADirectoryError):
-            (top / folder / scratch_name).unlink()
+            (top / folder / _in_lane(scratch_name, lane)).unlink()
 
 
 @contextmanager

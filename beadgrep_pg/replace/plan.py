@@ -254,7 +254,8 @@ def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
         data = decoded.bom + text.encode(decoded.encoding)
         # Old Windows text can be changed into bytes that read as UTF-8, and a damaged file may
         # not come back as it was.
-        again = decode(data)
+        is_plain = decoded.encoding == "utf-8" and "\0" not in text and text[:1] != "\ufeff"
+        again = decoded._replace(text=text) if is_plain else decode(data)
         faithful = decoded.bom + decoded.text.encode(decoded.encoding) == original
         if faithful and again and again.text == text:
             if len(data) > MAX_FILE_BYTES:

@@ -186,10 +186,9 @@ def _listing(
 ) -> Iterable[tuple[list[str], str]]:
     # Git compares every path with every pathspec, so for many it is quicker to list them all.
     few = list(paths) if len(paths) <= 50 else []
-    for record in git.records(*command, "--", *few):
-        about, _, path = record.partition("\t")
-        if path in paths:
-            yield about.split(), path
+    records = git.records(*command, "--", *few)
+    wanted = (r.partition("\t") for r in records if r[r.index("\t") + 1 :] in paths)
+    return [(about.split(), path) for about, _, path in wanted]
 
 
 def tree_entries(git: Repository, commit: str, paths: Collection[str]) -> dict[str, Tracked]:

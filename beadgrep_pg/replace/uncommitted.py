@@ -87,10 +87,8 @@ class Uncommitted:
     def _write(
         self, campaign: Campaign, paths: list[str], contents: Iterable[tuple[bytes, bytes] | None]
     ) -> Ending:
-        root, scratch, left_alone = self._root(campaign), files.scratch_name(campaign), []
         self._progress.start("Writing files", len(paths))
-        for path, versions in zip(paths, contents, strict=True):
-            if not (versions and files.swap(f"{root}/{path}", scratch, *versions)):
-                left_alone.append(path)
-            self._progress.advance()
-        return Ending("applied", left_alone)
+        pairs = zip(paths, contents, strict=True)
+        swaps = (files.Swap(path, *versions) for path, versions in pairs if versions)
+        root, scratch = self._root(campaign), files.scratch_name(campaign)
+        return Ending("applied", sorted(files.swap_all(root, scratch, swaps, self._progress)))

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -94,21 +94,30 @@ class WorkTree:
         contents: Iterable[Versions],
         progress: Progress,
     ) -> Followed:
-        followed, staging = Followed([], []), {}
-        progress.start("Writing files", len(paths))
-        for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
-            blob = wanted.get(path)
-            if blob == entry.new_blob:
-                staging[path] = entry.old_blob
-                if old is None or new is None or not self._write(path, old, new):
-                    followed.left_alone.append(entry.path)
-            else:
-                followed.left_alone.append(entry.path)
-                followed.behind.append(entry.path)
-                if blob == entry.old_blob and old is not None and new is not None:
+        followed, staging, missed = Followed([], []), dict[str, str](), set[str]()
+
+        def swaps() -> Iterator[files.Swap]:
+            for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
+                blob = wanted.get(path)
+                if blob == entry.new_blob:
+                    staging[path] = entry.old_blob
+                else:
+                    followed.behind.append(entry.path)
+                if old is None or new is None:
+                    missed.add(path)
+                elif blob == entry.new_blob:
+                    yield files.Swap(path, old, new)
+                elif blob == entry.old_blob:
                     staging[path] = entry.new_blob
-                    self._write(path, new, old)
-            progress.advance()
+                    yield files.Swap(path, new, old)
+
+        progress.start("Writing files", len(paths))
+        missed.update(files.swap_all(self._top, self._scratch, swaps(), progress))
+        followed.left_alone.extend(
+            entry.path
+            for path, entry in paths.items()
+            if path in missed or wanted.get(path) != entry.new_blob
+        )
         progress.start("Staging")
         staged = index_entries(self._git, paths)
         self._stage(
@@ -129,9 +138,6 @@ class WorkTree:
                 file.write(self._mark)
         finally:
             marked.unlink()
-
-    def _write(self, path: str, old: bytes, new: bytes) -> bool:
-        return files.swap(f"{self._top}/{path}", self._scratch, old, new)
 
     def _stage(self, records: Iterable[str]) -> None:
         git = self._git

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from psycopg import RawCursor
+from psycopg.types.array import ListBinaryDumper
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.declare import words
@@ -29,7 +30,9 @@ class Hit(NamedTuple):
 
 def over_texts(conn: Connection, statement: str, texts: Sequence[str]) -> list[Any]:
     """Run a statement that may hold a user's `%`, with `texts` as `$1`."""
-    return RawCursor(conn).execute(statement, [list(texts)], prepare=False, binary=True).fetchall()
+    cursor = RawCursor(conn)
+    cursor.adapters.register_dumper(list, ListBinaryDumper)  # As text, each would be escaped.
+    return cursor.execute(statement, [list(texts)], prepare=False, binary=True).fetchall()
 
 
 def verify(

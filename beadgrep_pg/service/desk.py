@@ -78,6 +78,11 @@ def at_desk(
 ) -> _Result:
     """Runs `work` again if someone commits with plain git at the wrong instant."""
     caller.require(vault, "writer")
+    # Looking at every file of a folder is the dear part, and the desk does it in any case.
+    is_known = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)
+    if is_known and not (runtime.watcher or caller.guided):
+        with suppress(BranchMoved), _desk(runtime, caller, vault, dry_run, syncs=False) as desk:
+            return work(desk)
     # Apart, so that a refused write does not roll the sync back.
     vault = Freshness(runtime, caller).fresh(vault)
     if not dry_run:
@@ -91,7 +96,9 @@ def at_desk(
 
 
 @contextmanager
-def _desk(runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool) -> Iterator[Desk]:
+def _desk(
+    runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool, *, syncs: bool = True
+) -> Iterator[Desk]:
     desk, freshness = None, Freshness(runtime, caller)
     try:
         with (
@@ -99,10 +106,14 @@ def _desk(runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool) -> Iter
             freshness.holding(vault, alone=not dry_run) as (conn, vault, source),
         ):
             if not vault.state or source.state() != vault.state:
+                if not syncs:
+                    raise BranchMoved
                 vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
             desk = Desk(runtime, caller, conn, vault, source, changes)
             yield desk
     except BeadGrepError as error:
+        if not desk and not syncs:  # The way that syncs first records a source's failure.
+            raise error if isinstance(error, DatabaseError) else BranchMoved() from None
         if not desk and not isinstance(error, DatabaseError):
             raise freshness.source_error(vault, error) from None
         if desk and not dry_run and error.code == "unavailable":
