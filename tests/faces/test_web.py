@@ -2,8 +2,9 @@ import re
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.faces.browsing import press
 from tests.support import GUID, commit, eventually, need
 
 FILES = {
@@ -13,48 +14,6 @@ FILES = {
     f".agents/{GUID}/notes/02-x.md": "an old note\n",
     "skipped.md": b"\0",
 }
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture
-def visit(serve):
-    """Opens the page, signed in if a token is given. Any script or policy error fails the test."""
-    faults = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need("chromium"), args=QUIET)
-
-        def opening(server, token=None, address="/", **options):
-            page = browser.new_context(
-                permissions=["clipboard-read", "clipboard-write"], **options
-            ).new_page()
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on(
-                "console", lambda message: "Policy" in message.text and faults.append(message.text)
-            )
-            page.on(
-                "request",
-                lambda request: request.url.startswith(server.url) or faults.append(request.url),
-            )
-            page.goto(server.url + address)
-            if token:
-                page.get_by_label("Token").fill(token)
-                page.keyboard.press("Enter")
-                expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-            return page
-
-        yield opening
-        browser.close()
-    assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
 
 
 def test_search_share_open_and_cite(add, serve, token_for, visit):
@@ -69,7 +28,7 @@ def test_search_share_open_and_cite(add, serve, token_for, visit):
     press(page, "Cite line 1")
     assert (
         page.evaluate("navigator.clipboard.readText()")
-        == 'my-bead (815840e8) · notes/02 · L1: "an old note"'
+        == 'v / my-bead (815840e8) · notes/02 · L1: "an old note"'
     )
     page.get_by_label("Match case").check()
     expect(page.locator("mark")).to_have_count(2)
@@ -180,6 +139,8 @@ def test_markup_shows_as_text_everywhere(add, serve, token_for, visit):
     expect(page.locator(".success")).to_be_visible()
     page.get_by_role("link", name="Campaigns").click()
     shows_as_text("td a")
+    page.locator("td a").click()
+    shows_as_text(".removed")
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
@@ -214,7 +175,7 @@ def test_axe_finds_no_serious_fault_in_any_view(
     views = {
         "document&uri=akb://v/doc/a.md&line=302": ".chosen",
         "campaigns": "table",
-        f"campaigns&id={campaign}": "table",
+        f"campaigns&id={campaign}": ".diff",
         "vaults": ".vault",
     }
     for view, selector in views.items():

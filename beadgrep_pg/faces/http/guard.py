@@ -29,6 +29,8 @@ _HEADERS = [
     (b"referrer-policy", b"no-referrer"),
     (RELEASE.encode(), release().encode()),
 ]
+# The page asks for this, since a browser sends a request again by itself after a 408.
+_NO_408 = "timeout-status=504"
 _LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
 _PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
 _REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
@@ -49,6 +51,8 @@ class Guard:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
+                if status == 408 and _NO_408 in Headers(scope=scope).get("prefer", ""):
+                    message["status"] = 504
                 cache = (b"cache-control", b"no-cache" if _is_open(scope["path"]) else b"no-store")
                 message["headers"] = [*message.get("headers", ()), *_HEADERS, cache]
             await send(message)

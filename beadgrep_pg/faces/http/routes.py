@@ -165,6 +165,12 @@ async def campaign(request: Request, campaign_id: str, start: int = 0) -> Respon
     return await answer(request, lambda service: service.campaign(campaign_id, start=start))
 
 
+@router.get("/campaigns/{campaign_id}/diffs", response_model=replies.Diffs)
+async def diffs(request: Request, campaign_id: str, start: int = 0) -> Response:
+    """What a campaign changed, from its document number `start` on."""
+    return await answer(request, lambda service: service.campaign_diffs(campaign_id, start=start))
+
+
 @router.post("/campaigns/{campaign_id}/undo", response_model=replies.Outcome)
 async def undo(request: Request, campaign_id: str) -> Response:
     """Add commits that take a campaign back."""
@@ -178,3 +184,10 @@ async def session(request: Request) -> Response:
     return as_json(
         {"token": await gate.in_thread(lambda: gate.service.redeem(request.state.token))}
     )
+
+
+@router.delete("/session", response_model=replies.SignedOut)
+async def sign_out(request: Request) -> Response:
+    """End the bearer token, if it came from an invitation. Any other token stays."""
+    gate = request.app.state.gate
+    return as_json(await gate.in_thread(lambda: gate.service.sign_out(request.state.token)))

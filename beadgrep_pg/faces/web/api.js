@@ -1,31 +1,38 @@
 // The public API, and the token that opens it.
 
-const KEY = "bead-grep token";
+export const TOKEN_KEY = "bead-grep token";
 
 export const token = {
-  get: () => localStorage.getItem(KEY),
-  set: (value) => localStorage.setItem(KEY, value),
-  forget: () => localStorage.removeItem(KEY),
+  get: () => localStorage.getItem(TOKEN_KEY),
+  set: (value) => localStorage.setItem(TOKEN_KEY, value),
+  forget: () => localStorage.removeItem(TOKEN_KEY),
 };
 
-export async function api(route, { body, signal, bearer = token.get() } = {}) {
+// The token of the user whom this tab shows. Another tab may have stored a different one since.
+let shown = null;
+export const actAs = (bearer) => (shown = bearer);
+
+export async function api(route, { body, signal, bearer = shown, method = body ? "POST" : "GET" } = {}) {
   let response, reply;
   try {
     response = await fetch(`api/v1/${route}`, {
-      method: body ? "POST" : "GET",
-      headers: { Authorization: `Bearer ${encodeURIComponent(bearer)}`, "Content-Type": "application/json" },
+      method,
+      // A browser takes 408 for a stale connection, and sends the request again by itself.
+      headers: { Authorization: `Bearer ${encodeURIComponent(bearer)}`, "Content-Type": "application/json", Prefer: "timeout-status=504" },
       body: body && JSON.stringify(body),
       signal,
     });
     reply = await response.json();
-  } catch (error) {
+    if (!response.ok && !reply.code) throw new Error("A proxy's own error");
+  } catch {
     signal?.throwIfAborted();
-    throw Object.assign(new Error("The server did not answer."), { hint: "Check that it is running, and try again." });
+    const message = response && !response.ok ? `The server is not available (${response.status}).` : "The server did not answer.";
+    throw Object.assign(new Error(message), { code: "no_reply", hint: "Check that it is running, and try again." });
   }
   // A reply that was overtaken must not be shown, even if all of it had arrived.
   signal?.throwIfAborted();
   if (response.ok) return reply;
-  if (response.status === 401 && bearer === token.get()) dispatchEvent(new Event("signed-out"));
+  if (response.status === 401 && bearer === shown) dispatchEvent(new Event("signed-out"));
   throw Object.assign(new Error(reply.error), reply);
 }
 

@@ -1,11 +1,13 @@
 // Signing in, and choosing a view by the address.
 
-import { api, mayWrite, token } from "./api.js";
+import { actAs, api, mayWrite, token, TOKEN_KEY } from "./api.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill } from "./dom.js";
+import { rememberPosition } from "./place.js";
 import { searchView } from "./search.js";
 import { vaultsView } from "./vaults.js";
+import { forgetWrites, resumeWrite } from "./writes.js";
 
 const VIEWS = { search: searchView, document: documentView, campaigns: campaignsView, vaults: vaultsView };
 const [main, nav, account] = ["main", "nav", "account"].map((id) => document.getElementById(id));
@@ -31,16 +33,23 @@ async function show() {
   try {
     await VIEWS[name](root, { parameters, session, signal });
   } catch (error) {
-    if (!signal.aborted) fill(root, el("h1", {}, "This cannot be shown"), failure(error));
+    if (!signal.aborted) fill(root, el("h1", {}, "This cannot be shown"), failure(error, button("Try again", show)));
   }
 }
 
-function signOut(error) {
+// Nothing of the user stays on the screen. `wholly` clears the address too.
+function endSession(wholly) {
   leave();
   session = null;
-  token.forget();
-  fill(nav);
-  fill(account);
+  actAs(null);
+  forgetWrites(wholly);
+  for (const node of [nav, account, main]) fill(node);
+  document.title = "bead-grep";
+  if (wholly) history.replaceState(null, "", location.pathname);
+}
+
+function askForToken(error) {
+  endSession(false);
   const input = el("input", { id: "token", type: "password", required: true, autocomplete: "current-password" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -56,39 +65,71 @@ function signOut(error) {
   input.focus();
 }
 
-const refused = (what) => ({ message: `That ${what} is unknown, expired or revoked.` });
+function refuse(what, bearer) {
+  if (bearer === token.get()) token.forget();
+  askForToken({ message: `That ${what} is unknown, expired or revoked.` });
+}
+
+async function signOut() {
+  const { bearer } = session;
+  endSession(true);
+  token.forget();
+  try {
+    await api("session", { method: "DELETE", bearer });
+  } catch (error) {
+    const hint = "If you signed in by a link, ask the operator to end it with bead-vault token revoke.";
+    if (error.code !== "unauthenticated") return askForToken({ message: "You are signed out here, but the server could not be told to end the token.", hint });
+  }
+  askForToken();
+}
+
+const unavailable = (error, retry) => fill(main, el("h1", {}, "Not available"), failure(error, button("Try again", retry)));
 
 async function signIn(bearer) {
+  const signal = leave();
   try {
-    session = await api("vaults", { bearer });
+    session = { ...(await api("vaults", { bearer, signal })), bearer };
   } catch (error) {
-    if (error.code === "unauthenticated") return signOut(refused("token"));
-    return fill(main, el("h1", {}, "Not available"), failure(error, button("Try again", () => signIn(bearer))));
+    if (signal.aborted) return;
+    return error.code === "unauthenticated" ? refuse("token", bearer) : unavailable(error, () => signIn(bearer));
   }
+  actAs(bearer);
   token.set(bearer);
-  fill(account, el("span", { class: "muted" }, session.user), button("Sign out", () => signOut(), { class: "quiet" }));
+  fill(account, el("span", { class: "muted" }, session.user), button("Sign out", signOut, { class: "quiet" }));
   show();
+  resumeWrite(session);
 }
 
 async function start() {
   const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
   if (invitation) {
-    history.replaceState(null, "", location.pathname + location.search);
+    let given;
     try {
-      token.set((await api("session", { body: {}, bearer: invitation })).token);
-    } catch {
-      if (!token.get()) return signOut(refused("link"));
+      given = (await api("session", { body: {}, bearer: invitation })).token;
+    } catch (error) {
+      // The link is not spent, so it stays in the address.
+      if (error.code !== "unauthenticated") return unavailable(error, start);
     }
+    history.replaceState(null, "", location.pathname + location.search);
+    if (given) token.set(given);
+    else if (!token.get()) return refuse("link");
   }
-  return token.get() ? signIn(token.get()) : signOut();
+  return token.get() ? signIn(token.get()) : askForToken();
 }
 
-addEventListener("signed-out", () => signOut(refused("token")));
+addEventListener("signed-out", () => refuse("token", session?.bearer));
+addEventListener("storage", ({ key }) => {
+  if ((key !== null && key !== TOKEN_KEY) || token.get() === session?.bearer) return;
+  endSession(session !== null);
+  start();
+});
 addEventListener("popstate", () => (location.hash.includes("invitation=") ? start() : show()));
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='?']");
-  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  if (!link || link.target || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
+  link.focus({ preventScroll: true });
+  rememberPosition();
   history.pushState(null, "", link.href);
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
@@ -96,7 +137,7 @@ addEventListener("click", (event) => {
 });
 addEventListener("keydown", (event) => {
   const box = document.getElementById("q");
-  if (event.key === "/" && box && !event.target.matches("input, select")) {
+  if (event.key === "/" && box && !event.target.matches("input:not([type=checkbox]), select")) {
     event.preventDefault();
     box.select();
   }

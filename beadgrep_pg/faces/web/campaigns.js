@@ -1,66 +1,114 @@
-// The journal, and undo.
+// The journal, and one campaign's own page.
 
-import { api } from "./api.js";
+import { api, mayWrite } from "./api.js";
+import { diffList } from "./diffs.js";
 import { address, button, counted, el, failure, fill, notice, table, when } from "./dom.js";
 import { documentAddress } from "./hits.js";
+import { recalled, remember, restorePosition } from "./place.js";
+import { campaignLink, leftAlone, remoteSaid, undoButton } from "./writes.js";
 
-export function undoButton(id, onDone) {
-  const place = el("span", { class: "actions" });
-  const offer = () => fill(place, button("Undo", ask));
+const POLL_MS = 1000;
+const state = (campaign) => (campaign.undone_by ? "undone" : campaign.state);
+const chip = (campaign) => el("span", { class: `chip ${state(campaign)}` }, state(campaign));
 
-  function ask() {
-    fill(place, button("Yes, undo it", undo, { class: "primary" }), button("Cancel", () => offer().firstChild.focus()));
-    place.lastChild.focus();
-  }
-
-  async function undo() {
-    fill(place, "Undoing…");
-    try {
-      const done = await api(`campaigns/${id}/undo`, { body: {} });
-      const left = (done.left_alone ?? []).map((path) => ` ${path} was edited meanwhile, and is left alone.`);
-      onDone(el("span", { role: "status" }, `Undid campaign ${id} in ${counted(done.replaced_docs, "document")}.`, left));
-    } catch (error) {
-      offer().append(failure(error));
-    }
-  }
-
-  return offer();
+function undoFor(campaign, { user, vaults }) {
+  const isAdmin = ["admin", "owner"].includes(vaults.find((vault) => vault.name === campaign.vault)?.role);
+  return state(campaign) === "applied" && campaign.committed && (campaign.user === user || isAdmin) && undoButton(campaign.id, campaign.vault);
 }
 
-export async function campaignsView(root, view, outcome, limit = 100) {
-  const { parameters, session, signal } = view;
+export async function campaignsView(root, { parameters, session, signal }) {
   document.title = "Campaigns · bead-grep";
-  if (parameters.has("id")) return oneCampaign(root, await api(`campaigns/${encodeURIComponent(parameters.get("id"))}`, { signal }));
+  if (!session.vaults.some(mayWrite)) {
+    return fill(root, el("h1", {}, "Campaigns"), notice("hint", "You may not see campaigns: that takes the role writer in a vault. The operator can grant it."));
+  }
+  const [position, id] = [recalled(), parameters.get("id")];
+  const [top, below] = [el("div"), el("div")];
+  let timer;
+
+  async function draw() {
+    clearTimeout(timer);
+    const shown = await (id ? drawOne(top, id, session, signal) : drawList(top, session, signal, redraw));
+    if (shown.some((campaign) => campaign.state === "prepared")) timer = setTimeout(redraw, POLL_MS);
+    return shown;
+  }
+  const redraw = () => draw().catch((error) => signal.aborted || top.append(failure(error)));
+
+  addEventListener("written", redraw, { signal });
+  const [first] = await draw();
+  fill(root, top, below);
+  if (id && first.replaced_docs) await drawDiffs(below, first, signal);
+  restorePosition(position);
+}
+
+async function drawList(root, session, signal, redraw) {
+  const { limit = 100 } = recalled();
   const { campaigns } = await api(`campaigns${address({ limit })}`, { signal });
-  const again = (...more) => campaignsView(root, view, ...more).catch((error) => root.append(failure(error)));
-  const mayUndo = (campaign) => campaign.user === session.user || ["admin", "owner"].includes(session.vaults.find((vault) => vault.name === campaign.vault)?.role);
   const rows = campaigns.map((campaign) => [
-    el("a", { href: address({ view: "campaigns", id: campaign.id }) }, campaign.name.slice(0, 200)),
+    [el("a", { href: address({ view: "campaigns", id: campaign.id }), "data-key": campaign.id }, campaign.name.slice(0, 200)), el("code", { class: "muted id" }, campaign.id, campaign.branch && ` on ${campaign.branch}`)],
     campaign.vault,
     campaign.author,
-    when(campaign.created_at),
+    el("time", { datetime: campaign.created_at }, when(campaign.created_at)),
     campaign.documents.toLocaleString("en"),
-    el("span", { class: `chip ${state(campaign)}` }, state(campaign)),
-    state(campaign) === "applied" && campaign.kind !== "undo" && mayUndo(campaign) && undoButton(campaign.id, again),
+    chip(campaign),
+    undoFor(campaign, session),
   ]);
+  const more = () => {
+    remember({ limit: Math.min(limit * 4, 100000) });
+    redraw();
+  };
+  const unseen = session.vaults.some((vault) => !mayWrite(vault)) && " Campaigns of the vaults that you may only read are not shown.";
   fill(root,
     el("h1", {}, "Campaigns"),
-    outcome && notice("success", outcome),
     rows.length
       ? el("div", { class: "card" }, table("Campaigns", ["Change", "Vault", "By", "When", "Documents", "State", "Action"], rows))
-      : el("p", { class: "muted" }, "Nothing has been replaced yet."),
-    rows.length === limit && el("div", { class: "more" }, button("Load more", () => again(null, limit * 4))));
+      : el("p", { class: "muted" }, "Nothing has been replaced yet in a vault that you may write to."),
+    el("p", { class: "muted" }, unseen),
+    rows.length === limit && el("div", { class: "more" }, button("Load more", more)));
+  return campaigns;
 }
 
-const state = (campaign) => (campaign.undone_by ? "undone" : campaign.state);
-
-function oneCampaign(root, campaign) {
+async function drawOne(root, id, session, signal) {
+  const campaign = await api(`campaigns/${encodeURIComponent(id)}`, { signal });
   const rules = campaign.rules.map((rule) => Object.entries(rule).map(([key, value]) => `${key}: ${key === "rows" ? value.length : JSON.stringify(value)}`).join(", "));
-  const rows = campaign.replacements.map((file) => [el("a", { href: documentAddress(file.uri) }, file.path), el("code", {}, file.commit.slice(0, 10))]);
+  const facts = {
+    Id: el("code", {}, campaign.id),
+    Vault: campaign.vault,
+    By: campaign.author,
+    When: when(campaign.created_at),
+    Documents: campaign.documents.toLocaleString("en"),
+    Branch: campaign.branch && el("code", {}, campaign.branch),
+    "Last commit": campaign.new_head && el("code", {}, campaign.new_head.slice(0, 10)),
+    Undoes: campaign.undoes && campaignLink(campaign.undoes),
+    "Undone by": campaign.undone_by && campaignLink(campaign.undone_by),
+  };
+  const commits = el("div");
+  const listCommits = () => fill(commits,
+    table("Commits", ["Document", "Commit"], campaign.replacements.map((file) => [el("a", { href: documentAddress(file.uri) }, file.path), el("code", {}, file.commit.slice(0, 10))])),
+    campaign.truncated && notice("hint", `These are the first ${campaign.replacements.length.toLocaleString("en")}. The diffs below are all there.`));
+  document.title = `${campaign.name.slice(0, 60)} · bead-grep`;
   fill(root,
     el("h1", {}, campaign.name.slice(0, 200)),
-    el("p", { class: "muted" }, [campaign.id, campaign.vault, campaign.author, when(campaign.created_at), state(campaign), counted(campaign.documents, "document")].join(" · ")),
-    rules.map((rule) => el("p", {}, el("code", {}, rule))),
-    campaign.truncated && notice("hint", campaign.hint),
-    el("div", { class: "card" }, table("Commits", ["Document", "Commit"], rows)));
+    el("section", { class: "card vault" },
+      el("div", { class: "file" }, chip(campaign), el("span", { class: "title" }), undoFor(campaign, session)),
+      el("dl", {}, Object.entries(facts).map(([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value)))),
+      rules.map((rule) => el("p", { class: "rule" }, el("code", {}, rule))),
+      campaign.committed && el("details", { ontoggle: listCommits }, el("summary", {}, "Commits"), commits)),
+    remoteSaid(campaign), leftAlone(campaign));
+  return [campaign];
+}
+
+async function drawDiffs(root, campaign, signal) {
+  const [list, footer] = [diffList(), el("p", { class: "more muted", role: "status" })];
+  fill(root, list.node, footer);
+  try {
+    for (let start = 0; start !== null;) {
+      fill(footer, `Loading the diffs: ${start.toLocaleString("en")} of ${counted(campaign.documents, "document")}…`);
+      const page = await api(`campaigns/${campaign.id}/diffs${address({ start })}`, { signal });
+      list.add(page.diffs);
+      start = page.next_start;
+    }
+    fill(footer);
+  } catch (error) {
+    if (!signal.aborted) footer.replaceWith(failure(error));
+  }
 }

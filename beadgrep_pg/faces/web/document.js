@@ -1,61 +1,116 @@
-// One document, opened at a line.
+// One document, opened at a line, with the words that were searched for marked.
 
 import { api } from "./api.js";
-import { address, button, citation, copyButton, counted, el, failure, fill, notice } from "./dom.js";
-import { documentAddress } from "./hits.js";
+import { address, button, citation, copyButton, counted, el, failure, fill, marked, notice } from "./dom.js";
+import { checksum, wordSpans } from "./hits.js";
+import { fromAddress } from "./options.js";
 
-const PAGE = 2000;
+const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
+
+// The search's hits in this file by line, each with its spans counted from the line's start.
+async function hitsIn(file, parameters, signal) {
+  const hits = new Map();
+  const glob = `/${file.path.replace(/[\\*?[\]{}! ]/g, "\\$&")}`;
+  const body = { ...fromAddress(parameters, "main", "more"), pattern: parameters.get("q"), vault: file.vault, glob, include_text_files: true };
+  for (let pages = 0; body.pattern && pages < MOST_HIT_PAGES; pages++) {
+    const reply = await api("grep", { body, signal });
+    for (const match of reply.results.filter((result) => result.content_hash === file.content_hash).flatMap((result) => result.matches)) {
+      const shift = match.col - 1 - (match.spans[0]?.[0] ?? 0);
+      hits.set(match.line, { text: match.text, spans: match.spans.map((span) => span.map((at) => at + shift)) });
+    }
+    if (!(body.cursor = reply.next_cursor)) break;
+  }
+  return hits;
+}
+
+const textsOf = (part) => (part.content ? part.content.replace(/\r?\n$/, "").split(/\r?\n/) : []);
 
 export async function documentView(root, { parameters, signal }) {
   const uri = parameters.get("uri") ?? "";
-  const wanted = Math.max(0, Number.parseInt(parameters.get("line"), 10) || 0);
+  const asked = Math.max(0, Number.parseInt(parameters.get("line"), 10) || 0);
   const read = (start_line, end_line = start_line + PAGE - 1) => api(`documents${address({ uri, start_line, end_line })}`, { signal });
   let file = await read(1);
-  if (wanted > file.end_line && wanted <= file.total_lines) file = await read(Math.max(1, wanted - 50));
-  if (wanted > file.end_line && wanted <= file.total_lines) file = await read(wanted);
+  const remarks = el("div");
+  const hits = await hitsIn(file, parameters, signal).catch((error) => {
+    signal.throwIfAborted();
+    remarks.append(notice("warning", `The matches are not marked. ${error.message}`));
+    return new Map();
+  });
+
+  async function reach(line) {
+    const isShown = () => line > file.total_lines || (file.start_line <= line && line <= file.end_line);
+    if (line && !isShown()) file = await read(Math.max(1, line - 50));
+    if (line && !isShown()) file = await read(line);
+  }
+
+  await reach(asked);
+  let wanted = asked;
+  // `sum` is of the text that the link stood beside.
+  if (asked && parameters.has("sum")) {
+    const known = [...[...hits].map(([line, hit]) => [line, hit.text]), ...textsOf(file).map((text, n) => [file.start_line + n, text])];
+    const same = known.filter(([, text]) => checksum(text) === parameters.get("sum")).map(([line]) => line);
+    wanted = same.sort((a, b) => Math.abs(a - asked) - Math.abs(b - asked))[0] ?? 0;
+    if (wanted !== asked) remarks.append(notice("warning", `The document has changed since the search: ${wanted ? `line ${asked} is now line ${wanted}` : `what line ${asked} said is no longer there`}.`));
+    await reach(wanted);
+  } else if (asked > file.total_lines) remarks.append(notice("warning", `There is no line ${asked}: the document has ${counted(file.total_lines, "line")}.`));
+
   const lines = el("div", { class: "lines" });
   const cite = el("span");
   const [above, below] = [el("div", { class: "more" }), el("div", { class: "more" })];
+  const spansOf = (line, text) => hits.get(line)?.spans ?? wordSpans(text, parameters.getAll("words"));
 
   function choose(row) {
+    const [line, text] = [+row.dataset.line, row.lastChild.textContent];
     lines.querySelector(".chosen")?.classList.remove("chosen");
     row.classList.add("chosen");
-    history.replaceState(null, "", documentAddress(uri, row.dataset.line));
-    fill(cite, copyButton(`Cite line ${row.dataset.line}`, citation(file, row.dataset.line, row.lastChild.textContent)));
+    parameters.set("line", line);
+    parameters.set("sum", checksum(text));
+    history.replaceState(history.state, "", `?${parameters}`);
+    fill(cite, copyButton(`Cite line ${line}`, citation(file, line, text, spansOf(line, text))));
   }
 
-  function rows(part) {
-    const texts = part.content ? part.content.replace(/\r?\n$/, "").split(/\r?\n/) : [];
-    return texts.map((text, index) => el("div", { class: "line", "data-line": part.start_line + index },
-      button(`${part.start_line + index}`, (event) => choose(event.target.parentNode), { class: "number", tabindex: "-1" }),
-      el("code", {}, text)));
-  }
+  const rows = (part) => textsOf(part).map((text, index) => el("div", { class: "line", "data-line": part.start_line + index },
+    button(`${part.start_line + index}`, (event) => choose(event.target.parentNode), { class: "number", tabindex: "-1" }),
+    el("code", {}, marked(text, spansOf(part.start_line + index, text)))));
 
-  function offer(place, label, load) {
+  function offer(place, label, load, add) {
     fill(place, button(label, async (event) => {
       event.target.disabled = true;
       try {
-        const part = await load();
-        if (part.content_hash !== file.content_hash) fill(place, notice("warning", "The document has changed. Reload the page."));
-        else if (place === above) showEarlier(part);
-        else showLater(part);
+        const parts = await load();
+        if (parts.some((part) => part.content_hash !== file.content_hash)) fill(place, notice("warning", "The document has changed. Reload the page."));
+        else add(parts);
       } catch (error) {
-        if (!signal.aborted) fill(place, failure(error));
+        event.target.disabled = false;
+        if (!signal.aborted) fill(place, failure(error), event.target);
       }
     }));
   }
 
-  function showLater(part) {
-    lines.append(...rows(part));
-    fill(below);
-    if (part.end_line < part.total_lines) offer(below, "Show later lines", () => read(part.end_line + 1));
+  // A reply holds only so many bytes, and no line may be missing between two.
+  async function readAll(start, end) {
+    const part = await read(start, end);
+    return part.end_line < Math.min(end, part.total_lines) ? [part, ...(await readAll(part.end_line + 1, end))] : [part];
   }
 
-  function showEarlier(part) {
-    fill(lines);
+  function addBelow([part]) {
+    lines.append(...rows(part));
+    fill(below);
+    if (part.end_line < part.total_lines) offer(below, "Show later lines", async () => [await read(part.end_line + 1)], addBelow);
+  }
+
+  function offerEarlier(start) {
     fill(above);
-    showLater(part);
-    if (part.start_line > 1) offer(above, "Show earlier lines", () => read(Math.max(1, part.start_line - PAGE / 2)));
+    if (start > 1) offer(above, "Show earlier lines", () => readAll(Math.max(1, start - EARLIER), start - 1), addAbove);
+  }
+
+  function addAbove(parts) {
+    const anchor = lines.firstChild;
+    const before = anchor.getBoundingClientRect().top;
+    lines.prepend(...parts.flatMap(rows));
+    offerEarlier(parts[0].start_line);
+    scrollBy(0, anchor.getBoundingClientRect().top - before);
+    body.focus({ preventScroll: true });
   }
 
   function step(event) {
@@ -68,21 +123,24 @@ export async function documentView(root, { parameters, signal }) {
   }
 
   document.title = `${file.title} · bead-grep`;
-  showEarlier(file);
+  addBelow([file]);
+  offerEarlier(file.start_line);
   const body = el("div", { tabindex: "0", role: "group", "aria-label": "Lines; arrow keys choose one", onkeydown: step }, lines);
   fill(root,
     el("h1", {}, file.title),
     el("section", { class: "card document" },
-      el("div", { class: "file" },
-        el("h2", {}, el("span", { class: "muted" }, `${file.vault} / `), file.path),
-        el("span", { class: "muted title" }, counted(file.total_lines, "line")),
-        cite,
-        copyButton("Copy URI", file.uri)),
+      el("div", { class: "pinned" },
+        el("div", { class: "file" },
+          el("h2", {}, el("span", { class: "muted" }, `${file.vault} / `), file.path),
+          el("span", { class: "muted title" }, counted(file.total_lines, "line")),
+          cite,
+          copyButton("Copy URI", file.uri)),
+        remarks),
       above, body, below));
   const row = lines.querySelector(`[data-line="${wanted}"]`);
   if (row) {
     choose(row);
     body.focus({ preventScroll: true });
-    row.scrollIntoView({ block: "center" });
+    (row.querySelector("mark") ?? row).scrollIntoView({ block: "center" });
   }
 }

@@ -1,5 +1,9 @@
 // Building the page. Text only ever becomes text nodes; the security policy forbids anything else.
 
+import { plain } from "./wording.js";
+
+const MAX_QUOTE = 400;
+
 export function el(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -28,6 +32,7 @@ export const address = (parameters) => `?${new URLSearchParams(parameters)}`;
 
 // Spans count code points, as the server does; a string's own indexes count UTF-16 units.
 export function marked(text, spans) {
+  if (!spans.length) return text;
   const characters = Array.from(text);
   const parts = [];
   let position = 0;
@@ -42,9 +47,16 @@ export function marked(text, spans) {
 export const notice = (kind, ...children) =>
   el("div", { class: `notice ${kind}`, role: kind === "error" ? "alert" : null }, children);
 
-export const failure = (error, ...more) => notice("error", el("strong", {}, error.message), " ", error.hint, more);
+export const failure = (error, ...more) => notice("error", el("strong", {}, plain(error.message)), " ", plain(error.hint), " ", more);
 
-export const warnings = (reply) => (reply.warnings ?? []).map((text) => notice("warning", text));
+export const warnings = (reply) => (reply.warnings ?? []).map((text) => notice("warning", plain(text)));
+
+export const missedByWrapping = ({ phrase_matches: missed }) => missed && notice("hint", `Phrase would find ${missed.toLocaleString("en")} more, wrapped across lines or spaced otherwise.`);
+
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal.throwIfAborted();
+}
 
 export function table(label, headings, rows) {
   const head = el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)));
@@ -71,9 +83,13 @@ export function copyButton(label, text, name = label) {
   }, { class: "quiet", "aria-label": name });
 }
 
-export function citation(file, line, text) {
+// Of a long line, it quotes the part around the first match.
+export function citation(file, line, text, spans = []) {
   const { bead } = file;
   const where = bead ? `${bead.slug} (${bead.guid.slice(0, 8)}) · ${bead.label}` : file.path;
   const characters = Array.from(text.trim());
-  return `${where} · L${line}: "${characters.slice(0, 400).join("")}${characters.length > 400 ? "…" : ""}"`;
+  const [from, to] = (spans[0] ?? [0, 0]).map((at) => at - (text.length - text.trimStart().length));
+  const start = Math.max(0, Math.min(from, Math.floor((from + to - MAX_QUOTE) / 2), characters.length - MAX_QUOTE));
+  const quote = `${start ? "…" : ""}${characters.slice(start, start + MAX_QUOTE).join("")}${start + MAX_QUOTE < characters.length ? "…" : ""}`;
+  return `${file.vault} / ${where} · L${line}: "${quote}"`;
 }

@@ -1,49 +1,68 @@
-// The search form, which lives in the address, and the calls that it makes.
+// The search view: a form that lives in the address, its results, and the replace beside them.
 
-import { api, mayWrite } from "./api.js";
-import { button, counted, el, failure, fill, notice, warnings } from "./dom.js";
-import { hitList, rankedList } from "./hits.js";
+import { mayWrite } from "./api.js";
+import { button, counted, el, failure, fill, marked, notice } from "./dom.js";
+import { asked, searchForm } from "./form.js";
+import { toAddress } from "./options.js";
+import { recalled, restorePosition } from "./place.js";
 import { replacePanel } from "./replace.js";
+import { showResults } from "./results.js";
+import { regexFault } from "./wording.js";
 
-const SWITCHES = { regex: "Regex", case_sensitive: "Match case", word: "Whole word", include_text_files: "Text files" };
-const CUTS = {
-  snippet_byte_limit: "long lines are cut",
-  per_resource_match_limit: "some documents have more",
-  per_resource_snippet_byte_limit: "some documents have more",
-};
-const PAUSE_MS = 120;
+const [PAUSE_MS, SLOW_MS, SETTLED_MS] = [120, 400, 1500];
 
-export function searchView(root, { parameters, session, signal }) {
+export async function searchView(root, { parameters, session, signal }) {
   const form = searchForm(parameters, session.vaults);
-  const summary = el("p", { class: "summary", role: "status" });
-  const results = el("div", { id: "results" });
-  const panel = session.vaults.some(mayWrite) && replacePanel(session, () => asked(form), results, search);
+  const query = () => asked(form, session.vaults);
+  const [summary, results] = [el("p", { class: "summary", role: "status" }), el("div", { id: "results" })];
+  const found = el("div", {}, summary, results);
+  const panel = session.vaults.some(mayWrite) && replacePanel({ parameters, session, signal, query, form, found, onChange: () => record(false) });
+  const position = recalled();
   let running = new AbortController();
+  let last = { query: query(), isSettled: true };
   let timer;
 
-  async function search() {
+  function record(isNew, state = history.state) {
+    history[isNew ? "pushState" : "replaceState"](state, "", `?${toAddress({ ...query(), ...(panel && panel.chosen()) })}`);
+  }
+
+  // Back returns to the search before, but not to each letter of it.
+  function advance(isSettled) {
+    const [now, before] = [query(), last.query];
+    const [a = "", b = ""] = [now.pattern, before.pattern];
+    if (JSON.stringify(now) === JSON.stringify(before)) return (last.isSettled ||= isSettled);
+    const isTyping = a === b ? document.activeElement.matches("input:not([type=checkbox])") : a.startsWith(b) || b.startsWith(a);
+    record(Boolean(b) && (last.isSettled || !isTyping || performance.now() - last.at > SETTLED_MS), null);
+    last = { query: now, isSettled, at: performance.now() };
+  }
+
+  async function search(wanted = {}) {
     clearTimeout(timer);
     running.abort();
-    running = new AbortController();
-    const stop = AbortSignal.any([signal, running.signal]);
+    const mine = (running = new AbortController());
+    const stop = AbortSignal.any([signal, mine.signal]);
     if (stop.aborted) return;
-    const filled = [...new FormData(form)].filter(([, value]) => value);
-    history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
-    const query = { ...asked(form), context: 1 };
-    document.title = query.pattern ? `${query.pattern} · bead-grep` : "bead-grep";
-    if (!query.pattern) {
+    const now = query();
+    document.title = now.pattern ? `${now.pattern} · bead-grep` : "bead-grep";
+    if (!now.pattern) {
       fill(summary);
       return fill(results, welcome(session.vaults)).removeAttribute("aria-busy");
     }
+    const halt = () => {
+      mine.abort();
+      fill(summary, "Stopped. ", button("Search again", () => search()));
+      fill(results).removeAttribute("aria-busy");
+    };
+    const slow = setTimeout(() => stop.aborted || fill(summary, el("span", { class: "running" }, "Searching… "), button("Stop", halt)), SLOW_MS);
     results.setAttribute("aria-busy", "true");
-    const began = performance.now();
     try {
-      const reply = await api("grep", { body: query, signal: stop });
-      showReply({ summary, results }, query, reply, performance.now() - began, stop);
+      await showResults({ summary, results }, now, wanted, stop, { onReply: () => clearTimeout(slow), again: () => search() });
     } catch (error) {
       if (stop.aborted) return;
       fill(summary);
-      fill(results, failure(error));
+      fill(results, failure(error, error.code === "invalid_regex" ? faultIn(now.pattern) : !/^(invalid|not_found)/.test(error.code) && button("Try again", () => search())));
+    } finally {
+      clearTimeout(slow);
     }
     results.removeAttribute("aria-busy");
   }
@@ -52,92 +71,25 @@ export function searchView(root, { parameters, session, signal }) {
     running.abort();
     if (panel) panel.forget();
     clearTimeout(timer);
-    timer = setTimeout(search, PAUSE_MS);
+    timer = setTimeout(() => signal.aborted || (advance(false), search()), PAUSE_MS);
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    advance(true);
     search();
   });
-  root.addEventListener("keydown", (event) => walk(event, [form.q, ...results.querySelectorAll("a.number")]));
-  fill(root, el("h1", { class: "unseen" }, "Search"), form, panel && panel.node, summary, results, panel && panel.review);
-  form.q.focus();
-  return search();
+  addEventListener("written", () => search(), { signal });
+  root.addEventListener("keydown", (event) => walk(event, [form.q, ...(found.hidden ? [root.querySelector(".diff input")] : results.querySelectorAll("a[data-key]"))]));
+  fill(root, el("h1", { class: "unseen" }, "Search"), form, panel && panel.node, found, panel && panel.review);
+  form.q.focus({ preventScroll: true });
+  await Promise.all([search(position), panel && panel.resume()]);
+  if (!signal.aborted && !last.at) restorePosition(position);
 }
 
-function searchForm(parameters, vaults) {
-  const text = (name, more) => el("input", { name, value: parameters.get(name), autocomplete: "off", spellcheck: "false", autocapitalize: "off", ...more });
-  const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
-  const choice = (name, all, values) => {
-    const chosen = parameters.get(name);
-    // A shared address may name a vault that this reader lacks: that is an error, not "all vaults".
-    const listed = chosen && !values.includes(chosen) ? [...values, chosen] : values;
-    return el("select", { name }, el("option", { value: "" }, all), listed.map((value) => el("option", { selected: value === chosen }, value)));
-  };
-  const collections = [...new Set(vaults.flatMap((vault) => vault.collections))].slice(0, 1000);
-  return el("form", { role: "search", class: "card search" },
-    el("div", { class: "row" },
-      text("q", { id: "q", type: "search", "aria-label": "Search for", placeholder: "Search for exact text   ( / )" }),
-      el("div", { class: "switches" }, Object.entries(SWITCHES).map(([name, label]) =>
-        el("label", { class: "switch" }, el("input", { type: "checkbox", name, value: "1", checked: parameters.has(name) }), label)))),
-    el("div", { class: "scopes" },
-      field("Vault", choice("vault", "All vaults", vaults.map((vault) => vault.name))),
-      field("Collection", text("collection", { list: "collections", placeholder: "Any folder" })),
-      field("Bead", text("bead", { placeholder: "Slug or GUID" })),
-      field("Kind", choice("kind", "Any kind", ["notes", "chats", "skills", "other"]))),
-    el("datalist", { id: "collections" }, collections.map((value) => el("option", { value }))),
-    el("button", { hidden: true }, "Search"));
+function faultIn(pattern) {
+  const at = regexFault(pattern);
+  return at !== null && el("p", {}, `At character ${at + 1}: `, el("code", {}, marked(pattern, [[at, at + 1]])));
 }
-
-function asked(form) {
-  const query = {};
-  for (const [name, value] of new FormData(form)) if (value) query[name === "q" ? "pattern" : name] = name in SWITCHES || value;
-  return query;
-}
-
-function showReply({ summary, results }, query, first, milliseconds, signal) {
-  const list = hitList(first.results);
-  const footer = el("div", { class: "more" });
-  const totals = `${counted(first.total_matches, "matching line")} in ${counted(first.total_docs, "document")}`;
-  let shown = 0;
-
-  function account(reply) {
-    shown += reply.returned_matches;
-    const cuts = new Set((reply.truncation?.reasons ?? []).map((reason) => CUTS[reason]).filter(Boolean));
-    const parts = [`${Math.round(milliseconds)} ms`, shown < first.total_matches && `showing ${shown.toLocaleString("en")}`, ...cuts];
-    fill(summary, el("strong", {}, totals), el("span", { class: "muted" }, parts.filter(Boolean).map((part) => ` · ${part}`)));
-    fill(footer, reply.next_cursor && button("Load more", (event) => more(reply.next_cursor, event.target)));
-  }
-
-  async function more(cursor, control) {
-    control.disabled = true;
-    try {
-      const reply = await api("grep", { body: { ...query, cursor }, signal });
-      list.add(reply.results)?.focus({ preventScroll: true });
-      account(reply);
-    } catch (error) {
-      control.disabled = false;
-      if (!signal.aborted) fill(footer, failure(error), control);
-    }
-  }
-
-  async function rank() {
-    try {
-      fill(footer, rankedList((await api("grep", { body: { ...query, then_ranked: true }, signal })).ranked ?? { results: [] }));
-    } catch (error) {
-      if (!signal.aborted) fill(footer, failure(error));
-    }
-  }
-
-  account(first);
-  fill(results, warnings(first), !first.total_docs && first.hint && notice("hint", plainHint(first.hint)), list.node, footer);
-  if (!first.total_docs) fill(footer, el("p", {}, "No line holds exactly that."), button("Show ranked results", rank));
-}
-
-// The server's hints name flags and arguments; here those are switches.
-const plainHint = (hint) => hint
-  .replace("add --all (include_text_files)", "turn on Text files")
-  .replace("set regex (drop -F)", "turn on Regex")
-  .replace("add -F (unset regex)", "turn off Regex");
 
 function welcome(vaults) {
   const documents = vaults.reduce((sum, vault) => sum + vault.documents, 0);
@@ -148,7 +100,7 @@ function welcome(vaults) {
 function walk(event, stops) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const at = stops.indexOf(event.target);
-  if (!step || at < 0) return;
+  if (!step || at < 0 || event.defaultPrevented) return;
   event.preventDefault();
   stops[at + step]?.focus();
 }

@@ -35,7 +35,7 @@ function card(vault) {
       el("h2", {}, el("a", { href: address({ vault: vault.name }) }, vault.name)),
       el("span", { class: "muted title" }, vault.branch ? `branch ${vault.branch}` : "folder"),
       el("span", { class: "chip" }, vault.role)),
-    vault.last_error && notice("warning", vault.last_error),
+    vault.last_error && notice("warning", `${vault.last_error} A search of this vault says why, and the operator sees more with bead-vault list.`),
     el("dl", {}, Object.entries(facts).map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value)))),
     vault.skipped_files > 0 && el("details", { ontoggle }, el("summary", {}, counted(vault.skipped_files, "skipped file")), skipped));
 }

@@ -1,0 +1,59 @@
+"""Chromium, through Playwright."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import need
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=need("chromium"), args=QUIET)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(serve, browser):
+    """Opens the page, signed in if a token is given. Any script or policy error fails the test."""
+    faults = []
+
+    def opening(server, token=None, address="/", beside=None, **options):
+        clipboard = ["clipboard-read", "clipboard-write"]
+        context = (
+            beside.context if beside else browser.new_context(permissions=clipboard, **options)
+        )
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Policy" in message.text and faults.append(message.text))
+        page.on(
+            "request", lambda asked: asked.url.startswith(server.url) or faults.append(asked.url)
+        )
+        page.goto(server.url + address)
+        if token:
+            sign_in(page, token)
+        return page
+
+    yield opening
+    for context in browser.contexts:
+        context.close()
+    assert faults == []
+
+
+def sign_in(page, token):
+    page.get_by_label("Token").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()

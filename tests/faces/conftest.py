@@ -1,0 +1,3 @@
+from tests.faces.browsing import browser, visit
+
+__all__ = ["browser", "visit"]
