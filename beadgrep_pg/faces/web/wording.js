@@ -11,6 +11,8 @@ const PHRASES = [
   ["takes no regex, multiline or whole_url", "goes with none of Regex, Across lines and Whole URL"],
   ["multiline (-U)", "Across lines"],
   ["phrase or multiline", "Phrase or Across lines"],
+  ["add --fix-anchors (fix_anchors)", "turn on Fix links to headings"],
+  ["add --allow-breaking (allow_breaking)", "turn on Allow breaking"],
   ["what only leaves out", "what the Only options leave out"],
   ["what skip leaves out", "what the Skip options leave out"],
   ["see whole_url, or skip urls", "see Whole URL and Skip URLs, under More options"],
