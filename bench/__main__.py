@@ -11,7 +11,18 @@ from pathlib import Path
 
 from bench.common import Bench
 
-SUITES = ("sync", "search", "shell", "serving", "replace", "prose", "ranked", "tenants")
+SUITES = (
+    "sync",
+    "search",
+    "shell",
+    "serving",
+    "replace",
+    "prose",
+    "ranked",
+    "filters",
+    "history",
+    "tenants",
+)
 HERE = Path(__file__).parent
 
 
