@@ -1,51 +1,47 @@
-"""Whether ranked search finds a document from the words of its name, shuffled and with a typo."""
+"""Whether ranked search mends real misspellings to the word that was meant.
+
+The misspellings are the list of the codespell project (CC BY-SA 3.0), read from its package.
+"""
 
 import random
 import re
 import statistics
-import string
 import time
+from importlib.resources import files
 
 from bench.common import table
 
-QUERIES = 100
+QUERIES = 500
 
 
 def suite(bench, out):
-    folder = bench.corpus / "rfcs" if (bench.corpus / "rfcs").is_dir() else bench.corpus
-    bench.service.add_vault("ranked", folder)
-    chance = random.Random(1)
-    named = {p: re.findall(r"[a-z]+", p.stem.lower()) for p in sorted(folder.rglob("*.md"))}
-    usable = [p for p, words in named.items() if len(words) > 1 and max(map(len, words)) > 3]
-    places, times = [], []
-    for path in chance.sample(usable, QUERIES):
+    bench.service.add_vault("ranked", bench.bare)
+    bench.settle()
+    pairs = misspellings(bench.corpus)
+    outcomes, times = [], []
+    for typed, meant in random.Random(1).sample(pairs, QUERIES):
         began = time.perf_counter()
-        results = bench.service.rank(_garbled(named[path], chance), vault="ranked", limit=5)[
-            "results"
-        ]
+        reply = bench.service.rank(typed, vault="ranked", limit=5)
         times.append(time.perf_counter() - began)
-        found = [folder / result["path"] for result in results]
-        places.append(found.index(path) if path in found else None)
+        chosen = reply.get("corrections", {}).get(typed)
+        outcomes.append(chosen and chosen == meant)
     bench.drop("ranked")
     return table(
-        ["", folder.name],
+        ["", bench.name],
         [
-            [f"Right document in the first five, of {QUERIES}", QUERIES - places.count(None)],
-            ["Right document first", places.count(0)],
+            ["Listed misspellings of words in the corpus", len(pairs)],
+            [f"Mended to the intended word, of {QUERIES}", outcomes.count(True)],
+            ["Mended to another word", outcomes.count(False)],
+            ["Not mended", outcomes.count(None)],
             ["Median time, ms", statistics.median(times) * 1000],
         ],
     )
 
 
-def _garbled(words, chance):
-    words = chance.sample(words, len(words))
-    index = chance.choice([n for n, word in enumerate(words) if len(word) > 3])
-    word = words[index]
-    while words[index] == word:
-        at, letter = chance.randrange(len(word) - 1), chance.choice(string.ascii_lowercase)
-        slips = ("", letter, letter + word[at])
-        swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
-        words[index] = chance.choice(
-            [swapped, *(word[:at] + slip + word[at + 1 :] for slip in slips)]
-        )
-    return " ".join(words)
+def misspellings(corpus):
+    """Each with its one correction, which some Markdown file of the corpus holds as a word."""
+    known = set()
+    for file in corpus.rglob("*.md"):
+        known.update(re.findall(r"[^\W_]+", file.read_text("utf-8", "replace").lower()))
+    listed = (files("codespell_lib") / "data" / "dictionary.txt").read_text("utf-8")
+    return [pair for pair in re.findall(r"(?m)^([a-z]+)->([a-z]+)$", listed) if pair[1] in known]

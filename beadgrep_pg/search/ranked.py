@@ -1,14 +1,15 @@
 """Ranked keyword search: stems, weighted by rarity, with misspelt words mended."""
 
 import json
+import math
 import re
-from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.prose.words import plain_words
 from beadgrep_pg.replies import Ranked, RankedResult
+from beadgrep_pg.search import slips
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.places import Places, located
@@ -17,9 +18,20 @@ from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
 
 MAX_WORDS = 32
-_SPELLINGS = 5
-# A word that so few documents hold may be a slip that their writers made too.
-_RARE = 2
+# A word that so few documents hold may be a slip that their writers made too. It is taken for one
+# if a word that is an easy slip away is this many times as common. Short words all look alike.
+_RARE, _COMMONER, _SHORT = 20, 8, 4
+# In the units of `slips.cost`: an easy slip, the dearest one, what each factor of e in a word's use
+# makes up for, and how far behind the cheapest spelling another may be and still be tried with it.
+_EASY_SLIP, _ONE_SLIP, _BY_USE, _MARGIN = 3.5, 6.0, 0.6, 4.0
+_TRIED = 12
+_STOP_WORD = 10**9
+_ENDING = re.compile(r"e?s$|ed$|e$|ing$")
+_OPERATORS = re.compile(r'(?:^|\s)(?:[-+]\w\w|[^\W\d]+:(?![:/])|(?:AND|OR|NOT)\s)|"')
+_NO_OPERATORS = (
+    "Ranked search has no operators, and took them for words. For front matter use where "
+    "(--where status=final); to require or exclude a text, having or lacking."
+)
 
 
 class _Term(NamedTuple):
@@ -39,12 +51,17 @@ def fallback(conn: Connection, scope: Scope, query: Query) -> Ranked:
 def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
     typed = list(dict.fromkeys(plain_words(text).split()))
     reply: Ranked = {"query": text, "total": 0, "returned": 0, "results": []}
+    hints = [_NO_OPERATORS] * bool(_OPERATORS.search(text))
     if len(typed) > MAX_WORDS:
-        reply["hint"] = f"Only the first {MAX_WORDS} words were used."
+        hints.append(f"Only the first {MAX_WORDS} words were used.")
         del typed[MAX_WORDS:]
+    if hints:
+        reply["hint"] = " ".join(hints)
     if not typed or not scope.parts:
         return reply
     terms, stems = _terms(conn, scope, typed)
+    if corrections := {term.typed: term.spelling for term in terms if term.typed != term.spelling}:
+        reply["corrections"] = corrections
     best = queries("ranked")["best"].format(
         positions=integers(range(len(terms))),
         words=integers(typed.index(term.typed) for term in terms),
@@ -72,37 +89,60 @@ def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
             "text": shown,
         }
         reply["results"].append(result if part.named is None else {**result, "named": part.named})
-    used = [terms[index] for index in rows[0][5]]
-    if corrections := {term.typed: term.spelling for term in used if term.typed != term.spelling}:
-        reply["corrections"] = corrections
     return {**reply, "total": rows[0][4], "returned": len(rows)}
 
 
 def _terms(conn: Connection, scope: Scope, typed: list[str]) -> tuple[list[_Term], dict[str, str]]:
-    """The words as typed, the other spellings that documents in scope hold, and all their stems."""
+    """The words as typed, what was meant by those that look misspelt, and all their stems."""
     counts, stems = _spread(conn, scope, typed)
     terms = [_Term(word, word, 1.0) for word in typed]
-    doubtful = [w for w in typed if counts[w] <= _RARE and 2 < len(w) < 26 and w.isalpha()]
-    vaults = [part.vault.id for part in scope.parts]
-    near = {}
-    for word in doubtful:
-        slips = _one_slip_from(word)
-        asked = {"vaults": vaults, "word": word, "near": list(slips)}
-        found = conn.execute(queries("ranked")["spellings"], asked, prepare=False)
-        likeness = {other: _likeness(word, other, slips) for (other,) in found if other != word}
-        near[word] = {other: value for other, value in likeness.items() if value > 0.6}
-    if others := sorted({other for spellings in near.values() for other in spellings}):
-        more_counts, more_stems = _spread(conn, scope, others)
-        stems |= more_stems
-        for word, spellings in near.items():
-            likeness = {w: value for w, value in spellings.items() if more_counts[w] > counts[word]}
-            chosen = sorted(
-                likeness, key=lambda other: (-likeness[other], -more_counts[other], other)
-            )
-            # Where the word itself is there, its look-alikes count for less.
-            share = 0.5 if counts[word] else 1
-            terms += [_Term(word, other, likeness[other] * share) for other in chosen[:_SPELLINGS]]
+    for word in (word for word in typed if 2 < len(word) < 26 and word.isalpha()):
+        if meant := _meant(conn, scope, word, counts[word], stems):
+            # Where the word itself is there, its look-alike counts for less.
+            terms.append(_Term(word, meant, 0.45 if counts[word] else 0.9))
     return terms, stems
+
+
+def _meant(
+    conn: Connection, scope: Scope, word: str, count: int, stems: dict[str, str]
+) -> str | None:
+    """The likeliest other word in scope, if `word`, whose stem `count` documents hold, needs one.
+
+    `stems` gains those of the words that are tried.
+    """
+    sql, vaults = queries("ranked"), [part.vault.id for part in scope.parts]
+    asked = {"vaults": vaults, "word": word}
+    # A slip in an ending can leave the stem whole. Only the vault's words tell, and they are not
+    # for a token that sees a part of it.
+    is_unseen = not (scope.caller.is_narrowed or conn.execute(sql["is_word"], asked).rowcount)
+    is_trusted = count > _RARE or (count and len(word) <= _SHORT)
+    if count >= _STOP_WORD or (is_trusted and not is_unseen):
+        return None
+    found = conn.execute(
+        sql["spellings"], asked | {"near": list(slips.one_slip_from(word))}, prepare=False
+    )
+    most = _EASY_SLIP if count and not is_unseen else _ONE_SLIP + len(word) / 2
+    costs = sorted((slips.cost(word, other), other) for (other,) in found if other != word)
+    costs = [each for each in costs if each[0] <= most]
+    while costs:
+        tried = {other: cost for cost, other in costs[:_TRIED] if cost <= costs[0][0] + _MARGIN}
+        del costs[: len(tried)]
+        counts, more = _spread(conn, scope, list(tried))
+        stems |= more
+        is_fit = {
+            other: n >= max(count * _COMMONER, 1)
+            or (is_unseen and n > 0 and stems[other] == stems[word])
+            for other, n in counts.items()
+        }
+        if fit := [other for other in tried if is_fit[other]]:
+            best = min(fit, key=lambda other: tried[other] - _worth(counts[other]))
+            # With another ending it is the same word, which its stem has found.
+            return None if count and _ENDING.sub("", word) == _ENDING.sub("", best) else best
+    return None
+
+
+def _worth(documents: int) -> float:
+    return _BY_USE * math.log(min(documents, 10_000))
 
 
 def _spread(
@@ -111,7 +151,7 @@ def _spread(
     """How many documents in scope hold each word, and its stem."""
     rows = _ask(conn, scope, words, queries("ranked")["spread"])
     # A word with no stem is too common to be indexed, and so needs no mending.
-    counts = {words[i]: count if stem is not None else count + _RARE + 1 for i, count, stem in rows}
+    counts = {words[i]: count if stem is not None else _STOP_WORD for i, count, stem in rows}
     return counts, {words[i]: stem or words[i] for i, _, stem in rows}
 
 
@@ -129,17 +169,3 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
     rows = run(conn, statement)
     conn.execute("RESET enable_nestloop")
     return rows
-
-
-def _likeness(word: str, other: str, slips: set[str]) -> float:
-    return 0.9 if other in slips else 0.8 * SequenceMatcher(None, word, other).ratio()
-
-
-def _one_slip_from(word: str) -> set[str]:
-    letters = set("abcdefghijklmnopqrstuvwxyz" + word)
-    near = set()
-    for at in range(len(word) + 1):
-        head, tail = word[:at], word[at:]
-        near |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-        near |= {head + letter + rest for letter in letters for rest in (tail, tail[1:])}
-    return near

@@ -56,3 +56,39 @@ def test_a_megabyte_of_distinct_tokens_is_ranked_to_its_end(service, add):
         }
     )
     assert ranked(service, "albatrosses") == paths(service, "albatross") == ["big.json"]
+
+
+MEANT = {
+    "secuirty": ("security", "securify"),
+    "recieve": ("receive", "recipe"),
+    "etherium": ("ethereum", "exthereum"),
+    "transacton": ("transaction", "transactor"),
+    "plugn": ("plugin", "plug"),
+    "storge": ("storage", "store"),
+    "acount": ("account", "count"),
+    "wprd": ("word", "ward"),
+}
+
+
+def test_a_slip_is_mended_to_the_likeliest_word_alone(service, add):
+    common = " ".join(meant for meant, _ in MEANT.values())
+    files = {f"{n}.md": f"{common} plug store count\n" for n in range(20)}
+    add(files | {"rare.md": " ".join(other for _, other in MEANT.values()), "slip.md": "recieve\n"})
+    for typed, (meant, _) in MEANT.items():
+        reply = service.rank(typed, limit=50)
+        assert reply["corrections"] == {typed: meant}
+        assert "rare.md" not in [result["path"] for result in reply["results"]]
+
+
+def test_a_word_that_is_there_is_left_alone(service, add):
+    add({f"{n}.md": "big trait refund\n" for n in range(20)} | {"rare.md": "zig trail\n"})
+    for word in ("zig", "trail", "refunds", "the"):
+        assert "corrections" not in service.rank(word), word
+
+
+def test_operators_get_a_hint(service, add):
+    add(FILES)
+    for query in ("status:final steps", "status: final", "steps -notes", "a OR b"):
+        assert "no operators" in service.rank(query)["hint"]
+    for query in ("trait-objects", "std::io at 10:30", "https://example.org", "--dry-run"):
+        assert "hint" not in service.rank(query)

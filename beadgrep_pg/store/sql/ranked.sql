@@ -6,14 +6,17 @@ INSERT INTO passages
 SELECT %(vault)s, blob, setweight(to_tsvector('english', title), 'A') || to_tsvector('english', text)
 FROM unnest(%(blobs)b::int[], %(titles)b::text[], %(texts)b::text[]) AS p (blob, title, text);
 
+-- name: is_word
+SELECT FROM words WHERE vault = ANY(%(vaults)s::int[]) AND word = %(word)s LIMIT 1;
+
 -- name: spellings
 -- Trigrams find a word that is two slips away, but often not a short one with its letters swapped.
 SELECT word FROM words WHERE vault = ANY(%(vaults)s::int[]) AND word = ANY(%(near)s::text[])
 UNION
 SELECT word FROM words
 WHERE vault = ANY(%(vaults)s::int[]) AND word >= left(%(word)s, 1) AND word < left(%(word)s, 1) || chr(1114111)
-  AND length(%(word)s) > 5 AND abs(length(word) - length(%(word)s)) <= 2
-  AND similarity(word COLLATE "default", %(word)s) > 0.25;
+  AND length(%(word)s) > 4 AND length(word) - length(%(word)s) BETWEEN -2 AND 3
+  AND similarity(word COLLATE "default", %(word)s) > 0.2;
 
 -- name: evidence
 -- For each term and each document that holds it: how strongly its text does, and whether its name does.
