@@ -14,10 +14,10 @@ PHRASES = (
     "memory barrier",
 )
 PATTERNS = (
-    r"^# Summary\n\[summary\]",
+    r"^#+ Summary\n\[summary\]",
     r"unsafe \{\n.*\n\s*\}",
     r"deprecated\s+in\s+favou?r",
-    r"^Signed-off-by:.*\n.*-by:",
+    r"```rust\n.*fn main",
     r"(?s)<details>.*?</details>",
 )
 _OPTIONS = {"vault": "corpus", "include_text_files": True}

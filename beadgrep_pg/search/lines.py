@@ -224,8 +224,8 @@ class Reader:
         self, files: Sequence[Found], blocks: Sequence[Sequence[int]], kept: Kept
     ) -> list[list[Line]]:
         chosen = [
-            {number: marks for number, marks in kept[file[:2]].items() if number >> 7 in own}
-            for file, own in zip(files, map(set, blocks), strict=True)
+            {n: lines[n] for block in own for n in range(block << 7, block + 1 << 7) if n in lines}
+            for lines, own in zip((kept[file[:2]] for file in files), blocks, strict=True)
         ]
         wanted = (
             (index, line)

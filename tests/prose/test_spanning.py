@@ -31,7 +31,7 @@ ATOMS = [
         "$",
     ),
     *(r"\b", ".*", ".", r"[^x]", r"[^x]*", r"\w+", r"(?:x\n)+", r"(?:alpha|beta)", r"\n.*\n"),
-    *(r"[ \n]{2}", r"(?:.*\n){2}", r"\S+"),
+    *("(?s:.).", "(?:(?s).(?-s:.)).", r"[ \n]{2}", r"(?:.*\n){2}", r"\S+"),
 ]
 WORDS = ["the", "change", "log", "user's", "user’s", "a", "Change", "log,", "note:", "(change"]
 

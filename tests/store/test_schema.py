@@ -18,6 +18,7 @@ ROUTINE_DIGESTS = [
     "d3476066fa1b69f2",
     "0993d4d71b7c42c2",
     "d21fdd0bea4a0e94",
+    "f90ae93698d38cd7",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -85,7 +85,7 @@ def print_remarks(reply: End | Hits) -> None:
     for warning in reply.get("warnings", ()):
         console.note(f"warning: {warning}")
     if reply.get("skipped_matches"):
-        console.note(f"--skip left out {counted(reply['skipped_matches'], 'match')}.")
+        console.note(f"--only or --skip left out {counted(reply['skipped_matches'], 'match')}.")
     if "hint" in reply:
         console.note(f"hint: {reply['hint']}")
     if stats := reply.get("stats"):

@@ -148,6 +148,7 @@ DECLARE
     bounds text[];
     negated boolean;
     step int;
+    dot_all boolean[];  -- For the whole and for each open group, innermost first.
     i int := 1;
 BEGIN
     IF is_regex AND left(pattern, 4) IN ('***=', '***:') THEN
@@ -167,6 +168,7 @@ BEGIN
     ELSIF reading = 'multiline' THEN
         pattern := replace(pattern, E'\r\n', E'\n');
     END IF;
+    dot_all := ARRAY[reading = 'line' OR strpos(flags, 's') > 0];
     chars := string_to_array(pattern, NULL);
     WHILE i <= cardinality(chars) LOOP
         source := chars[i];
@@ -190,13 +192,20 @@ BEGIN
             CASE source
             WHEN '.' THEN
                 kind := 'any';
-                source := CASE WHEN reading = 'line' OR strpos(flags, 's') > 0 THEN '.' ELSE '[^\n]' END;
+                source := CASE WHEN dot_all[1] THEN '.' ELSE '[^\n]' END;
             WHEN '^', '$' THEN kind := 'edge';
             WHEN '|' THEN kind := 'or';
-            WHEN ')' THEN kind := 'close';
+            WHEN ')' THEN
+                kind := 'close';
+                dot_all := dot_all[2:];
             WHEN '(' THEN
                 kind := 'open';
-                IF chars[i + 1] = '?' THEN
+                IF reading = 'multiline' AND rest ~ '^\(\?-?s[:)]' THEN
+                    step := 4 + (chars[i + 2] = '-')::int;
+                    kind := CASE WHEN chars[i + step - 1] = ':' THEN 'open' END;
+                    source := '(?:';
+                    dot_all := (step = 4) || dot_all[1 + (kind IS NULL)::int :];
+                ELSIF chars[i + 1] = '?' THEN
                     source := substring(rest FROM '^\(\?(?:[:=!]|<[=!]|#[^)]*\))');
                     IF source IS NULL THEN
                         PERFORM refuse_regex(
@@ -205,6 +214,9 @@ BEGIN
                     END IF;
                     step := length(source);
                     kind := CASE WHEN chars[i + 2] <> '#' THEN 'open' END;
+                    dot_all := dot_all[1 : (kind IS NOT NULL)::int] || dot_all;
+                ELSE
+                    dot_all := dot_all[1] || dot_all;
                 END IF;
             WHEN '*', '+', '?', '{' THEN
                 IF rest ~ '^\{,[0-9]+\}' THEN

@@ -11,9 +11,6 @@ DECLARE
     marks text;
     margin text;
 BEGIN
-    IF above ~ '^[ \t]*[[:alpha:]][^|:]*$' AND below ~ '^[ \t]*[[:alpha:]]' THEN
-        RETURN true;
-    END IF;
     marks := substring(above FROM '^(?:[ \t>]|(?:[-*+]|[0-9]{1,9}[.)])[ \t])*');
     margin := substring(below FROM '^[ \t>]*');
     above := substr(above, length(marks) + 1);
@@ -34,10 +31,16 @@ END $$;
 CREATE OR REPLACE FUNCTION beadgrep_store.in_paragraphs(body text, tail text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
-    RETURN (SELECT string_agg(line || CASE WHEN below IS NULL THEN '' WHEN line !~ tail THEN E'\x01'
-                                           WHEN continues(line, below) THEN E'\n' ELSE E'\x01' END, '' ORDER BY n)
-            FROM (SELECT line, n, lead(line) OVER (ORDER BY n) AS below
-                  FROM string_to_table(body, E'\n') WITH ORDINALITY l (line, n)) l);
+    RETURN (SELECT string_agg(line || CASE
+                WHEN below IS NULL THEN ''
+                WHEN line = '' OR below = '' THEN E'\x01'
+                -- Most breaks lie between two plain lines, which need no regex.
+                WHEN ascii(line) | 32 BETWEEN 97 AND 122 AND ascii(below) | 32 BETWEEN 97 AND 122
+                     AND strpos(line, '|') + strpos(line, ':') = 0 THEN E'\n'
+                WHEN line !~ tail THEN E'\x01'
+                WHEN continues(line, below) THEN E'\n' ELSE E'\x01' END, '')
+            FROM (SELECT line, lead(line) OVER (ORDER BY n) AS below
+                  FROM string_to_table(body, E'\n') WITH ORDINALITY l (line, n) ORDER BY n) l);
 END $$;
 
 -- How matches of the patterns may cross line breaks. A line that one enters from above fits `head`, and

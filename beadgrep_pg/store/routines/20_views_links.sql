@@ -19,10 +19,16 @@ BEGIN
     RETURN array_to_string(parts, '/');
 END $$;
 
+-- A name without its case, or the way in which its accents are encoded.
+CREATE OR REPLACE FUNCTION beadgrep_store.name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN octet_length(name) = length(name) THEN lower(name COLLATE "C") COLLATE "default"
+                ELSE lower(normalize(name, NFC) COLLATE "default") END
+$$;
+
 -- Obsidian compares headings without their case and most of their punctuation.
 CREATE OR REPLACE FUNCTION beadgrep_store.heading_key(heading text) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
-    SELECT btrim(regexp_replace(lower(normalize(heading, NFC)), '[][!"#$%&()*+,.:;<=>?@^`{|}~/\\\s]+', ' ', 'g'))
+    SELECT btrim(regexp_replace(name_key(heading), '[][!"#$%&()*+,.:;<=>?@^`{|}~/\\\s]+', ' ', 'g'))
 $$;
 
 -- A vault's links. `number` counts those of one document from 0, and `heading` those of the target.
@@ -54,24 +60,25 @@ SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off AS $$
                          AND f.path = ANY(ARRAY[beside, normalize(beside, NFD), beside || '.md'])
                          ORDER BY length(f.path) LIMIT 1) AS found
               FROM wanted WHERE NOT is_wiki AND beside IS NOT NULL OFFSET 0) w
+    ), named_files AS MATERIALIZED (
+        SELECT path, '/' || name_key(path) AS key FROM files
+        WHERE vault = vault_id AND EXISTS (SELECT FROM wanted WHERE is_wiki)
     ), by_name AS (
-        -- A path from the root comes first, unless the link's own folder has that name too.
         SELECT DISTINCT ON (folder, name) folder, is_wiki, name, f.path AS to_path, true AS is_there
-        FROM (SELECT *, lower(CASE WHEN name ~ '^\.{0,2}/' THEN '/' || beside ELSE name END COLLATE "default") AS key
+        FROM (SELECT *, name_key(CASE WHEN name ~ '^\.{0,2}/' THEN '/' || beside ELSE name END) AS key,
+                     name_key('/' || beside) AS own
               FROM wanted WHERE is_wiki) w
-        JOIN (SELECT path, key FROM files,
-                     lower('/' || normalize(path, NFC) COLLATE "default") whole,
-                     unnest(ARRAY[whole, CASE WHEN whole LIKE '%.md' THEN left(whole, -3) END]) key
-              WHERE vault = vault_id AND EXISTS (SELECT FROM wanted WHERE is_wiki)) f
+        JOIN (SELECT * FROM named_files
+              UNION ALL SELECT path, left(key, -3) FROM named_files WHERE key LIKE '%.md') f
           ON split_part(f.key, '/', -1) = split_part(w.key, '/', -1)
          AND (f.key = w.key OR right(f.key, length(w.key) + 1) = '/' || w.key)
-        ORDER BY folder, name, f.key = lower('/' || beside COLLATE "default") DESC, f.key = '/' || w.key DESC,
+        ORDER BY folder, name, f.key = w.own DESC, f.key = '/' || w.key DESC,
                  f.path ^@ folder DESC, length(f.path), f.path
     ), placed AS MATERIALIZED (
         SELECT w.*, CASE WHEN name = '' THEN w.path ELSE p.to_path END AS to_path,
                name = '' OR coalesce(p.is_there, false) AS is_there,
                CASE WHEN is_wiki AND anchor !~ '^\^' THEN ' ' || heading_key(split_part(anchor, '#', -1))
-                    ELSE regexp_replace(lower(anchor COLLATE "default"), '^user-content-', '') END AS key
+                    ELSE name_key(CASE WHEN anchor ^@ 'user-content-' THEN substr(anchor, 14) ELSE anchor END) END AS key
         FROM written w LEFT JOIN (SELECT * FROM by_path UNION ALL SELECT * FROM by_name) p USING (folder, is_wiki, name)
         WHERE is_wiki OR name = '' OR p.to_path IS NOT NULL
     ), targets AS MATERIALIZED (
@@ -83,7 +90,7 @@ SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off AS $$
     ), names AS (
         -- The first anchors are those of the headings. A heading's text begins with a space here.
         SELECT path, key, min(heading)::int AS heading
-        FROM (SELECT path, lower(name), CASE WHEN n <= jsonb_array_length(outline) THEN n - 1 END
+        FROM (SELECT path, name_key(name), CASE WHEN n <= jsonb_array_length(outline) THEN n - 1 END
               FROM targets, string_to_table(anchors, E'\n') WITH ORDINALITY a (name, n)
               UNION ALL
               SELECT path, ' ' || heading_key(entry ->> 2), n - 1
