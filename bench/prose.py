@@ -37,12 +37,12 @@ def suite(bench, out):
     )
 
 
-def _row(bench, pattern, regex, **mode):
+def _row(bench, pattern, for_ripgrep, **mode):
     """A phrase knows paragraphs and quote marks, so only a regex must agree with ripgrep."""
 
     def ripgrep():
         flags = ("-U", "-i", "--count-matches", "-I", "--hidden", "--no-ignore", "-g", "!.git")
-        return run("rg", *flags, "-e", regex, ".", cwd=bench.corpus, check=False)
+        return run("rg", *flags, "-e", for_ripgrep, ".", cwd=bench.corpus, check=False)
 
     def ours(**more):
         return bench.service.grep(pattern, **_OPTIONS, **mode, **more)

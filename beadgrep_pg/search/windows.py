@@ -1,5 +1,6 @@
 """Finding matches that may span lines, by reading only the lines around their anchors."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -16,6 +17,7 @@ from beadgrep_pg.store.database import Cancellation, Connection
 # Past this many windows, a file is read faster as a whole.
 _MAX_WINDOWS = 200
 _FILES_AT_ONCE = 500
+_KEY = re.compile(r"[ \t]*[^ \t:]+:(?:[ \t]|$)")
 
 
 class Anchors(NamedTuple):
@@ -109,7 +111,7 @@ class Finder:
     def _windows(
         self, anchors: Sequence[Anchors], every_line: bool
     ) -> tuple[list[Window], list[Found]]:
-        """The windows, and the files in which blank lines leave a window too small."""
+        """The windows, and the files for which a window would not be enough."""
         reach, stretches = self._spanning.reach or 0, self._spanning.stretches
         radius = 2 * reach + 1 if stretches else reach
         files = [each.file for each in anchors]
@@ -128,7 +130,8 @@ class Finder:
         windows, too_small = [], []
         for index, (file, own) in enumerate(zip(files, sides, strict=True)):
             texts = lines[index]
-            if stretches and any(_is_short(side, texts, radius, reach) for side in own):
+            is_short = stretches and any(_is_short(side, texts, radius, reach) for side in own)
+            if is_short or (self._spanning.is_phrase and _may_be_front_matter(texts)):
                 too_small.append(file)
                 continue
             for _, run in groupby(enumerate(texts), lambda pair: pair[1] - pair[0]):
@@ -143,6 +146,10 @@ class Finder:
 def _is_short(side: range, texts: dict[int, str], radius: int, reach: int) -> bool:
     goes_on = len(side) > radius and side[-1] in texts
     return goes_on and sum(bool(texts[number].strip()) for number in side[1:]) < reach
+
+
+def _may_be_front_matter(texts: dict[int, str]) -> bool:
+    return any(number - 1 in texts and _KEY.match(text) for number, text in texts.items())
 
 
 def _ended(text: str, blob: Blob) -> str:

@@ -127,6 +127,8 @@ def test_a_phrase_stays_in_its_block(add, service):
         "1. a change  \n   log",
         "- > a change\n  > log",
         "#hashtag change\nlog",
+        "---\ntitle: a change\n  log\n---",
+        "text\n\n---\nNote: a change\nlog: here\n---",
         "a\n\n  change\n\tlog",
     ]
     stopped = [
@@ -139,6 +141,7 @@ def test_a_phrase_stays_in_its_block(add, service):
         "a | change\nlog | b",
         "```change\nlog\n```",
         "---\ntitle: change\nlog: x\n---",
+        "---\na: 1\ntags:\n  - change\nlog: x\n---",
         "> [!note] change\n> log",
     ]
     add({f"{n}.md": text for n, text in enumerate(crossed + stopped)})

@@ -19,6 +19,7 @@ ROUTINE_DIGESTS = [
     "0993d4d71b7c42c2",
     "d21fdd0bea4a0e94",
     "f90ae93698d38cd7",
+    "3cf21aa8eccf4909",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

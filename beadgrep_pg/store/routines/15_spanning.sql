@@ -19,27 +19,32 @@ BEGIN
         -- Nothing, a heading, a rule or underline, a fence, a table's row, or a callout's title.
         AND above !~ '^(?:[-=*_ \t]*$|#{1,6}(?:[ \t]|$)|```[^`]*$|~~~|\||\[![[:alpha:]]+\])'
         AND below !~ '^(?:[-=*_ \t]*$|#{1,6}(?:[ \t]|$)|```[^`]*$|~~~|\||(?:[-*+]|1[.)])[ \t])'
-        -- Another number starts an item only in a list.
-        AND NOT (below ~ '^[0-9]{1,9}[.)][ \t]' AND marks !~ '^(?:> ?)*$')
-        AND NOT (above ~ '\s\|\s' AND below ~ '\s\|\s')
-        -- Two keys of front matter.
-        AND NOT (above ~ '^[\w-]+:[ \t]+\S' AND below ~ '^[\w-]+:(?:[ \t]|$)');
+        -- Another number starts an item only left of the text above.
+        AND NOT (below ~ '^[0-9]{1,9}[.)][ \t]' AND length(margin) < length(marks))
+        AND NOT (above ~ '\s\|\s' AND below ~ '\s\|\s');
 END $$;
 
 -- `body`, with \x01 for each line break that a phrase may not cross. Only those after a line that fits
--- `tail` are judged: no match can reach the others.
+-- `tail` are judged: no match can reach the others. A key of front matter ends a phrase too, so a window
+-- with a line that looks like one must be its whole text.
 CREATE OR REPLACE FUNCTION beadgrep_store.in_paragraphs(body text, tail text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    front_lines int := 0;
 BEGIN
+    IF left(body, 100) ~ '^---[ \t]*\n' THEN
+        front_lines := regexp_count(left(body, regexp_instr(body, '\n(?:---|\.\.\.)[ \t]*(?:\n|$)')), '\n');
+    END IF;
     RETURN (SELECT string_agg(line || CASE
                 WHEN below IS NULL THEN ''
                 WHEN line = '' OR below = '' THEN E'\x01'
+                WHEN n < front_lines AND below ~ '^[ \t]*[^\s:]+:(?:[ \t]|$)' THEN E'\x01'
                 -- Most breaks lie between two plain lines, which need no regex.
                 WHEN ascii(line) | 32 BETWEEN 97 AND 122 AND ascii(below) | 32 BETWEEN 97 AND 122
-                     AND strpos(line, '|') + strpos(line, ':') = 0 THEN E'\n'
+                     AND strpos(line, '|') = 0 THEN E'\n'
                 WHEN line !~ tail THEN E'\x01'
                 WHEN continues(line, below) THEN E'\n' ELSE E'\x01' END, '')
-            FROM (SELECT line, lead(line) OVER (ORDER BY n) AS below
+            FROM (SELECT n, line, lead(line) OVER (ORDER BY n) AS below
                   FROM string_to_table(body, E'\n') WITH ORDINALITY l (line, n) ORDER BY n) l);
 END $$;
 
