@@ -118,7 +118,7 @@ def _undo(desk: Desk, campaign_id: str) -> replies.Undone:
         last = journal.last_in_chain(conn, campaign)
         warnings = desk.off_branch(last)
         if last.commits:
-            Target(desk.source)
+            Target(desk.source)  # Name a merge in progress, and not the files that it marks.
         plan_undo(conn, last, desk.source, desk.changes)
         if not desk.changes.listed:
             cause = "The files already are as they were before the campaign."

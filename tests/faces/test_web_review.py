@@ -259,6 +259,25 @@ def test_addresses_and_fields_mean_what_they_say(service, add, serve, token_for,
     expect(page.locator(".chosen")).to_have_count(1)
 
 
+def test_conditions_blame_and_history_have_their_controls(add, serve, token_for, visit):
+    repo = add({"a.md": "---\nstatus: final\n---\nold, a, b\n", "b.md": "old, a\n"})
+    page = visit(serve(), token_for(), "/?q=old")
+    expect(page.locator("mark")).to_have_count(2)
+    page.get_by_text("More options").click()
+    page.get_by_label("Also having").fill(", a")
+    page.get_by_label("Also having").last.fill(", b")
+    expect(page.locator("#results h2")).to_have_text(["v / a.md"])
+    page.get_by_label("Blame").check()
+    expect(page.locator(".blame")).to_contain_text("Test, ")
+    page.get_by_label("Front matter", exact=True).fill("status=draft")
+    expect(page.locator(".summary")).to_contain_text("0 matching lines")
+    commit(repo, {"b.md": "new\n"})
+    page.goto(page.url.partition("?")[0] + "?q=old&history=1")
+    expect(page.locator(".summary")).to_have_text("3 changed lines in 2 commits")
+    page.locator(".removed a").click()
+    expect(page.locator(".chosen code")).to_have_text("old, a")
+
+
 def test_the_main_path_in_firefox(add, serve, token_for, tmp_path):
     repo, server = add(FILES), serve()
     with firefox(tmp_path / "profile") as page:

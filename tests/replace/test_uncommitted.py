@@ -1,8 +1,13 @@
 """`no_commit`: the files change, and git does not."""
 
+import json
+import subprocess
+import sys
+import time
+
 import pytest
 
-from tests.replace.test_crashes import die_at
+from tests.replace.test_crashes import DYING, die_at
 from tests.support import contents, git, make_bare, paths, refused, write
 
 FILES = {
@@ -33,6 +38,18 @@ def test_killed_outside_git_it_is_whole_and_undo_restores_every_byte(service, fo
     if step in AFTER:
         service.undo(service.campaigns()[0]["id"])
         assert (contents(folder), service.verify("v")) == (FILES, [])
+
+
+def test_killed_while_several_files_are_being_written_it_is_whole(service, tmp_path):
+    folder = write(tmp_path / "v", {f"{n:03}.md": "old\n" for n in range(600)})
+    service.add_vault("v", folder)
+    options = json.dumps({"no_commit": True, "max_replacements": 600})
+    with subprocess.Popen([sys.executable, "-c", DYING, "never", "0", options]) as writer:
+        while (folder / "001.md").read_text() == "old\n" and writer.poll() is None:
+            time.sleep(0.001)
+        writer.kill()
+    assert service.grep("new", count_only=True)["total_docs"] == 600
+    assert list(contents(folder).values()) == [b"new\n"] * 600
 
 
 def test_a_vault_on_a_folder_inside_finishes_it(service, folder):

@@ -38,7 +38,8 @@ def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
         return
     _print_counts(planned, is_plan=True)
     console.echo(f"Plan {planned['plan_id']}. Nothing was written.")
-    typed = [word for word in console.arguments()[2:] if word != "--hits"]
+    typed = [word for word in console.arguments() if word != "--hits"]
+    typed = typed[typed.index("plan") + 1 :]
     more = ["--plan", planned["plan_id"]]
     if any(result.get("already_applied") for result in planned["vaults"]):
         more.append("--again")

@@ -139,7 +139,8 @@ TOOLS = {
         "whose wording you do not know, use akb_search. The pattern is literal and ignores case "
         "unless you say otherwise. If `truncated`, pass `next_cursor` as `cursor`. Without "
         "`replace` it only reads. With `replace` it rewrites every match in one vault and commits: "
-        "call it with `dry_run` first, read the diffs, then repeat it with the `plan_id`.",
+        "call it with `dry_run` first, read the diffs, then repeat it with the `plan_id`, and "
+        "with the ids of any wrong `hits` as `exclude_hits`.",
         writes=True,
     ),
     "akb_list_vaults": Tool(

@@ -11,7 +11,7 @@ const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
 async function hitsIn(file, parameters, signal) {
   const hits = new Map();
   const glob = `/${file.path.replace(/[\\*?[\]{}! ]/g, "\\$&")}`;
-  const body = { ...fromAddress(parameters, "main", "more"), pattern: parameters.get("q"), vault: file.vault, glob, include_text_files: true };
+  const body = { ...fromAddress(parameters, "main", "more"), pattern: parameters.get("q"), vault: file.vault, at: parameters.get("at"), glob, include_text_files: true };
   for (let pages = 0; body.pattern && pages < MOST_HIT_PAGES; pages++) {
     const reply = await api("grep", { body, signal });
     for (const match of reply.results.filter((result) => result.content_hash === file.content_hash).flatMap((result) => result.matches)) {
@@ -27,8 +27,9 @@ const textsOf = (part) => (part.content ? part.content.replace(/\r?\n$/, "").spl
 
 export async function documentView(root, { parameters, signal }) {
   const uri = parameters.get("uri") ?? "";
+  const version = parameters.get("at");
   const asked = Math.max(0, Number.parseInt(parameters.get("line"), 10) || 0);
-  const read = (start_line, end_line = start_line + PAGE - 1) => api(`documents${address({ uri, start_line, end_line })}`, { signal });
+  const read = (start_line, end_line = start_line + PAGE - 1) => api(`documents${address({ uri, start_line, end_line, ...(version && { version }) })}`, { signal });
   let file = await read(1);
   const remarks = el("div");
   const hits = await hitsIn(file, parameters, signal).catch((error) => {
@@ -132,7 +133,7 @@ export async function documentView(root, { parameters, signal }) {
       el("div", { class: "pinned" },
         el("div", { class: "file" },
           el("h2", {}, el("span", { class: "muted" }, `${file.vault} / `), file.path),
-          el("span", { class: "muted title" }, counted(file.total_lines, "line")),
+          el("span", { class: "muted title" }, counted(file.total_lines, "line"), version && `, as of ${file.current_commit.slice(0, 10)}`),
           cite,
           copyButton("Copy URI", file.uri)),
         remarks),

@@ -3,6 +3,8 @@
 import { el } from "./dom.js";
 import { controls, field, fromAddress, fromForm, textBox } from "./options.js";
 
+const FOLDED = ["more", "filter", "past"];
+
 export function searchForm(parameters, vaults) {
   const choice = (name, all, values) => {
     // An address may name several, or a vault that this reader lacks: that is an error, not "all vaults".
@@ -19,15 +21,15 @@ export function searchForm(parameters, vaults) {
       field("Vault", choice("vault", "All vaults", vaults.map((vault) => vault.name))),
       controls(parameters, "scope"),
       field("Kind", choice("kind", "Any kind", ["notes", "chats", "skills", "other"]))),
-    el("details", { open: Object.keys(fromAddress(parameters, "more")).length > 0 },
+    el("details", { open: Object.keys(fromAddress(parameters, ...FOLDED)).length > 0 },
       el("summary", {}, "More options"),
-      el("div", { class: "switches" }, controls(parameters, "more"))),
+      FOLDED.map((group) => el("div", { class: `switches ${group}-options` }, controls(parameters, group)))),
     el("datalist", { id: "collections" }, collections.map((value) => el("option", { value }))),
     el("button", { hidden: true }, "Search"));
 }
 
 export function asked(form, vaults) {
-  const query = { ...(form.q.value && { pattern: form.q.value }), ...fromForm(form, "main", "scope", "more") };
+  const query = { ...(form.q.value && { pattern: form.q.value }), ...fromForm(form, "main", "scope", ...FOLDED) };
   for (const name of ["vault", "kind"]) if (form[name].value) query[name] = form[name].value.split(/, */);
   // As a citation has it: my-bead (815840e8) · notes/02
   if (query.bead) query.bead = /\(([0-9a-f-]{8,36})\)/i.exec(query.bead)?.[1] ?? query.bead;

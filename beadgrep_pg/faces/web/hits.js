@@ -25,7 +25,7 @@ export function wordSpans(text, words) {
 }
 
 export function hitList(query) {
-  const matching = { pattern: query.pattern, ...fromAddress(toAddress(query), "main", "more") };
+  const matching = { pattern: query.pattern, ...fromAddress(toAddress(query), "main", "more"), ...(query.at && { at: query.at }) };
   const node = el("div");
   const beads = new Map();
   const documents = new Map();
@@ -86,6 +86,7 @@ function addLines(shown, result, matching) {
     shown.lines.append(el("div", { class: `line ${row.spans ? "hit" : "context"}${gap}` },
       number,
       el("code", {}, row.spans ? marked(row.text, row.spans) : row.text),
+      "commit" in row && el("span", { class: "muted blame", title: row.commit }, row.commit ? `${row.author}, ${row.date.slice(0, 10)}` : "uncommitted"),
       row.spans && copyButton("Cite", citation(result, row.line, row.text, row.spans), `Cite line ${row.line}`)));
     if (row.spans) first ??= number;
     shown.last = row.line;
@@ -93,7 +94,7 @@ function addLines(shown, result, matching) {
   return first;
 }
 
-export function rankedList({ query, total, results, corrections = {} }) {
+export function rankedList({ query, total, results, corrections = {} }, at) {
   if (!results.length) return notice("hint", "No document is close to those words either.");
   const mended = Object.entries(corrections).map(([typed, word]) => ` Reading ${typed} as ${word}.`);
   const words = [...(query.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []), ...Object.values(corrections)];
@@ -102,7 +103,7 @@ export function rankedList({ query, total, results, corrections = {} }) {
   return el("section", { class: "card ranked" },
     el("h2", { class: "bead" }, "Ranked results", el("span", { class: "muted" }, ` · ${count} · not exact matches.`, mended)),
     el("ol", {}, results.map((result) => el("li", {},
-      el("a", { href: documentAddress(result.uri, { line: result.line, sum: checksum(result.text), words }), "data-key": result.uri }, lit(result.title)),
+      el("a", { href: documentAddress(result.uri, { line: result.line, sum: checksum(result.text), words, ...(at && { at }) }), "data-key": result.uri }, lit(result.title)),
       el("span", { class: "muted" }, ` ${result.vault} / ${result.path}`),
       el("code", {}, lit(result.text.trim()))))));
 }

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 const REGIONS = { code: "code", urls: "URLs", frontmatter: "front matter", headings: "headings" };
 
 // One row is all that a new option needs. `name` is the API's. `type` is `switch` (the default), `text`,
-// `list` (texts with commas between them) or `choice` (one `value` of a list).
+// `list` (texts with commas between them), `many` (a box for each text) or `choice` (one `value` of a list).
 const OPTIONS = [
   { group: "main", name: "regex", label: "Regex" },
   { group: "main", name: "case_sensitive", label: "Match case" },
@@ -22,6 +22,14 @@ const OPTIONS = [
   { group: "more", name: "invert", label: "Lines without it" },
   ...[["skip", "Skip"], ["only", "Only in"]].flatMap(([name, verb]) =>
     Object.entries(REGIONS).map(([value, region]) => ({ group: "more", name, label: `${verb} ${region}`, type: "choice", value }))),
+  { group: "filter", name: "having", label: "Also having", type: "many", placeholder: "Elsewhere in the document" },
+  { group: "filter", name: "lacking", label: "Lacking", type: "many", placeholder: "Nowhere in the document" },
+  { group: "filter", name: "where", label: "Front matter", type: "many", placeholder: "status=final" },
+  { group: "past", name: "at", label: "As of", type: "text", placeholder: "2024-03-01, or a commit" },
+  { group: "past", name: "blame", label: "Blame" },
+  { group: "past", name: "history", label: "History" },
+  { group: "past", name: "since", label: "History since", type: "text", placeholder: "2024-03-01" },
+  { group: "past", name: "until", label: "History until", type: "text", placeholder: "2024-03-31" },
   { group: "replace", name: "preserve_case", label: "Preserve case" },
   { group: "replace", name: "fix_anchors", label: "Fix links to headings" },
   { group: "commit", name: "branch", label: "Branch", type: "text", placeholder: "The vault's own; or a new one, for review" },
@@ -46,6 +54,7 @@ export function fromAddress(parameters, ...groups) {
     if (!type && isOn(parameters.get(name))) chosen[name] = true;
     if (type === "text" && given[0]?.trim()) chosen[name] = given[0].trim();
     if (type === "list" && given.flatMap(items).length) chosen[name] = given.flatMap(items);
+    if (type === "many" && given.some(Boolean)) chosen[name] = given.filter(Boolean);
     if (type === "choice" && given.flatMap(items).includes(value)) chosen[name] = [...(chosen[name] ?? []), value];
   }
   return chosen;
@@ -56,9 +65,19 @@ export const fromForm = (form, ...groups) => fromAddress(new URLSearchParams(new
 export const toAddress = (chosen) => new URLSearchParams(Object.entries(chosen).flatMap(([name, value]) =>
   [value].flat().map((each) => [name === "pattern" ? "q" : name, each === true ? "1" : each])));
 
+// There is always one empty box more than there are texts.
+function boxes({ name, label, placeholder }, texts = []) {
+  const box = (value) => textBox({ name, placeholder, value, "aria-label": label });
+  const node = el("div", { class: "field", oninput: () => node.lastChild.value && node.append(box()) }, el("span", {}, label), [...texts, ""].map(box));
+  return node;
+}
+
 export function controls(parameters, group) {
   const chosen = fromAddress(parameters, group);
-  return inGroups([group]).map(({ name, label, type, value = "1", placeholder, list }) => (type === "text" || type === "list"
-    ? field(label, textBox({ name, placeholder, list, value: [chosen[name] ?? ""].flat().join(", ") }))
-    : el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked: type ? chosen[name]?.includes(value) : chosen[name] }), label)));
+  return inGroups([group]).map((option) => {
+    const { name, label, type, value = "1", placeholder, list } = option;
+    if (type === "many") return boxes(option, chosen[name]);
+    if (type === "text" || type === "list") return field(label, textBox({ name, placeholder, list, value: [chosen[name] ?? ""].flat().join(", ") }));
+    return el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked: type ? chosen[name]?.includes(value) : chosen[name] }), label);
+  });
 }

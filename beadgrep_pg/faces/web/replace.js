@@ -64,7 +64,7 @@ export function replacePanel({ parameters, session, signal, query, form: searchF
   function preview() {
     running.abort();
     running = new AbortController();
-    const body = { ...query(), ...fromForm(form, "replace"), replace: text.value, max_replacements: 100000 };
+    const body = { ...query(), ...fromForm(form, "replace"), replace: text.value, blame: false, max_replacements: 100000 };
     const writable = chosenVaults().filter(mayWrite);
     if (!body.pattern) return show(notice("hint", "Search for something first."));
     if (writable.length !== 1) return show(notice("hint", "A replace works on one vault. Choose it above."));

@@ -59,7 +59,7 @@ export async function showResults({ summary, results }, query, wanted, signal, {
   async function rank(limit, from = 0) {
     const { ranked = { results: [] } } = await ask({ then_ranked: true, limit });
     const hasMore = ranked.total > limit && limit < MOST_RANKED;
-    fill(footer, rankedList(ranked), hasMore && control("Load more", () => rank(Math.min(limit * 3, MOST_RANKED), limit)));
+    fill(footer, rankedList(ranked, query.at), hasMore && control("Load more", () => rank(Math.min(limit * 3, MOST_RANKED), limit)));
     remember({ ranked: limit });
     return footer.querySelectorAll("a")[from];
   }

@@ -3,6 +3,7 @@
 import { mayWrite } from "./api.js";
 import { button, counted, el, failure, fill, marked, notice } from "./dom.js";
 import { asked, searchForm } from "./form.js";
+import { showHistory } from "./history.js";
 import { toAddress } from "./options.js";
 import { recalled, restorePosition } from "./place.js";
 import { replacePanel } from "./replace.js";
@@ -56,7 +57,7 @@ export async function searchView(root, { parameters, session, signal }) {
     const slow = setTimeout(() => stop.aborted || fill(summary, el("span", { class: "running" }, "Searching… "), button("Stop", halt)), SLOW_MS);
     results.setAttribute("aria-busy", "true");
     try {
-      await showResults({ summary, results }, now, wanted, stop, { onReply: () => clearTimeout(slow), again: () => search() });
+      await (now.history ? showHistory : showResults)({ summary, results }, now, wanted, stop, { onReply: () => clearTimeout(slow), again: () => search() });
     } catch (error) {
       if (stop.aborted) return;
       fill(summary);

@@ -1,0 +1,58 @@
+// A search of history: the commits that added or removed a matching line.
+
+import { api } from "./api.js";
+import { button, counted, el, failure, fill, notice, warnings, when } from "./dom.js";
+import { checksum, documentAddress } from "./hits.js";
+import { remember } from "./place.js";
+import { plain } from "./wording.js";
+
+export async function showHistory({ summary, results }, query, wanted, signal, { onReply }) {
+  const first = await api("grep", { body: query, signal });
+  const [list, footer] = [el("div"), el("div", { class: "more" })];
+  let [pages, cursor] = [0, null];
+  onReply();
+
+  function add(reply) {
+    [pages, cursor] = [pages + 1, reply.next_cursor];
+    const cards = reply.commits.map(card);
+    list.append(...cards);
+    fill(summary, el("strong", {}, `${counted(reply.total_changes, "changed line")} in ${counted(reply.total_commits, "commit")}`));
+    fill(footer, cursor && button("Load more", async ({ target }) => {
+      target.disabled = true;
+      try {
+        (await more())?.focus({ preventScroll: true });
+      } catch (error) {
+        target.disabled = false;
+        if (!signal.aborted) fill(footer, failure(error), target);
+      }
+    }));
+    return cards[0]?.querySelector("a");
+  }
+
+  async function more() {
+    const link = add(await api("grep", { body: { ...query, cursor }, signal }));
+    remember({ pages });
+    return link;
+  }
+
+  add(first);
+  fill(results, warnings(first), !first.total_commits && first.hint && notice("hint", plain(first.hint)), list, footer);
+  while (cursor && pages < wanted.pages) await more();
+}
+
+function card({ commit, author, date, subject, changes }) {
+  const line = ({ uri, line: number, change, text }) => {
+    // A removed line is in the document only as it was before the commit.
+    const href = documentAddress(uri, { line: number, sum: checksum(text), at: change === "added" ? commit : `${commit}^` });
+    return el("div", { class: `line hit ${change}` },
+      el("a", { class: "number", href, "data-key": `${commit} ${uri} ${change} ${number}` }, `${number}`),
+      el("span", { class: "sign" }, change === "added" ? "+" : "-"),
+      el("code", {}, text));
+  };
+  return el("section", { class: "card" },
+    el("h2", { class: "bead" }, subject, el("span", { class: "muted" }, ` · ${commit.slice(0, 10)} · ${author} · ${when(date)}`)),
+    [...Map.groupBy(changes, (change) => change.path)].map(([path, some]) => [
+      el("div", { class: "file" }, el("h3", {}, path)),
+      el("div", { class: "lines" }, some.map(line)),
+    ]));
+}
