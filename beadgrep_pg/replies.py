@@ -410,6 +410,7 @@ class OnHost(TypedDict, total=False):
     automatic: bool
     document_globs: list[str] | None
     poll: float | None
+    max_bytes: int | None
 
 
 class Vault(Sizes, OnHost):
@@ -448,6 +449,7 @@ class Status(Vault):
 
 class Vaults(TypedDict):
     user: str | None
+    admin: bool
     vaults: list[Vault]
 
 
@@ -468,8 +470,81 @@ class Token(TypedDict):
     collection: str | None
     bead: str | None
     read_only: bool
+    admin: bool
     created_at: datetime
     expires_at: datetime | None
+
+
+class Tokens(TypedDict):
+    tokens: list[Token]
+
+
+class NewToken(TypedDict):
+    id: str
+    token: str
+
+
+class Grant(TypedDict):
+    vault: str
+    role: str
+
+
+class User(TypedDict):
+    name: str
+    grants: list[Grant]
+
+
+class Users(TypedDict):
+    users: list[User]
+
+
+class VaultState(TypedDict):
+    name: str
+    kind: str
+    source: str
+    branch: str | None
+    documents: list[str] | None
+    poll: float | None
+    max_bytes: int | None
+    commit: str | None
+    synced_at: str | None
+    state: Literal["syncing", "ready", "failed"]
+    reason: str | None
+
+
+class VaultStates(TypedDict):
+    vaults: list[VaultState]
+
+
+class Hook(TypedDict):
+    secret: str
+
+
+class Done(TypedDict):
+    ok: bool
+
+
+class AuditRow(TypedDict):
+    at: str
+    user: str | None
+    token_id: str | None
+    action: str
+    vaults: list[str]
+    outcome: str
+    ms: float
+    pattern: str | None
+
+
+class Audit(TypedDict):
+    audit: list[AuditRow]
+    next_cursor: str | None
+
+
+class Check(TypedDict):
+    name: str
+    ok: bool
+    found: str
+    remedy: str | None
 
 
 class Session(TypedDict):

@@ -21,6 +21,10 @@ def number(variable: str, default: float, env: Mapping[str, str] = os.environ) -
     raise invalid(f"{variable} is {text!r}.", "Set it to a number above 0, below 1000000.")
 
 
+def _listed(variable: str) -> tuple[str, ...]:
+    return tuple(os.environ.get(variable, "").replace(",", " ").split())
+
+
 def seconds(duration: str) -> float:
     """Of `90`, `90s`, `15m`, `12h`, `30d` or `2w`; 0 for any other text."""
     found = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)([smhdw]?)", duration)
@@ -64,11 +68,7 @@ class Settings:
     )
     """Calls that one user may have running in one worker."""
 
-    cors_origins: tuple[str, ...] = field(
-        default_factory=lambda: tuple(
-            os.environ.get("BEAD_GREP_CORS_ORIGINS", "").replace(",", " ").split()
-        )
-    )
+    cors_origins: tuple[str, ...] = field(default_factory=lambda: _listed("BEAD_GREP_CORS_ORIGINS"))
 
     own_table_bytes: int = field(
         default_factory=lambda: int(number("BEAD_GREP_OWN_TABLE_MB", 8) * 2**20)
@@ -80,6 +80,20 @@ class Settings:
 
     idle: float = field(default_factory=idle)
     """Seconds after its last call at which the daemon ends."""
+
+    allowed_sources: tuple[str, ...] = field(
+        default_factory=lambda: _listed("BEAD_GREP_ALLOWED_SOURCES")
+    )
+    """Prefixes of the git URLs that an admin may give a vault over the network."""
+
+    rate: float = field(default_factory=lambda: number("BEAD_GREP_RATE", 0))
+    """Calls a minute that one user may make of one worker. 0 is no limit."""
+
+    audit_days: float = field(default_factory=lambda: number("BEAD_GREP_AUDIT_DAYS", 90))
+
+    audit_patterns: bool = field(
+        default_factory=lambda: os.environ.get("BEAD_GREP_AUDIT_PATTERNS") == "1"
+    )
 
     @property
     def timeout_ms(self) -> int:

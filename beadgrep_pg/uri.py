@@ -57,3 +57,7 @@ def parse_uri(uri: str) -> Resource:
         )
     vault, collection, kind, name = found.groups()
     return Resource(vault, clean_path(join(collection or "", name), "URI"), kind == "doc")
+
+
+class GuardedUrl(str):
+    """A source that was given over the network. No redirect may lead git away from it."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 from typing import get_args
 
@@ -21,7 +22,7 @@ from beadgrep_pg.search import documents, ranked, reply
 from beadgrep_pg.search.reply import LIMITS
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
 from docs import reference
-from tests.support import BIN, ROOT, need
+from tests.support import BIN, ROOT, make_bare, need
 
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
 SKILL = (ROOT / "skills/bead-grep/SKILL.md").read_text("utf-8")
@@ -127,6 +128,16 @@ def test_the_campaign_how_to_runs(database, monkeypatch, tmp_path):
         "See https://docs.example.org/network and https://wiki.example.org/proxy/timeouts." in text
     )
     assert "Retry only the upload" in text
+
+
+def test_the_way_to_a_tenants_first_search_runs(database, tmp_path):
+    need("curl")
+    make_bare(tmp_path / "acme.git", {"a.md": "Welcome, Ann.\n"})
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    script = "trap 'kill $!; wait' EXIT\n" + "".join(blocks(PAGES["tenants.md"], "sh"))
+    done = shell(script, FORGE=tmp_path.as_uri(), PORT=port)
+    assert (done.returncode, "Welcome, Ann." in done.stdout) == (0, True), done.stderr
 
 
 def test_every_sql_recipe_finds_something(commons, service, sql):

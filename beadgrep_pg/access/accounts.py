@@ -10,7 +10,7 @@ from psycopg import sql
 from psycopg.rows import dict_row
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
 from beadgrep_pg.replies import Token
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
@@ -26,6 +26,7 @@ class Reach(NamedTuple):
     bead: str | None = None
     read_only: bool = False
     invitation: bool = False
+    admin: bool = False
 
 
 def _hash(token: str) -> str:
@@ -46,9 +47,11 @@ def add_user(conn: Connection, user: str) -> bool:
 
 def database_role(conn: Connection, user: str) -> str | None:
     """The user's role, if they have one. Refuses an unknown user."""
-    row = conn.execute("SELECT database_role FROM users WHERE name = %s", [user]).fetchone()
+    row = conn.execute(
+        "SELECT database_role FROM users WHERE name = %s", [require_text("user", user)]
+    ).fetchone()
     if not row:
-        raise not_found(f"There is no user {user!r}.", "`bead-vault grant` creates one.")
+        raise not_found(f"There is no user {user!r}.", "A grant creates one.")
     return str(row[0]) if row[0] else None
 
 
@@ -70,11 +73,11 @@ def authenticate(conn: Connection, token: str) -> Caller:
     rows = conn.execute(queries("accounts")["authenticate"], [_hash(token)]).fetchall()
     if not rows:
         raise unauthenticated()
-    name, user, collection, bead, read_only = rows[0][:5]
+    name, user, collection, bead, read_only, admin = rows[0][:6]
     roles: dict[int, Any] = {
         vault: "reader" if read_only else role for *_, vault, role in rows if vault
     }
-    return Caller(user, roles, collection, bead, name)
+    return Caller(user, roles, collection, bead, name, administers=admin)
 
 
 def redeem(conn: Connection, invitation: str) -> str:
@@ -98,7 +101,7 @@ def unauthenticated() -> BeadGrepError:
     return BeadGrepError(
         "unauthenticated",
         "The token is missing, unknown, expired or revoked.",
-        "Send `Authorization: Bearer TOKEN`, with one from `bead-vault token create`.",
+        "Send `Authorization: Bearer TOKEN`, with a token from the operator.",
     )
 
 

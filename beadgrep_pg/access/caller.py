@@ -11,6 +11,14 @@ Role = Literal["reader", "writer", "admin", "owner"]
 ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
 
 
+@dataclass
+class Trail:
+    """What a call has reached, for the audit log."""
+
+    vaults: set[str] = field(default_factory=set)
+    pattern: str | None = None
+
+
 @dataclass(frozen=True)
 class Caller:
     user: str | None = None
@@ -41,6 +49,7 @@ class Caller:
     guided: bool = False
     """An agent, who must have been shown a vault's guide before writing."""
     guide_ack: str | None = None
+    trail: Trail = field(default_factory=Trail, compare=False)
 
     @property
     def is_operator(self) -> bool:
@@ -67,9 +76,9 @@ class Caller:
                 "Ask the operator for that role, and a token that is not read-only.",
             )
 
-    def must(self, capability: Literal["names_paths", "administers"]) -> None:
+    def must(self, capability: Literal["names_paths", "administers", "sees_host"]) -> None:
         if not getattr(self, capability):
-            remedy = "Use the commands on the server's machine."
+            remedy = "Ask them to do it."
             raise BeadGrepError("permission_denied", "Only the operator may do this.", remedy)
 
 

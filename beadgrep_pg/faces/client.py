@@ -5,7 +5,7 @@ import os
 import socket
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any, cast
@@ -36,7 +36,7 @@ class Client:
             raise BeadGrepError(
                 "unauthenticated",
                 "BEAD_GREP_TOKEN is not a token.",
-                "Get one with `bead-vault token create`.",
+                "Ask the operator for one.",
             )
         try:
             parts = urlsplit(url)
@@ -93,12 +93,21 @@ class Client:
                 return reply
             writing["cursor"] = reply["next_cursor"]
 
+    def call(self, verb: str, route: str, given: object = None) -> Any:
+        with self._request(verb, route, given) as response:
+            return json.load(response)
+
+    def _post(
+        self, route: str, query: Query, **more: object
+    ) -> AbstractContextManager[HTTPResponse]:
+        return self._request("POST", route, query.chosen() | more)
+
     @contextmanager
-    def _post(self, route: str, query: Query, **more: object) -> Iterator[HTTPResponse]:
-        body = json.dumps(query.chosen() | more)
+    def _request(self, verb: str, route: str, given: object) -> Iterator[HTTPResponse]:
+        body = None if given is None else json.dumps(given)
         try:
             with closing(self._connect()) as connection:
-                connection.request("POST", f"{self._base}/api/v1/{route}", body, self._headers)
+                connection.request(verb, f"{self._base}/api/v1/{route}", body, self._headers)
                 connection.sock.settimeout(None)  # The server has its own limit.
                 response = connection.getresponse()
                 if response.status != 200:
@@ -117,7 +126,7 @@ class Client:
             body = json.load(response)
             hint = body.get("hint")
             if response.status == 401:
-                hint = "Set BEAD_GREP_TOKEN to one from `bead-vault token create`."
+                hint = "Set BEAD_GREP_TOKEN to a token from the operator."
             elif "no such argument" in body["error"] and response.getheader(RELEASE) != release():
                 hint = "The server runs another release: upgrade it, or leave that option out."
             return BeadGrepError(body["code"], body["error"], hint, body.get("details"))

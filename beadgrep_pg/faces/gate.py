@@ -1,6 +1,7 @@
 """Running the service for many callers at once, so that none can starve the rest."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,8 +22,10 @@ Dropped = Callable[[], Awaitable[object]]
 
 
 class Gate:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, waited: Callable[[float], object] = float) -> None:
+        """`waited` is told the seconds for which each call stood in a queue."""
         self.service = service
+        self._waited = waited
         self._limit = service.settings.caller_limit
         self._slots: dict[str | None, asyncio.Semaphore] = {}
         self._present: Counter[str | None] = Counter()
@@ -35,11 +38,14 @@ class Gate:
     async def call(
         self, caller: Caller, work: Callable[[Service], _Result], dropped: Dropped | None = None
     ) -> _Result:
-        cancel = Cancellation()
+        cancel, arrived = Cancellation(), time.perf_counter()
+
+        def in_turn() -> _Result:
+            self._waited(time.perf_counter() - arrived)
+            return work(self.service.acting_as(caller, cancel))
+
         async with self.slot(caller):
-            return await self.step(
-                lambda: work(self.service.acting_as(caller, cancel)), caller, cancel, dropped
-            )
+            return await self.step(in_turn, caller, cancel, dropped)
 
     @asynccontextmanager
     async def slot(self, caller: Caller) -> AsyncIterator[None]:

@@ -48,7 +48,8 @@ def hint(
         hints.append("The pattern was read as a regex: for literal text add -F (unset regex).")
     if not scope.parts:
         hints.append(
-            "There is no vault to search: add one with `bead-vault add`, or ask for a grant."
+            "There is no vault to search: "
+            + ("add one with `bead-vault add`." if scope.caller.sees_host else "ask for a grant.")
         )
     return " ".join(hints) or None
 
@@ -71,9 +72,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
         for file in files
     ]
     if files and (more := files[0].total - len(files)):
-        warnings.append(
-            f"{more} more files were not read as UTF-8; `bead-vault status` lists them."
-        )
+        warnings.append(f"{more} more files were not read as UTF-8; the vault's status lists them.")
     return warnings
 
 
@@ -98,8 +97,7 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
-            f"{rows[0][3] - len(rows)} more files were not searched; `bead-vault status` "
-            f"lists them."
+            f"{rows[0][3] - len(rows)} more files were not searched; the vault's status lists them."
         )
     return warnings + _cr_only(conn, scope)
 

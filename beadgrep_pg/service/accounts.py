@@ -12,7 +12,7 @@ from beadgrep_pg.access.caller import ROLES, Caller
 from beadgrep_pg.beads.layout import GUID
 from beadgrep_pg.errors import invalid, not_found, require_text
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.replies import Token
+from beadgrep_pg.replies import Token, User
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.store import vaults
@@ -67,8 +67,12 @@ class Accounts:
         bead: str | None,
         read_only: bool,
         expires: timedelta | None,
+        admin: bool,
     ) -> str:
         self._caller.must("administers")
+        if admin and (read_only or {vault, collection, bead} != {None}):
+            cause = "An admin token cannot be narrowed, since it could make a wider one."
+            raise invalid(cause, "Make two tokens.")
         vault_id = None if vault is None else self._registered_id(vault)
         if "" in (bead, collection):
             cause = "An empty collection or bead would not narrow the token."
@@ -76,10 +80,17 @@ class Accounts:
         if bead and not re.fullmatch(GUID, bead):
             bead = Searcher(self._runtime, self._caller).bead_named(Where(vault, bead=bead))
         reach = accounts.Reach(
-            vault_id, clean_path(collection or ""), bead and bead.lower(), read_only
+            vault_id, clean_path(collection or ""), bead and bead.lower(), read_only, admin=admin
         )
         with self._administering() as conn:
+            if admin:
+                accounts.add_user(conn, user)
             return accounts.create_token(conn, user, reach, expires)
+
+    def list_users(self) -> list[User]:
+        with self._administering() as conn:
+            rows = conn.execute(queries("tenants")["users"])
+            return [{"name": name, "grants": grants} for name, grants in rows]
 
     def list_tokens(self) -> list[Token]:
         with self._administering() as conn:
@@ -118,8 +129,7 @@ class Accounts:
         return self._runtime.connection()
 
     def _registered_id(self, name: str) -> int:
-        self._caller.must("administers")
-        [vault] = self._runtime.vaults(self._caller, [name])
+        vault = self._runtime.administered(self._caller, name)
         if vault.automatic:
             cause = f"{name} is an automatic vault, which serves only the command."
             raise invalid(cause, "Register its folder with `bead-vault add`.")

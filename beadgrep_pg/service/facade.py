@@ -1,7 +1,7 @@
 """The public calls, each handed to the part that does the work."""
 
 import dataclasses
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import timedelta
 from functools import partial
@@ -20,11 +20,15 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.search import stream
 from beadgrep_pg.service.accounts import Accounts
+from beadgrep_pg.service.audit import AuditLog
 from beadgrep_pg.service.campaigns import Campaigns
 from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.paths import Paths
+from beadgrep_pg.service.polling import Polling
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
+from beadgrep_pg.service.tenants import Tenants
+from beadgrep_pg.service.upkeep import Upkeep
 from beadgrep_pg.service.vaults import Vaults
 from beadgrep_pg.service.writer import Writer
 from beadgrep_pg.settings import Settings
@@ -48,7 +52,9 @@ class Service:
         settings, progress = settings or Settings(), progress or Progress()
         database = Database(settings, pool_size, progress)
         watcher = Watcher.if_available() if watch else None
-        self._bind(Runtime(settings, progress, database, Standbys(settings), watcher), OPERATOR)
+        runtime = Runtime(settings, progress, database, Standbys(settings), watcher)
+        self.audit_log = AuditLog(runtime)
+        self._bind(runtime, OPERATOR)
 
     def _bind(self, runtime: Runtime, caller: Caller) -> None:
         self.settings, self.progress = runtime.settings, runtime.progress
@@ -56,6 +62,8 @@ class Service:
         self._searcher, self._writer = Searcher(runtime, caller), Writer(runtime, caller)
         self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
         self._campaigns, self._historian = Campaigns(runtime, caller), Historian(runtime, caller)
+        self._tenants, self._upkeep = Tenants(runtime, caller), Upkeep(runtime, caller)
+        self.polling = Polling(runtime, caller)
 
     def acting_as(self, caller: Caller, cancel: Cancellation | None = None) -> Self:
         """The same service and connections, for a caller from `authenticate`."""
@@ -81,7 +89,7 @@ class Service:
         self, pattern: Words | Query, **options: Any
     ) -> replies.Hits | replies.Counts | replies.Files | replies.History:
         """Exact totals, and as many hits as a reply may hold. `options` are those of `Query`."""
-        query = _query(pattern, options)
+        query = self._query(pattern, options)
         return self._historian.grep(query) if query.history else self._searcher.grep(query)
 
     def stream(
@@ -95,7 +103,7 @@ class Service:
         """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
         offset and ending. It holds a connection until it ends or is closed."""
         read = partial(stream.events, limit=max_files, offsets=offsets)
-        yield from self._stream(_query(pattern, options), read, max_files)
+        yield from self._stream(self._query(pattern, options), read, max_files)
 
     def batches(
         self,
@@ -108,7 +116,7 @@ class Service:
         """As `stream`, and far faster for many hits: where it can, it gives a `Batch` of files,
         with no context or spans. A `separator` puts each hit's line number, and that, before it."""
         read = partial(stream.batches, limit=max_files, separator=separator)
-        yield from self._stream(_query(pattern, options), read, max_files)
+        yield from self._stream(self._query(pattern, options), read, max_files)
 
     def _stream(self, query: Query, read: Callable[..., Any], most: int | None) -> Generator[Any]:
         if query.history:
@@ -119,7 +127,7 @@ class Service:
         """Ranked keyword search over documents, which forgives endings and typing slips."""
         if not text.strip():
             raise invalid("The query is empty.", "Give some keywords.")
-        return self._searcher.rank(text, Query(" ".join(text.split()), **options))
+        return self._searcher.rank(text, self._query(" ".join(text.split()), options))
 
     def read(
         self,
@@ -193,7 +201,7 @@ class Service:
         """Rewrite every match in one vault, or none. `options` are those of `Query` and of
         writing. `on_diff` takes a preview's diffs one by one, however many they are."""
         writing = taken_by(Writing, options)
-        query = _query(pattern, {key: options[key] for key in options.keys() - writing.keys()})
+        query = self._query(pattern, {key: options[key] for key in options.keys() - writing.keys()})
         return self._writer.replace(query, replace, Writing(**writing), on_diff)
 
     def edit(
@@ -256,10 +264,13 @@ class Service:
         branch: str | None = None,
         documents: Sequence[str] = (),
         poll: float | None = None,
+        max_bytes: int | None = None,
     ) -> replies.Synced:
         """Register a folder, a bare repository or a git URL, and sync it. A repeat is harmless.
         `documents` are globs, and `poll` is the seconds between a URL's fetches."""
-        return self._vaults.add(name, str(source), branch, documents, poll)
+        return self._vaults.add(
+            name, str(source), branch, documents=documents or None, poll=poll, max_bytes=max_bytes
+        )
 
     def set_vault(
         self,
@@ -269,9 +280,29 @@ class Service:
         branch: str | None = None,
         documents: Sequence[str] | None = None,
         poll: float | None = None,
+        max_bytes: int | None = None,
     ) -> replies.Synced:
         """Change a vault, keeping its grants and index. Empty `documents` restores the default."""
-        return self._vaults.set(name, source, branch, documents, poll)
+        return self._vaults.set(
+            name, source, branch, documents=documents, poll=poll, max_bytes=max_bytes
+        )
+
+    def put_vault(self, name: str, **given: Any) -> replies.VaultState:
+        """Create or change a vault on an allowed git URL, and leave its sync to a server. `given`
+        is as for `set_vault`, but None restores a default."""
+        return self._tenants.put(name, given)
+
+    def vault_states(self, name: str | None = None) -> list[replies.VaultState]:
+        """Whether each vault, or the one named, is syncing, ready or failed."""
+        return self._tenants.states(name)
+
+    def new_hook_secret(self, name: str) -> str:
+        """A secret for the vault's push webhook. The one before stops working."""
+        return self._tenants.new_secret(name)
+
+    def receive_hook(self, name: str, headers: Mapping[str, str], body: bytes) -> None:
+        """Ask for a sync, if a forge has signed the request with the vault's secret."""
+        self._tenants.receive(name, headers, body)
 
     def sync_vault(self, name: str, *, rebuild: bool = False) -> replies.Synced:
         """Sync now; for a git URL, fetch first. `rebuild` reads everything again."""
@@ -282,7 +313,7 @@ class Service:
     ) -> Iterator[replies.Synced | replies.Failed]:
         """Fetch each git URL whose time has come, and with `local` check the other vaults too.
         Yields each vault that changed, or that has begun to fail."""
-        return self._vaults.sync_due(local, names)
+        return self.polling.round(local, names)
 
     def vault_names(self, *, automatic: bool = False) -> list[str]:
         """Of the vaults that the caller may read, with those made for paths if `automatic`."""
@@ -325,6 +356,10 @@ class Service:
         """Take a user's role in a vault away."""
         self._accounts.revoke(user, vault)
 
+    def list_users(self) -> list[replies.User]:
+        """Every user, with their grants."""
+        return self._accounts.list_users()
+
     def remove_user(self, user: str) -> None:
         """End a user's grants, tokens and database role."""
         self._accounts.remove_user(user)
@@ -338,9 +373,10 @@ class Service:
         bead: str | None = None,
         read_only: bool = False,
         expires: timedelta | None = None,
+        admin: bool = False,
     ) -> str:
         """A token with the user's roles, narrowed by the options. Only its hash is kept."""
-        return self._accounts.create_token(user, vault, collection, bead, read_only, expires)
+        return self._accounts.create_token(user, vault, collection, bead, read_only, expires, admin)
 
     def list_tokens(self) -> list[replies.Token]:
         """Each token's id and scope."""
@@ -366,8 +402,37 @@ class Service:
         """A URL for a database role that sees only the user's vaults. Earlier ones stop working."""
         return self._accounts.database_login(user)
 
+    def audit(
+        self,
+        *,
+        user: str | None = None,
+        vault: str | None = None,
+        since: str | None = None,
+        cursor: str | None = None,
+    ) -> replies.Audit:
+        """A page of the calls over the network, newest first."""
+        return self.audit_log.read(self.caller, user, vault, since, cursor)
 
-def _query(pattern: Words | Query, options: dict[str, Any]) -> Query:
-    if isinstance(pattern, Query):
-        return dataclasses.replace(pattern, **options) if options else pattern
-    return Query(pattern, **options)
+    def health(self) -> dict[str, float]:
+        """Counts of vaults and of waiting syncs, and the oldest sync's age. It names no vault."""
+        return self._upkeep.health()
+
+    def backup(self, file: str | Path) -> None:
+        """Save what exists only in the database to a file that only its owner may read."""
+        self._upkeep.backup(Path(file))
+
+    def restore(self, file: str | Path) -> None:
+        """Load a backup into an empty database, all or nothing."""
+        self._upkeep.restore(Path(file))
+
+    def doctor(self) -> Iterator[replies.Check]:
+        """Check git, disk space, the database, watches and each source."""
+        return self._upkeep.checks()
+
+    def _query(self, pattern: Words | Query, options: dict[str, Any]) -> Query:
+        if isinstance(pattern, Query):
+            query = dataclasses.replace(pattern, **options) if options else pattern
+        else:
+            query = Query(pattern, **options)
+        self.caller.trail.pattern = "\n".join(query.patterns)
+        return query

@@ -17,6 +17,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import GitError, Repository, read_ref
+from beadgrep_pg.sources.remote import default_branch
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
@@ -24,7 +25,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import Synced, mark_synced, sync
 from beadgrep_pg.sync.source import open_source, tip_of
-from beadgrep_pg.sync.tables import tidy
+from beadgrep_pg.sync.tables import has_lines, tidy
 
 
 class SourceError(BeadGrepError):
@@ -40,6 +41,12 @@ class Freshness:
         """The vault, once its index has every write that has finished."""
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self.sync(vault).vault
+        if vault.key not in (whole := self._runtime.database.whole):
+            with self._runtime.connection() as conn:
+                is_whole = has_lines(conn, vault)
+            if not is_whole:
+                vault = self.sync(vault).vault
+            whole.add(vault.key)
         if vault.kind == "url":
             return vault
         if vault.kind == "branch":
@@ -78,9 +85,13 @@ class Freshness:
         rebuild: bool = False,
         folder: Folder | None = None,
         within: Collection[str] | None = None,
+        fetched: Vault | None = None,
     ) -> Synced:
         try:
-            with self.reporting(vault), self.holding(vault) as (conn, vault, source):
+            holding = self.holding(vault, fetched=fetched)
+            with self.reporting(vault), holding as (conn, vault, source):
+                if vault.key not in self._runtime.database.whole:
+                    rebuild = rebuild or not has_lines(conn, vault)
                 # Whoever held the vault before us may have done the work.
                 if not (folder or rebuild) and vault.state and source.state() == vault.state:
                     return Synced(mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0)
@@ -104,11 +115,17 @@ class Freshness:
 
     @contextmanager
     def holding(
-        self, vault: Vault, *, alone: bool = False, changes: Mapping[str, Any] | None = None
+        self,
+        vault: Vault,
+        *,
+        alone: bool = False,
+        changes: Mapping[str, Any] | None = None,
+        fetched: Vault | None = None,
     ) -> Iterator[tuple[Connection, Vault, Folder | Branch]]:
         """A transaction that holds the vault's row, then its repository, with campaigns settled.
 
         The repository's lock is shared with other readers unless `alone`, and outlasts the commit.
+        A URL is fetched, unless the vault is still as it was when it was just `fetched`.
         """
         with self._runtime.connection() as conn, ExitStack() as lock, conn.transaction():
             if not self._caller.owns_all:
@@ -116,7 +133,13 @@ class Freshness:
             vault = vaults.get(conn, vault, lock=True)
             if changes:
                 vault = vaults.update(conn, vault, **changes)
-            source = open_source(vault, self._runtime.settings.home, fetch=True)
+            if fetched and (fetched.source, fetched.commit) != (vault.source, vault.commit):
+                fetched = None
+            if vault.kind == "url" and not vault.branch:
+                branch = fetched.branch if fetched else default_branch(vault.source)
+                vault = vaults.update(conn, vault, branch=branch)
+            is_fetched = fetched and fetched.branch == vault.branch
+            source = open_source(vault, self._runtime.settings.home, fetch=not is_fetched)
             if git := source.repository:
                 lock.enter_context(git.lock(shared=not alone))
                 if self._unsettled(conn, vault, git):
@@ -189,11 +212,11 @@ class Freshness:
             raise self.source_error(vault, error) from None
 
     def source_error(self, vault: Vault, error: BeadGrepError) -> SourceError:
-        if self._caller.sees_host:
+        if self._caller.sees_host or error.code == "too_large":
             return SourceError(error.code, error.message, error.hint)
         cause = "Its folder, repository or branch is gone. " * (error.code == "not_found")
         return SourceError(
             "unavailable",
             f"The source of {vault.name} cannot be read.",
-            f"{cause}The operator can see why with `bead-vault list`.",
+            f"{cause}The operator can see why.",
         )

@@ -206,8 +206,8 @@ def outcome(
     if (end := start + len(some)) >= len(listed):
         return said
     hint = (
-        f"The list of replacements is cut. For the rest, see `bead-vault campaign show "
-        f"{campaign.id}` or GET /api/v1/campaigns/{campaign.id}?start={end}."
+        f"The list of replacements is cut. For the rest, see the campaign's page, or "
+        f"GET /api/v1/campaigns/{campaign.id}?start={end}."
     )
     return {**said, **cut(["resource_limit"], len(some), hint)}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import require_text
@@ -36,8 +36,11 @@ class Runtime:
         with self.connection() as conn:
             if not names:
                 found = vaults.registered(conn, None if caller.owns_all else list(caller.roles))
-                return [vault for vault in found if caller.may(vault.id, need)]
+                found = [vault for vault in found if caller.may(vault.id, need)]
+                caller.trail.vaults.update(vault.name for vault in found)
+                return found
             found = vaults.named(conn, [require_text("vault", name) for name in names])
+        caller.trail.vaults.update(vault.name for vault in found)
         visible = {
             vault.name: vault
             for vault in found
@@ -48,6 +51,11 @@ class Runtime:
                 raise vaults.no_such_vault(name)
             caller.require(visible[name], need)
         return list(visible.values())
+
+    def administered(self, caller: Caller, name: str) -> Vault:
+        """To manage and not to read, which takes no role."""
+        caller.must("administers")
+        return self.vaults(replace(caller, owns_all=True), [name])[0]
 
     def automatic(self, caller: Caller) -> list[Vault]:
         with self.connection() as conn:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.options.declare import words
-from beadgrep_pg.replies import Failed, Synced
+from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.historian import Historian
@@ -32,7 +32,6 @@ from beadgrep_pg.sync.source import clone_path, describe_source
 from beadgrep_pg.sync.verify import differences
 from beadgrep_pg.uri import check_vault_name
 
-DEFAULT_POLL_SECONDS = 60.0
 _MAX_COLLECTIONS = 1000
 _FAILED = "The last sync failed."
 _EMPTY = replies.Sizes(documents=0, text_files=0, skipped_files=0, lines=0, bytes=0, collections=[])
@@ -50,11 +49,11 @@ class Vaults:
         name: str,
         source: str,
         branch: str | None,
-        documents: Sequence[str],
-        poll: float | None,
+        **options: Any,
     ) -> Synced:
+        self._caller.must("names_paths")
         self._caller.must("administers")
-        wanted = describe_source(source, branch) | _options(documents or None, poll)
+        wanted = describe_source(source, branch) | vault_options(_given(options))
         with self._runtime.connection() as conn:
             row = {"name": check_vault_name(name), "host": socket.gethostname(), "automatic": False}
             is_new = vaults.insert(conn, **row, **wanted)
@@ -75,14 +74,16 @@ class Vaults:
         name: str,
         source: str | Path | None,
         branch: str | None,
-        documents: Sequence[str] | None,
-        poll: float | None,
+        **options: Any,
     ) -> Synced:
+        self._caller.must("names_paths")
         vault = self._administered(name)
-        changes = _options(documents, poll)
+        changes = vault_options(_given(options))
+        if source is not None:
+            changes["guarded"] = False
         if source is not None or branch is not None:
             changes |= describe_source(
-                str(vault.source if source is None else source), branch, vault.branch
+                vault.source if source is None else str(source), branch, vault.branch
             )
         # The change holds only if the sync from the new source does.
         with self._freshness.holding(vault, changes=changes | {"state": None}) as (
@@ -108,28 +109,6 @@ class Vaults:
         self._historian.keep_up(synced.vault)
         is_narrowed = self._caller.is_narrowed
         return {"name": name, "commit": synced.vault.commit} if is_narrowed else _synced(synced)
-
-    def sync_due(self, local: bool, names: Sequence[str]) -> Iterator[Synced | Failed]:
-        self._caller.must("administers")
-        with self._runtime.connection() as conn:
-            due = {row[0] for row in conn.execute(queries("vaults")["due"], [DEFAULT_POLL_SECONDS])}
-            registered = vaults.registered(conn)
-            if self._runtime.watcher:
-                self._runtime.watcher.keep_only(registered + vaults.automatic(conn))
-        for vault in (vault for vault in registered if not names or vault.name in names):
-            try:
-                now = vault
-                if vault.id in due:
-                    now = self._freshness.sync(vault).vault
-                elif local or vault.unsettled:
-                    now = self._freshness.fresh(vault)
-                if now.commit != vault.commit:
-                    self._historian.keep_up(now)
-                if now.generation != vault.generation:
-                    yield {"name": vault.name, "commit": now.commit}
-            except SourceError as error:
-                if error.message != vault.last_error:
-                    yield {"name": vault.name, "error": str(error)}
 
     def readable(self, automatic: bool) -> list[Vault]:
         runtime, caller = self._runtime, self._caller
@@ -164,6 +143,7 @@ class Vaults:
         }
 
     def verify(self, name: str) -> list[replies.Difference]:
+        self._caller.must("sees_host")
         vault, freshness = self._administered(name), self._freshness
         freshness.sync(vault) if vault.kind == "url" else freshness.fresh(vault)
         with freshness.holding(vault) as (conn, vault, source):
@@ -195,8 +175,7 @@ class Vaults:
 
     def _administered(self, name: str) -> Vault:
         """The vault, with any interrupted campaign settled: only its journal knows how."""
-        self._caller.must("administers")
-        [vault] = self._runtime.vaults(self._caller, [name])
+        vault = self._runtime.administered(self._caller, name)
         if vault.unsettled:
             with suppress(SourceError):
                 return self._freshness.sync(vault).vault
@@ -230,6 +209,7 @@ class Vaults:
             "automatic": vault.automatic,
             "document_globs": vault.documents,
             "poll": vault.poll_seconds,
+            "max_bytes": vault.max_bytes,
         }
         return {
             "name": vault.name,
@@ -244,16 +224,26 @@ class Vaults:
         }
 
 
-def _options(documents: Sequence[str] | None, poll: float | None) -> dict[str, Any]:
+def vault_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The columns for those options that are given. None restores a default."""
     options: dict[str, Any] = {}
-    if documents is not None:
-        options["documents"] = [require_text("glob", glob) for glob in words(documents)] or None
+    if "documents" in given:
+        globs = words(given["documents"] or ())
+        options["documents"] = [require_text("glob", glob) for glob in globs] or None
         document_test(options["documents"])
-    if poll is not None:
-        if not poll >= 1:
+    if "poll" in given:
+        if (poll := given["poll"]) is not None and not poll >= 1:
             raise invalid(f"The poll interval is {poll} seconds.", "Use 1s or more.")
         options["poll_seconds"] = poll
+    if "max_bytes" in given:
+        if not 0 <= (cap := given["max_bytes"] or 0) < 2**63:
+            raise invalid(f"max_bytes is {cap}.", "Give a number of bytes, or 0 for no cap.")
+        options["max_bytes"] = cap or None
     return options
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _synced(synced: run.Synced) -> Synced:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import GitError, Repository, Talk, is_bare, redact, repository_at
+from beadgrep_pg.uri import GuardedUrl
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
 # Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.
@@ -29,11 +30,14 @@ def _environment(url: str) -> dict[str, str]:
 
     A secret in the URL then reaches neither the clone's configuration nor the process list.
     """
-    index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    config = {f"remote.{_REMOTE}.url": url}
+    if isinstance(url, GuardedUrl):
+        config["http.followRedirects"] = "false"
     return {
-        "GIT_CONFIG_COUNT": str(index + 1),
-        f"GIT_CONFIG_KEY_{index}": f"remote.{_REMOTE}.url",
-        f"GIT_CONFIG_VALUE_{index}": url,
+        "GIT_CONFIG_COUNT": str(first + len(config)),
+        **{f"GIT_CONFIG_KEY_{n}": key for n, key in enumerate(config, first)},
+        **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(config.values(), first)},
         # A stalled transfer would otherwise hold the vault's lock for ever.
         "GIT_HTTP_LOW_SPEED_LIMIT": "1",
         "GIT_HTTP_LOW_SPEED_TIME": str(_patience() + 1),
@@ -63,6 +67,12 @@ def default_branch(url: str) -> str:
         return found[1].decode()
     cause = f"{redact(url)} has no default branch."
     raise BeadGrepError("not_found", cause, "Name one with --branch.")
+
+
+def require_branch(url: str, branch: str) -> None:
+    if not tip(Repository(Path(os.devnull)), url, f"refs/heads/{branch}"):
+        cause = f"{redact(url)} has no branch {branch}."
+        raise BeadGrepError("not_found", cause, "Name another with --branch.")
 
 
 def fetch(git_dir: Path, url: str, branch: str) -> None:

@@ -80,6 +80,9 @@ class Database:
         self._idle: list[Connection] = []
         self._ready = False
         self._lock = threading.Lock()
+        self.whole: set[str] = set()
+        """The keys of vaults that are known to have their lines. A new connection empties it, as
+        that may be to a database that has been restored."""
 
     def url(self) -> str:
         named = self._standby_url or self.settings.database_url
@@ -120,6 +123,12 @@ class Database:
             )
             yield conn
 
+    def usage(self) -> tuple[int, int, int]:
+        """The pool's connections at most and in use, and the calls that wait for one."""
+        stats = self._pool.get_stats() if self._pool else {}
+        in_use = stats.get("pool_size", 0) - stats.get("pool_available", 0)
+        return self._pool_size, in_use, stats.get("requests_waiting", 0)
+
     def rest(self, keep: int = 1) -> None:
         """Close the idle connections that a burst has left."""
         with suppress(IndexError):
@@ -144,8 +153,23 @@ class Database:
         except psycopg.ProgrammingError as error:  # Its message quotes the URL, password and all.
             hint = "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE."
             raise DatabaseError("unavailable", "The database URL cannot be read.", hint) from error
-        _configure(conn)
+        self._configure(conn)
         return conn
+
+    def _configure(self, conn: Connection) -> None:
+        self.whole.clear()
+        session = queries("session")
+        done = conn.execute(
+            "SELECT pg_backend_pid();\n{configure};\n{find_extensions}".format_map(session)
+        )
+        # A pooler makes up the number that it gives a client, and the next transaction may run in
+        # another session.
+        if done.fetchall()[0][0] != conn.info.backend_pid:
+            conn.prepare_threshold = None
+            if not self._standby_url:
+                conn.execute(
+                    "{configure};\n{find_extensions};\n{keep_settings}".format_map(session)
+                )
 
     def _prepare(self) -> None:
         conn = self._connect()
@@ -153,7 +177,7 @@ class Database:
             migrate.check_server(conn)
             if not migrate.is_current(conn):
                 self.migrate(again=False)
-                _configure(conn)
+                self._configure(conn)
         except BaseException:
             conn.close()
             raise
@@ -164,7 +188,7 @@ class Database:
             self._pool = ConnectionPool(
                 self.url,
                 kwargs=self._options,
-                configure=_configure,
+                configure=self._configure,
                 min_size=1,
                 max_size=self._pool_size,
                 timeout=10,
@@ -212,10 +236,6 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def _configure(conn: Connection) -> None:
-    conn.execute("{configure};\n{find_extensions}".format_map(queries("session")))
-
-
 def _is_alive(conn: Connection) -> bool:
     """An idle connection has nothing to read unless the server has hung up."""
     if conn.closed:
@@ -250,7 +270,7 @@ def _translate(error: psycopg.Error) -> DatabaseError:
         case errors.StatementTooComplex():
             return DatabaseError("invalid_argument", "The pattern is too complex.", "Shorten it.")
         case errors.UndefinedTable():
-            hint = "Run `bead-vault sync --rebuild`."
+            hint = "Try again. If it stays so, the operator must rebuild the vault."
             return TableGone("unavailable", f"A table is missing: {said}.", hint)
         case errors.LockNotAvailable():
             hint = "Try again soon."

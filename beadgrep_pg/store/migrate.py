@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import psycopg
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 11
+ROUTINES_VERSION = 12
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent
@@ -53,19 +54,16 @@ def check_server(conn: psycopg.Connection[Any]) -> None:
 
 def is_current(conn: psycopg.Connection[Any]) -> bool:
     try:
-        installed = conn.execute("SELECT fingerprint FROM beadgrep_store.installation").fetchall()
+        with nullcontext() if conn.autocommit else conn.transaction():
+            found = conn.execute("SELECT fingerprint FROM beadgrep_store.installation")
     except psycopg.errors.UndefinedTable:
         return False
-    return installed == [(fingerprint(),)]
+    return found.fetchall() == [(fingerprint(),)]
 
 
 def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
     """Upgrade in one transaction, on a connection that is closed afterwards. `again` applies the
     routines even if they are current."""
-    # There may be no row to lock yet. A role that takes this lock can only delay an upgrade.
-    conn.execute("SELECT pg_advisory_lock(hashtext('beadgrep migrate'))")
-    if not again and is_current(conn):  # Whoever held the lock has done it.
-        return
     import sqlalchemy as sa
     from alembic import command, config, util
 
@@ -75,6 +73,10 @@ def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
+            # There may be no row to lock yet. A role that takes this can only delay an upgrade.
+            conn.execute("SELECT pg_advisory_xact_lock(hashtext('beadgrep migrate'))")
+            if not again and is_current(conn):  # Whoever held the lock has done it.
+                return
             conn.execute(queries("session")["begin_upgrade"])
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")

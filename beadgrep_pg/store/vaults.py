@@ -10,6 +10,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import array_text
+from beadgrep_pg.uri import GuardedUrl
 
 Kind = Literal["folder", "branch", "url"]
 
@@ -33,6 +34,8 @@ class Vault(NamedTuple):
     own_tables: str | None
     next_blob: int
     generation: int
+    max_bytes: int | None
+    guarded: bool
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
 
@@ -45,9 +48,14 @@ _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
 _COLUMNS = ", ".join((*Vault._fields[:-1], _UNSETTLED))
 
 
+def _vault(row: Sequence[Any]) -> Vault:
+    vault = Vault._make(row)
+    return vault._replace(source=GuardedUrl(vault.source)) if vault.guarded else vault
+
+
 def _select(conn: Connection, where: str, *values: Any) -> list[Vault]:
     rows = conn.execute(f"SELECT {_COLUMNS} FROM vaults WHERE {where}", values, binary=True)
-    return list(map(Vault._make, rows.fetchall()))
+    return list(map(_vault, rows.fetchall()))
 
 
 def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault]:
@@ -101,7 +109,7 @@ def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
     rows = conn.execute(statement.format(*_slots(values)), values | {"id": vault.id}).fetchall()
     if not rows:
         raise no_such_vault(vault.name)
-    return Vault._make(rows[0])
+    return _vault(rows[0])
 
 
 def no_such_vault(name: str) -> BeadGrepError:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -46,9 +47,12 @@ def sync(
 
     `within` promises that nothing has changed but at or below those paths.
     """
-    if within and max(map(len, within)) >= KEPT_OF_LONG_PATH:
-        within = None  # A shortened path is not found below it.
+    if within and (vault.max_bytes or max(map(len, within)) >= KEPT_OF_LONG_PATH):
+        within = None  # A cap is on the whole, and a shortened path is not found below it.
     snapshot = source.snapshot(within)
+    if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
+        cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."
+        raise BeadGrepError("too_large", cause, "Remove some, or have its max_bytes raised.")
     if within is None:
         stored = conn.execute(queries("sync")["stamps"], [vault.id], binary=True)
     else:

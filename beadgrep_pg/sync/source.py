@@ -29,7 +29,7 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     """The vault's source. A clone that lacks the indexed commit is fetched in any case."""
     if vault.kind == "folder":
         return Folder(Path(vault.source), home)
-    branch = str(vault.branch)
+    branch = vault.branch or remote.default_branch(vault.source)
     if vault.kind == "branch":
         return Branch(Path(vault.source), branch, may_be_unborn=vault.commit is None)
     clone = clone_path(vault, home)
@@ -44,11 +44,16 @@ def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
     return Commit(git, vault.commit, source.prefix, source.only_file) if git else None
 
 
+def check_branch(branch: str | None) -> str | None:
+    if branch is not None and not _BRANCH.fullmatch(require_text("branch", branch)):
+        raise invalid(f"{branch!r} is not a branch name.", "Check its spelling.")
+    return branch
+
+
 def describe_source(source: str, branch: str | None, former_branch: str | None = None) -> Origin:
     """The columns of a vault on a folder, a bare repository or a git URL."""
     require_text("source", source)
-    if branch is not None and not _BRANCH.fullmatch(require_text("branch", branch)):
-        raise invalid(f"{branch!r} is not a branch name.", "Check its spelling.")
+    check_branch(branch)
     if remote.is_url(source) and not os.path.exists(source):
         branch = branch or former_branch or remote.default_branch(source)
         return {"kind": "url", "source": source, "branch": branch}

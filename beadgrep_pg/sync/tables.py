@@ -68,3 +68,9 @@ def tidy(conn: Connection, vault: Vault) -> None:
         # Truncating would wait for the table's readers.
         vacuum = SQL("VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}")
         conn.execute(vacuum.format(Identifier(table)))
+
+
+def has_lines(conn: Connection, vault: Vault) -> bool:
+    """False after a dump was restored without them."""
+    statement = queries("tenants")["has_lines"].format(lines=vault.layout.lines)
+    return conn.execute(statement, [vault.id]).fetchall() != [(False,)]

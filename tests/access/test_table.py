@@ -32,13 +32,33 @@ ROUTES = {
     ("GET", "/api/v1/search"): ("reader", "?q=zanzibra&vault=v", None),
     ("GET", "/api/v1/documents"): ("reader of closed", f"?uri={URI}", None),
     ("GET", "/api/v1/links"): ("reader", "?vault=v", None),
+    ("GET", "/api/v1/browse"): ("reader", "?vault=v", None),
+    ("GET", "/api/v1/properties"): ("reader", "?vault=v", None),
+    ("GET", "/api/v1/history"): ("reader of closed", f"?uri={URI}", None),
+    ("GET", "/api/v1/diff"): ("reader of closed", f"?uri={URI}&commit=main", None),
     ("GET", "/api/v1/vaults"): ("token", "", None),
     ("GET", "/api/v1/vaults/{name}"): ("reader", "", None),
     ("POST", "/api/v1/vaults/{name}/sync"): ("writer", "", None),
     ("GET", "/api/v1/campaigns"): ("writer", "?vault=v", None),
+    ("GET", "/api/v1/campaigns/{campaign_id}/diffs"): ("writer of closed", "", None),
     ("GET", "/api/v1/campaigns/{campaign_id}"): ("writer of closed", "", None),
     ("POST", "/api/v1/campaigns/{campaign_id}/undo"): ("admin of closed", "", None),
+    ("DELETE", "/api/v1/session"): ("token", "", None),
     ("POST", "/api/v1/session"): ("invitation", "", None),
+    ("POST", "/api/v1/hooks/{name}"): ("signature", "", {}),
+    ("GET", "/api/v1/admin/vaults"): ("admin token", "", None),
+    ("GET", "/api/v1/admin/vaults/{name}"): ("admin token", "", None),
+    ("PUT", "/api/v1/admin/vaults/{name}"): ("admin token", "", {}),
+    ("POST", "/api/v1/admin/vaults/{name}/hook"): ("admin token", "", None),
+    ("PUT", "/api/v1/admin/vaults/{name}/grants/{user}"): ("admin token", "", {"role": "reader"}),
+    ("DELETE", "/api/v1/admin/vaults/{name}/grants/{user}"): ("admin token", "", None),
+    ("GET", "/api/v1/admin/users"): ("admin token", "", None),
+    ("GET", "/api/v1/admin/tokens"): ("admin token", "", None),
+    ("POST", "/api/v1/admin/tokens"): ("admin token", "", {"user": "spare"}),
+    ("DELETE", "/api/v1/admin/tokens/{token_id}"): ("admin token", "", None),
+    ("DELETE", "/api/v1/admin/users/{user}"): ("admin token", "", None),
+    ("DELETE", "/api/v1/admin/vaults/{name}"): ("admin token", "", None),
+    ("GET", "/api/v1/admin/audit"): ("admin token", "", None),
     ("GET", "/openapi.json"): ("token", "", None),
     ("GET", "/metrics"): ("token", "", None),
     ("POST", "/mcp"): ("token", "", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}),
@@ -52,6 +72,9 @@ TOOLS = {
     "akb_list_vaults": ("token", {}),
     "akb_get": ("reader of closed", {"uri": URI}),
     "akb_drill_down": ("reader of closed", {"uri": URI}),
+    "akb_browse": ("reader", {"vault": "v"}),
+    "akb_history": ("reader of closed", {"uri": URI}),
+    "akb_diff": ("reader of closed", {"uri": URI, "commit": "main"}),
     "links": ("reader", {"vault": "v"}),
     "akb_edit": ("writer of closed", {"uri": URI, "old_string": "word", "new_string": "word"}),
     "akb_search": ("reader", {"query": "zanzibra word", "vault": "v"}),
@@ -65,11 +88,13 @@ def expected(needs, role, is_narrowed):
     """The error's code, or None."""
     if needs == "nothing":
         return None
-    if role == "no token" or needs == "invitation":
+    if role == "no token" or needs in ("invitation", "signature"):
         return "unauthenticated"
     if needs == "token":
         return None
-    if role == "stranger" or (is_narrowed and "closed" in needs):
+    if needs == "admin token":
+        return None if role == "administrator" else "permission_denied"
+    if role in ("stranger", "administrator") or (is_narrowed and "closed" in needs):
         return "not_found"
     return "permission_denied" if RANKS.index(role) < RANKS.index(needs.split()[0]) else None
 
@@ -79,10 +104,14 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
     add({"a.md": "word of another tenant\n"}, "w")
     campaign = service.replace("zanzibar one", "zanzibar two", vault="v")["campaign_id"]
     service.grant("owner", "w", "owner")
+    add({"a.md": "word\n"}, "spare")
+    spare = token_for(vault="spare", user="spare").split("_")[1]
+    ids = {"campaign_id": campaign, "user": "spare", "token_id": spare}
     revoked, removed = token_for(), token_for(user="gone")
     callers = [(role, False, token_for(role)) for role in RANKS] + [
         ("stranger", False, token_for("owner", "w", user="other")),
         ("stranger", False, service.create_token("owner", vault="w")),
+        ("administrator", False, service.create_token("root", admin=True)),
         ("reader", False, token_for(read_only=True)),
         ("owner", True, token_for(collection="open")),
         ("owner", True, token_for(bead=GUID)),
@@ -122,9 +151,8 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
     for role, is_narrowed, token in callers:
         seen = []
         for (method, path), (needs, rest, body) in ROUTES.items():
-            reply = server.request(
-                method, path.format(name="v", campaign_id=campaign) + rest, token, body
-            )
+            name = "spare" if "/admin/" in path else "v"
+            reply = server.request(method, path.format(name=name, **ids) + rest, token, body)
             assert (reply.json["code"] if reply.status != 200 else None) == expected(
                 needs, role, is_narrowed
             ), (path, role, reply.text)
@@ -141,7 +169,8 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
             == ("1 text file holds" in "".join(seen))
             == may_know
         ), role
-        assert str(service.status("v")["source"]) not in "".join(seen)
+        assert (str(service.status("v")["source"]) in "".join(seen)) == (role == "administrator")
+        assert "bead-vault" not in "".join(text for text in seen if text.startswith('{"error'))
 
 
 @pytest.fixture
@@ -196,18 +225,24 @@ SQL_OBJECTS = {
     "skipped_files": "SELECT DISTINCT vault FROM skipped_files",
     "campaigns": "SELECT DISTINCT vault FROM campaigns",
     "grep": "SELECT DISTINCT vault FROM grep('word')",
+    "grep_phrase": "SELECT DISTINCT vault FROM grep_phrase('word of')",
+    "links": "SELECT DISTINCT vault FROM links",
+    "properties": "SELECT DISTINCT vault FROM properties",
+    "changes": "SELECT DISTINCT vault FROM changes",
 }
 
 
 def test_every_sql_object_as_every_role(service, add, sql):
     for name in "vw":
-        add({"a.md": f"word of {name} old\n", "b.md": b"\0"}, name)
+        add({"a.md": f"---\nk: 1\n---\nword of {name} old [b](b.md)\n", "b.md": b"\0"}, name)
         service.replace("old", "new", vault=name)
+        service.grep("new", vault=name, history=True)
     names = sql(
         "SELECT relname FROM pg_class WHERE relnamespace = 'beadgrep'::regnamespace"
+        " AND relkind <> 'c'"
         " UNION SELECT proname FROM pg_proc WHERE pronamespace = 'beadgrep'::regnamespace"
     )
-    assert {name for (name,) in names} == SQL_OBJECTS.keys()
+    assert {name for (name,) in names} == {*SQL_OBJECTS, "audit"}
     service.grant("ann", "v", "reader")
     url = service.database_login("ann")
     with psycopg.connect(url, autocommit=True) as tenant:
@@ -218,6 +253,7 @@ def test_every_sql_object_as_every_role(service, add, sql):
                     (name, role) != ("campaigns", "reader")
                 )
         for statement in (
+            "SELECT * FROM audit",
             "SELECT * FROM beadgrep_store.tokens",
             "SELECT * FROM beadgrep_store.blob_lines",
             "SELECT * FROM grep('word', vault => 'w')",
@@ -232,7 +268,7 @@ def test_every_sql_object_as_every_role(service, add, sql):
             == 0
         )
         service.revoke("ann", "v")
-        assert [tenant.execute(statement).rowcount for statement in SQL_OBJECTS.values()] == [0] * 6
+        assert {tenant.execute(statement).rowcount for statement in SQL_OBJECTS.values()} == {0}
         service.remove_user("ann")
     with pytest.raises(psycopg.OperationalError):
         psycopg.connect(url)

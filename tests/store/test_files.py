@@ -1,6 +1,7 @@
 """What a sync stores of odd files, and of many versions of one."""
 
 import random
+import runpy
 
 import pytest
 
@@ -9,7 +10,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import vaults
 from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.source import open_source
-from tests.support import write
+from tests.support import ROOT, write
 
 FOLDER = "/".join(["d" * 250] * 9)
 
@@ -77,10 +78,8 @@ ENCODED = {
 def test_status_lists_the_files_not_read_as_utf8(either_service, sql, tmp_path, stored):
     either_service.add_vault("v", write(tmp_path, ENCODED))
     if stored != "by this release":
-        sql(
-            "ALTER TABLE blobs DROP encoding, DROP released_by;"
-            "UPDATE alembic_version SET version_num = '0005'; DELETE FROM installation"
-        )
+        sql("UPDATE blobs SET encoding = NULL")
+        sql(runpy.run_path(ROOT / "migrations/versions/0006_blob_facts.py")["_ENCODINGS"])
     with Service() as service:
         found = service.status("v")["not_utf8"]
     assert [(file["path"], file["encoding"].removesuffix("le")) for file in found] == [

@@ -175,8 +175,6 @@ def test_a_dump_restores_users_tokens_and_campaigns(
         subprocess.run(
             [programs / "pg_restore", "--exit-on-error", "-d", url, tmp_path / "dump"], check=True
         )
-        assert bool(restored.verify("v")) == bool(left_out)
-        restored.sync_vault("v", rebuild=bool(left_out))
         ann = restored.acting_as(restored.authenticate(token))
         assert (
             len(hits(ann, "word1"))

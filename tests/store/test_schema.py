@@ -20,6 +20,7 @@ ROUTINE_DIGESTS = [
     "d21fdd0bea4a0e94",
     "f90ae93698d38cd7",
     "3cf21aa8eccf4909",
+    "226a2250e7382350",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -32,6 +32,21 @@ def users() -> None:
     """Manage users."""
 
 
+@users.command("list")
+@as_json
+def list_users(as_json: bool) -> None:
+    """List the users, with their grants."""
+    listed = service().list_users()
+    if as_json:
+        return console.print_json(listed)
+    rows = [
+        {"user": user["name"], **grant}
+        for user in listed
+        for grant in user["grants"] or [{"vault": "", "role": ""}]
+    ]
+    console.print_rows(rows, ("user", "vault", "role"))
+
+
 @users.command("remove")
 @click.argument("user")
 def remove_user(user: str) -> None:
@@ -50,6 +65,7 @@ def tokens() -> None:
 @click.option("--collection", help="Narrow it to one folder.")
 @click.option("--bead", help="Narrow it to one bead.")
 @click.option("--read-only", is_flag=True, help="Narrow it to reading.")
+@click.option("--admin", is_flag=True, help="Let it manage vaults, users and tokens.")
 @click.option("--expires", type=Duration(), help="How long it lasts, as in 30d.")
 def create(expires: float | None, **narrowing: Any) -> None:
     """Print a new token, once."""
@@ -64,7 +80,7 @@ def list_tokens(as_json: bool) -> None:
     listed = service().list_tokens()
     if as_json:
         return console.print_json(listed)
-    keys = ("id", "user", "vault", "collection", "bead", "read_only", "expires_at")
+    keys = ("id", "user", "vault", "collection", "bead", "read_only", "admin", "expires_at")
     console.print_rows(listed, keys, read_only="read_only", expires_at="expires_at")
 
 

@@ -1,6 +1,6 @@
 """What the commands have in common."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -14,12 +14,20 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def service(*, watch: bool = False) -> "Service":
-    """A service that closes when the command ends."""
+    """A service that closes when the command ends, or with `bead-vault --url` a server."""
+    if url := click.get_current_context().find_root().params.get("url"):
+        from beadgrep_pg.faces.cli.remote import Remote
+
+        return cast("Service", Remote(url))
     from beadgrep_pg.service import Service
 
     return click.get_current_context().with_resource(
         Service(progress=ConsoleProgress(), watch=watch)
     )
+
+
+def is_remote() -> bool:
+    return bool(click.get_current_context().find_root().params.get("url"))
 
 
 class Duration(click.ParamType[float]):

@@ -5,17 +5,23 @@ from typing import Any
 
 import click
 
-from beadgrep_pg.errors import BeadGrepError, DatabaseError, not_found
-from beadgrep_pg.faces.cli import accounts, campaigns, console, links, servers
-from beadgrep_pg.faces.cli.shared import Duration, as_json, service
+from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found
+from beadgrep_pg.faces.cli import accounts, campaigns, console, links, servers, upkeep
+from beadgrep_pg.faces.cli.shared import Duration, as_json, is_remote, service
 from beadgrep_pg.faces.output.style import counted
-from beadgrep_pg.replies import Synced
+from beadgrep_pg.replies import Status, Synced, VaultState
 
 
 @click.group("bead-vault", context_settings=console.HELP)
 @click.version_option(package_name="bead-grep")
-def command() -> None:
+@click.option("--url", help="Manage the server at this URL, with BEAD_GREP_TOKEN.")
+@click.pass_context
+def command(context: click.Context, url: str | None) -> None:
     """Manage vaults, campaigns, users and the server."""
+    if url == "":  # An unset variable must not turn a command on this machine's vaults.
+        raise invalid("--url is empty.", "Give it a value.")
+    if url and context.invoked_subcommand in (each.name for each in servers.COMMANDS):
+        raise invalid("This command works only on the server's machine.", "Drop --url there.")
 
 
 def _vault_options(function: Any) -> Any:
@@ -29,6 +35,7 @@ def _vault_options(function: Any) -> Any:
             metavar="GLOB",
             help="Which files are documents; repeatable. An empty one restores the default.",
         ),
+        click.option("--max-bytes", type=int, help="A sync of more than this fails. 0 is no cap."),
         click.option("--branch", help="The branch of a bare repository or git URL."),
     ):
         function = option(function)
@@ -37,6 +44,8 @@ def _vault_options(function: Any) -> Any:
 
 def _report(synced: Synced) -> None:
     at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
+    if "written" not in synced:
+        return console.echo(f"{synced['name']}: synced{at}.")
     console.echo(
         f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, "
         f"{synced['removed']:,} removed."
@@ -92,6 +101,8 @@ def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
 @as_json
 def list_vaults(as_json: bool) -> None:
     """List the vaults, with each one's last success and last error."""
+    if is_remote():
+        return _print_states(service().vault_states(), as_json)
     listed = service().list_vaults(automatic=True)
     if as_json:
         return console.print_json(listed)
@@ -101,13 +112,28 @@ def list_vaults(as_json: bool) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", required=False)
+@click.option("--check", is_flag=True, help="Exit 1 if a last sync failed.")
 @as_json
-def status(name: str, as_json: bool) -> None:
-    """Show a vault's commit, counts and skipped files."""
+def status(name: str | None, check: bool, as_json: bool) -> int:
+    """Show a vault's commit, counts and skipped files; or every vault's state."""
+    if is_remote() or name is None:
+        _print_states(states := service().vault_states(name), as_json)
+        return int(check and any(vault["state"] == "failed" for vault in states))
     found = service().status(name)
+    console.print_json(found) if as_json else _print_status(found)
+    return int(check and bool(found["last_error"]))
+
+
+def _print_states(states: list[VaultState], as_json: bool) -> None:
     if as_json:
-        return console.print_json(found)
+        return console.print_json(states)
+    console.print_rows(
+        states, ("name", "state", "synced_at", "source", "reason"), synced_at="synced"
+    )
+
+
+def _print_status(found: Status) -> None:
     for key, value in found.items():
         if value is not None and key not in (
             "indexing",
@@ -163,7 +189,7 @@ def verify(names: tuple[str, ...]) -> int:
     return int(differs)
 
 
-for _module in (accounts, campaigns, links, servers):
+for _module in (accounts, campaigns, links, servers, upkeep):
     for _command in _module.COMMANDS:
         command.add_command(_command)
 

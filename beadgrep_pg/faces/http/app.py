@@ -1,9 +1,7 @@
 """One worker's application: routes, MCP, the page, and polling."""
 
 import gc
-import os
 import sys
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -14,7 +12,6 @@ import prometheus_client
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
-from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse
@@ -24,8 +21,9 @@ from starlette.staticfiles import StaticFiles
 from beadgrep_pg.errors import BeadGrepError, not_found
 from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.http import admin, metrics
+from beadgrep_pg.faces.http.chores import Chores
 from beadgrep_pg.faces.http.guard import Guard
-from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.faces.http.responses import as_json, failure
 from beadgrep_pg.faces.http.routes import router
 from beadgrep_pg.faces.mcp import server as mcp
@@ -37,20 +35,20 @@ _WEB = Path(__file__).parent.parent / "web"
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
-    gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True))
+    gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True), metrics.WAITS.observe)
     sessions = StreamableHTTPSessionManager(mcp.build(gate), json_response=True, stateless=True)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        stop = threading.Event()
+        chores = Chores(gate.service)
         # A quick call needs the interpreter's lock after each statement, and would wait 5 ms for it
         # each time while a large reply is being built.
         sys.setswitchinterval(0.0002)
         gc.freeze()
-        threading.Thread(target=_poll, args=(gate.service, stop), daemon=True).start()
+        chores.start()
         async with sessions.run():
             yield
-        stop.set()
+        chores.stop()
         gate.close()
 
     app = FastAPI(
@@ -62,7 +60,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.gate = gate
-    app.include_router(router)
+    for routes in (router, admin.router, admin.hooks):
+        app.include_router(routes)
     for path in ("/mcp", "/mcp/"):
         app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
     app.router.add_route("/healthz", _health, include_in_schema=False)
@@ -76,7 +75,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=settings.cors_origins,
-            allow_methods=["GET", "POST", "DELETE"],
+            allow_methods=["GET", "POST", "PUT", "DELETE"],
             allow_headers=["*"],
         )
     return app
@@ -96,14 +95,8 @@ def _health(request: Request) -> Response:
 
 
 def _metrics(request: Request) -> Response:
-    registry = prometheus_client.REGISTRY
-    if os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
-        registry = prometheus_client.CollectorRegistry()
-        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return Response(
-        prometheus_client.generate_latest(registry),
-        media_type=prometheus_client.CONTENT_TYPE_LATEST,
-    )
+    page = metrics.page(request.app.state.gate.service)
+    return Response(page, media_type=prometheus_client.CONTENT_TYPE_LATEST)
 
 
 async def _refused(request: Request, error: Any) -> Response:
@@ -115,19 +108,3 @@ async def _refused(request: Request, error: Any) -> Response:
     response = as_json(refusal.body(), 405 if error.status_code == 405 else 422)
     response.headers.update(error.headers or {})
     return response
-
-
-def _poll(service: Service, stop: threading.Event) -> None:
-    """Fetch git URLs as they fall due. The first round also sets the watches on folders."""
-    is_first = True
-    while not stop.wait(0 if is_first else 1):
-        try:
-            for news in service.sync_due(local=is_first):
-                log.info(
-                    "sync", extra={"fields": {"vault": news["name"], "failed": "error" in news}}
-                )
-        except Exception as error:
-            if not stop.is_set():
-                log_fault(error)
-                stop.wait(4)
-        is_first = False

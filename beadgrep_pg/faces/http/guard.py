@@ -5,7 +5,6 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from prometheus_client import Counter, Histogram
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,8 +12,10 @@ from beadgrep_pg.access.accounts import unauthenticated
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
-from beadgrep_pg.faces.http.responses import failure, hung_up
+from beadgrep_pg.faces.http.rate import Rate
+from beadgrep_pg.faces.http.responses import STATUS, failure, hung_up
 from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
 
 MAX_BODY_BYTES = 2**20
@@ -33,14 +34,15 @@ _HEADERS = [
 _NO_408 = "timeout-status=504"
 _LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
 _PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
-_REQUESTS = Counter("beadgrep_requests", "Requests, by route and status.", ["route", "status"])
-_SECONDS = Histogram("beadgrep_request_seconds", "Time to answer.", ["route"])
+_HOOKS = "/api/v1/hooks/"
+_OUTCOMES = {0: "dropped", 200: "ok"} | {status: code for code, status in reversed(STATUS.items())}
 
 
 class Guard:
     def __init__(self, app: ASGIApp, gate: Gate) -> None:
         self._app = app
         self._gate = gate
+        self._rate = Rate(gate.service.settings.rate)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -61,7 +63,9 @@ class Guard:
             if scope["path"].startswith("/mcp"):
                 self._check_origin(Headers(scope=scope))
             if not _is_open(scope["path"]):
-                state["caller"] = await self._caller(scope)
+                caller = state["caller"] = await self._caller(scope)
+                if caller and caller.user and not caller.administers:
+                    self._rate.spend(caller.user)
             if "accept" not in Headers(scope=scope):  # To HTTP that is any; to the MCP SDK, none.
                 scope["headers"] = [*scope["headers"], (b"accept", b"application/json")]
             receive = await _bounded(scope, receive)
@@ -82,12 +86,24 @@ class Guard:
         finally:
             route = getattr(scope.get("route"), "path", _PLAIN.get(scope["path"], "other"))
             seconds, user = time.perf_counter() - began, getattr(state.get("caller"), "user", None)
-            _REQUESTS.labels(route, status).inc()
-            _SECONDS.labels(route).observe(seconds)
+            metrics.REQUESTS.labels(route, status).inc()
+            metrics.SECONDS.labels(route).observe(seconds)
+            self._audit(scope, route, status, seconds)
             fields = {"method": scope["method"], "route": route, "status": status}
             log.info(
                 "request", extra={"fields": fields | {"ms": round(seconds * 1000, 1), "user": user}}
             )
+
+    def _audit(self, scope: Scope, route: str, status: int, seconds: float) -> None:
+        """Strangers could fill the log, so they are only in the server's own."""
+        state = scope["state"]
+        caller = state.get("caller")
+        if not caller or not (caller.user or (caller.trail.vaults and not caller.owns_all)):
+            return
+        outcome = state.get("outcome") or _OUTCOMES.get(status, str(status))
+        if "tool" in state or scope["path"].startswith("/api/"):
+            action = state.get("tool") or f"{scope['method']} {route}"
+            self._gate.service.audit_log.add(caller, action, outcome, seconds)
 
     def _check_origin(self, headers: Headers) -> None:
         """As MCP requires. A rebound name equals the Host too, so only loopback passes for that."""
@@ -104,6 +120,8 @@ class Guard:
         if scope.get("server") and scope["server"][1] is None:
             timeout = float(Headers(scope=scope).get(TIMEOUT, 0))
             return replace(OPERATOR, is_remote=True, timeout=timeout)
+        if scope["path"].startswith(_HOOKS):
+            return Caller()
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise unauthenticated()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from starlette.requests import Request
@@ -32,14 +33,17 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
 def as_json(value: Any, status: int = 200) -> Response:
-    body = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(
-        errors="backslashreplace"
-    )
+    body = json.dumps(
+        value, ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
+    ).encode(errors="backslashreplace")
     return Response(body, status, _HEADERS.get(status), "application/json")
 
 
 def failure(error: BeadGrepError) -> Response:
-    return as_json(error.body(), STATUS[error.code])
+    response = as_json(error.body(), STATUS[error.code])
+    if seconds := (error.details or {}).get("retry_after"):
+        response.headers["Retry-After"] = str(seconds)
+    return response
 
 
 async def hung_up(receive: Receive) -> None:

@@ -133,9 +133,10 @@ async def diff(request: Request, given: Annotated[DiffArguments, Query()]) -> Re
 @router.get("/vaults", response_model=replies.Vaults)
 async def vaults(request: Request) -> Response:
     """The vaults that the caller may read."""
+    who = {"user": request.state.caller.user, "admin": request.state.caller.administers}
     return await answer(
         request,
-        lambda service: {"user": service.caller.user, "vaults": service.list_vaults(fresh=True)},
+        lambda service: who | {"vaults": service.list_vaults(fresh=True)},
     )
 
 

@@ -59,6 +59,8 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         request = None if caller else context.request.state
+        if request and params.name in TOOLS:
+            request.tool = params.name
         try:
             result = await _call(
                 gate, caller or context.request.state.caller, params, request and request.dropped
@@ -66,6 +68,8 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
             failed = False
         except BeadGrepError as error:
             result, failed = error.body(), True
+            if request:
+                request.outcome = error.code
         text = await gate.in_thread(lambda: fitted(result, gate.service.settings.mcp_chars))
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed

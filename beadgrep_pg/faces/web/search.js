@@ -94,7 +94,7 @@ function faultIn(pattern) {
 
 function welcome(vaults) {
   const documents = vaults.reduce((sum, vault) => sum + vault.documents, 0);
-  if (!vaults.length) return notice("hint", "You can read no vault yet. The operator adds one with bead-vault add, and opens it to you with bead-vault grant.");
+  if (!vaults.length) return notice("hint", "You can read no vault yet. Ask the operator for a grant.");
   return el("p", { class: "more muted" }, `Every line of ${counted(documents, "document")} in ${counted(vaults.length, "vault")}, as it is now. Arrow keys move between hits.`);
 }
 

@@ -37,6 +37,7 @@ tokens = sa.Table(
     sa.Column("read_only", sa.Boolean, nullable=False),
     # Good for nothing but one exchange for a real token.
     sa.Column("invitation", sa.Boolean, nullable=False),
+    sa.Column("admin", sa.Boolean, nullable=False, server_default="false"),
     # Given for an invitation. Only a browser has it, so signing out ends it.
     sa.Column("by_link", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column(

@@ -43,6 +43,9 @@ vaults = sa.Table(
     sa.Column("automatic", sa.Boolean, nullable=False),
     sa.Column("documents", ARRAY(sa.Text)),
     sa.Column("poll_seconds", sa.Float),
+    sa.Column("max_bytes", sa.BigInteger),
+    # The source was given over the network.
+    sa.Column("guarded", sa.Boolean, nullable=False, server_default="false"),
     sa.Column("commit", sa.Text),
     sa.Column("state", sa.Text),
     sa.Column("synced_at", sa.DateTime(timezone=True)),

@@ -1,16 +1,16 @@
 -- name: create_token
-INSERT INTO tokens (id, hash, user_name, only_vault, collection, bead, read_only, invitation, expires_at)
-VALUES (%s, %s, %s, %s, %s, %s, %s, %s, now() + %s::interval);
+INSERT INTO tokens (id, hash, user_name, only_vault, collection, bead, read_only, invitation, admin, expires_at)
+VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, now() + %s::interval);
 
 -- name: list_tokens
 SELECT t.id, t.user_name AS user, v.name AS vault, nullif(t.collection, '') AS collection, t.bead,
-       t.read_only, t.created_at, t.expires_at
+       t.read_only, t.admin, t.created_at, t.expires_at
 FROM tokens t LEFT JOIN vaults v ON v.id = t.only_vault
 WHERE NOT t.invitation
 ORDER BY t.user_name, t.created_at;
 
 -- name: authenticate
-SELECT t.id, t.user_name, t.collection, t.bead, t.read_only, g.vault, g.role
+SELECT t.id, t.user_name, t.collection, t.bead, t.read_only, t.admin, g.vault, g.role
 FROM tokens t LEFT JOIN grants g ON g.user_name = t.user_name AND g.vault = coalesce(t.only_vault, g.vault)
 WHERE t.hash = %s AND NOT t.invitation AND coalesce(t.expires_at > now(), true);
 

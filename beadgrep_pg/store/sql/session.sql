@@ -17,6 +17,16 @@ SELECT set_config('search_path', concat_ws(', ', 'beadgrep_store', coalesce((
            SELECT string_agg(DISTINCT extnamespace::regnamespace::text, ', ')
            FROM pg_extension WHERE extname IN ('pg_trgm', 'btree_gin')), 'public'), 'pg_temp'), false);
 
+-- name: keep_settings
+-- Behind a pooler they belong to the role, so that each of its sessions starts with them.
+SELECT pg_advisory_xact_lock(hashtext('beadgrep settings'));
+DO $$ DECLARE wanted text; BEGIN
+    FOR wanted IN SELECT name FROM pg_settings WHERE source = 'session' AND setting <> reset_val
+                  AND name NOT IN ('application_name', 'client_encoding', 'TimeZone') LOOP
+        EXECUTE format('ALTER ROLE CURRENT_USER IN DATABASE %I SET %I FROM CURRENT', current_database(), wanted);
+    END LOOP;
+END $$;
+
 -- name: begin_upgrade
 -- Searches queue behind an upgrade that waits for a lock, so it does not wait long.
 SET LOCAL lock_timeout = '5s'; SET LOCAL client_min_messages = warning;

@@ -82,7 +82,7 @@ ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
 -- name: index_own_trigrams
 -- More memory is slower: the tree of pending entries outgrows the processor's cache.
 SELECT set_config('maintenance_work_mem', CASE WHEN current_setting('server_version_num')::int < 180000
-                                               THEN '32MB' ELSE '256MB' END, false);
+                                               THEN '32MB' ELSE '256MB' END, true);
 CREATE INDEX {trigrams} ON {lines} USING gin (text gin_trgm_ops);
 
 -- name: index_own_rest

@@ -1,8 +1,3 @@
--- name: due
-SELECT id FROM vaults
-WHERE kind = 'url' AND coalesce(
-    greatest(synced_at, last_error_at) + make_interval(secs => coalesce(poll_seconds, %s)) <= now(), true);
-
 -- name: has_unused
 SELECT FROM blobs WHERE vault = %s AND released_at IS NOT NULL LIMIT 1;
 

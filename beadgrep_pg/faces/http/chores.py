@@ -1,0 +1,75 @@
+"""What a worker does between requests: polls, interrupted campaigns, and the audit log."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.http import metrics
+from beadgrep_pg.faces.http.logs import log, log_fault
+from beadgrep_pg.service import Service
+from beadgrep_pg.service.polling import News
+from beadgrep_pg.store.vaults import Vault
+
+_AT_ONCE = 64
+"""Each remote that hangs keeps one of these for a minute, and is then asked ever more rarely."""
+
+
+class Chores:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._stop = threading.Event()
+        self._running: dict[int, Vault] = {}
+        self._checked = False
+
+    def start(self) -> None:
+        for chore, seconds in (
+            (self._claim, 0.25),
+            (self._check, 2),
+            (self._service.audit_log.flush, 0.5),
+            (self._service.audit_log.forget_old, 600),
+        ):
+            threading.Thread(target=self._repeat, args=(chore, seconds), daemon=True).start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        with suppress(BeadGrepError):
+            self._service.audit_log.flush()
+        for vault in list(self._running.values()):
+            self._service.polling.abandon(vault)
+
+    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+        while not self._stop.is_set():
+            self._stop.wait(seconds if self._survived(chore) else max(seconds, 5))
+
+    def _survived(self, chore: Callable[[], None]) -> bool:
+        try:
+            chore()
+        except Exception as error:
+            if not self._stop.is_set():
+                log_fault(error)
+            return False
+        return True
+
+    def _check(self) -> None:
+        """The first round also sets the watches on folders."""
+        is_first, self._checked = not self._checked, True
+        _tell(self._service.polling.check(local=is_first))
+
+    def _claim(self) -> None:
+        metrics.note_pool(self._service)
+        for vault in self._service.polling.claim(_AT_ONCE - len(self._running), [*self._running]):
+            self._running[vault.id] = vault
+            threading.Thread(target=self._poll, args=(vault,), daemon=True).start()
+
+    def _poll(self, vault: Vault) -> None:
+        began = time.perf_counter()
+        self._survived(lambda: _tell(filter(None, [self._service.polling.poll(vault)])))
+        metrics.SYNCS.observe(time.perf_counter() - began)
+        del self._running[vault.id]
+
+
+def _tell(happened: Iterable[News]) -> None:
+    for news in happened:
+        log.info("sync", extra={"fields": {"vault": news["name"], "failed": "error" in news}})

@@ -1,0 +1,96 @@
+"""Checks of everything that the product stands on, each with what to do if it fails."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from beadgrep_pg.errors import BeadGrepError, unavailable
+from beadgrep_pg.replies import Check
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources import remote
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.source import open_source
+
+OLDEST_GIT = (2, 36)
+_LITTLE_ROOM = 2**30
+_WATCHES = Path("/proc/sys/fs/inotify/max_user_watches")
+_DATABASE = """SELECT current_setting('server_version'), datctype,
+    (SELECT string_agg(extname || ' ' || extversion, ', ' ORDER BY extname) FROM pg_extension
+     WHERE extname IN ('pg_trgm', 'btree_gin'))
+    FROM pg_database WHERE datname = current_database()"""
+_FOLDERS = """SELECT count(DISTINCT (f.vault, substring(path FROM '^.*/')))
+    FROM files f JOIN vaults v ON v.id = f.vault WHERE v.kind = 'folder'"""
+
+
+def checks(runtime: Runtime) -> Iterator[Check]:
+    yield _checked("git", _git)
+    yield _checked("disk space", partial(_disk, runtime.settings.home))
+    yield (database := _checked("database", partial(_database, runtime)))
+    if database["ok"]:
+        yield _checked("watches", partial(_watches, runtime))
+        with runtime.connection() as conn:
+            listed = vaults.registered(conn)
+        with ThreadPoolExecutor(16) as threads:
+            yield from threads.map(
+                lambda v: _checked(f"vault {v.name}", partial(_source, v, runtime.settings.home)),
+                listed,
+            )
+
+
+def _checked(name: str, check: Callable[[], str]) -> Check:
+    try:
+        return {"name": name, "ok": True, "found": check(), "remedy": None}
+    except BeadGrepError as error:
+        return {"name": name, "ok": False, "found": error.message, "remedy": error.hint}
+
+
+def _git() -> str:
+    remedy = "Install git {}.{} or later.".format(*OLDEST_GIT)
+    if not shutil.which("git"):
+        raise unavailable("Git is not installed.", remedy)
+    said = subprocess.run(["git", "version"], capture_output=True, text=True).stdout.strip()
+    if tuple(map(int, re.findall(r"\d+", said)[:2])) < OLDEST_GIT:
+        raise unavailable(f"It is {said or 'not working'}.", remedy)
+    return said
+
+
+def _disk(home: Path) -> str:
+    free = shutil.disk_usage(next(filter(os.path.exists, (home, *home.parents)))).free
+    found = f"{free / 2**30:.1f} GiB are free for {home}."
+    if free < _LITTLE_ROOM:
+        raise unavailable(found, "Make room, or run `bead-vault prune`.")
+    return found
+
+
+def _database(runtime: Runtime) -> str:
+    """Opening it refuses an old server, a wrong encoding or locale, and missing extensions."""
+    with runtime.connection() as conn:
+        return "PostgreSQL {}, locale {}, {}".format(*conn.execute(_DATABASE).fetchall()[0])
+
+
+def _watches(runtime: Runtime) -> str:
+    if not _WATCHES.exists():
+        return "There is no inotify here, so searches check the files' stats."
+    with runtime.connection() as conn:
+        [(folders,)] = conn.execute(_FOLDERS)
+    found = f"{folders:,} folders, of {int(_WATCHES.read_text()):,} that may be watched."
+    if 2 * folders > int(_WATCHES.read_text()):  # The daemon and a server each have their own.
+        raise unavailable(found, f"Raise fs.inotify.max_user_watches to {4 * folders}.")
+    return found
+
+
+def _source(vault: Vault, home: Path) -> str:
+    if vault.kind == "url":
+        remote.require_branch(vault.source, vault.branch or remote.default_branch(vault.source))
+    else:
+        open_source(vault, home).state()
+    if vault.last_error:
+        remedy = f"Its source can be reached now: run `bead-vault sync {vault.name}`."
+        raise unavailable(f"Its last sync failed: {vault.last_error}", remedy)
+    return "Its source can be read."

@@ -1,0 +1,93 @@
+"""Syncing the vaults whose time has come, or for which a webhook or an administrator has asked."""
+
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.replies import Failed, Synced
+from beadgrep_pg.service.freshness import Freshness, SourceError
+from beadgrep_pg.service.historian import Historian
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources import remote
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync.source import clone_path
+
+# Many remotes may be waited for at once, but loading takes a connection and a core.
+_loading = threading.Semaphore(3)
+News = Synced | Failed
+
+
+class Polling:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._caller = caller
+        self._freshness, self._historian = Freshness(runtime, caller), Historian(runtime, caller)
+
+    def round(self, local: bool, names: Sequence[str]) -> Iterator[News]:
+        """One vault after another. A server polls many at once, by `claim` and `poll`."""
+        done: set[int] = set()
+        while claimed := self.claim(1, done, names):
+            done.add(claimed[0].id)
+            yield from filter(None, [self.poll(claimed[0])])
+        yield from self.check(local, names)
+
+    def check(self, local: bool, names: Sequence[str] = ()) -> Iterator[News]:
+        """Settle interrupted campaigns, and with `local` bring every vault on this machine up."""
+        self._caller.must("sees_host")
+        with self._runtime.connection() as conn:
+            registered = vaults.registered(conn)
+            if self._runtime.watcher:
+                self._runtime.watcher.keep_only(registered + vaults.automatic(conn))
+        for vault in (vault for vault in registered if not names or vault.name in names):
+            if vault.unsettled or (local and vault.kind != "url"):
+                try:
+                    yield from filter(None, [self._changed(vault, self._freshness.fresh(vault))])
+                except SourceError as error:
+                    yield from filter(None, [_failed(vault, error)])
+
+    def claim(self, limit: int, busy: Collection[int], names: Sequence[str] = ()) -> list[Vault]:
+        self._caller.must("sees_host")
+        asked = {"limit": limit, "busy": list(busy), "names": list(names)}
+        with self._runtime.connection() as conn:
+            claimed = [vault for (vault,) in conn.execute(queries("tenants")["claim"], asked)]
+            return vaults.registered(conn, claimed) if claimed else []
+
+    def poll(self, vault: Vault) -> News | None:
+        """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
+        failed = True
+        try:
+            fetched = self._fetched(vault) if vault.kind == "url" else None
+            with _loading:
+                news = self._changed(vault, self._freshness.sync(vault, fetched=fetched).vault)
+            failed = False
+            return news
+        except SourceError as error:
+            return _failed(vault, error)
+        finally:
+            with suppress(BeadGrepError), self._runtime.connection() as conn:
+                conn.execute(queries("tenants")["release"], [failed, vault.id])
+
+    def abandon(self, vault: Vault) -> None:
+        """Let the next worker take the claim over at once."""
+        with suppress(BeadGrepError), self._runtime.connection() as conn:
+            conn.execute(queries("tenants")["abandon"], [vault.id])
+
+    def _fetched(self, vault: Vault) -> Vault:
+        with self._freshness.reporting(vault):
+            branch = vault.branch or remote.default_branch(vault.source)
+            remote.fetch(clone_path(vault, self._runtime.settings.home), vault.source, branch)
+        return vault._replace(branch=branch)
+
+    def _changed(self, before: Vault, now: Vault) -> Synced | None:
+        if now.commit != before.commit:
+            self._historian.keep_up(now)
+        is_same = now.generation == before.generation
+        return None if is_same else {"name": now.name, "commit": now.commit}
+
+
+def _failed(vault: Vault, error: SourceError) -> Failed | None:
+    return {"name": vault.name, "error": str(error)} if error.message != vault.last_error else None

@@ -1,0 +1,101 @@
+"""Vaults as an administrator sees them over the network: asked for at once, and synced later."""
+
+import socket
+from collections.abc import Mapping
+from typing import Any
+
+from beadgrep_pg.access import hooks
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.access.sources import require_allowed
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.replies import VaultState
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.vaults import vault_options
+from beadgrep_pg.sources.git import redact
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import run
+from beadgrep_pg.sync.source import check_branch
+from beadgrep_pg.uri import check_vault_name
+
+
+class Tenants:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._caller = caller
+
+    def put(self, name: str, given: Mapping[str, Any]) -> VaultState:
+        """What is not `given` stays as it is, and None restores a default."""
+        self._caller.must("administers")
+        self._caller.trail.vaults.add(check_vault_name(name))
+        wanted: dict[str, Any] = (
+            {"branch": check_branch(given["branch"])} if "branch" in given else {}
+        )
+        wanted |= vault_options(given)
+        if (source := given.get("source")) is not None:
+            require_allowed(source, self._runtime.settings.allowed_sources)
+            wanted |= {"kind": "url", "source": source, "guarded": True}
+        with self._runtime.connection() as conn, conn.transaction():
+            row = {"name": name, "host": socket.gethostname(), "automatic": False}
+            if source:
+                vaults.insert(conn, **row, **wanted)
+            if not (found := vaults.named(conn, [name])):
+                raise invalid("A new vault needs a source.", "Give its git URL.")
+            if (vault := found[0]).automatic:
+                raise BeadGrepError("conflict", f"The name {name} is taken.", "Choose another.")
+            if wanted.get("kind", vault.kind) != "url" and "branch" in wanted:
+                raise invalid("Only a git URL's branch can be set here.", "Leave the branch out.")
+            if source not in (None, vault.source):
+                wanted.setdefault("branch", None)
+            elif wanted.get("branch", "") is None:
+                del wanted["branch"]  # Its default branch has been looked up already.
+            if changes := {key: new for key, new in wanted.items() if getattr(vault, key) != new}:
+                conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
+                vault = vaults.update(conn, vault, **changes, state=None, last_error=None)
+                run.reclassify(conn, vault)
+            conn.execute(queries("tenants")["ask"], [vault.id])
+        return self.states(name)[0]
+
+    def states(self, name: str | None) -> list[VaultState]:
+        self._caller.must("administers")
+        named = [self._runtime.administered(self._caller, name)] if name else None
+        with self._runtime.connection() as conn:
+            asked = {vault for (vault,) in conn.execute(queries("tenants")["asked"])}
+            listed = [vaults.get(conn, named[0])] if named else vaults.registered(conn)
+        return [_state(vault, vault.id in asked) for vault in listed]
+
+    def new_secret(self, name: str) -> str:
+        vault, secret = self._runtime.administered(self._caller, name), hooks.new_secret()
+        with self._runtime.connection() as conn:
+            conn.execute(queries("tenants")["set_secret"], [vault.id, secret])
+        return secret
+
+    def receive(self, name: str, headers: Mapping[str, str], body: bytes) -> None:
+        with self._runtime.connection() as conn:
+            found = conn.execute(queries("tenants")["secret"], [require_text("name", name)])
+            vault, secret = found.fetchone() or (None, hooks.new_secret())
+            # A vault that does not exist gets the same answer, in the same time.
+            if not hooks.is_signed(secret, headers, body):
+                remedy = "Give the forge this vault's latest webhook secret."
+                raise BeadGrepError("unauthenticated", "The signature is wrong.", remedy)
+            self._caller.trail.vaults.add(name)
+            conn.execute(queries("tenants")["ask"], [vault])
+
+
+def _state(vault: Vault, is_asked: bool) -> VaultState:
+    is_behind = is_asked or not vault.synced_at or (vault.kind != "folder" and not vault.state)
+    has_failed = bool(vault.last_error) and not is_asked
+    return {
+        "name": vault.name,
+        "kind": vault.kind,
+        "source": redact(vault.source),
+        "branch": vault.branch,
+        "documents": vault.documents,
+        "poll": vault.poll_seconds,
+        "max_bytes": vault.max_bytes,
+        "commit": vault.commit,
+        "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,
+        "state": "failed" if has_failed else "syncing" if is_behind else "ready",
+        "reason": vault.last_error if has_failed else None,
+    }
