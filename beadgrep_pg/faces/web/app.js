@@ -1,6 +1,7 @@
 // Signing in, and choosing a view by the address.
 
 import { actAs, api, mayWrite, token, TOKEN_KEY } from "./api.js";
+import { adminView } from "./admin.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill } from "./dom.js";
@@ -9,7 +10,7 @@ import { searchView } from "./search.js";
 import { vaultsView } from "./vaults.js";
 import { forgetWrites, resumeWrite } from "./writes.js";
 
-const VIEWS = { search: searchView, document: documentView, campaigns: campaignsView, vaults: vaultsView };
+const VIEWS = { search: searchView, document: documentView, campaigns: campaignsView, vaults: vaultsView, admin: adminView };
 const [main, nav, account] = ["main", "nav", "account"].map((id) => document.getElementById(id));
 let session = null;
 let leaving = new AbortController();
@@ -25,7 +26,7 @@ async function show() {
   const signal = leave();
   const parameters = new URLSearchParams(location.search);
   const name = Object.hasOwn(VIEWS, parameters.get("view")) ? parameters.get("view") : "search";
-  const links = [["search", "Search"], session.vaults.some(mayWrite) && ["campaigns", "Campaigns"], ["vaults", "Vaults"]];
+  const links = [["search", "Search"], session.vaults.some(mayWrite) && ["campaigns", "Campaigns"], ["vaults", "Vaults"], session.admin && ["admin", "Admin"]];
   fill(nav, links.filter(Boolean).map(([view, label]) =>
     el("a", { href: view === "search" ? "?" : `?view=${view}`, "aria-current": view === name && "page" }, label)));
   const root = el("div");
