@@ -22,6 +22,7 @@ SUITES = (
     "filters",
     "history",
     "tenants",
+    "hosting",
 )
 HERE = Path(__file__).parent
 

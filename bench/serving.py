@@ -1,17 +1,14 @@
 """A folder vault with freshness on: the server, alone and under load."""
 
-import json
 import statistics
-import subprocess
 import threading
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from functools import partial
-from http.client import HTTPConnection
 from itertools import count
-from urllib.parse import urlencode
 
-from bench.common import BIN, git, race, ripgrep, table, timed
+from bench.common import git, race, ripgrep, table, timed
+from bench.served import Client, server
 
 CLIENTS, SECONDS, FLIPPED = 16, 60, 20
 IDENTIFIER = "CONFIG_PREEMPT_RT"
@@ -26,7 +23,7 @@ def suite(bench, out):
     peer = partial(ripgrep, IDENTIFIER, False, tree)
     bench.service.grant("bench", "tree", "writer")
     token = bench.service.create_token("bench")
-    with _server(bench) as port, closing(_Client(port, token)) as client:
+    with server(bench) as (port, _), closing(Client(port, token)) as client:
         ratios = []
         for _, regex, pattern in bench.queries:
             times = race(
@@ -61,41 +58,6 @@ def suite(bench, out):
     )
 
 
-class _Client(HTTPConnection):
-    def __init__(self, port, token):
-        super().__init__("127.0.0.1", port)
-        self._token = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        self._used = time.monotonic()
-
-    def call(self, method, path, body=None):
-        if time.monotonic() - self._used > 3:  # The server closes an idle connection.
-            self.close()
-        self.request(method, path, body and json.dumps(body), self._token)
-        response = self.getresponse()
-        reply, self._used = json.load(response), time.monotonic()
-        assert response.status == 200, reply
-        return reply
-
-    def grep(self, pattern, regex=False, **more):
-        asked = {"q": pattern, "regex": regex, "vault": "tree", "include_text_files": True}
-        return self.call("GET", f"/api/v1/grep?{urlencode(asked | more)}")
-
-
-@contextmanager
-def _server(bench):
-    log = bench.work / "server.log"
-    with (
-        open(log, "wb") as file,
-        subprocess.Popen([BIN / "bead-vault", "serve", "--port", "0"], stderr=file) as server,
-    ):
-        try:
-            while "\n" not in log.read_text():
-                time.sleep(0.1)
-            yield int(log.read_text().split("\n")[0].rpartition(":")[2])
-        finally:
-            server.terminate()
-
-
 def _fairness(bench, client, port):
     """One tenant asks for a rare word, while another keeps 16 heavy calls going."""
     bench.service.grant("heavy", "tree", "reader")
@@ -109,7 +71,7 @@ def _fairness(bench, client, port):
         return times
 
     def keep_asking(asked, stop):
-        with closing(_Client(port, token)) as heavy:
+        with closing(Client(port, token)) as heavy:
             while not stop.is_set():
                 with suppress(AssertionError):  # It may be told that it is busy.
                     heavy.grep(**asked)
@@ -141,7 +103,7 @@ def _load(bench, tree, port):
     clients = []
     for number in range(CLIENTS + 1):
         bench.service.grant(f"user{number}", "tree", "writer")
-        clients.append(_Client(port, bench.service.create_token(f"user{number}")))
+        clients.append(Client(port, bench.service.create_token(f"user{number}")))
     asked = [
         (p, regex, {clients[0].grep(p, regex)["total_matches"]}) for _, regex, p in bench.queries
     ]
