@@ -87,7 +87,7 @@ def _watches(runtime: Runtime) -> str:
 
 def _source(vault: Vault, home: Path) -> str:
     if vault.kind == "url":
-        remote.require_branch(vault.source, vault.branch or remote.default_branch(vault.source))
+        remote.branch_tip(vault.source, vault.branch or remote.default_branch(vault.source))
     else:
         open_source(vault, home).state()
     if vault.last_error:

@@ -53,13 +53,18 @@ class Polling:
         self._caller.must("sees_host")
         asked = {"limit": limit, "busy": list(busy), "names": list(names)}
         with self._runtime.connection() as conn:
-            claimed = [vault for (vault,) in conn.execute(queries("tenants")["claim"], asked)]
-            return vaults.registered(conn, claimed) if claimed else []
+            was_asked = dict(conn.execute(queries("tenants")["claim"], asked).fetchall())
+            claimed = vaults.registered(conn, list(was_asked)) if was_asked else []
+        # One that was asked for has most likely changed, so it is fetched without a look first.
+        return [vault._replace(state=None) if was_asked[vault.id] else vault for vault in claimed]
 
     def poll(self, vault: Vault) -> News | None:
         """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
         failed = True
         try:
+            if self._is_unchanged(vault):
+                failed = False
+                return None
             fetched = self._fetched(vault) if vault.kind == "url" else None
             with _loading:
                 news = self._changed(vault, self._freshness.sync(vault, fetched=fetched).vault)
@@ -75,6 +80,17 @@ class Polling:
         """Let the next worker take the claim over at once."""
         with suppress(BeadGrepError), self._runtime.connection() as conn:
             conn.execute(queries("tenants")["abandon"], [vault.id])
+
+    def _is_unchanged(self, vault: Vault) -> bool:
+        """Nearly every poll ends here, after one git process."""
+        if vault.kind != "url" or not vault.state or vault.last_error or vault.unsettled:
+            return False
+        with self._freshness.reporting(vault):
+            if remote.branch_tip(vault.source, str(vault.branch)) != vault.commit:
+                return False
+        with self._runtime.connection() as conn:
+            noted = conn.execute(queries("tenants")["unchanged"], [vault.id, vault.state])
+            return bool(noted.rowcount)
 
     def _fetched(self, vault: Vault) -> Vault:
         with self._freshness.reporting(vault):

@@ -69,10 +69,11 @@ def default_branch(url: str) -> str:
     raise BeadGrepError("not_found", cause, "Name one with --branch.")
 
 
-def require_branch(url: str, branch: str) -> None:
-    if not tip(Repository(Path(os.devnull)), url, f"refs/heads/{branch}"):
-        cause = f"{redact(url)} has no branch {branch}."
-        raise BeadGrepError("not_found", cause, "Name another with --branch.")
+def branch_tip(url: str, branch: str) -> str:
+    if commit := tip(Repository(Path(os.devnull)), url, f"refs/heads/{branch}"):
+        return commit
+    cause = f"{redact(url)} has no branch {branch}."
+    raise BeadGrepError("not_found", cause, "Name another with --branch.")
 
 
 def fetch(git_dir: Path, url: str, branch: str) -> None:

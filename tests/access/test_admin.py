@@ -241,6 +241,16 @@ def test_a_burst_makes_one_sync_and_a_failure_backs_off(service, remote, sql):
         assert bool(service.polling.claim(9, ())) == is_due
 
 
+def test_a_poll_notes_the_time_and_finds_a_push(service, remote, sql):
+    service.add_vault("v", remote[0])
+    for pushed in (False, True):
+        sql("UPDATE vaults SET synced_at = now() - interval '1 day'")
+        if pushed:
+            remote[1]({"a.md": "second\n"})
+        assert len(list(service.sync_due())) == service.grep("second")["total_docs"] == pushed
+        assert service.health()["oldest_sync_seconds"] < 3600
+
+
 def test_remotes_that_hang_delay_no_other(start, remote):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         prefix = f"http://127.0.0.1:{silent.getsockname()[1]}"

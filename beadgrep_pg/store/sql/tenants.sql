@@ -18,7 +18,11 @@ ORDER BY s.asked_at NULLS LAST, coalesce(s.failures, 0), v.synced_at NULLS FIRST
 FOR KEY SHARE OF v SKIP LOCKED
 ON CONFLICT (vault) DO UPDATE SET claimed_at = now(), asked_at = NULL, answering = s.answering OR s.asked_at IS NOT NULL
 WHERE coalesce(s.claimed_at < now() - interval '2 minutes', true)
-RETURNING vault;
+RETURNING vault, answering;
+
+-- name: unchanged
+UPDATE vaults SET synced_at = now() WHERE id = (
+    SELECT id FROM vaults WHERE id = %s AND state = %s AND last_error IS NULL FOR NO KEY UPDATE SKIP LOCKED);
 
 -- name: release
 UPDATE schedules SET claimed_at = NULL, answering = false, failures = CASE WHEN %s THEN failures + 1 ELSE 0 END WHERE vault = %s;
