@@ -27,7 +27,8 @@ def suite(bench, out):
     bench.service.add_vault("corpus", bench.bare)
     bench.settle()
     rows = [_row(bench, text, re.sub(" ", r"\\s+", text), phrase=True) for text in PHRASES]
-    rows += [_row(bench, text, text, regex=True, multiline=True) for text in PATTERNS]
+    for text in PATTERNS:  # To ripgrep, \n is no CRLF.
+        rows.append(_row(bench, text, text.replace(r"\n", r"\r?\n"), regex=True, multiline=True))
     ratios = [row[-1] for row in rows]
     means = {"phrases": ratios[: len(PHRASES)], "`-U`": ratios[len(PHRASES) :], "all": ratios}
     headings = ["Query", "Matches", "Ripgrep's", "bead-grep, ms", "ripgrep, ms", "Times its speed"]

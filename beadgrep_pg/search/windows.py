@@ -127,11 +127,12 @@ class Finder:
             lines[index][number] = text
         # A phrase never ends in a line break, so it need not know whether the file does.
         blobs = () if self._spanning.is_phrase else self._fetcher.blobs(files, outlines=False)
+        unsure = self._in_front_matter(files, lines) if self._spanning.is_phrase else ()
         windows, too_small = [], []
         for index, (file, own) in enumerate(zip(files, sides, strict=True)):
             texts = lines[index]
             is_short = stretches and any(_is_short(side, texts, radius, reach) for side in own)
-            if is_short or (self._spanning.is_phrase and _may_be_front_matter(texts)):
+            if is_short or index in unsure:
                 too_small.append(file)
                 continue
             for _, run in groupby(enumerate(texts), lambda pair: pair[1] - pair[0]):
@@ -142,13 +143,23 @@ class Finder:
                 windows.append(Window(file, numbers[0], text))
         return windows, too_small
 
+    def _in_front_matter(self, files: list[Found], lines: dict[int, dict[int, str]]) -> set[int]:
+        """The files whose windows have a key that is in front matter, or could be taken to be."""
+        keyed = [index for index, texts in lines.items() if _has_key(texts)]
+        tops = self._fetcher.numbered(files, ((index, 1) for index in keyed))
+        return {
+            index
+            for index, _, top in tops
+            if any(text.startswith("---") for text in (top, *lines[index].values()))
+        }
+
 
 def _is_short(side: range, texts: dict[int, str], radius: int, reach: int) -> bool:
     goes_on = len(side) > radius and side[-1] in texts
     return goes_on and sum(bool(texts[number].strip()) for number in side[1:]) < reach
 
 
-def _may_be_front_matter(texts: dict[int, str]) -> bool:
+def _has_key(texts: dict[int, str]) -> bool:
     return any(number - 1 in texts and _KEY.match(text) for number, text in texts.items())
 
 

@@ -21,6 +21,7 @@ ROUTINE_DIGESTS = [
     "f90ae93698d38cd7",
     "3cf21aa8eccf4909",
     "226a2250e7382350",
+    "2916aafacbcd08fe",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

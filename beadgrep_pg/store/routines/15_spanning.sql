@@ -140,7 +140,9 @@ BEGIN
         WHERE piece ~ '[^\x01-\x06]'
         ORDER BY (SELECT min(coalesce((SELECT share FROM trigram_shares WHERE vault = counted AND trigram = key), 2e-5))
                          / sqrt(count(*))
-                  FROM unnest(show_trgm(piece)) key WHERE strpos(key, ' ') = 0 HAVING count(*) > 0),
+                  -- The trigrams that it has whatever stands beside it.
+                  FROM unnest(show_trgm('q' || piece || 'q')) key WHERE key = ANY(show_trgm('z' || piece || 'z'))
+                  HAVING count(*) > 0),
                  length(piece) DESC
         LIMIT 1), '');
 END $$;
