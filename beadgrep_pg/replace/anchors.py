@@ -16,6 +16,7 @@ from beadgrep_pg.prose.links import Link, links
 from beadgrep_pg.prose.outline import Heading, headings, is_markdown
 from beadgrep_pg.replace.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.plan import Plan, drafts, encoded
+from beadgrep_pg.replace.rewording import is_rewording
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.scope import Scope, allowed
@@ -124,6 +125,8 @@ def _changed(plan: Plan) -> Iterator[tuple[str, _Changed]]:
     for change in plan.changes.listed:
         if change.is_document and is_markdown(change.path):
             old_data, new_data = plan.changes.read(change)
+            if is_rewording(old_data, new_data):
+                continue
             old, new = _Shape.of(old_data), _Shape.of(new_data, spaced=True)
             if (old.targets, old.titles, old.anchors) != (new.targets, new.titles, new.anchors):
                 moves = _aligned(old.targets, new.targets), _aligned(old.titles, new.titles)

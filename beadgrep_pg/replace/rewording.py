@@ -1,0 +1,28 @@
+"""Telling, without parsing a text, that a change cannot have touched its links or headings."""
+
+import re
+
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_UNDERLINE = re.compile(rb"[ \t>]*+[-=]+\s*$")
+_HEADING_OR_TAG = re.compile(rb"(?i)^\W*#|> #|\^|\[\[|\b(?:id|name)\s*=|</?(?:pre|script|style)")
+# A link's target may stand on the line after its label.
+_LINK_INTO_VAULT = re.compile(rb"\](?:\]|[(:]\s*+<?+(?![A-Za-z]{2,31}:|//))")
+
+
+def is_rewording(old: bytes, new: bytes) -> bool:
+    """Whether only letters have changed, and none near a link into the vault or in a heading.
+
+    It may say no too often, never yes.
+    """
+    before, after = old.split(b"\n"), new.split(b"\n")
+    if len(before) != len(after) or b"\0" in old:
+        return False
+    for n in [n for n, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]:
+        if _WORD.sub(b"a", before[n]) != _WORD.sub(b"a", after[n]):
+            return False
+        for lines in (before, after):
+            is_underlined = n + 1 < len(lines) and _UNDERLINE.match(lines[n + 1])
+            near = b"\n".join(lines[max(n - 1, 0) : n + 2])
+            if is_underlined or _HEADING_OR_TAG.search(lines[n]) or _LINK_INTO_VAULT.search(near):
+                return False
+    return True
