@@ -8,7 +8,12 @@ export function rememberPosition() {
   remember({ scroll: scrollY, focus: document.activeElement?.dataset.key });
 }
 
+// A view takes a moment to load. Someone who has gone on meanwhile is left where they are.
+let hasGoneOn = false;
+for (const type of ["keydown", "pointerdown", "wheel", "input"]) addEventListener(type, () => (hasGoneOn = true), { capture: true, passive: true });
+
 export function restorePosition({ scroll, focus }) {
+  if (hasGoneOn) return;
   if (focus) document.querySelector(`[data-key="${CSS.escape(focus)}"]`)?.focus({ preventScroll: true });
   if (scroll) scrollTo(0, scroll);
 }
@@ -19,4 +24,7 @@ addEventListener("scroll", () => {
   clearTimeout(timer);
   timer = setTimeout(() => document.querySelector("[aria-busy]") || rememberPosition(), 350);
 });
-addEventListener("popstate", () => clearTimeout(timer));
+addEventListener("popstate", () => {
+  clearTimeout(timer);
+  hasGoneOn = false;
+});

@@ -84,7 +84,7 @@ export async function searchView(root, { parameters, session, signal }) {
   fill(root, el("h1", { class: "unseen" }, "Search"), form, panel && panel.node, found, panel && panel.review);
   form.q.focus({ preventScroll: true });
   await Promise.all([search(position), panel && panel.resume()]);
-  if (!signal.aborted && !last.at) restorePosition(position);
+  if (!signal.aborted) restorePosition(position);
 }
 
 function faultIn(pattern) {
