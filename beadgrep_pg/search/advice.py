@@ -28,8 +28,10 @@ def hint(
         many = findings.text_files
         files = "1 text file holds" if many == 1 else f"{many} text files hold"
         hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
-    elif scope.passing and not _has_files(conn, scope):
-        hints.append("No document in scope passes having, lacking and where.")
+    elif scope.passing:
+        # Of files on disk, only those that could match were tested.
+        if not (scope.reads_disk or _has_files(conn, scope)):
+            hints.append("No document in scope passes having, lacking and where.")
     elif scope.parts and not _has_files(conn, scope):
         hints.append(
             "No document is in scope: check the collection, globs and kinds, or add --all "

@@ -23,6 +23,7 @@ from beadgrep_pg.store.database import Cancellation, Connection, translated
 from beadgrep_pg.store.queries import integers, literal, queries
 
 _NAMED = 10
+_LOOKED_UP = 2000
 _OFFERED_KEYS, _OFFERED_VALUES = 50, 20
 
 
@@ -35,16 +36,21 @@ def narrowed(
 ) -> Scope:
     if not (match.has_conditions and scope.parts):
         return scope
+
+    def matching(name: str, pattern: str) -> Blobs:
+        with located(f"{name} {pattern[:40]!r}"), translated():
+            so_far = replace(scope, passing=passing)
+            return _matching(conn, so_far, match.condition(pattern), cancel, use_index)
+
+    # What keeps blobs comes before what drops them, which may then look at those few alone.
     passing = Passing({})
-    for test in map(read_test, words(match.where)):
-        found = _with_key(conn, scope, test)
+    for pattern in words(match.having):
+        passing = passing.keeping(matching("having", pattern))
+    for test in sorted(map(read_test, words(match.where)), key=lambda test: test.is_negated):
+        found = _with_key(conn, scope, test, passing)
         passing = passing.dropping(found) if test.is_negated else passing.keeping(found)
-    for name, apply in (("having", Passing.keeping), ("lacking", Passing.dropping)):
-        for pattern in words(getattr(match, name)):
-            with located(f"{name} {pattern[:40]!r}"), translated():
-                so_far = replace(scope, passing=passing)
-                found = _matching(conn, so_far, match.condition(pattern), cancel, use_index)
-            passing = apply(passing, found)
+    for pattern in words(match.lacking):
+        passing = passing.dropping(matching("lacking", pattern))
     return replace(scope, passing=passing)
 
 
@@ -60,10 +66,13 @@ def _matching(
     matcher = compile_match(conn, match, use_index=use_index)  # A bad one is always an error.
     if scope.passing and scope.passing.is_empty:
         return {}
+    if matcher.signs:  # These have a faster way of their own.
+        rows = rows_by_file(conn, scope, matcher, "found", most="NULL")[0]
+        return _by_vault((scope.parts[row[0]].vault.id, [row[2]]) for row in rows)
     return _by_vault(rows_by_file(conn, scope, matcher, "matching_blobs")[0])
 
 
-def _with_key(conn: Connection, scope: Scope, test: KeyTest) -> Blobs:
+def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: Passing) -> Blobs:
     value = literal(test.value)
     condition = f"folded_value {test.operator} {value}" if test.operator else "true"
     if test.operator == "~":
@@ -72,8 +81,10 @@ def _with_key(conn: Connection, scope: Scope, test: KeyTest) -> Blobs:
     elif test.operator not in ("", "=") and is_number(test.value):
         by_number = f"folded_value::numeric {test.operator} {value}::numeric"
         condition = f"CASE WHEN is_number THEN {by_number} ELSE {condition} END"
+    is_few = so_far.keeps_at_most(_LOOKED_UP)
+    among = so_far.sql(sorted({part.vault.id for part in scope.parts})) if is_few else "true"
     statement = queries("conditions")["with_key"].format(
-        **_tables(scope), key=literal(test.key), test=condition
+        **_tables(scope), key=literal(test.key), among=among, test=condition
     )
     return _by_vault(run(conn, statement))
 

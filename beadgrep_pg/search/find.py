@@ -167,7 +167,8 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
     values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:9]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
-    if vault.layout.own and scope.is_narrow(group.first) and not group.first.disk:
+    few_pass = scope.passing and scope.passing.is_few and (way.is_heavy or way.method == "scan")
+    if vault.layout.own and (few_pass or scope.is_narrow(group.first)) and not group.first.disk:
         sql = queries("search")
         size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
         files, line_count, blobs = run(conn, size)[0]

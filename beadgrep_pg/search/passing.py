@@ -7,7 +7,7 @@ from beadgrep_pg.store.queries import integers
 
 Blobs = Mapping[int, Set[int]]
 """By vault."""
-_FEW = 150
+_FEW = 1000
 
 
 class Passing(NamedTuple):
@@ -29,9 +29,13 @@ class Passing(NamedTuple):
     def is_empty(self) -> bool:
         return self.are_kept and not any(self.blobs.values())
 
+    def keeps_at_most(self, count: int) -> bool:
+        return self.are_kept and sum(map(len, self.blobs.values())) <= count
+
     @property
     def is_few(self) -> bool:
-        return self.are_kept and sum(map(len, self.blobs.values())) <= _FEW
+        """Whether reading them all may be quicker than a long search."""
+        return self.keeps_at_most(_FEW)
 
     def admits(self, vault: int, blob: int) -> bool:
         return (blob in self.blobs.get(vault, ())) == self.are_kept

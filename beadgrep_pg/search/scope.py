@@ -180,7 +180,7 @@ class Scope:
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
         narrowed = self.where.collection or self.bead or self.caller.is_narrowed
-        return bool(part.root or part.file or narrowed or (self.passing and self.passing.is_few))
+        return bool(part.root or part.file or narrowed)
 
     def condition(self, part: Part) -> str:
         where = self.where

@@ -1,6 +1,7 @@
 -- name: with_key
-SELECT vault, array_agg(DISTINCT blob)
-FROM (SELECT *, value AS text FROM {properties} p WHERE vault = ANY({vaults}) AND folded_key = {key} OFFSET 0) p
+SELECT vault, array_agg(blob)
+FROM (SELECT *, value AS text FROM {properties} f
+      WHERE vault = ANY({vaults}) AND folded_key = {key} AND {among} OFFSET 0) p
 WHERE {test} GROUP BY vault;
 
 -- name: unreadable
