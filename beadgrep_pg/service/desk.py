@@ -15,9 +15,12 @@ from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import history
 from beadgrep_pg.sync.run import sync
+from beadgrep_pg.sync.source import tip_of
 from beadgrep_pg.sync.tables import tidy
 
 _TRIES = 5
@@ -127,3 +130,6 @@ def _desk(
     if not dry_run:
         with suppress(BeadGrepError), runtime.connection() as conn:
             tidy(conn, vault)
+            if history.is_whole(conn, vault) and (tip := tip_of(vault, source)):
+                indexer = history.Indexer(conn, vaults.get(conn, vault), tip)
+                indexer.complete(runtime.progress, runtime.cancel)

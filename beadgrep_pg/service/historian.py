@@ -56,12 +56,15 @@ class Historian:
 
     def keep_up(self, vault: Vault) -> None:
         """Bring the vault's history up to its branch, if that has ever been searched."""
+        runtime = self._runtime
         with self._connection(vault) as conn:
-            home = self._runtime.settings.home
-            if history.is_kept(conn, vault) and (source := tip_of(vault, open_source(vault, home))):
-                history.Indexer(conn, vault, source).complete(
-                    self._runtime.progress, self._runtime.cancel
-                )
+            if not history.is_kept(conn, vault):
+                return
+            if source := tip_of(vault, open_source(vault, runtime.settings.home)):
+                history.Indexer(conn, vault, source).complete(runtime.progress, runtime.cancel)
+            else:
+                with conn.transaction():
+                    history.forget(conn, vault)
 
     def _about(self, scope: Scope, work: Callable[[Past], _Reply]) -> _Reply:
         with self._connection(scope.parts[0].vault) as conn:

@@ -185,8 +185,8 @@ class Vaults:
         with self._runtime.connection() as conn, conn.transaction():
             vault = vaults.get(conn, vault, lock=True)
             tables.forget_files(conn, vault)
-            history.forget(conn, vault)
             conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
+            history.forget(conn, vault)  # Only now can no indexer begin.
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
         StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)

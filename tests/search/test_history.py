@@ -254,6 +254,8 @@ def test_sync_keeps_the_view_up_and_remove_takes_the_history(service, add, sql):
     commit(repo, {"a.md": "two\n"})
     service.grep("x")
     assert sql(listed).fetchall() == [("added", "one"), ("added", "two"), ("removed", "one")]
+    service.replace("two", "three", vault="v")
+    assert sql(listed).fetchall()[3:] == [("added", "three"), ("removed", "two")]
     service.remove_vault("v")
     for table in ("histories", "history_commits", "history_lines"):
         assert sql(f"SELECT count(*) FROM {table}").fetchone() == (0,)

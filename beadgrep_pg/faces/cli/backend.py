@@ -32,7 +32,7 @@ class Backend(Protocol):
 
 
 def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -> int:
-    """A replace, and a first sync, run here rather than nearby, so that their progress shows."""
+    """A replace, a first sync and history run here, not nearby, so that their progress shows."""
     if asked.url or asked.flags.replace is not None:
         here().require_own_process()
     if warm := here().service:
@@ -48,7 +48,8 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
             here().out.flush()
             raise MustRunLocally from None
     settings = Settings()
-    nearby = not asked.url and asked.flags.replace is None and rendezvous.connect(settings)
+    is_quick = asked.flags.replace is None and not asked.query.history
+    nearby = not asked.url and is_quick and rendezvous.connect(settings)
     if asked.url or nearby:
         from beadgrep_pg.faces.client import Client  # It imports http.client.
 
