@@ -1,6 +1,7 @@
 // The search form, and the query that it stands for.
 
 import { el } from "./dom.js";
+import { withOffers } from "./offers.js";
 import { controls, field, fromAddress, fromForm, textBox } from "./options.js";
 
 const FOLDED = ["more", "filter", "past"];
@@ -13,7 +14,7 @@ export function searchForm(parameters, vaults) {
     return el("select", { name }, el("option", { value: "" }, all), listed.map((value) => el("option", { selected: value === chosen }, value)));
   };
   const collections = [...new Set(vaults.flatMap((vault) => vault.collections))].slice(0, 1000);
-  return el("form", { role: "search", class: "card search" },
+  return withOffers(el("form", { role: "search", class: "card search" },
     el("div", { class: "row" },
       textBox({ name: "q", value: parameters.get("q"), id: "q", type: "search", "aria-label": "Search for", placeholder: "Search for exact text   ( / )" }),
       el("div", { class: "switches" }, controls(parameters, "main"))),
@@ -25,7 +26,7 @@ export function searchForm(parameters, vaults) {
       el("summary", {}, "More options"),
       FOLDED.map((group) => el("div", { class: `switches ${group}-options` }, controls(parameters, group)))),
     el("datalist", { id: "collections" }, collections.map((value) => el("option", { value }))),
-    el("button", { hidden: true }, "Search"));
+    el("button", { hidden: true }, "Search")));
 }
 
 export function asked(form, vaults) {

@@ -24,7 +24,7 @@ const OPTIONS = [
     Object.entries(REGIONS).map(([value, region]) => ({ group: "more", name, label: `${verb} ${region}`, type: "choice", value }))),
   { group: "filter", name: "having", label: "Also having", type: "many", placeholder: "Elsewhere in the document" },
   { group: "filter", name: "lacking", label: "Lacking", type: "many", placeholder: "Nowhere in the document" },
-  { group: "filter", name: "where", label: "Front matter", type: "many", placeholder: "status=final" },
+  { group: "filter", name: "where", label: "Front matter", type: "many", placeholder: "status=final", list: "properties" },
   { group: "past", name: "at", label: "As of", type: "text", placeholder: "2024-03-01, or a commit" },
   { group: "past", name: "blame", label: "Blame" },
   { group: "past", name: "history", label: "History" },
@@ -66,8 +66,8 @@ export const toAddress = (chosen) => new URLSearchParams(Object.entries(chosen).
   [value].flat().map((each) => [name === "pattern" ? "q" : name, each === true ? "1" : each])));
 
 // There is always one empty box more than there are texts.
-function boxes({ name, label, placeholder }, texts = []) {
-  const box = (value) => textBox({ name, placeholder, value, "aria-label": label });
+function boxes({ name, label, placeholder, list }, texts = []) {
+  const box = (value) => textBox({ name, placeholder, list, value, "aria-label": label });
   const node = el("div", { class: "field", oninput: () => node.lastChild.value && node.append(box()) }, el("span", {}, label), [...texts, ""].map(box));
   return node;
 }

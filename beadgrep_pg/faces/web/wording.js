@@ -2,6 +2,8 @@
 
 const PHRASES = [
   ["add --all (include_text_files)", "turn on Text files"],
+  ["--all (include_text_files) adds", "Text files adds"],
+  ["having, lacking and where", "the conditions under More options"],
   ["set regex (drop -F)", "turn on Regex"],
   ["add -F (unset regex)", "turn off Regex"],
   ["search for it as literal text", "turn off Regex"],
