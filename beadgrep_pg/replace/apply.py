@@ -31,6 +31,7 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.Campaign:
         request=intent.request,
         plan_id=intent.plan_id,
         undoes=intent.undoes,
+        writer=conn.execute("SELECT pg_current_xact_id()::text").fetchall()[0][0],
         host=socket.gethostname(),
         documents=len(changes.listed),
         reply=intent.reply,

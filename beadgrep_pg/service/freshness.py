@@ -192,12 +192,13 @@ class Freshness:
     def _is_orphaned(self, vault: Vault) -> bool:
         """Whether an unsettled campaign has lost its writer. While that lives, the last sync
         holds."""
-        with self._runtime.connection() as conn, suppress(LockNotAvailable), conn.transaction():
-            # PostgreSQL takes a moment to notice that a client has died.
-            conn.execute("SET LOCAL lock_timeout = '300ms'")
-            vaults.get(conn, vault, lock=True)
-            return vaults.get(conn, vault).unsettled
-        return False
+        with self._runtime.connection() as conn:
+            with suppress(LockNotAvailable), conn.transaction():
+                # PostgreSQL takes a moment to notice that a client has died.
+                conn.execute("SET LOCAL lock_timeout = '300ms'")
+                vaults.get(conn, vault, lock=True)
+            # Holding the vault does not show who is there: it may be one who settles the campaign.
+            return bool(conn.execute(queries("journal")["orphaned"], [vault.id]).rowcount)
 
     @contextmanager
     def reporting(self, vault: Vault) -> Iterator[None]:

@@ -1,5 +1,6 @@
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 
@@ -23,6 +24,26 @@ def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database,
             eventually(lambda: sql(waiting).rowcount)
             recovering.kill()
     assert paths(service, "new") == ["a.md"]
+
+
+def test_a_search_waits_for_whoever_settles_a_dead_writers_campaign(
+    service, database, tmp_path, sql
+):
+    bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
+    service.add_vault("v", bare.as_uri())
+    script(bare / "hooks/post-receive", f"touch {tmp_path}/pushed; sleep 0.5")
+    with subprocess.Popen(
+        [BIN / "bead-grep", "old", "-r", "new", "--write", "--vault=v"]
+    ) as writer:
+        eventually((tmp_path / "pushed").exists)
+        writer.kill()
+    long_wait = """SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE waitstart < now() - interval '600 ms' AND datname = current_database()"""
+    with ThreadPoolExecutor() as threads, psycopg.connect(database) as settler:
+        settler.execute("SELECT FROM beadgrep_store.vaults FOR NO KEY UPDATE")
+        search = threads.submit(paths, service, "new")
+        eventually(lambda: search.done() or sql(long_wait).rowcount)
+    assert search.result() == ["a.md"]
 
 
 def test_a_git_that_is_killed_as_it_starts_is_a_plain_error(database, tmp_path):

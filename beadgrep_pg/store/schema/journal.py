@@ -44,6 +44,8 @@ campaigns = sa.Table(
     sa.Column("proposed_to", sa.Text),
     sa.Column("checked_head", sa.Text),
     sa.Column("remote_said", sa.Text),
+    # The id of the transaction that holds the vault for it.
+    sa.Column("writer", sa.Text),
     sa.Index("campaigns_id", "id"),
     sa.Index("campaigns_request", "vault", "request"),
     sa.Index("campaigns_undoes", "vault", "undoes"),

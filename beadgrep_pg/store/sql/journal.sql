@@ -30,3 +30,7 @@ UPDATE campaigns SET state = %s, checked_head = %s WHERE vault = %s AND id = %s;
 SELECT vault, id FROM campaigns
 WHERE state = 'prepared' AND ref = '' AND (vault = %(vault)s OR host = %(host)s AND repository = work_tree
       AND (starts_with(work_tree || '/', %(folder)s || '/') OR starts_with(%(folder)s, work_tree || '/')));
+
+-- name: orphaned
+SELECT FROM campaigns WHERE vault = %s AND state = 'prepared' AND NOT EXISTS (
+    SELECT FROM pg_locks WHERE transactionid = writer::xid8::xid AND mode = 'ExclusiveLock');
