@@ -9,7 +9,11 @@ Heading = tuple[int, int, str]
 
 MAX_HEADING = 200
 _FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_MARKER = re.compile(r"(?m)^ {0,3}(?:(#{1,6})(?:[ \t](.*))?|(`{3,}|~{3,})(.*)|(=+|-+)[ \t]*)$")
+_MARKER = re.compile(
+    r"(?m)^ {0,3}(?:(#{1,6})(?:[ \t](.*))?|(`{3,}|~{3,})(.*)|(=+|-+)[ \t]*"
+    r"|(?P<item>(?:(?:[-*+]|\d{1,9}[.)]) {1,4})++)(?P<item_fence>`{3,}+(?!.*`)|~{3,}+).*"
+    r"|<(?P<raw>!--|(?i:pre|script|style)(?=[\s>]|$)).*)$"
+)
 _NO_PARAGRAPH = re.compile(r"\s*$| {4}|\t|\s*(?:[#>|<]|[-*+] |\d+[.)] |```|~~~|[-=*_ ]+$)")
 
 
@@ -41,14 +45,17 @@ def headings(text: str) -> list[Heading]:
     found = []
     fence = ""
     position, line = 0, 1
-    start = body_start(text)
-    for marker in _MARKER.finditer(text, start):
-        hashes, title, ticks, info, underline = marker.groups()
+    start = at = body_start(text)
+    while marker := _MARKER.search(text, at):
+        hashes, title, ticks, info, underline = marker.groups()[:5]
+        at = marker.end()
         line += text.count("\n", position, marker.start())
         position = marker.start()
         if fence:
             if ticks and ticks.startswith(fence) and not info.strip():
                 fence = ""
+        elif marker["item"] or marker["raw"]:
+            at = _block_end(text, marker)
         elif ticks:
             fence = "" if ticks[0] == "`" and "`" in info else ticks
         elif hashes:
@@ -61,6 +68,18 @@ def headings(text: str) -> list[Heading]:
                     (line - 1, 1 if underline[0] == "=" else 2, above.strip()[:MAX_HEADING])
                 )
     return found
+
+
+def _block_end(text: str, opener: re.Match[str]) -> int:
+    """Past a comment, an element of raw text, or a fence that opens on a list item's first line."""
+    if raw := opener["raw"]:
+        closer, at = "-->" if raw == "!--" else f"(?i)</{raw}>", opener.start()
+    else:
+        column, fence = opener.end("item") - opener.start(), opener["item_fence"]
+        closes = rf"[ \t]++{fence[0]}{{{len(fence)},}}+[ \t]*$"
+        closer, at = rf"(?m)^(?:(?= {{0,{column - 1}}}\S)|{closes})", opener.end()
+    found = re.compile(closer).search(text, at)
+    return found.end() if found else len(text)
 
 
 def sections(outline: list[Heading], lines: list[int]) -> list[str]:

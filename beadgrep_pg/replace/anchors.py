@@ -54,6 +54,7 @@ class _Shape(NamedTuple):
 
 
 class _Changed(NamedTuple):
+    before: _Shape
     shape: _Shape
     links: Mapping[int, int]
     """Each link's new number, by its old one."""
@@ -130,7 +131,7 @@ def _changed(plan: Plan) -> Iterator[tuple[str, _Changed]]:
             old, new = _Shape.of(old_data), _Shape.of(new_data, spaced=True)
             if (old.targets, old.titles, old.anchors) != (new.targets, new.titles, new.anchors):
                 moves = _aligned(old.targets, new.targets), _aligned(old.titles, new.titles)
-                yield change.path, _Changed(new, *moves)
+                yield change.path, _Changed(old, new, *moves)
 
 
 def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
@@ -146,21 +147,24 @@ def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 
 def _harmed(conn: Connection, vault: int, changed: Mapping[str, _Changed]) -> Iterator[_Harmed]:
-    def resolved(texts: Mapping[str, object]) -> Iterator[_Resolved]:
+    def resolved(shapes: Mapping[str, _Shape]) -> Iterator[_Resolved]:
+        texts = {
+            path: {
+                "links": as_json(shape.links),
+                "anchors": "\n".join(shape.anchors),
+                "outline": json.dumps(shape.outline),
+            }
+            for path, shape in shapes.items()
+        }
         asked = {"vault": vault, "drafts": json.dumps(texts), "changed": list(changed)}
         rows = conn.execute(queries("links")["around_changes"], asked, prepare=False)
         return map(_Resolved._make, rows.fetchall())
 
-    if not (working := [link for link in resolved({}) if not link.broken]):
+    # Headings are told by their numbers, which an outline stored by another release may not share.
+    before = resolved({path: each.before for path, each in changed.items()})
+    if not (working := [link for link in before if not link.broken]):
         return
-    drafted = {
-        path: {
-            "links": as_json(shape.links),
-            "anchors": "\n".join(shape.anchors),
-            "outline": json.dumps(shape.outline),
-        }
-        for path, (shape, _, _) in changed.items()
-    }
+    drafted = {path: each.shape for path, each in changed.items()}
     after = {link[:2]: link for link in resolved(drafted)}
     for was in working:
         number = changed[was.path].links.get(was.number, -1) if was.path in changed else was.number

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from beadgrep_pg.prose.linking import stored
+from beadgrep_pg.prose.outline import headings
 
 revision = "0010"
 down_revision = "0009"
@@ -17,14 +18,15 @@ WHERE b.lines = 1 AND l.vault = b.vault AND l.blob = b.id AND strpos(l.text, E'\
 """
 _MARKDOWN = "SELECT vault, id, size FROM beadgrep_store.blobs WHERE flavour = 'markdown'"
 _TEXTS = """
-SELECT b.vault, b.id, b.outline,
+SELECT b.vault, b.id,
        (SELECT string_agg(text || E'\\n', '' ORDER BY line) FROM beadgrep_store.blob_lines l
         WHERE l.vault = b.vault AND l.blob = b.id)
 FROM unnest(%s::int[], %s::int[]) w (vault, id) JOIN beadgrep_store.blobs b USING (vault, id)
 """
 _STORE = """
-UPDATE beadgrep_store.blobs b SET links = w.links, anchors = w.anchors
-FROM unnest(%s::int[], %s::int[], %s::text[], %s::text[]) w (vault, id, links, anchors)
+UPDATE beadgrep_store.blobs b SET links = w.links, anchors = w.anchors, outline = w.outline
+FROM unnest(%s::int[], %s::int[], %s::text[], %s::text[], %s::text[])
+     w (vault, id, links, anchors, outline)
 WHERE b.vault = w.vault AND b.id = w.id
 """
 _BATCH_BYTES = 8 * 2**20
@@ -37,10 +39,12 @@ def upgrade():
     run = op.get_bind().exec_driver_sql
     run("SET LOCAL jit = off")
     for batch in _batches(run(_MARKDOWN).fetchall()):
-        rows = [
-            (vault, blob, *stored(text or "", json.loads(outline or "[]")))
-            for vault, blob, outline, text in run(_TEXTS, _columns(batch))
-        ]
+        rows = []
+        for vault, blob, text in run(_TEXTS, _columns(batch)):
+            # Read afresh: a stored outline may have headings from a comment, or lack some.
+            outline = headings(text or "")
+            as_json = json.dumps(outline, ensure_ascii=False) if outline else None
+            rows.append((vault, blob, *stored(text or "", outline), as_json))
         run(_STORE, _columns(rows))
     op.create_index(
         "blobs_cr_only",

@@ -4,6 +4,7 @@ import pytest
 
 from beadgrep_pg.prose.anchors import slugs
 from beadgrep_pg.prose.links import links
+from beadgrep_pg.prose.outline import headings
 from tests.support import contents, git, refused, write
 
 GUIDE = "# Guide\n\nintro\n\n## Usage\n\none\n\n### Deep: `dive`\n\ntwo\n\n## Usage\n\nthree ^b1\n"
@@ -26,6 +27,23 @@ GUIDE = "# Guide\n\nintro\n\n## Usage\n\none\n\n### Deep: `dive`\n\ntwo\n\n## Us
 )
 def test_links_are_found_outside_code(text, targets):
     assert [link.target for link in links(text + "\n")] == targets.split(",")
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "- ```sh\n  # no\n  ```\n",
+        "10. - ~~~\n      # no\n\n      ~~~\n",
+        "1. ```\n   # no\n",
+        "- ```a``` b\n",
+        "<!--\n# no\n```\n-->\n",
+        "<!-- no -->\n",
+        "<PRE>\n\n# no\n</pre>\n",
+        "```\n<!--\n- ```\n```\n",
+    ],
+)
+def test_code_and_comments_have_no_headings_and_hide_none_after_them(block):
+    assert headings(f"# a\n{block}# b\n") == [(1, 1, "a"), (block.count("\n") + 2, 1, "b")]
 
 
 def test_anchors_are_githubs():
@@ -88,6 +106,13 @@ def test_a_narrowed_token_neither_sees_nor_mends_links_outside_its_scope(add, se
         "d/a.md": b"# New\n[x](#new) [y](../b.md)\n",
         "b.md": b"[z](d/a.md#old)\n",
     }
+
+
+def test_links_follow_rightly_whatever_outline_is_stored(add, service, sql):
+    repo = add({"a.md": "# One\n# Two\n# Old\n[a](#one) [b](#old)\n"})
+    sql("UPDATE blobs SET anchors = E'extra\\n' || anchors")
+    service.replace("Old", "New", case_sensitive=True, fix_anchors=True)
+    assert contents(repo)["a.md"] == b"# One\n# Two\n# New\n[a](#one) [b](#new)\n"
 
 
 def test_links_follow_renamed_and_renumbered_headings_and_undo_takes_it_back(add, service):
