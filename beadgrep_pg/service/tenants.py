@@ -48,8 +48,6 @@ class Tenants:
                 raise invalid("Only a git URL's branch can be set here.", "Leave the branch out.")
             if source not in (None, vault.source):
                 wanted.setdefault("branch", None)
-            elif wanted.get("branch", "") is None:
-                del wanted["branch"]  # Its default branch has been looked up already.
             if changes := {key: new for key, new in wanted.items() if getattr(vault, key) != new}:
                 conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
                 vault = vaults.update(conn, vault, **changes, state=None, last_error=None)

@@ -118,6 +118,18 @@ def start(service, serve, tmp_path):
     return starting
 
 
+def test_a_null_branch_restores_the_default_one(start, remote, tmp_path):
+    git(tmp_path / "allowed" / "r.git", "branch", "old", "main")
+    remote[1]({"a.md": "second\n"})
+    admin = start()
+    token = admin.tenant("ann", remote[0], branch="old")
+    assert admin.server.grep(token, "second")["total_matches"] == 0
+    for _ in range(2):
+        admin("PUT", "vaults/ann", branch=None)
+        assert admin.settled("ann")["branch"] == "main"
+        assert admin.server.grep(token, "second")["total_matches"] == 1
+
+
 def test_from_nothing_to_a_search_and_back(start, remote):
     admin = start()
     token = admin.tenant("ann", remote[0], poll="1h")
