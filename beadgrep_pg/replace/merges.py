@@ -24,7 +24,7 @@ def note_merges(conn: Connection, vault: int, git: Repository) -> None:
 
 
 def _is_merged(conn: Connection, git: Repository, campaign: Campaign, tip: str) -> bool:
-    if git.is_ancestor(str(campaign.new_head), tip):
+    if git.resolve(str(campaign.new_head)) and git.is_ancestor(str(campaign.new_head), tip):
         return True
     # A rebase or a squash makes other commits, with the same changes and often the same trailers.
     paths = {join(campaign.prefix, entry.path): entry for entry in journal.entries(conn, campaign)}

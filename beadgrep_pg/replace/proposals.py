@@ -31,6 +31,9 @@ class Proposal(BareBranch):
             earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
             if not earlier or earlier.user_name != job.intent.user:
                 raise _taken(ref)
+            if earlier.state == "proposed" and not _is_repeat(job, earlier):
+                cause = f"Another change waits on the branch {name}, as campaign {earlier.id}."
+                raise refusal(cause, "Choose another name, or delete that branch.")
             refuse_if_checked_out(self._git, ref, "Switch to another branch there first.")
         return columns | {"ref": ref, "proposed_to": columns["ref"], "work_tree": None}
 
@@ -70,6 +73,13 @@ class RemoteProposal(Proposal, RemoteBranch):
 def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
     """Where a branch is now. A git URL's clone has only the vault's own."""
     return remote.tip(git, vault.source, ref) if vault.kind == "url" else git.tip(ref)
+
+
+def _is_repeat(job: Job, earlier: Campaign) -> bool:
+    """The same campaign file, or the same patterns. What is put in their place may differ."""
+    rules = journal.detail(job.conn, earlier, "rules"), job.intent.rules
+    then, now = ([rule.get("pattern") for rule in each] for each in rules)
+    return earlier.name == job.intent.name or (then == now and None not in now)
 
 
 def _taken(ref: str) -> BeadGrepError:

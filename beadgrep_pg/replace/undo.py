@@ -5,7 +5,7 @@ from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.plan import Changes, encoded
-from beadgrep_pg.replace.target import conflict
+from beadgrep_pg.replace.target import conflict, refusal
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
@@ -25,8 +25,11 @@ def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Cha
     for entry, (before, after), (_, now) in zip(
         listed, versions(conn, source.repository, campaign, listed), current, strict=True
     ):
+        if before is None or after is None:
+            cause = f"Git no longer has the campaign's version of {entry.path}."
+            raise refusal(cause, "Its commits were pruned, as after a squash: revert by hand.")
         restored = None
-        if isinstance(now, bytes) and before is not None and after is not None:
+        if isinstance(now, bytes):
             restored = before if now in (after, before) else _merged(entry.path, before, after, now)
             if restored is not None and restored != now:
                 changes.add(entry.path, entry.is_document, entry.title, now, restored)

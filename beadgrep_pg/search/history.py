@@ -189,10 +189,15 @@ class HistorySearch:
         remarks: Remarks = {}
         if warnings := [*self._scope.warnings, *skipped]:
             remarks["warnings"] = warnings
-        if not (self._total_commits or self._scope.wanted == "true"):
-            remarks["hint"] = (
-                "Only documents were searched: --all (include_text_files) adds the rest."
+        scope, hints = self._scope, []
+        if scope.wanted != "true":
+            hints.append("Only documents were searched: --all (include_text_files) adds the rest.")
+        if any(scope.condition(part) != "true" for part in scope.parts):
+            hints.append(
+                "A move is no change: a line is found under the path where it was written."
             )
+        if hints and not self._total_commits:
+            remarks["hint"] = " ".join(hints)
         return remarks
 
     def _encoded(self, position: _Position, commit: str) -> str:

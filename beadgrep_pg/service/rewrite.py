@@ -16,7 +16,7 @@ from beadgrep_pg.replace.plan import Changes, Plan, make_plan
 from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.proposals import branch_tip
 from beadgrep_pg.replace.rules import Rules
-from beadgrep_pg.replace.target import repository_of
+from beadgrep_pg.replace.target import refusal, repository_of
 from beadgrep_pg.replies import Outcome, Planned, Replacement
 from beadgrep_pg.search import advice, conditions
 from beadgrep_pg.search.places import with_bead
@@ -146,6 +146,13 @@ class Rewrite:
         desk, campaign, writing = self._desk, self._campaign, self._campaign.writing
         if writing.dry_run or not desk.changes.listed:
             return unwritten(not writing.dry_run)
+        if writing.branch and desk.caller.is_narrowed:
+            for other in journal.proposed(desk.conn, desk.vault.id):
+                if other.branch == writing.branch and not journal.visible(
+                    desk.conn, [desk.vault], desk.caller, 1, other.id
+                ):
+                    cause = f"A change outside the token's scope waits on {writing.branch}."
+                    raise refusal(cause, "Choose another name for the branch.")
         intent = Intent(
             "campaign" if campaign.name else "replace",
             campaign.name or f"Replace {campaign.rules[0].label}",

@@ -270,6 +270,11 @@ def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) 
     }
     if done:
         result["warnings"] += desk.off_branch(done)
+        if lapsed := set(excluded) - set(plan.excluded):
+            result["warnings"].append(
+                f"The files of {len(lapsed)} excluded hits have changed, so those have new ids "
+                "and are in this plan. Update exclude_hits before you apply it again."
+            )
         return {**result, "campaign_id": done.id, "already_applied": True}
     if writing.plan_id:
         return {**result, **rewrite.commit(plan_id, result)}

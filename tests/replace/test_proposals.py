@@ -121,6 +121,32 @@ def test_any_kind_of_merge_is_found_and_one_commit_of_many_is_not(service, add, 
         assert paths(service, "old") == list(FILES)
 
 
+def test_another_change_does_not_take_a_waiting_proposals_branch(service, add, token_for):
+    repo = add({"open/a.md": "old five\n", "closed/a.md": "old\n"})
+    whole, narrow = (
+        service.acting_as(service.authenticate(token_for(**scope)))
+        for scope in ({}, {"collection": "open"})
+    )
+    whole.replace("old", "new", branch="review")
+    for caller, pattern in ((whole, "five"), (narrow, "old")):
+        with refused("conflict", "waits on"):
+            caller.replace(pattern, "new", branch="review")
+    assert git(repo, "show", "review:closed/a.md") == "new"
+
+
+def test_a_squash_is_seen_after_git_has_pruned_the_proposal(service, add):
+    repo = add({"a.md": "old\n\n\n\n\nrest\n"})
+    done = service.replace("old", "new", branch="rename")
+    message = git(repo, "log", "-1", "--format=%B", "rename")
+    write(repo, {"a.md": "new\n\n\n\n\nedited\n"})
+    git(repo, "commit", "-qam", message)
+    for command in ("branch -D rename", "reflog expire --expire=now --all", "gc -q --prune=now"):
+        git(repo, *command.split())
+    assert states(service) == ["applied"]
+    with refused("conflict", "no longer has"):
+        service.undo(done["campaign_id"])
+
+
 @pytest.mark.parametrize("by_url", [False, True])
 def test_running_it_again_moves_the_branch_unless_someone_else_has(service, tmp_path, by_url):
     bare, tree = make_bare(tmp_path / "r.git", FILES)

@@ -53,6 +53,8 @@ def test_leaving_out_one_rules_hit_does_not_rename_the_next_rules(service, add, 
     assert [hit["col"] for hit in hits] == [1, 1, 1, 4, 6, 6, 6, 9]
     service.apply_campaign(file, exclude_hits=[hits[n]["id"] for n in (0, 5, 7)])
     assert (repo / "a.md").read_text() == "aa c x\nbc b\n"
+    later = service.plan_campaign(file, exclude_hits=[hits[n]["id"] for n in (0, 5, 7)])
+    assert "Update exclude_hits" in later["vaults"][0]["warnings"][-1]
 
 
 def test_a_plan_after_an_apply_counts_todays_matches(service, add, tmp_path):

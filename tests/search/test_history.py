@@ -314,3 +314,11 @@ def test_new_document_globs_apply_to_the_past(service, add):
 def test_a_folder_outside_git_has_no_history(service, tmp_path):
     with refused("invalid_argument", "not in a git repository"):
         service.grep("x", history=True, paths=[str(write(tmp_path, {"a.md": "x\n"}))])
+
+
+def test_finding_nothing_in_a_folder_says_that_a_move_is_no_change(service, add):
+    repo = add({"a/x.md": "word\n"})
+    git(repo, "mv", "a", "b")
+    commit(repo)
+    assert "A move is no change" in service.grep("word", history=True, collection="b")["hint"]
+    assert "hint" not in service.grep("word", history=True, collection="a")
