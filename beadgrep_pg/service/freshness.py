@@ -42,7 +42,8 @@ class Freshness:
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self.sync(vault).vault
         if vault.key not in (whole := self._runtime.database.whole):
-            with self._runtime.connection() as conn:
+            runtime = self._runtime
+            with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
                 is_whole = has_lines(conn, vault)
             if not is_whole:
                 vault = self.sync(vault).vault

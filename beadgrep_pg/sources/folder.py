@@ -11,7 +11,7 @@ from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE, unless_pointer
 from beadgrep_pg.sources.walk import Walk
 
 _SMALL_FILES, _SMALL_BYTES = 300, 2**19
@@ -119,7 +119,7 @@ def _read(path: str) -> bytes | str:
             if len(data) != size:  # It is being written.
                 with open(descriptor, "rb", closefd=False) as file:
                     data += file.read(MAX_FILE_BYTES) or b""
-            return data
+            return unless_pointer(data)
         finally:
             os.close(descriptor)
     except OSError:
