@@ -57,7 +57,7 @@ def _measure(bench, forge, url, names, home):
                 ]
             ]
             rows += _storm(bench, forge, url, names[:PUSHED], port, tokens, secrets)
-            wrong = sum(_total(port, tokens[name], "qstart") != FILES for name in names)
+            wrong = sum(_total(port, tokens[name], "qstartzebra") != FILES for name in names)
             rows.append(["Wrong totals, over every tenant", wrong])
             pids = [pid, int(next(home.rglob("postmaster.pid")).read_text().split()[0])]
             # As in the steady state, where the last syncs are spread over the time between polls.
@@ -152,7 +152,9 @@ def _audit(service, port, token):
 
 def _make(bare, files):
     git("init", "-q", "--bare", "--template=", "-b", "main", bare)
-    _commit(bare, [(f"{n}.md", b"qstart\n" + file.read_bytes()) for n, file in enumerate(files)])
+    _commit(
+        bare, [(f"{n}.md", b"qstartzebra\n" + file.read_bytes()) for n, file in enumerate(files)]
+    )
 
 
 def _commit(bare, files, parent=""):

@@ -27,7 +27,7 @@ def suite(bench, out):
     ]
     if (tree / SMALL).is_dir():
         summary.append(
-            [f"A word in `{SMALL}` alone", _race(bench, tree, "-n", "archive", SMALL)[2]]
+            [f"A word in `{SMALL}` alone", _race(bench, tree, "-ni", "archive", SMALL)[2]]
         )
     idle, peak = _daemon_megabytes(bench)
     other = [["The daemon when idle, MB", idle], ["The daemon at its peak, MB", peak]]

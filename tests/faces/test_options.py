@@ -7,7 +7,7 @@ from beadgrep_pg import Query, Settings
 from beadgrep_pg.faces import rendezvous
 from beadgrep_pg.faces.client import Client
 from beadgrep_pg.replace.edit import Edit
-from tests.support import refused, write
+from tests.support import make_bare, refused, write
 
 FILES = {"a.md": "one\none two\n", "b.md": "one\r\n"}
 
@@ -66,8 +66,11 @@ def test_a_client_sends_only_the_options_that_are_set():
     assert json.loads(body) == {"pattern": "a", "word": True, "before": 0, "sync": False}
 
 
-def test_a_nearby_server_keeps_to_the_commands_timeout(add, serve, bead_grep, monkeypatch, sql):
-    add(FILES)
+def test_a_nearby_server_keeps_to_the_commands_timeout(
+    service, serve, bead_grep, monkeypatch, sql, tmp_path
+):
+    # Not a folder, whose new files a search would read again, with no limit on the time.
+    service.add_vault("v", make_bare(tmp_path / "r.git", FILES)[0])
     server = serve()
     assert rendezvous.socket_path(Settings()).exists()
     monkeypatch.setenv("BEAD_GREP_TIMEOUT", "0.2")

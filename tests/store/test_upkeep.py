@@ -55,7 +55,7 @@ def test_a_new_table_is_backed_up_or_said_to_be_derived():
 
 @pytest.mark.parametrize("text", ["\n\n", "\nword\n", ""])
 def test_a_whole_vault_is_not_read_again(either_service, tmp_path, text):
-    either_service.add_vault("v", make_repo(tmp_path / "r", {"a.md": text}))
+    either_service.add_vault("v", make_bare(tmp_path / "r.git", {"a.md": text})[0])
     with Service(either_service.settings) as other:
         assert other.sync_vault("v")["written"] == 0
 
