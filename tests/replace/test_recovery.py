@@ -8,7 +8,7 @@ from tests.gits import script
 from tests.support import BIN, eventually, make_bare, paths, run
 
 
-def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database, tmp_path, sql):
+def kill_a_writer_after_its_push(service, tmp_path):
     bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
     service.add_vault("v", bare.as_uri())
     script(bare / "hooks/post-receive", f"touch {tmp_path}/pushed; sleep 0.5")
@@ -17,6 +17,10 @@ def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database,
     ) as writer:
         eventually((tmp_path / "pushed").exists)
         writer.kill()
+
+
+def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database, tmp_path, sql):
+    kill_a_writer_after_its_push(service, tmp_path)
     with psycopg.connect(database) as slow:
         slow.execute("LOCK beadgrep_store.blobs IN SHARE MODE")
         with subprocess.Popen([BIN / "bead-vault", "sync", "v"]) as recovering:
@@ -29,14 +33,7 @@ def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database,
 def test_a_search_waits_for_whoever_settles_a_dead_writers_campaign(
     service, database, tmp_path, sql
 ):
-    bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
-    service.add_vault("v", bare.as_uri())
-    script(bare / "hooks/post-receive", f"touch {tmp_path}/pushed; sleep 0.5")
-    with subprocess.Popen(
-        [BIN / "bead-grep", "old", "-r", "new", "--write", "--vault=v"]
-    ) as writer:
-        eventually((tmp_path / "pushed").exists)
-        writer.kill()
+    kill_a_writer_after_its_push(service, tmp_path)
     long_wait = """SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
         WHERE waitstart < now() - interval '600 ms' AND datname = current_database()"""
     with ThreadPoolExecutor() as threads, psycopg.connect(database) as settler:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beadgrep_pg.faces.cli.session import here
-from beadgrep_pg.faces.cli.shared import is_remote, service
+from beadgrep_pg.faces.cli.shared import server_url, service
 
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def writing_service() -> "Service":
     opened, unindexed = service(), set[str]()
-    if is_remote() or here().env.get("BEAD_GREP_DAEMON") == "0":
+    if server_url() or here().env.get("BEAD_GREP_DAEMON") == "0":
         return opened
 
     @click.get_current_context().call_on_close

@@ -15,7 +15,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 def service(*, watch: bool = False) -> "Service":
     """A service that closes when the command ends, or with `bead-vault --url` a server."""
-    if url := click.get_current_context().find_root().params.get("url"):
+    if url := server_url():
         from beadgrep_pg.faces.cli.remote import Remote
 
         return cast("Service", Remote(url))
@@ -26,8 +26,9 @@ def service(*, watch: bool = False) -> "Service":
     )
 
 
-def is_remote() -> bool:
-    return bool(click.get_current_context().find_root().params.get("url"))
+def server_url() -> str | None:
+    """What `bead-vault --url` was given."""
+    return click.get_current_context().find_root().params.get("url")
 
 
 class Duration(click.ParamType[float]):

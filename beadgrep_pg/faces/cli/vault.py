@@ -7,7 +7,7 @@ import click
 
 from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found
 from beadgrep_pg.faces.cli import accounts, campaigns, console, links, servers, upkeep
-from beadgrep_pg.faces.cli.shared import Duration, as_json, is_remote, service
+from beadgrep_pg.faces.cli.shared import Duration, as_json, server_url, service
 from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.replies import Status, Synced, VaultState
 
@@ -101,7 +101,7 @@ def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
 @as_json
 def list_vaults(as_json: bool) -> None:
     """List the vaults, with each one's last success and last error."""
-    if is_remote():
+    if server_url():
         return _print_states(service().vault_states(), as_json)
     listed = service().list_vaults(automatic=True)
     if as_json:
@@ -117,7 +117,7 @@ def list_vaults(as_json: bool) -> None:
 @as_json
 def status(name: str | None, check: bool, as_json: bool) -> int:
     """Show a vault's commit, counts and skipped files; or every vault's state."""
-    if is_remote() or name is None:
+    if server_url() or name is None:
         _print_states(states := service().vault_states(name), as_json)
         return int(check and any(vault["state"] == "failed" for vault in states))
     found = service().status(name)
