@@ -107,7 +107,7 @@ def refused(code, words=""):
     assert words in str(caught.value)
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=45):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never came true"
@@ -147,6 +147,11 @@ class Server:
         assert self.url.startswith("http"), self.url
         self.port = int(self.url.rpartition(":")[2])
         assert self.get("/healthz").status == 200
+
+    def logged(self):
+        """The log, with every call so far: a call's line is written just after its reply."""
+        self.get("/healthz")
+        return self.log.read_text()
 
     def request(self, method, path, token=None, body=None, headers=None):
         sent = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}

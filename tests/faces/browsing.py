@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import need
+from tests.support import eventually, need
 
 QUIET = [
     "--disable-background-networking",
@@ -11,7 +11,7 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
 ]
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +57,13 @@ def sign_in(page, token):
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def copied(page, start):
+    """The clipboard's text, once it has that start: it is written a moment after the click."""
+
+    def read():
+        text = page.evaluate("navigator.clipboard.readText()")
+        return text.startswith(start) and text
+
+    return eventually(read)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.browsing import press
+from tests.faces.browsing import copied, press
 from tests.support import GUID, commit, eventually, make_bare, need
 
 FILES = {
@@ -26,10 +26,7 @@ def test_search_share_open_and_cite(add, serve, token_for, visit):
     expect(page.get_by_text("Replace")).to_have_count(0)
     expect(page.get_by_text("Campaigns")).to_have_count(0)
     press(page, "Cite line 1")
-    assert (
-        page.evaluate("navigator.clipboard.readText()")
-        == 'v / my-bead (815840e8) · notes/02 · L1: "an old note"'
-    )
+    assert copied(page, "v / ") == 'v / my-bead (815840e8) · notes/02 · L1: "an old note"'
     page.get_by_label("Match case").check()
     expect(page.locator("mark")).to_have_count(2)
 
@@ -40,7 +37,7 @@ def test_search_share_open_and_cite(add, serve, token_for, visit):
     expect(shared.locator(".chosen")).to_have_text("302😀 東京 old text")
     expect(shared.locator(".chosen")).to_be_in_viewport()
     press(shared, "Copy URI")
-    assert shared.evaluate("navigator.clipboard.readText()") == "akb://v/doc/a.md"
+    assert copied(shared, "akb:") == "akb://v/doc/a.md"
 
     box = page.get_by_label("Search for")
     box.fill("plenty")
@@ -57,7 +54,7 @@ def test_search_share_open_and_cite(add, serve, token_for, visit):
 
 def test_preview_conflict_apply_and_undo_from_the_first_link(add, serve, visit):
     repo, server = add(FILES), serve()
-    link = re.search(r"/#invitation=\S+", server.log.read_text())[0]
+    link = re.search(r"/#invitation=\S+", server.logged())[0]
     page = visit(server, address=link)
     page.get_by_label("Search for").fill("old")
     page.get_by_text("Replace", exact=True).click()
@@ -78,7 +75,7 @@ def test_preview_conflict_apply_and_undo_from_the_first_link(add, serve, visit):
     expect(page.locator(".chip.undone")).to_be_visible()
     assert (repo / "d/b.md").read_text() == "Old news, edited\n"
     expect(visit(server, address=link).get_by_role("alert")).to_contain_text("link is unknown")
-    assert "invitation" not in serve().log.read_text()
+    assert "invitation" not in serve().logged()
 
 
 def test_a_slow_earlier_reply_never_replaces_a_later_one(

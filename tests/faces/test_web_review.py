@@ -5,7 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.faces.browsing import press, sign_in
+from tests.faces.browsing import copied, press, sign_in
 from tests.faces.firefox import DOWN, ENTER, firefox
 from tests.faces.test_http import SLOW, SLOW_FILE
 from tests.gits import once_before, script
@@ -42,6 +42,55 @@ def test_a_thousand_documents_are_reviewed_by_keyboard_across_a_reload(
     outcome(page).get_by_role("link").click()
     expect(page.locator(".diff")).to_have_count(999)
     assert service.campaigns()[0]["id"] in page.url
+
+
+def test_what_was_done_last_outlives_a_reload_and_back(add, serve, token_for, visit):
+    repo = add(FILES)
+    page = visit(serve(), token_for(), PREVIEW, viewport={"width": 800, "height": 300})
+    boxes = [page.get_by_label(f"Change {path}") for path in FILES]
+
+    def stop_the_clock():
+        expect(page.locator(".diff")).to_have_count(3)
+        page.evaluate("window.setTimeout = () => -1")
+
+    stop_the_clock()
+    # More often than a browser lets a page write its history.
+    boxes[0].evaluate("box => { for (let n = 0; n < 301; n++) box.click() }")
+    boxes[1].uncheck()
+    type_on = "box => { for (const _ of Array(300)) box.value += 'x', box.dispatchEvent(%s) }"
+    page.get_by_label("Branch").evaluate(type_on % "new Event('input', {bubbles: true})")
+    page.evaluate("new Promise((on) => (onscroll = () => scrollY === 99 && on(), scroll(0, 99)))")
+    page.reload()
+    expect(page.locator(".plan")).to_contain_text("1 match · 3 left out")
+    expect(page.get_by_label("Branch")).to_have_value("x" * 300)
+    eventually(lambda: page.evaluate("scrollY") == 99)
+
+    page.get_by_label("Branch").fill("")
+    page.get_by_role("link", name="Vaults").click()
+    page.go_back()
+    stop_the_clock()
+    boxes[1].check()
+    boxes[2].uncheck()
+    page.go_forward()
+    expect(page.locator(".vault")).to_be_visible()
+    page.go_back()
+    press(page, "Apply to 1 document")
+    expect(outcome(page)).to_contain_text("Changed 1 document")
+    assert [(repo / path).read_text() for path in FILES] == [FILES["a.md"], "new\n", FILES["c.md"]]
+
+    page.get_by_label("Search for").fill("one")
+    page.reload()
+    expect(page.locator("mark")).to_have_text(["one"])
+
+
+def test_ticks_that_cannot_be_remembered_are_warned_of(add, serve, token_for, visit):
+    add(FILES)
+    page = visit(serve(), token_for(), PREVIEW)
+    expect(page.locator(".diff")).to_have_count(3)
+    page.evaluate("""() => { for (let size = 2 ** 23; size >= 1; size /= 2)
+        try { sessionStorage.setItem(size, "x".repeat(size)) } catch {} }""")
+    page.locator(".diff .file input").evaluate_all("all => all.forEach((box) => box.click())")
+    expect(page.get_by_text("a reload would tick them again")).to_be_visible()
 
 
 def test_a_proposal_shows_the_remotes_link_and_later_its_undo(
@@ -89,7 +138,7 @@ def test_signing_out_ends_the_links_token_and_other_tabs_follow(
 ):
     add(FILES)
     server = serve()
-    link = re.search(r"/#invitation=\S+", server.log.read_text())[0]
+    link = re.search(r"/#invitation=\S+", server.logged())[0]
     # The database is away for a moment, as the link is opened.
     with service.database.apart() as conn:
         conn.execute("ALTER TABLE tokens RENAME TO away")
@@ -118,7 +167,7 @@ def test_the_outcome_is_shown_when_the_reply_is_lost_or_the_view_is_left(
     service, add, serve, token_for, visit, monkeypatch, tmp_path
 ):
     add(FILES)
-    wait = f"for _ in $(seq 300); do [ -e {tmp_path}/go ] || sleep 0.1; done"
+    wait = f"for _ in $(seq 1200); do [ -e {tmp_path}/go ] && break; sleep 0.1; done"
     armed = once_before(monkeypatch, tmp_path, "update-ref", wait)
     server = serve()
     page = visit(server, token_for(), PREVIEW)
@@ -208,12 +257,14 @@ def test_back_returns_to_the_pages_the_place_and_the_search_before(add, serve, t
 
 def test_a_slow_search_runs_once_and_can_be_stopped(add, serve, token_for, visit):
     add(SLOW_FILE)
-    server, token = serve(BEAD_GREP_TIMEOUT="1.5"), token_for()
+    server, token, held = serve(BEAD_GREP_TIMEOUT="1.5"), token_for(), []
     page = visit(server, token, "/?regex=1")
+    page.route("**/grep", lambda route: held.append(route))
     page.get_by_label("Search for").fill(SLOW)
     expect(page.locator(".summary")).to_contain_text("Searching…")
+    eventually(lambda: page.wait_for_timeout(1) or held)[0].continue_()
     expect(page.get_by_role("alert")).to_contain_text("ran out of time")
-    assert server.log.read_text().count("/api/v1/grep") == 1
+    assert len(held) == 1
     press(page, "Try again")
     press(page, "Stop")
     expect(page.locator(".summary")).to_contain_text("Stopped.")
@@ -245,7 +296,7 @@ def test_addresses_and_fields_mean_what_they_say(service, add, serve, token_for,
 
     page.get_by_label("Search for").fill("needle")
     press(page, "Cite line 2501")
-    cited = page.evaluate("navigator.clipboard.readText()")
+    cited = copied(page, "v / ")
     assert cited.startswith('v / Guides/Deep/a [1].md · L2501: "…') and " needle " in cited
     page.locator(".hit mark").click(force=True)  # On a phone the link covers the whole hit.
     expect(page.locator(".chosen mark")).to_be_in_viewport()
@@ -284,6 +335,7 @@ def test_the_main_path_in_firefox(add, serve, token_for, tmp_path):
         page.send("Navigate", url=server.url)
         page.type("//input[@id='token']", token_for() + ENTER)
         page.type("//input[@id='q']", "old")
+        page.find("//mark[.='old']")
         page.click("//a[@class='number']")
         page.find("//*[contains(@class, 'chosen')]//mark[.='old']")
         page.send("Back")

@@ -5,7 +5,7 @@ import { adminView } from "./admin.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill } from "./dom.js";
-import { rememberPosition } from "./place.js";
+import { forgetPlace, goTo, rememberPosition, stayAt } from "./place.js";
 import { searchView } from "./search.js";
 import { vaultsView } from "./vaults.js";
 import { forgetWrites, resumeWrite } from "./writes.js";
@@ -46,7 +46,9 @@ function endSession(wholly) {
   forgetWrites(wholly);
   for (const node of [nav, account, main]) fill(node);
   document.title = "bead-grep";
-  if (wholly) history.replaceState(null, "", location.pathname);
+  if (!wholly) return;
+  forgetPlace();
+  stayAt(location.pathname);
 }
 
 function askForToken(error) {
@@ -111,7 +113,7 @@ async function start() {
       // The link is not spent, so it stays in the address.
       if (error.code !== "unauthenticated") return unavailable(error, start);
     }
-    history.replaceState(null, "", location.pathname + location.search);
+    stayAt(location.pathname + location.search);
     if (given) token.set(given);
     else if (!token.get()) return refuse("link");
   }
@@ -131,7 +133,7 @@ addEventListener("click", (event) => {
   event.preventDefault();
   link.focus({ preventScroll: true });
   rememberPosition();
-  history.pushState(null, "", link.href);
+  goTo(link.href);
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
   show();

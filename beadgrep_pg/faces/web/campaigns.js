@@ -23,7 +23,7 @@ export async function campaignsView(root, { parameters, session, signal }) {
   }
   const [position, id] = [recalled(), parameters.get("id")];
   const [top, below] = [el("div"), el("div")];
-  let timer;
+  let timer, drawing;
 
   async function draw() {
     clearTimeout(timer);
@@ -31,10 +31,11 @@ export async function campaignsView(root, { parameters, session, signal }) {
     if (shown.some((campaign) => campaign.state === "prepared")) timer = setTimeout(redraw, POLL_MS);
     return shown;
   }
-  const redraw = () => draw().catch((error) => signal.aborted || top.append(failure(error)));
+  // In turn, so that an earlier reply never replaces a later one.
+  const redraw = () => (drawing = drawing.then(draw, draw)).catch((error) => signal.aborted || top.append(failure(error)));
 
   addEventListener("written", redraw, { signal });
-  const [first] = await draw();
+  const [first] = await (drawing = draw());
   fill(root, top, below);
   if (id && first.replaced_docs) await drawDiffs(below, first, signal);
   restorePosition(position);

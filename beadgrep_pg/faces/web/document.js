@@ -4,6 +4,7 @@ import { api } from "./api.js";
 import { address, button, citation, copyButton, counted, el, failure, fill, marked, notice } from "./dom.js";
 import { checksum, wordSpans } from "./hits.js";
 import { fromAddress } from "./options.js";
+import { stayAt } from "./place.js";
 
 const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
 
@@ -66,7 +67,7 @@ export async function documentView(root, { parameters, signal }) {
     row.classList.add("chosen");
     parameters.set("line", line);
     parameters.set("sum", checksum(text));
-    history.replaceState(history.state, "", `?${parameters}`);
+    stayAt(`?${parameters}`);
     fill(cite, copyButton(`Cite line ${line}`, citation(file, line, text, spansOf(line, text))));
   }
 

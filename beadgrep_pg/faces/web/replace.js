@@ -17,7 +17,7 @@ export function replacePanel({ parameters, session, signal, query, form: searchF
     preview();
   };
   // How it is committed is no part of the plan, so a review outlives a change of that.
-  const oninput = ({ target }) => (target.closest(".commit") ? (onChange(), shown?.recount()) : (forget(), onChange()));
+  const oninput = ({ target }) => (target.closest(".commit") ? (onChange(), shown?.recount()) : close());
   const form = el("form", { oninput, onsubmit },
     el("div", { class: "row" }, text, el("div", { class: "switches" }, controls(parameters, "replace")), el("button", {}, "Preview")),
     el("div", { class: "commit" }, controls(parameters, "commit")));
@@ -27,7 +27,8 @@ export function replacePanel({ parameters, session, signal, query, form: searchF
   summary.addEventListener("click", (event) => {
     event.preventDefault();
     details.open = !details.open;
-    details.open ? text.focus() : forget();
+    if (!details.open) return close();
+    text.focus();
     onChange();
   });
   const node = el("div");
@@ -50,13 +51,13 @@ export function replacePanel({ parameters, session, signal, query, form: searchF
   // A preview is only ever of what the forms hold now.
   function forget() {
     running.abort();
-    if (isPreviewing) remember({ excluded: null });
     [shown, isPreviewing] = [null, false];
     show();
     offer();
   }
 
   function close() {
+    remember({ excluded: null });
     forget();
     onChange();
   }

@@ -26,23 +26,16 @@ export function showReview(body, signal, { show, close, again, leaveOut, commit 
   const excluded = new Map(recalled().excluded);
   const unseen = new Set(excluded.keys());
   const files = new Map();
-  const [status, progress, remarks] = [el("span"), el("span", { class: "muted" }), el("div")];
+  const [status, progress, remarks, unkept] = [el("span"), el("span", { class: "muted" }), el("div"), el("div")];
   const control = button("", apply, { class: "primary" });
   const list = diffList({ excluded, onChange: () => (keep(), recount()) });
   const loading = new AbortController();
-  let plan, timer, isWhole = false, isApplying = false;
+  let plan, isWhole = false, isApplying = false;
   signal.addEventListener("abort", list.close);
-  addEventListener("pagehide", () => remember({ excluded: [...excluded] }), { signal });
 
-  // Browsers limit how often the history may be written.
   function keep() {
-    if (timer) return (timer.isOwed = true);
-    remember({ excluded: [...excluded] });
-    const mine = (timer = {});
-    setTimeout(() => {
-      timer = null;
-      if (mine.isOwed && !signal.aborted) keep();
-    }, 150);
+    const isKept = remember({ excluded: excluded.size > 0 && [...excluded] });
+    fill(unkept, !isKept && notice("warning", "The browser has no room to remember the matches that you left out, so a reload would tick them again."));
   }
 
   function recount() {
@@ -64,6 +57,7 @@ export function showReview(body, signal, { show, close, again, leaveOut, commit 
     show(
       el("div", { class: "card plan" }, el("p", { role: "status" }, status, progress), control),
       remarks,
+      unkept,
       warnings(plan),
       missedByWrapping(plan),
       el("p", { class: "chips" }, spellings, plan.total_hits > 0 && el("span", { class: "muted keys" }, "↑ ↓ move between matches, n and p between files, Space ticks")),

@@ -5,7 +5,7 @@ import { button, counted, el, failure, fill, marked, notice } from "./dom.js";
 import { asked, searchForm } from "./form.js";
 import { showHistory } from "./history.js";
 import { toAddress } from "./options.js";
-import { recalled, restorePosition } from "./place.js";
+import { forgetPlace, goTo, recalled, restorePosition, stayAt } from "./place.js";
 import { replacePanel } from "./replace.js";
 import { showResults } from "./results.js";
 import { regexFault } from "./wording.js";
@@ -17,15 +17,13 @@ export async function searchView(root, { parameters, session, signal }) {
   const query = () => asked(form, session.vaults);
   const [summary, results] = [el("p", { class: "summary", role: "status" }), el("div", { id: "results" })];
   const found = el("div", {}, summary, results);
-  const panel = session.vaults.some(mayWrite) && replacePanel({ parameters, session, signal, query, form, found, onChange: () => record(false) });
+  const panel = session.vaults.some(mayWrite) && replacePanel({ parameters, session, signal, query, form, found, onChange: () => stayAt(address()) });
   const position = recalled();
   let running = new AbortController();
   let last = { query: query(), isSettled: true };
   let timer;
 
-  function record(isNew, state = history.state) {
-    history[isNew ? "pushState" : "replaceState"](state, "", `?${toAddress({ ...query(), ...(panel && panel.chosen()) })}`);
-  }
+  const address = () => `?${toAddress({ ...query(), ...(panel && panel.chosen()) })}`;
 
   // Back returns to the search before, but not to each letter of it.
   function advance(isSettled) {
@@ -33,7 +31,8 @@ export async function searchView(root, { parameters, session, signal }) {
     const [a = "", b = ""] = [now.pattern, before.pattern];
     if (JSON.stringify(now) === JSON.stringify(before)) return (last.isSettled ||= isSettled);
     const isTyping = a === b ? document.activeElement.matches("input:not([type=checkbox])") : a.startsWith(b) || b.startsWith(a);
-    record(Boolean(b) && (last.isSettled || !isTyping || performance.now() - last.at > SETTLED_MS), null);
+    if (b && (last.isSettled || !isTyping || performance.now() - last.at > SETTLED_MS)) goTo(address());
+    else forgetPlace();
     last = { query: now, isSettled, at: performance.now() };
   }
 
@@ -71,12 +70,15 @@ export async function searchView(root, { parameters, session, signal }) {
   form.addEventListener("input", () => {
     running.abort();
     if (panel) panel.forget();
+    advance(false);
+    stayAt(address());
     clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || (advance(false), search()), PAUSE_MS);
+    timer = setTimeout(search, PAUSE_MS);
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     advance(true);
+    stayAt(address());
     search();
   });
   addEventListener("written", () => search(), { signal });
