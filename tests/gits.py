@@ -65,3 +65,9 @@ def kill_holding_locks(monkeypatch, folder, command, others=""):
     killing_hook(folder / "hooks", others)
     allow = f'[ "$a" = core.hooksPath=/dev/null ] && a=core.hooksPath={folder}/hooks'
     once_before(monkeypatch, folder, command, f'for a; do shift; {allow}; set -- "$@" "$a"; done')
+
+
+def holding_hook(bare, folder):
+    """Holds the next push once its branch has moved. It makes `pushed`, and waits for `go`."""
+    wait = f"for _ in $(seq 1200); do [ -e {folder}/go ] && break; sleep 0.05; done"
+    script(bare / "hooks/post-receive", f'rm "$0"; touch {folder}/pushed; {wait}')

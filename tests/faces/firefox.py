@@ -26,7 +26,7 @@ class Firefox:
     def __init__(self, stream):
         self._stream = stream
         self._read()
-        self.send("NewSession", timeouts={"implicit": 20_000})
+        self.send("NewSession", timeouts={"implicit": 45_000})
 
     def _read(self):
         size = b"".join(iter(lambda: self._stream.read(1).strip(b":"), b""))

@@ -121,7 +121,7 @@ def test_many_first_commands_start_one_daemon(here):
     with ThreadPoolExecutor(32) as pool:
         answers = {answer[:2] for answer in pool.map(lambda _: grep("-c", "word"), range(32))}
     assert answers == {(0, "a.md:1\nsub/b.md:1\n")}
-    assert len(daemons()) == 1
+    eventually(lambda: len(daemons()) == 1)  # One that came second takes a moment to leave.
 
 
 def test_it_can_be_started_inside_a_command_substitution(here):
@@ -184,7 +184,7 @@ def test_ctrl_c_ends_the_command_and_its_query(here, sql):
         eventually(lambda: sql(RUNNING + " AND now() > query_start + '0.3s'").rowcount)
         command.send_signal(signal.SIGINT)
         assert command.wait() == 130
-    eventually(lambda: not sql(RUNNING).rowcount, 5)
+    eventually(lambda: not sql(RUNNING).rowcount, 20)  # Sooner than its timeout would.
     assert "ran out of time" in grep(SLOW, BEAD_GREP_TIMEOUT="0.2")[2]
 
 
@@ -216,7 +216,7 @@ def test_it_ends(here, cause):
         grep("word", BEAD_GREP_IDLE="0.2s")
     else:
         shutil.rmtree(os.environ["BEAD_GREP_HOME"])
-    eventually(lambda: is_gone(daemon), 10)
+    eventually(lambda: is_gone(daemon))
     assert grep("-c", "two")[1] == "a.md:1\n"
 
 

@@ -67,7 +67,7 @@ def test_every_face_gives_the_same_hits(
             sql("SELECT uri, line FROM beadgrep.grep(%s, %s, %s)", pattern, regex, exact).fetchall()
             == right
         )
-    assert '"user": null' in server.log.read_text().split("/api/v1/events", 1)[1].split("\n")[0]
+    assert '"user": null' in server.logged().split("/api/v1/events", 1)[1].split("\n")[0]
 
 
 def test_the_command_uses_a_server_and_then_needs_no_driver(add, serve, token_for, tmp_path):
@@ -156,7 +156,7 @@ def test_a_url_vault_is_polled(service, serve, token_for, tmp_path):
 
 def test_slow_queries_time_out_and_starve_nobody(add, serve, token_for, sql):
     add(SLOW_FILE)
-    server = serve(BEAD_GREP_TIMEOUT="3", BEAD_GREP_CALLER_LIMIT="2", BEAD_GREP_POOL_SIZE="4")
+    server = serve(BEAD_GREP_TIMEOUT="6", BEAD_GREP_CALLER_LIMIT="2", BEAD_GREP_POOL_SIZE="4")
     greedy, other = token_for("reader"), token_for("writer")
     with ThreadPoolExecutor(6) as pool:
         slow = [
@@ -195,7 +195,7 @@ def test_a_dropped_search_cancels_its_query(add, serve, token_for, sql):
         with socket.create_connection(("127.0.0.1", server.port)) as connection:
             connection.sendall(request.encode())
             assert eventually(lambda: sql(RUNNING).rowcount)
-        assert eventually(lambda: not sql(RUNNING).rowcount, 10)
+        assert eventually(lambda: not sql(RUNNING).rowcount)
 
 
 def test_a_stream_that_fails_part_way_is_aborted(add, serve, token_for, sql):

@@ -78,4 +78,4 @@ def test_a_nearby_server_keeps_to_the_commands_timeout(
     ran = bead_grep("one", "--vault", "v")
     sql("ROLLBACK")
     assert "ran out of time" in ran.err
-    assert '"status": 408' in server.log.read_text()
+    assert '"status": 408' in server.logged()

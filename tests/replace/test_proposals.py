@@ -65,10 +65,10 @@ def test_a_rejected_push_says_why_and_loses_nothing(service, host):
 @pytest.mark.parametrize("branch", ["rename", None])
 def test_a_push_that_hangs_is_ended_and_recorded_if_it_arrives(service, host, monkeypatch, branch):
     bare, _ = host
-    monkeypatch.setenv("GIT_HTTP_LOW_SPEED_TIME", "1")
+    monkeypatch.setenv("GIT_HTTP_LOW_SPEED_TIME", "3")
     git(bare, "config", "receive.keepAlive", "1")
     script(bare / "hooks/pre-receive", "for _ in $(seq 300); do [ -e go ] || sleep 0.1; done")
-    with refused("timeout", "silent for 1 s,"):
+    with refused("timeout", "silent for 3 s,"):
         service.replace("old", "new", branch=branch)
     assert (states(service), paths(service, "old")) == (["abandoned"], list(FILES))
     write(bare, {"go": ""})

@@ -4,19 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 
-from tests.gits import script
+from tests.gits import holding_hook, script
 from tests.support import BIN, eventually, make_bare, paths, run
 
 
 def kill_a_writer_after_its_push(service, tmp_path):
     bare, _ = make_bare(tmp_path / "o.git", {"a.md": "old\n"})
     service.add_vault("v", bare.as_uri())
-    script(bare / "hooks/post-receive", f"touch {tmp_path}/pushed; sleep 0.5")
+    holding_hook(bare, tmp_path)
     with subprocess.Popen(
         [BIN / "bead-grep", "old", "-r", "new", "--write", "--vault=v"]
     ) as writer:
         eventually((tmp_path / "pushed").exists)
         writer.kill()
+    (tmp_path / "go").touch()
 
 
 def test_a_url_vault_is_not_stale_when_its_recovery_is_killed(service, database, tmp_path, sql):

@@ -38,7 +38,7 @@ def test_the_trigram_index_serves_literals_and_regexes_in_both_cases_on_every_ca
                     ]
                     == 1
                 )
-                assert eventually(lambda before=before: index_scans()[0] > before, 2)
+                assert eventually(lambda before=before: index_scans()[0] > before)
                 assert index_scans()[1] == backend
 
 

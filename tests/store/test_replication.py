@@ -12,7 +12,8 @@ import psycopg
 import pytest
 
 from beadgrep_pg import Service, Settings
-from tests.support import eventually, git, hits, make_bare, write
+from tests.gits import holding_hook
+from tests.support import eventually, git, hits, make_bare
 
 RUN_AS = {} if os.geteuid() else {"user": 65534, "group": 65534, "extra_groups": []}
 FILES = {f"{n}.md": f"word0 {n}\n" for n in range(5)}
@@ -137,20 +138,14 @@ def test_servers_take_turns_and_one_that_dies_blocks_nobody(fleet, tmp_path):
 
     # The remote's hook holds the push after the branch has moved, so the server dies in mid-
     # replace.
-    hook = (
-        write(
-            fleet.bare,
-            {"hooks/post-receive": f"#!/bin/sh\nrm $0; touch {tmp_path}/pushed; sleep 2\n"},
-        )
-        / "hooks/post-receive"
-    )
-    hook.chmod(0o755)
+    holding_hook(fleet.bare, tmp_path)
     with ThreadPoolExecutor(1) as pool, suppress(OSError):
         dying = pool.submit(replace, fleet, a, "word0", "word1")
         eventually((tmp_path / "pushed").exists)
         a.process.send_signal(signal.SIGKILL)
         dying.result()
-    assert eventually(lambda: b.grep(fleet.token, "word1")["total_docs"], 5) == 5
+    (tmp_path / "go").touch()
+    assert eventually(lambda: b.grep(fleet.token, "word1")["total_docs"]) == 5
     assert {campaign["state"] for campaign in fleet.service.campaigns()} == {"applied"}
     assert replace(fleet, b, "word1", "word2").status == 200
     assert (git(fleet.bare, "rev-list", "--count", "main"), fleet.service.verify("v")) == ("41", [])

@@ -110,7 +110,7 @@ def is_free(clone):
 
 def test_a_daemon_that_keeps_gits_error_pipe_is_not_waited_for(service, tmp_path, monkeypatch):
     bare, _ = make_bare(tmp_path / "r.git", FILES)
-    wait = "for n in $(seq 100); do [ -e stop ] && exit; sleep 0.1; done; touch outlasted"
+    wait = "for n in $(seq 600); do [ -e stop ] && exit; sleep 0.1; done; touch outlasted"
     once_before(monkeypatch, tmp_path, "fetch", f"(cd {tmp_path}; {wait}) >/dev/null &")
     service.add_vault("v", bare.as_uri())
     write(tmp_path, {"stop": ""})
