@@ -63,11 +63,17 @@ def _measure(bench, forge, url, names, home):
             # As in the steady state, where the last syncs are spread over the time between polls.
             with service.database.connection() as conn:
                 conn.execute("VACUUM (ANALYZE)")
-                conn.execute("UPDATE vaults SET synced_at = now() - random() * interval '900 s'")
+                spread = "UPDATE vaults SET synced_at = now() - random() * %s * interval '1 s'"
+                conn.execute(spread, [900])
                 rows.append(["Idle, each vault with a webhook: % of a core", _idle(pids)])
-                conn.execute("UPDATE vaults SET synced_at = now() - random() * interval '60 s'")
-                conn.execute("UPDATE schedules SET hook_secret = NULL")
-                rows.append(["Idle, each polled every minute: % of a core", _idle(pids)])
+                # The count of quiet polls is set to what so many minutes would make it.
+                for label, quiet, wait in (("9 minutes", 6, 120), ("72 minutes", 24, 300)):
+                    conn.execute(spread, [wait])
+                    conn.execute("UPDATE schedules SET hook_secret = NULL, quiet = %s", [quiet])
+                    rows.append([f"Idle, no webhooks, quiet for {label}: % of a core", _idle(pids)])
+                conn.execute(spread, [60])
+                conn.execute("UPDATE vaults SET poll_seconds = 60")
+                rows.append(["Idle, each with `--poll 60s`: % of a core", _idle(pids)])
                 conn.execute("UPDATE vaults SET poll_seconds = 86400")
             time.sleep(2)
             rows.append(_audit(service, port, tokens[names[0]]))

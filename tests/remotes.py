@@ -11,11 +11,40 @@ USER, PASSWORD = "ana", "open-sesame"
 _EXPECTED = "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
 
 
+class _Quiet(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def _on_loopback(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def redirecting(target):
+    """The URL of a host whose `/r.git` has moved to `target`."""
+
+    class Handler(_Quiet):
+        def do_GET(self):
+            self.send_response(302)
+            self.send_header("Location", target + self.path.removeprefix("/r.git"))
+            self.end_headers()
+
+    with _on_loopback(Handler) as host:
+        yield f"http://{host}"
+
+
 @contextmanager
 def hosted(bare):
     """The URL of a bare repository, with the password in it."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(_Quiet):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if self.headers.get("Authorization") != _EXPECTED:
@@ -45,12 +74,5 @@ def hosted(bare):
 
         do_POST = do_GET
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            yield f"http://{USER}:{PASSWORD}@127.0.0.1:{server.server_port}/{bare.name}"
-        finally:
-            server.shutdown()
+    with _on_loopback(Handler) as host:
+        yield f"http://{USER}:{PASSWORD}@{host}/{bare.name}"

@@ -135,7 +135,7 @@ def test_the_way_to_a_tenants_first_search_runs(database, tmp_path):
     make_bare(tmp_path / "acme.git", {"a.md": "Welcome, Ann.\n"})
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
-    script = "trap 'kill $!; wait' EXIT\n" + "".join(blocks(PAGES["tenants.md"], "sh"))
+    script = "trap 'kill $!; wait' EXIT\n" + "".join(blocks(PAGES["deploying.md"], "sh"))
     done = shell(script, FORGE=tmp_path.as_uri(), PORT=port)
     assert (done.returncode, "Welcome, Ann." in done.stdout) == (0, True), done.stderr
 

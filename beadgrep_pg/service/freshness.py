@@ -41,13 +41,11 @@ class Freshness:
         """The vault, once its index has every write that has finished."""
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self.sync(vault).vault
-        if vault.key not in (whole := self._runtime.database.whole):
-            runtime = self._runtime
+        if vault.key not in (runtime := self._runtime).database.whole:
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
-                is_whole = has_lines(conn, vault)
+                is_whole = self._is_whole(conn, vault)
             if not is_whole:
                 vault = self.sync(vault).vault
-            whole.add(vault.key)
         if vault.kind == "url":
             return vault
         if vault.kind == "branch":
@@ -75,6 +73,13 @@ class Freshness:
             return vault
         return self.sync(vault).vault
 
+    def _is_whole(self, conn: Connection, vault: Vault) -> bool:
+        """False after a dump was restored without its lines."""
+        whole = self._runtime.database.whole
+        if is_whole := vault.key in whole or has_lines(conn, vault):
+            whole.add(vault.key)
+        return is_whole
+
     def _is_worth_watching(self, folder: Folder) -> bool:
         """Stats see what no watch does. But a tenant's search may span a thousand small vaults."""
         return not (folder.only_file or (self._caller.names_paths and folder.is_quick_to_check()))
@@ -87,28 +92,55 @@ class Freshness:
         folder: Folder | None = None,
         within: Collection[str] | None = None,
         fetched: Vault | None = None,
+        insist: bool = False,
     ) -> Synced:
+        """`insist` is for a sync that no search waits for: see `follow_history`."""
         try:
             holding = self.holding(vault, fetched=fetched)
             with self.reporting(vault), holding as (conn, vault, source):
-                if vault.key not in self._runtime.database.whole:
-                    rebuild = rebuild or not has_lines(conn, vault)
+                is_rebuilt = rebuild or not self._is_whole(conn, vault)
                 # Whoever held the vault before us may have done the work.
-                if not (folder or rebuild) and vault.state and source.state() == vault.state:
-                    return Synced(mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0)
-                with self._progress(vault) as progress:
-                    through = folder or source, self._runtime.database, progress
-                    synced = sync(conn, vault, *through, rebuild=rebuild, within=within)
+                if not (folder or is_rebuilt) and vault.state and source.state() == vault.state:
+                    synced = Synced(
+                        mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0
+                    )
+                else:
+                    with self._progress(vault) as progress:
+                        through = folder or source, self._runtime.database, progress
+                        synced = sync(conn, vault, *through, rebuild=is_rebuilt, within=within)
         finally:
             self._runtime.progress.finish()
         if synced.written:
             with self._runtime.connection() as conn:
                 tidy(conn, synced.vault)
-        if synced.vault.commit != vault.commit:
-            # A search of the history would meet the same failure, and report it.
-            with self._runtime.connection() as conn, suppress(GitError):
-                history.follow(conn, synced.vault, tip_of(synced.vault, source))
+        if rebuild:
+            with self._runtime.connection() as conn:
+                history.outdate(conn, vault)
+        if insist or synced.vault.commit != vault.commit:
+            self.follow_history(synced.vault, source, insist=insist)
         return synced
+
+    def follow_history(self, vault: Vault, source: Folder | Branch, *, insist: bool) -> None:
+        """Bring the vault's history up to its commit, if that has ever been searched.
+
+        Only one who insists waits for another indexer, finishes an interrupted one's work, or is
+        told of a failure. A search of the history would do all three.
+        """
+        runtime = self._runtime
+        with runtime.connection() as conn:
+            if not (history.is_kept if insist else history.is_whole)(conn, vault):
+                return
+            try:
+                if not (tip := tip_of(vault, source)):
+                    with conn.transaction():
+                        history.forget(conn, vault)
+                elif insist:
+                    history.Indexer(conn, vault, tip).complete(runtime.progress, runtime.cancel)
+                else:
+                    history.Indexer(conn, vault, tip).in_passing(runtime.progress)
+            except GitError as error:
+                if insist:
+                    raise self.source_error(vault, error) from None
 
     def _progress(self, vault: Vault) -> AbstractContextManager[Progress]:
         home, progress = self._runtime.settings.home, self._runtime.progress

@@ -22,7 +22,6 @@ from beadgrep_pg.sources.git import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
-from beadgrep_pg.sync.source import open_source, tip_of
 from beadgrep_pg.uri import parse_uri
 
 _Item = TypeVar("_Item")
@@ -53,18 +52,6 @@ class Historian:
         scope = self._scope(Where(vault))
         commit = str(self._scoping.commit_named(scope.parts[0].vault, revision).state())
         return self._about(scope, lambda past: past.diff(path, commit))
-
-    def keep_up(self, vault: Vault) -> None:
-        """Bring the vault's history up to its branch, if that has ever been searched."""
-        runtime = self._runtime
-        with self._connection(vault) as conn:
-            if not history.is_kept(conn, vault):
-                return
-            if source := tip_of(vault, open_source(vault, runtime.settings.home)):
-                history.Indexer(conn, vault, source).complete(runtime.progress, runtime.cancel)
-            else:
-                with conn.transaction():
-                    history.forget(conn, vault)
 
     def _about(self, scope: Scope, work: Callable[[Past], _Reply]) -> _Reply:
         with self._connection(scope.parts[0].vault) as conn:

@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replies import Failed, Synced
 from beadgrep_pg.service.freshness import Freshness, SourceError
-from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
 from beadgrep_pg.store import vaults
@@ -21,17 +21,23 @@ _loading = threading.Semaphore(3)
 News = Synced | Failed
 
 
+class Claim(NamedTuple):
+    vault: Vault
+    is_asked: bool
+    """By a webhook or an administrator. It has most likely changed, so no look comes first."""
+
+
 class Polling:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
         self._caller = caller
-        self._freshness, self._historian = Freshness(runtime, caller), Historian(runtime, caller)
+        self._freshness = Freshness(runtime, caller)
 
     def round(self, local: bool, names: Sequence[str]) -> Iterator[News]:
         """One vault after another. A server polls many at once, by `claim` and `poll`."""
         done: set[int] = set()
         while claimed := self.claim(1, done, names):
-            done.add(claimed[0].id)
+            done.add(claimed[0].vault.id)
             yield from filter(None, [self.poll(claimed[0])])
         yield from self.check(local, names)
 
@@ -39,42 +45,47 @@ class Polling:
         """Settle interrupted campaigns, and with `local` bring every vault on this machine up."""
         self._caller.must("sees_host")
         with self._runtime.connection() as conn:
-            registered = vaults.registered(conn)
+            ids = [vault for (vault,) in conn.execute(queries("tenants")["to_check"], [local])]
+            registered = vaults.registered(conn, ids) if ids else []
             if self._runtime.watcher:
                 self._runtime.watcher.keep_only(registered + vaults.automatic(conn))
         for vault in (vault for vault in registered if not names or vault.name in names):
             if vault.unsettled or (local and vault.kind != "url"):
                 try:
-                    yield from filter(None, [self._changed(vault, self._freshness.fresh(vault))])
+                    yield from filter(None, [_changed(vault, self._freshness.fresh(vault))])
                 except SourceError as error:
                     yield from filter(None, [_failed(vault, error)])
 
-    def claim(self, limit: int, busy: Collection[int], names: Sequence[str] = ()) -> list[Vault]:
+    def is_asked(self) -> bool:
+        """Whether a sync that was asked for waits. This costs far less than a `claim`."""
+        with self._runtime.connection() as conn:
+            return bool(conn.execute(queries("tenants")["is_asked"]).rowcount)
+
+    def claim(self, limit: int, busy: Collection[int], names: Sequence[str] = ()) -> list[Claim]:
         self._caller.must("sees_host")
         asked = {"limit": limit, "busy": list(busy), "names": list(names)}
         with self._runtime.connection() as conn:
             was_asked = dict(conn.execute(queries("tenants")["claim"], asked).fetchall())
             claimed = vaults.registered(conn, list(was_asked)) if was_asked else []
-        # One that was asked for has most likely changed, so it is fetched without a look first.
-        return [vault._replace(state=None) if was_asked[vault.id] else vault for vault in claimed]
+        return [Claim(vault, was_asked[vault.id]) for vault in claimed]
 
-    def poll(self, vault: Vault) -> News | None:
+    def poll(self, claim: Claim) -> News | None:
         """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
-        failed = True
+        vault, outcome = claim.vault, "failed"
         try:
-            if self._is_unchanged(vault):
-                failed = False
+            if not claim.is_asked and self._is_unchanged(vault):
+                outcome = "unchanged"
                 return None
             fetched = self._fetched(vault) if vault.kind == "url" else None
             with _loading:
-                news = self._changed(vault, self._freshness.sync(vault, fetched=fetched).vault)
-            failed = False
-            return news
+                synced = self._freshness.sync(vault, fetched=fetched, insist=True)
+            outcome = "synced"
+            return _changed(vault, synced.vault)
         except SourceError as error:
             return _failed(vault, error)
         finally:
             with suppress(BeadGrepError), self._runtime.connection() as conn:
-                conn.execute(queries("tenants")["release"], [failed, vault.id])
+                conn.execute(queries("tenants")["release"], {"outcome": outcome, "vault": vault.id})
 
     def abandon(self, vault: Vault) -> None:
         """Let the next worker take the claim over at once."""
@@ -95,14 +106,14 @@ class Polling:
     def _fetched(self, vault: Vault) -> Vault:
         with self._freshness.reporting(vault):
             branch = vault.branch or remote.default_branch(vault.source)
-            remote.fetch(clone_path(vault, self._runtime.settings.home), vault.source, branch)
+            clone = clone_path(vault, self._runtime.settings.home)
+            remote.fetch(clone, vault.source, branch, vault.max_bytes)
         return vault._replace(branch=branch)
 
-    def _changed(self, before: Vault, now: Vault) -> Synced | None:
-        if now.commit != before.commit:
-            self._historian.keep_up(now)
-        is_same = now.generation == before.generation
-        return None if is_same else {"name": now.name, "commit": now.commit}
+
+def _changed(before: Vault, now: Vault) -> Synced | None:
+    is_same = now.generation == before.generation
+    return None if is_same else {"name": now.name, "commit": now.commit}
 
 
 def _failed(vault: Vault, error: SourceError) -> Failed | None:

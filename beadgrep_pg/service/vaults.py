@@ -17,7 +17,6 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
-from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import redact
@@ -42,7 +41,6 @@ class Vaults:
         self._runtime = runtime
         self._caller = caller
         self._freshness = Freshness(runtime, caller)
-        self._historian = Historian(runtime, caller)
 
     def add(
         self,
@@ -95,18 +93,14 @@ class Vaults:
             synced = run.sync(conn, vault, opened, self._runtime.database, self._runtime.progress)
         with self._runtime.connection() as conn:
             tables.tidy(conn, synced.vault)
-        self._historian.keep_up(synced.vault)
+        self._freshness.follow_history(synced.vault, opened, insist=True)
         return _synced(synced)
 
     def sync(self, name: str, rebuild: bool) -> Synced:
         if rebuild:
             self._caller.must("administers")
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
-        synced = self._freshness.sync(vault, rebuild=rebuild)
-        if rebuild:
-            with self._runtime.connection() as conn:
-                history.outdate(conn, vault)
-        self._historian.keep_up(synced.vault)
+        synced = self._freshness.sync(vault, rebuild=rebuild, insist=True)
         is_narrowed = self._caller.is_narrowed
         return {"name": name, "commit": synced.vault.commit} if is_narrowed else _synced(synced)
 

@@ -53,6 +53,8 @@ _TRANSFERS = ("fetch", "push")
 _HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
 # Its stderr goes to a file, since a pipe would kill it at its next word if we were killed first.
 _LOGGER = ("sh", "-c", 'exec 2>>"$0"; rm -f "$0"; exec "$@"')
+# The kernel ends a process that writes a longer file. The unit is 512 bytes.
+_LIMITER = ("sh", "-c", 'ulimit -c 0; ulimit -f "$0"; exec "$@"')
 _LAST_WORDS_SECONDS = 1.0
 
 
@@ -152,6 +154,8 @@ class Repository:
         common = _read(git_dir / "commondir")
         self.common_dir = (git_dir / common).resolve() if common else git_dir
         self._locks: list[int] = []
+        self.room: int | None = None
+        """The bytes that a fetch may add."""
 
     @property
     def object_format(self) -> str:
@@ -202,6 +206,9 @@ class Repository:
         if name in _WRITES + _TRANSFERS:
             blank = filter(_RUNS_A_PROGRAM.fullmatch, self.config)
             command += (f"--config-env={setting}=BEAD_GREP_NOTHING" for setting in blank)
+        if name == "fetch" and self.room is not None:
+            # As one pack, so that a limit on a file is one on the fetch.
+            command = [*_LIMITER, str(self.room // 512 + 1), *command, "-c", "fetch.unpackLimit=1"]
         log = None
         if talk:
             descriptor, path = tempfile.mkstemp(prefix="bead-grep-")

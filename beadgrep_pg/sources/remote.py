@@ -16,6 +16,8 @@ _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
 # Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.
 _REMOTE = "bead-grep"
 _PROGRESS = re.compile(r"(remote: )?(\w+ (objects|deltas): |Delta compression |Total \d)")
+# A clone also holds history.
+_CLONE_FACTOR, _LEAST_CLONE_BYTES = 10, 16 * 2**20
 _BUSY = "bead-grep-busy"
 _LEFT_BY_A_KILL = re.compile(r".*\.(lock|keep|new)|(tmp_|\.tmp-).*|gc\.pid")
 
@@ -76,14 +78,39 @@ def branch_tip(url: str, branch: str) -> str:
     raise BeadGrepError("not_found", cause, "Name another with --branch.")
 
 
-def fetch(git_dir: Path, url: str, branch: str) -> None:
+def fetch(git_dir: Path, url: str, branch: str, max_bytes: int | None = None) -> None:
     """Make the clone's branch equal to the remote's, creating the clone if need be."""
     git_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     clone = Repository(git_dir)
     with clone.lock():
-        update(clone, url, branch)
+        with _bounded(clone, max_bytes):
+            update(clone, url, branch)
         with _writing(clone):  # Nobody else tidies this clone.
             clone.run("-c", "gc.auto=6700", "-c", "gc.autoDetach=false", "gc", "-q", "--auto")
+
+
+@contextmanager
+def _bounded(clone: Repository, max_bytes: int | None) -> Iterator[None]:
+    """Stop a fetch as soon as the clone outgrows what a vault of `max_bytes` may take."""
+    if not max_bytes:
+        yield
+        return
+    most = max(_CLONE_FACTOR * max_bytes, _LEAST_CLONE_BYTES)
+    clone.room = max(most - _size(clone), 0)
+    try:
+        yield
+    except BeadGrepError:
+        is_full = _size(clone) >= most
+        with _writing(clone):  # Which clears the unfinished pack away.
+            if not is_full:
+                raise
+        cause = f"With its history it takes over {most:,} bytes, the most for its max_bytes."
+        raise BeadGrepError("too_large", cause, "Have its max_bytes raised.") from None
+
+
+def _size(clone: Repository) -> int:
+    files = (path for path in (clone.git_dir / "objects").rglob("*") if path.is_file())
+    return sum(path.stat().st_size for path in files)
 
 
 def update(clone: Repository, url: str, branch: str) -> None:

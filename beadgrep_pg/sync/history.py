@@ -46,12 +46,6 @@ def outdate(conn: Connection, vault: Vault) -> None:
     conn.execute(queries("history")["mark"], [None, None, vault.id])
 
 
-def follow(conn: Connection, vault: Vault, source: Commit | None) -> None:
-    """After a sync has moved the vault's commit."""
-    if source and is_whole(conn, vault):
-        Indexer(conn, vault, source).in_passing()
-
-
 class Indexer:
     def __init__(self, conn: Connection, vault: Vault, source: Commit) -> None:
         """`source` says where the vault's files lie in which repository."""
@@ -67,9 +61,12 @@ class Indexer:
         if conn.execute(self._sql["state"], [vault.id]).fetchone() == self._wanted(vault):
             return
         conn.execute(self._sql["begin"], [vault.id])
-        total = 0
+        self._run("hold", progress, cancel)
+
+    def _run(self, hold: str, progress: Progress, cancel: Cancellation) -> None:
+        vault, total = self._vault, 0
         try:
-            while stored := self._step("hold", BATCH):
+            while stored := self._step(hold):
                 if not total and self._pending:
                     label = f"Indexing the history of {vault.name}"
                     progress.start(label, stored + len(self._pending))
@@ -80,22 +77,22 @@ class Indexer:
         finally:
             progress.finish()
 
-    def in_passing(self) -> None:
-        """Add a few commits, unless someone else is at it: a search may be waiting."""
-        self._tidy(self._step("hold_if_free", _IN_PASSING))
+    def in_passing(self, progress: Progress) -> None:
+        """As part of a sync, which has no time limit. If someone else is at it, they finish it."""
+        self._run("hold_if_free", progress, Cancellation())
 
     def _wanted(self, vault: Vault) -> tuple[str, str]:
         basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])
         return basis, f"{vault.commit} {hashlib.sha256(log.shallow_ends(self._git)).hexdigest()}"
 
-    def _step(self, hold: str, most: int) -> int:
-        """Store up to `most` commits, and say how many."""
+    def _step(self, hold: str) -> int:
+        """Store a batch of commits, and say how many."""
         conn = self._conn
         with conn.transaction():
             held = conn.execute(self._sql[hold], [self._vault.id]).fetchone()
             vault = vaults.get(conn, self._vault)
             basis, state = wanted = self._wanted(vault)
-            if held in (None, wanted) or (most < BATCH and not held[1]):
+            if held in (None, wanted):
                 return 0
             if held[0] != basis:
                 self._forget_after(0)
@@ -104,7 +101,7 @@ class Indexer:
             if self._planned != (wanted, last):
                 is_as_deep = str(held[1]).split()[1:] == state.split()[1:]
                 number = self._plan(vault.commit, number, last[1], is_as_deep)
-            batch, self._pending = self._pending[:most], self._pending[most:]
+            batch, self._pending = self._pending[:BATCH], self._pending[BATCH:]
             if batch:
                 self._store(vault, batch, number)
                 self._planned = wanted, (number + len(batch), batch[-1].commit)

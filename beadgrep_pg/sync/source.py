@@ -34,7 +34,7 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
         return Branch(Path(vault.source), branch, may_be_unborn=vault.commit is None)
     clone = clone_path(vault, home)
     if fetch or not is_bare(clone) or not Repository(clone).resolve(vault.commit or "HEAD"):
-        remote.fetch(clone, vault.source, branch)
+        remote.fetch(clone, vault.source, branch, vault.max_bytes)
     return Branch(clone, branch, may_be_unborn=False)
 
 

@@ -4,15 +4,13 @@ import base64
 import hashlib
 import hmac
 import json
+import random
 import socket
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from beadgrep_pg.access.sources import require_allowed
-from tests.remotes import hosted
+from tests.remotes import hosted, redirecting
 from tests.support import commit, eventually, git, make_bare, refused
 
 PREFIXES = [
@@ -169,25 +167,6 @@ def test_the_servers_files_are_out_of_reach(start, remote, service, tmp_path):
         acting.add_vault("v", private)
 
 
-@contextmanager
-def redirecting(target):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(302)
-            self.send_header("Location", target + self.path.removeprefix("/r.git"))
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
-
-
 def test_a_redirect_is_followed_only_for_the_operator(start, service, tmp_path):
     private = make_bare(tmp_path / "private.git", {"a.md": "secret\n"})[0]
     with hosted(private) as target, redirecting(target) as allowed:
@@ -242,9 +221,9 @@ def test_a_burst_makes_one_sync_and_a_failure_backs_off(service, remote, sql):
     headers = {"x-gitlab-token": service.new_hook_secret("v")}
     for _ in range(20):
         service.receive_hook("v", headers, b"")
-    [vault] = eventually(lambda: service.polling.claim(9, ()))
+    [claim] = eventually(lambda: service.polling.claim(9, ()))
     assert service.polling.claim(9, ()) == []
-    service.polling.poll(vault)
+    service.polling.poll(claim)
     assert service.polling.claim(9, ()) == []
     sql("UPDATE vaults SET source = source || '-gone', synced_at = now() - interval '1 day'")
     assert ["error" in news for news in service.sync_due()] == [True]
@@ -261,6 +240,44 @@ def test_a_poll_notes_the_time_and_finds_a_push(service, remote, sql):
             remote[1]({"a.md": "second\n"})
         assert len(list(service.sync_due())) == service.grep("second")["total_docs"] == pushed
         assert service.health()["oldest_sync_seconds"] < 3600
+
+
+@pytest.mark.parametrize(
+    ("guarded", "poll", "waits"),
+    [(True, None, [70, 80, 300, 60]), (True, 60, [60] * 4), (False, None, [60] * 4)],
+)
+def test_a_quiet_remote_is_asked_more_rarely_unless_its_poll_is_set(
+    service, remote, sql, guarded, poll, waits
+):
+    service.add_vault("v", remote[0], poll=poll)
+    sql("UPDATE vaults SET guarded = %s, synced_at = now() - interval '61 s'", guarded)
+    [claim] = service.polling.claim(9, ())
+    for turn, wait in enumerate(waits):
+        if turn == 2:
+            sql("UPDATE schedules SET quiet = 999")
+        elif turn == 3:
+            remote[1]({"a.md": "second\n"})
+        service.polling.poll(claim)
+        sql("UPDATE vaults SET synced_at = now() - %s * interval '1 s'", wait - 9)
+        assert service.polling.claim(9, ()) == []
+        sql("UPDATE vaults SET synced_at = now() - %s * interval '1 s'", wait)
+        [claim] = service.polling.claim(9, ())
+
+
+def test_the_cap_bounds_the_clone_too(service, remote):
+    service.add_vault("v", remote[0], max_bytes=1000)
+    noise = random.Random(0).randbytes(2**20 * 18)
+    remote[1]({"a.png": noise[: 2**20 * 9]})
+    remote[1]({"a.png": b""})
+    service.sync_vault("v")
+    remote[1]({"a.png": noise[2**20 * 9 :]})
+    remote[1]({"a.png": b"", "a.md": "second\n"})
+    with refused("too_large", "over 16,777,216 bytes"):
+        service.sync_vault("v")
+    kept = sum(file.stat().st_size for file in service.settings.home.glob("clones/**/*"))
+    assert (kept // 2**20, service.grep("first")["total_docs"]) == (9, 1)
+    service.set_vault("v", max_bytes=2 * 2**20)
+    assert service.grep("second")["total_docs"] == 1
 
 
 def test_remotes_that_hang_delay_no_other(start, remote):
@@ -305,6 +322,7 @@ def test_the_audit_log(start, add, token_for, sql, service, patterns):
     add({"a.md": "zanzibar of the document\n"})
     add({"a.md": "other\n"}, "w")
     admin, token = start(BEAD_GREP_AUDIT_PATTERNS=patterns), token_for("reader", user="ann")
+    admin.server.rpc(token, "tools/call", {"name": "of the document", "arguments": {}})
     admin.server.grep(token, "zanzibar")
     admin.server.tool(token, "akb_get", uri="akb://v/doc/a.md")
     admin.server.tool(token, "akb_grep", pattern="x", vault="w")
@@ -315,6 +333,7 @@ def test_the_audit_log(start, add, token_for, sql, service, patterns):
         ("ann", "akb_grep", ["w"], "not_found"),
         ("ann", "akb_get", ["v"], "ok"),
         ("ann", "GET /api/v1/grep", ["v"], "ok"),
+        ("ann", "unknown tool", [], "invalid_argument"),
     ]
     assert rows[3]["token_id"] == token.split("_")[1]
     kept = str(sql("SELECT * FROM beadgrep.audit").fetchall())
@@ -327,6 +346,7 @@ def test_the_audit_log(start, add, token_for, sql, service, patterns):
     assert [row["action"] for row in service.audit(user="ann")["audit"]] == [
         "akb_grep",
         "GET /api/v1/grep",
+        "unknown tool",
     ]
 
 

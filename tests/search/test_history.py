@@ -261,6 +261,18 @@ def test_sync_keeps_the_view_up_and_remove_takes_the_history(service, add, sql):
         assert sql(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 
+def test_a_search_that_meets_many_commits_leaves_the_view_whole(service, add, sql, monkeypatch):
+    repo = add({"a.md": "0\n"})
+    service.grep("x", history=True)
+    monkeypatch.setattr(history, "BATCH", 25)
+    for _ in range(60):
+        git(repo, "commit", "-qm", "Nothing", "--allow-empty")
+    commit(repo, {"a.md": "1\n"})
+    service.grep("x")
+    listed = "SELECT number, text FROM beadgrep.changes ORDER BY 1, 2"
+    assert sql(listed).fetchall() == [(1, "0"), (62, "0"), (62, "1")]
+
+
 def test_a_tenants_role_sees_the_changes_and_properties_of_its_own_vaults(service, add):
     for name in ("v", "w"):
         add({"a.md": "---\nk: x\n---\n"}, name)

@@ -6,7 +6,8 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.faces.cli.shared import only_there
 from beadgrep_pg.faces.client import Client
 
 # By the service's method: the verb, the route with its arguments' places, and the reply's field.
@@ -29,7 +30,7 @@ class Remote:
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         if method not in _PLAIN:
-            raise _only_there()
+            raise only_there()
         verb, route, *field = _PLAIN[method].split()
 
         def call(*names: str, **query: object) -> Any:
@@ -49,7 +50,7 @@ class Remote:
 
     def sync_vault(self, name: str, rebuild: bool) -> Any:
         if rebuild:
-            raise _only_there()
+            raise only_there()
         return self.set_vault(name)
 
     def vault_names(self, automatic: bool = False) -> list[str]:
@@ -88,10 +89,6 @@ class Remote:
     def _call(self, verb: str, route: str, query: dict[str, object] | None = None) -> Any:
         asked = urlencode({key: value for key, value in (query or {}).items() if value is not None})
         return self._client.call(verb, f"{route}?{asked}" if asked else route)
-
-
-def _only_there() -> BeadGrepError:
-    return invalid("This works only on the server's machine.", "Drop --url there.")
 
 
 def _quoted(name: str) -> str:

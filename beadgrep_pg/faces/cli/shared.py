@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli.progress import ConsoleProgress
 from beadgrep_pg.settings import seconds
 
@@ -40,3 +41,7 @@ class Duration(click.ParamType[float]):
         if not (lasting := seconds(str(value))):
             self.fail(f"{value!r} is no duration: write it as 90s, 15m, 12h or 30d.", param, ctx)
         return lasting
+
+
+def only_there() -> BeadGrepError:
+    return invalid("This works only on the server's machine.", "Drop --url there.")

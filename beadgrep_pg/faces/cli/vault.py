@@ -7,7 +7,7 @@ import click
 
 from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found
 from beadgrep_pg.faces.cli import accounts, campaigns, console, links, servers, upkeep
-from beadgrep_pg.faces.cli.shared import Duration, as_json, server_url, service
+from beadgrep_pg.faces.cli.shared import Duration, as_json, only_there, server_url, service
 from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.replies import Status, Synced, VaultState
 
@@ -21,7 +21,7 @@ def command(context: click.Context, url: str | None) -> None:
     if url == "":  # An unset variable must not turn a command on this machine's vaults.
         raise invalid("--url is empty.", "Give it a value.")
     if url and context.invoked_subcommand in (each.name for each in servers.COMMANDS):
-        raise invalid("This command works only on the server's machine.", "Drop --url there.")
+        raise only_there()
 
 
 def _vault_options(function: Any) -> Any:

@@ -9,11 +9,13 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.service import Service
-from beadgrep_pg.service.polling import News
+from beadgrep_pg.service.polling import Claim, News
 from beadgrep_pg.store.vaults import Vault
 
 _AT_ONCE = 64
 """Each remote that hangs keeps one of these for a minute, and is then asked ever more rarely."""
+_ROUND_SECONDS = 1.0
+"""Finding what is due reads every vault's row, so between rounds only a request is looked for."""
 
 
 class Chores:
@@ -22,6 +24,7 @@ class Chores:
         self._stop = threading.Event()
         self._running: dict[int, Vault] = {}
         self._checked = False
+        self._next_round = 0.0
 
     def start(self) -> None:
         for chore, seconds in (
@@ -59,15 +62,20 @@ class Chores:
 
     def _claim(self) -> None:
         metrics.note_pool(self._service)
-        for vault in self._service.polling.claim(_AT_ONCE - len(self._running), [*self._running]):
-            self._running[vault.id] = vault
-            threading.Thread(target=self._poll, args=(vault,), daemon=True).start()
+        polling, room = self._service.polling, _AT_ONCE - len(self._running)
+        if time.monotonic() < self._next_round and not polling.is_asked():
+            return
+        claims = polling.claim(room, [*self._running])
+        self._next_round = time.monotonic() + (_ROUND_SECONDS if len(claims) < room else 0)
+        for claim in claims:
+            self._running[claim.vault.id] = claim.vault
+            threading.Thread(target=self._poll, args=(claim,), daemon=True).start()
 
-    def _poll(self, vault: Vault) -> None:
+    def _poll(self, claim: Claim) -> None:
         began = time.perf_counter()
-        self._survived(lambda: _tell(filter(None, [self._service.polling.poll(vault)])))
+        self._survived(lambda: _tell(filter(None, [self._service.polling.poll(claim)])))
         metrics.SYNCS.observe(time.perf_counter() - began)
-        del self._running[vault.id]
+        del self._running[claim.vault.id]
 
 
 def _tell(happened: Iterable[News]) -> None:

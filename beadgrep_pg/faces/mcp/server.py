@@ -61,6 +61,8 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
         request = None if caller else context.request.state
         if request and params.name in TOOLS:
             request.tool = params.name
+        elif request:  # The name is the caller's own text, and the log keeps none of that.
+            request.tool, request.outcome = "unknown tool", "invalid_argument"
         try:
             result = await _call(
                 gate, caller or context.request.state.caller, params, request and request.dropped

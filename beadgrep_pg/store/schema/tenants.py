@@ -18,6 +18,8 @@ schedules = sa.Table(
     sa.Column("answering", sa.Boolean, nullable=False, server_default="false"),
     # Polls in a row that have failed.
     sa.Column("failures", sa.Integer, nullable=False, server_default="0"),
+    # Polls in a row that have found nothing new.
+    sa.Column("quiet", sa.Integer, nullable=False, server_default="0"),
 )
 
 # By name and with no foreign key, so that it outlives users, tokens and vaults.

@@ -6,9 +6,11 @@ ON CONFLICT (vault) DO UPDATE SET asked_at = coalesce(schedules.asked_at, now())
 -- name: claim
 -- A claim keeps other workers off a vault, until its holder is done or has been silent for long.
 -- A vault with a webhook is polled only in case one was lost, and a failing one ever more rarely.
+-- So, within bounds, is a quiet one that was given over the network.
 INSERT INTO schedules AS s (vault, claimed_at)
 SELECT v.id, now() FROM vaults v LEFT JOIN schedules s ON s.vault = v.id,
-     coalesce(v.poll_seconds, CASE WHEN s.hook_secret IS NULL THEN 60 ELSE 900 END) every
+     coalesce(v.poll_seconds, CASE WHEN s.hook_secret IS NOT NULL THEN 900
+                                   WHEN v.guarded THEN least(60 + 10 * coalesce(s.quiet, 0), 300) ELSE 60 END) every
 WHERE coalesce(s.claimed_at < now() - interval '2 minutes', true) AND v.id <> ALL(%(busy)s::int[])
   AND (%(names)s::text[] = '{}' OR v.name = ANY(%(names)s::text[]))
   AND (s.asked_at <= now() - interval '200 ms' OR s.claimed_at IS NOT NULL OR v.kind = 'url' AND s.asked_at IS NULL AND coalesce(
@@ -20,12 +22,22 @@ ON CONFLICT (vault) DO UPDATE SET claimed_at = now(), asked_at = NULL, answering
 WHERE coalesce(s.claimed_at < now() - interval '2 minutes', true)
 RETURNING vault, answering;
 
+-- name: is_asked
+SELECT FROM schedules WHERE asked_at <= now() - interval '200 ms' AND claimed_at IS NULL LIMIT 1;
+
+-- name: to_check
+SELECT id FROM vaults
+WHERE kind = 'folder' OR kind = 'branch' AND %s OR id IN (SELECT vault FROM campaigns WHERE state = 'prepared');
+
 -- name: unchanged
 UPDATE vaults SET synced_at = now() WHERE id = (
     SELECT id FROM vaults WHERE id = %s AND state = %s AND last_error IS NULL FOR NO KEY UPDATE SKIP LOCKED);
 
 -- name: release
-UPDATE schedules SET claimed_at = NULL, answering = false, failures = CASE WHEN %s THEN failures + 1 ELSE 0 END WHERE vault = %s;
+UPDATE schedules SET claimed_at = NULL, answering = false,
+    failures = CASE WHEN %(outcome)s = 'failed' THEN failures + 1 ELSE 0 END,
+    quiet = CASE WHEN %(outcome)s = 'unchanged' THEN least(quiet + 1, 1000) ELSE 0 END
+WHERE vault = %(vault)s;
 
 -- name: abandon
 UPDATE schedules SET claimed_at = '-infinity' WHERE vault = %s;
