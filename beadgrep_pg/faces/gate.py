@@ -19,6 +19,8 @@ from beadgrep_pg.store.database import Cancellation
 _Result = TypeVar("_Result")
 Dropped = Callable[[], Awaitable[object]]
 """Returns when the caller has hung up."""
+# Most calls are over before it would pay to watch for that.
+_UNWATCHED_SECONDS = 0.03
 
 
 class Gate:
@@ -98,16 +100,20 @@ class Gate:
     ) -> _Result:
         loop = asyncio.get_running_loop()
         running: asyncio.Future[Any] = loop.run_in_executor(self._threads, work)
-        watching = [asyncio.ensure_future(dropped())] if dropped else []
+        timeout, watching = caller.timeout or self.service.settings.timeout, []
         try:
-            timeout = caller.timeout or self.service.settings.timeout
-            await asyncio.wait([running, *watching], timeout=timeout, return_when="FIRST_COMPLETED")
+            await asyncio.wait([running], timeout=min(timeout, _UNWATCHED_SECONDS))
+            if not running.done() and (left := timeout - _UNWATCHED_SECONDS) > 0:
+                watching = [asyncio.ensure_future(dropped())] if dropped else []
+                await asyncio.wait(
+                    [running, *watching], timeout=left, return_when="FIRST_COMPLETED"
+                )
         finally:
             for task in watching:
                 task.cancel()
-            with anyio.CancelScope(shield=True):
-                # Again and again, since a cancel that falls between two statements is lost.
-                while not running.done():
+            # Again and again, since a cancel that falls between two statements is lost.
+            while not running.done():
+                with anyio.CancelScope(shield=True):
                     await loop.run_in_executor(None, cancel.cancel)
                     await asyncio.wait([running], timeout=0.25)
             running.exception()

@@ -1,6 +1,7 @@
 """What a reply says besides its hits: why it may be empty, and what it could not see."""
 
 import re
+from typing import Any
 
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
@@ -11,6 +12,8 @@ from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
 from beadgrep_pg.store.queries import integers, queries
 
 _NAMED = 10
+_REMEMBERED = 64
+_known: dict[object, list[Any]] = {}
 _LOOKS_LIKE_REGEX = re.compile(
     r"\.[*+?]|\\[.dwsbDWSB(\[]|\[.+\]|\S\|\S|^\^|\$$|\(\?|\{\d+,?\d*\}|\)[*+?]|\w[+?*]"
 )
@@ -94,14 +97,25 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         test=f"{scope.wanted} AND {expected}",
         limit=_NAMED,
     )
-    # It holds no pattern, so it may be prepared.
-    rows = conn.execute(statement).fetchall()
+    rows = _about_files(conn, scope, statement)
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
             f"{rows[0][3] - len(rows)} more files were not searched; the vault's status lists them."
         )
     return warnings + _cr_only(conn, scope)
+
+
+def _about_files(conn: Connection, scope: Scope, statement: str) -> list[Any]:
+    """The rows of a statement that holds no pattern, and so has one answer until the next sync."""
+    if scope.reads_disk:
+        return conn.execute(statement).fetchall()
+    key = statement, *((p.vault.key, p.vault.generation, p.vault.synced_at) for p in scope.parts)
+    if (rows := _known.get(key)) is None:
+        if len(_known) >= _REMEMBERED:
+            _known.clear()
+        rows = _known[key] = conn.execute(statement).fetchall()
+    return rows
 
 
 def _cr_only(conn: Connection, scope: Scope) -> list[str]:
@@ -112,7 +126,7 @@ def _cr_only(conn: Connection, scope: Scope) -> list[str]:
         vaults=integers(part.vault.id for part in scope.parts),
         limit=_NAMED,
     )
-    rows = conn.execute(statement).fetchall()
+    rows = _about_files(conn, scope, statement)
     warnings = [
         f"Lines end in CR alone{_naming(scope, rank, path)}. It is read as one line: save it with "
         "LF or CRLF."

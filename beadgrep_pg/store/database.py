@@ -78,6 +78,10 @@ class Database:
         self._pool_size = pool_size
         self._pool: ConnectionPool[Connection] | None = None
         self._idle: list[Connection] = []
+        """With a pool, one that is kept at hand. The pool hands out its own in turn, and a backend
+        that has rested takes up to twice as long over a quick search."""
+        self._asking = 0
+        self._parking = threading.Lock()
         self._ready = False
         self._lock = threading.Lock()
         self.whole: set[str] = set()
@@ -127,6 +131,7 @@ class Database:
         """The pool's connections at most and in use, and the calls that wait for one."""
         stats = self._pool.get_stats() if self._pool else {}
         in_use = stats.get("pool_size", 0) - stats.get("pool_available", 0)
+        in_use -= len(self._idle) if self._pool else 0
         return self._pool_size, in_use, stats.get("requests_waiting", 0)
 
     def rest(self, keep: int = 1) -> None:
@@ -205,7 +210,7 @@ class Database:
                 self._prepare()
         while True:
             try:
-                conn = self._pool.getconn() if self._pool else self._idle.pop()
+                conn = self._from_pool(self._pool) if self._pool else self._idle.pop()
             except IndexError:  # The database may have been made anew, or upgraded, since the last.
                 self._prepare()
                 continue
@@ -213,6 +218,24 @@ class Database:
                 return conn
             conn.close()
             self._give_back(conn)
+
+    def _from_pool(self, pool: "ConnectionPool[Connection]") -> Connection:
+        with self._parking:
+            if self._idle:
+                return self._idle.pop()
+            self._asking += 1
+        try:
+            return pool.getconn()
+        finally:
+            with self._parking:
+                self._asking -= 1
+
+    def _to_pool(self, pool: "ConnectionPool[Connection]", conn: Connection) -> None:
+        with self._parking:
+            if not (self._idle or self._asking or conn.closed):
+                self._idle.append(conn)
+                return
+        pool.putconn(conn)
 
     def _give_back(self, conn: Connection) -> None:
         try:
@@ -223,7 +246,7 @@ class Database:
             if conn.pgconn.transaction_status != pq.TransactionStatus.IDLE:
                 conn.close()
             if self._pool:
-                self._pool.putconn(conn)
+                self._to_pool(self._pool, conn)
             elif not conn.closed:
                 self._idle.append(conn)
 

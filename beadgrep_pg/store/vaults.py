@@ -76,7 +76,8 @@ def automatic(conn: Connection) -> list[Vault]:
 
 
 def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
-    return _select(conn, "name = ANY(%s::text[]) ORDER BY name", list(names))
+    # Behind a subquery the array is out of the planner's sight, so one plan serves every call.
+    return _select(conn, "name = ANY((SELECT %s::text[])::text[]) ORDER BY name", list(names))
 
 
 def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
@@ -120,7 +121,7 @@ def no_such_vault(name: str) -> BeadGrepError:
 def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
     """Each vault's key and generation: where these agree, so does everything that a search
     reads."""
-    statement = "SELECT id, key, generation FROM vaults WHERE id = ANY(%s::int[])"
+    statement = "SELECT id, key, generation FROM vaults WHERE id = ANY((SELECT %s::int[])::int[])"
     rows = conn.execute(statement, [array_text(ids)], binary=True)
     return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
 

@@ -19,6 +19,7 @@ from beadgrep_pg.faces.browsing import (
     PropertyArguments,
 )
 from beadgrep_pg.faces.http import models
+from beadgrep_pg.faces.http.quick import QuickRoute
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
 from beadgrep_pg.faces.http.streaming import Stream
 from beadgrep_pg.faces.output.printers import PRINTERS
@@ -29,6 +30,7 @@ _GREP_REPLY = replies.Hits | replies.Counts | replies.Files | replies.History
 
 router = APIRouter(
     prefix="/api/v1",
+    route_class=QuickRoute,
     # Only for the OpenAPI document: the guard has checked the token before any route runs.
     dependencies=[Security(HTTPBearer(auto_error=False))],
     responses={status: {"model": replies.Error} for status in STATUS.values()},
