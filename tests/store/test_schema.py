@@ -22,6 +22,7 @@ ROUTINE_DIGESTS = [
     "3cf21aa8eccf4909",
     "226a2250e7382350",
     "2916aafacbcd08fe",
+    "db3c1d525289ca2c",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

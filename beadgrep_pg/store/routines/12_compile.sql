@@ -52,6 +52,19 @@ BEGIN
     RETURN ARRAY(SELECT DISTINCT key FROM unnest(keys) key ORDER BY key);
 END $$;
 
+-- A block that has a pair has its two signs, and theirs are the longest lists in the index.
+CREATE OR REPLACE FUNCTION beadgrep_store.without_implied(keys smallint[]) RETURNS smallint[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    key int;
+BEGIN
+    FOREACH key IN ARRAY keys LOOP
+        CONTINUE WHEN key NOT BETWEEN 128 AND 16383;
+        keys := array_remove(array_remove(keys, (key >> 7)::smallint), (key & 127)::smallint);
+    END LOOP;
+    RETURN keys;
+END $$;
+
 CREATE OR REPLACE FUNCTION beadgrep_store.like_pattern(skeleton text) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE WHEN left(skeleton, 1) = E'\x05' THEN '' ELSE '%' END
@@ -62,15 +75,16 @@ $$;
 
 -- `line_regexp` outranks the other two, as ripgrep's -x does -w.
 CREATE OR REPLACE FUNCTION beadgrep_store.bounded(regex text, word boolean, whole_url boolean, line_regexp boolean)
-RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT CASE
+RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN CASE
         WHEN line_regexp THEN '^(?:' || regex || ')$'
         -- Not inside another URL, and followed by nothing but closing punctuation or a fragment.
         WHEN whole_url THEN '(?<![A-Za-z0-9@]|[A-Za-z0-9](?:[./-]|\\/)|:\\?/\\?/(?:[^][\s<>"''()]*[=/])?)(?:' || regex
                             || ')(?![.,;:!?*_~'']*(?:[[:alnum:]/%=+@$(-]|\\/|\\u0026|&(?!quot;|[lg]t;|nbsp;|#39;)))'
         WHEN word THEN format('(?<!%1$s)(?:%2$s)(?!%1$s)', word_char(), regex)
-        ELSE regex END
-$$;
+        ELSE regex END;
+END $$;
 
 -- URLs as they are, and as JSON and HTML escape them.
 CREATE OR REPLACE FUNCTION beadgrep_store.url_spellings(urls text[]) RETURNS text[]
@@ -161,14 +175,15 @@ BEGIN
     c.ascii_skeletons := CASE WHEN array_to_string(skeletons, '') ~ '^[\x01-~]*$' THEN skeletons END;
     c.weak := EXISTS (SELECT FROM unnest(skeletons) s WHERE s !~ '[[:alnum:]]{3}');
     SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
-    FROM unnest(skeletons) s, pair_keys(s) keys WHERE c.weak HAVING bool_and(keys <> '{}');
+    FROM unnest(skeletons) s, without_implied(pair_keys(s)) keys WHERE c.weak HAVING bool_and(keys <> '{}');
     RETURN c;
 END $$;
 
+-- Its statements read few rows, and planning them for each pattern would take most of its time.
 CREATE FUNCTION beadgrep_store.compile_pattern(
     patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean DEFAULT false,
     word boolean DEFAULT false, whole_url boolean DEFAULT false, line_regexp boolean DEFAULT false)
-RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
+RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     t record := translate_patterns(
         CASE WHEN whole_url THEN url_spellings(patterns) ELSE patterns END, is_regex AND NOT whole_url,

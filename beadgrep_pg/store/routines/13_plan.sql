@@ -20,7 +20,7 @@ END $$;
 -- `candidates` is a guess at the share of lines that hold them all.
 CREATE OR REPLACE FUNCTION beadgrep_store.rarest_pieces(
     skeleton text, counted int, OUT pieces text, OUT candidates float)
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     piece record;
     chosen int[] := '{}';
@@ -36,12 +36,12 @@ BEGIN
         ORDER BY share, at
     LOOP
         CONTINUE WHEN piece.at = ANY(taken);
-        EXIT WHEN cardinality(chosen) >= 2 AND piece.share > 150 * candidates;
+        EXIT WHEN cardinality(chosen) >= 2 AND piece.share > 75 * candidates;
         candidates := coalesce(candidates / 3, piece.share);
         chosen := chosen || piece.at;
         taken := taken || ARRAY[piece.at - 2, piece.at - 1, piece.at + 1, piece.at + 2];
     END LOOP;
-    pieces := CASE WHEN cardinality(chosen) < 2 OR length(skeleton) < 9 THEN skeleton
+    pieces := CASE WHEN cardinality(chosen) < 2 OR length(skeleton) < 8 THEN skeleton
                    ELSE (SELECT string_agg(substr(skeleton, at, 3), E'\x01' ORDER BY at) FROM unnest(chosen) at) END;
 END $$;
 
@@ -98,8 +98,10 @@ BEGIN
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         SELECT own_tables IS NOT NULL AND candidates * reltuples > 20000 INTO is_heavy FROM pg_class WHERE oid = lines::regclass;
         IF pieces <> ascii_skeletons THEN
-            by_trigrams := (line_tests(pieces, folds, false, by_scan)).by_trigrams;
-        ELSIF folds AND cardinality(pieces) = 1 AND pieces[1] ~ '^[ -~]*$' AND candidates > 1e-3 THEN
+            -- Inside coalesce, the planner does not try each pattern on its sample of lines.
+            by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;
+        END IF;
+        IF folds AND cardinality(pieces) = 1 AND candidates > 1e-3 THEN
             -- ILIKE takes five times as long over a line as LIKE. Most hits are spelled as they were
             -- typed, and sparing them that is worth reading the index twice.
             by_trigrams := format('(text LIKE %L OR %s', like_pattern(pieces[1]), substr(by_trigrams, 2));

@@ -176,7 +176,7 @@ CREATE FUNCTION beadgrep_store.compile_spanning(
     line_regexp boolean, is_phrase boolean, counted int, odd_only boolean,
     OUT lines beadgrep_store.compiled_pattern, OUT entered text, OUT exited text, OUT tail text, OUT reach int,
     OUT stretches boolean)
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     reading text := CASE WHEN is_phrase THEN 'phrase' ELSE 'multiline' END;
     exact boolean := case_sensitive OR smart_case AND wants_exact_case(patterns, is_regex, reading);
