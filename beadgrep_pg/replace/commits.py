@@ -106,8 +106,11 @@ def versions(
         yield own or (old, new)
 
 
+TRAILER = "Campaign: "
+
+
 def trailer(campaign: Campaign) -> str:
-    return f"Campaign: {campaign.id}"
+    return TRAILER + campaign.id
 
 
 def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -> Iterator[str]:

@@ -106,8 +106,7 @@ def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> Campaign |
     return next(iter(_select(conn, test, vault, ref, head)), None)
 
 
-def checked(conn: Connection, campaign: Campaign, tip: str, is_merged: bool) -> None:
-    state = "applied" if is_merged else campaign.state
+def checked(conn: Connection, campaign: Campaign, state: str, tip: str) -> None:
     conn.execute(queries("journal")["checked"], [state, tip, *campaign[:2]])
 
 

@@ -42,9 +42,9 @@ class Proposal(BareBranch):
 
     def recover(self, conn: Connection, campaign: Campaign) -> Ending:
         ending = super().recover(conn, campaign)
-        # It may have been merged since, and its branch deleted.
+        # It may have been merged since, and its branch deleted. `note_merges` judges that.
         is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
-        return Ending("applied") if is_merged else ending
+        return Ending("proposed") if is_merged else ending
 
     def _moved(self, campaign: Campaign) -> BeadGrepError:
         return _taken(campaign.ref)

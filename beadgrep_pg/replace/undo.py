@@ -4,6 +4,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.merges import brought
 from beadgrep_pg.replace.plan import Changes, encoded
 from beadgrep_pg.replace.target import conflict, refusal
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -15,6 +16,8 @@ from beadgrep_pg.store.queries import queries
 def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Changes) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
+    if source.repository:
+        listed = brought(source.repository, campaign, listed)
     asked = [campaign.vault, [entry.path for entry in listed]]
     stamps = dict(conn.execute(queries("undo")["stamps"], asked, prepare=False).fetchall())
     if gone := [entry.path for entry in listed if entry.path not in stamps]:

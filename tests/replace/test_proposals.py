@@ -121,6 +121,34 @@ def test_any_kind_of_merge_is_found_and_one_commit_of_many_is_not(service, add, 
         assert paths(service, "old") == list(FILES)
 
 
+@pytest.mark.parametrize("how", ["merge -s ours", "directly", "by hand, then merged"])
+def test_a_proposal_that_brought_nothing_is_not_applied_and_undoes_nothing(service, add, how):
+    repo = add(FILES)
+    proposal = service.replace("old", "new", branch="rename")["campaign_id"]
+    if how == "directly":
+        service.replace("old", "new", single_commit=True)
+    else:
+        if "hand" in how:
+            commit(repo, {path: text.replace("old", "new") for path, text in FILES.items()})
+        git(repo, "merge", "-q", "--no-edit", *how.split()[1:] * ("ours" in how), "rename")
+    commit(repo, {"later.md": "text\n"})
+    before = contents(repo)
+    assert {each["id"]: each["state"] for each in service.campaigns()}[proposal] == "superseded"
+    with refused("conflict"):
+        service.undo(proposal)
+    assert contents(repo) == before
+
+
+def test_an_undo_keeps_what_the_branch_had_before_the_merge(service, add):
+    repo = add(FILES)
+    proposal = service.replace("old", "new", branch="rename")["campaign_id"]
+    service.replace("old", "new", glob="1.md")
+    git(repo, "merge", "-q", "--no-edit", "rename")
+    commit(repo)
+    assert service.undo(proposal)["replaced_docs"] == 3
+    assert paths(service, "new") == ["d/1.md"]
+
+
 def test_another_change_does_not_take_a_waiting_proposals_branch(service, add, token_for):
     repo = add({"open/a.md": "old five\n", "closed/a.md": "old\n"})
     whole, narrow = (
