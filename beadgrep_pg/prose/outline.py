@@ -11,9 +11,14 @@ MAX_HEADING = 200
 _FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _MARKER = re.compile(
     r"(?m)^ {0,3}(?:(#{1,6})(?:[ \t](.*))?|(`{3,}|~{3,})(.*)|(=+|-+)[ \t]*"
-    r"|(?P<item>(?:(?:[-*+]|\d{1,9}[.)]) {1,4})++)(?P<item_fence>`{3,}+(?!.*`)|~{3,}+).*"
+    r"|(?P<item>(?:(?:[-*+]|\d{1,9}[.)]) {1,4})++)"
+    r"(?:(?P<item_fence>`{3,}+(?!.*`)|~{3,}+).*|(?P<item_hashes>#{1,6})(?P<item_title>[ \t].*)?)"
     r"|<(?P<raw>!--|(?i:pre|script|style)(?=[\s>]|$)).*)$"
 )
+_ITEM = re.compile(r" {0,3}(?:(?:[-*+]|\d{1,9}[.)]) {1,4})+(?=[^\s#>])")
+_DEFINITION = re.compile(r" {0,3}\[[^\]]+\]:")
+BREAK = "\u00a0"
+"""Between the lines of a heading. It reads as a space, and like a line's end it is in no slug."""
 _NO_PARAGRAPH = re.compile(r"\s*$| {4}|\t|\s*(?:[#>|<]|[-*+] |\d+[.)] |```|~~~|[-=*_ ]+$)")
 
 
@@ -45,29 +50,50 @@ def headings(text: str) -> list[Heading]:
     found = []
     fence = ""
     position, line = 0, 1
-    start = at = body_start(text)
+    at = body_start(text)
     while marker := _MARKER.search(text, at):
         hashes, title, ticks, info, underline = marker.groups()[:5]
-        at = marker.end()
+        if marker["item_hashes"]:
+            hashes, title = marker["item_hashes"], marker["item_title"]
+        floor, at = at, marker.end()
         line += text.count("\n", position, marker.start())
         position = marker.start()
         if fence:
             if ticks and ticks.startswith(fence) and not info.strip():
                 fence = ""
-        elif marker["item"] or marker["raw"]:
+        elif marker["item_fence"] or marker["raw"]:
             at = _block_end(text, marker)
         elif ticks:
             fence = "" if ticks[0] == "`" and "`" in info else ticks
         elif hashes:
             title = re.sub(r"(?:^|[ \t])#+$", "", (title or "").strip()[:MAX_HEADING])
             found.append((line, len(hashes), title.strip()))
-        elif position > start:
-            above = text[text.rfind("\n", 0, position - 1) + 1 : position - 1]
-            if not _NO_PARAGRAPH.match(above):
-                found.append(
-                    (line - 1, 1 if underline[0] == "=" else 2, above.strip()[:MAX_HEADING])
-                )
+        elif rows := _underlined(_whole_lines(text, floor, position), marker[0]):
+            title = BREAK.join(row.strip() for row in rows)[:MAX_HEADING]
+            found.append((line - len(rows), 1 if underline[0] == "=" else 2, title))
     return found
+
+
+def _whole_lines(text: str, start: int, end: int) -> list[str]:
+    is_within_line = start > 0 and text[start - 1] != "\n"
+    return text[start:end].split("\n")[is_within_line:-1]
+
+
+def _underlined(lines: list[str], underline: str) -> list[str]:
+    """The paragraph with which `lines` end, if `underline` makes a heading of it."""
+    first = len(lines)
+    for number in reversed(range(len(lines))):
+        row = lines[number]
+        if (item := _ITEM.match(row)) and row.strip("-* "):
+            is_inside = underline[: item.end()].isspace()
+            return [row[item.end() :], *lines[number + 1 :]] if is_inside else []
+        if row.lstrip().startswith(">") and row.strip("> "):
+            return []  # The lines below go on with the quote's paragraph.
+        if not (_NO_PARAGRAPH.match(row) or _DEFINITION.match(row)):
+            first = number
+        elif not (row.strip() and row.startswith(("    ", "\t"))):
+            break
+    return lines[first:]
 
 
 def _block_end(text: str, opener: re.Match[str]) -> int:

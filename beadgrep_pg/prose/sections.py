@@ -39,6 +39,7 @@ def named(sections: Sequence[Section], name: str) -> Section | None:
     bare = name.lstrip("#").strip()
     ways: list[tuple[str | None, Callable[[Section], str]]] = [
         (name, lambda section: normalize("NFC", section.heading)),
+        (name, lambda section: normalize("NFC", section.heading).replace(outline.BREAK, " ")),
         (unquote(bare), lambda section: section.anchor),
         (name, lambda section: normalize("NFC", section.chain)),
         (slug(bare) or None, lambda section: slug(section.heading)),

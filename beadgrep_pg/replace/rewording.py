@@ -4,7 +4,9 @@ import re
 
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _UNDERLINE = re.compile(rb"[ \t>]*+[-=]+\s*$")
-_HEADING_OR_TAG = re.compile(rb"(?i)^\W*#|> #|\^|\[\[|\b(?:id|name)\s*=|</?(?:pre|script|style)")
+_HEADING_OR_TAG = re.compile(
+    rb"(?i)^[\W\d]*#|> #|\^|\[\[|\b(?:id|name)\s*=|</?(?:pre|script|style)"
+)
 # A link's target may stand on the line after its label.
 _LINK_INTO_VAULT = re.compile(rb"\](?:\]|[(:]\s*+<?+(?![A-Za-z]{2,31}:|//))")
 
@@ -17,12 +19,17 @@ def is_rewording(old: bytes, new: bytes) -> bool:
     before, after = old.split(b"\n"), new.split(b"\n")
     if len(before) != len(after) or b"\0" in old:
         return False
+    end = 0
     for n in [n for n, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]:
         if _WORD.sub(b"a", before[n]) != _WORD.sub(b"a", after[n]):
             return False
+        # A whole paragraph may be a heading. Letters make no underline, so one side tells.
+        while end < len(before) and (end <= n or before[end].strip(b" \t\r")):
+            if end > n and _UNDERLINE.match(before[end]):
+                return False
+            end = max(end, n) + 1
         for lines in (before, after):
-            is_underlined = n + 1 < len(lines) and _UNDERLINE.match(lines[n + 1])
             near = b"\n".join(lines[max(n - 1, 0) : n + 2])
-            if is_underlined or _HEADING_OR_TAG.search(lines[n]) or _LINK_INTO_VAULT.search(near):
+            if _HEADING_OR_TAG.search(lines[n]) or _LINK_INTO_VAULT.search(near):
                 return False
     return True

@@ -1,6 +1,10 @@
 """Links, sections, and what a replace does to them."""
 
+import random
+from itertools import pairwise
+
 import pytest
+from markdown_it import MarkdownIt
 
 from beadgrep_pg.prose.anchors import slugs
 from beadgrep_pg.prose.links import links
@@ -44,6 +48,27 @@ def test_links_are_found_outside_code(text, targets):
 )
 def test_code_and_comments_have_no_headings_and_hide_none_after_them(block):
     assert headings(f"# a\n{block}# b\n") == [(1, 1, "a"), (block.count("\n") + 2, 1, "b")]
+
+
+def test_headings_are_those_that_a_full_parser_finds():
+    rows = ["a", "b c", " d", "", "", "===", "---", "# h", "- # i", "1. ## j #", "> q", "***"]
+    texts = ["- a\n  ===\n", "1. a\n   b\n   ---\n", "- a\nb\n---\n", "a\n    b\n===\n"]
+    texts += ["[r]: x\na\n===\n", "<!--\nx\n-->\na\n===\n", "    a\nb\n===\n"]
+    rng, parser = random.Random(0), MarkdownIt()
+    texts += ["\n" + "\n".join(rng.choices(rows, k=5)) + "\n" for _ in range(1000)]
+    for text in texts:
+        expected = [
+            (token.map[0] + 1, int(token.tag[1]), inner.content.split())
+            for token, inner in pairwise(parser.parse(text))
+            if token.type == "heading_open"
+        ]
+        if any("===" in title for *_, title in expected):
+            continue  # As a heading's own text it is left out.
+        assert [(*place, title.split()) for *place, title in headings(text)] == expected, text
+
+
+def test_a_headings_lines_run_together_in_its_anchor():
+    assert slugs(headings("One two\nthree\n===\n- # In a list\n")) == ["one-twothree", "in-a-list"]
 
 
 def test_anchors_are_githubs():
