@@ -91,7 +91,9 @@ class Declared:
                     raise invalid(f"The {each.name} is too long.", "Shorten it.")
                 if each.choices and value != "" and text not in each.choices:
                     known = ", ".join(each.choices)
-                    raise invalid(f"Unknown {each.name} {text[:40]!r}.", f"Use {known}.")
+                    raise invalid(
+                        f"The option `{each.name}` cannot be {text[:40]!r}.", f"Use {known}."
+                    )
 
     def chosen(self, group: type | None = None) -> dict[str, Any]:
         """The options, of `group` if it is given, that are not at their defaults."""

@@ -72,7 +72,10 @@ class Where(Declared):
         agents=False,
     )
     type: Words | None = option(
-        None, "Only files of these types, such as `py`, text files too.", "-t", "--type"
+        None,
+        "Only files of these types, such as `py`, text files too. `!TYPE` excludes.",
+        "-t",
+        "--type",
     )
     type_not: Words | None = option(
         None, "No files of these types.", "-T", "--type-not", metavar="TYPE", agents=False
@@ -93,9 +96,11 @@ class Where(Declared):
         if len(globs + words(self.type_add)) > MAX_GLOBS:
             raise invalid("There are too many globs.", f"Give at most {MAX_GLOBS}.")
         if self.type or self.type_not or self.type_add:
-            globs += tuple(
-                types.globs(words(self.type) + words(self.type_not), words(self.type_add))
-            )
+            names = [name.removeprefix("!") for name in words(self.type)]
+            globs += tuple(types.globs([*names, *words(self.type_not)], words(self.type_add)))
+            if names and all(name.startswith("!") for name in words(self.type)):
+                object.__setattr__(self, "type_not", (*names, *words(self.type_not)))
+                object.__setattr__(self, "type", None)
         for glob in globs:
             glob_regex(glob.removeprefix("!"))
         if (self.hidden or self.no_ignore) and (self.at or not self.paths):

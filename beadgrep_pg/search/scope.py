@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, groupby
 from posixpath import relpath
 from typing import NamedTuple
 
@@ -247,10 +247,11 @@ def _by_name(path: str, where: Where) -> list[str]:
         for test, glob in reversed(globs)
         for excludes in [glob.startswith("!")]
     ]
-    for names, verdict in () if is_shut else ((where.type_not, False), (where.type, True)):
-        if names:
-            regex = "|".join(map(glob_regex, types.globs(words(names), words(where.type_add))))
-            cases.append(f"WHEN split_part({path}, '/', -1) ~ {literal(regex)} THEN {verdict}")
+    chosen = [*words(where.type), *(f"!{name}" for name in words(where.type_not))]
+    for verdict, names in groupby([] if is_shut else chosen[::-1], lambda name: name[:1] != "!"):
+        own = types.globs((name.removeprefix("!") for name in names), words(where.type_add))
+        regex = "|".join(map(glob_regex, own))
+        cases.append(f"WHEN split_part({path}, '/', -1) ~ {literal(regex)} THEN {verdict}")
     tests = [f"CASE {' '.join(cases)} ELSE {not (is_shut or where.type)} END"] if cases else []
     if where.max_depth is not None:
         tests.append(f"length({path}) - length(replace({path}, '/', '')) < {where.max_depth}")

@@ -62,9 +62,17 @@ def test_everyday_invocations(here, bead_grep):
     --type-add 'mine:*.{rs,py}' -t mine word | --type-add 'two:include:py,rust' -ttwo word
     --no-config -j 4 word | --no-messages word missing sub | --hidden -g '!.git' word
     --no-ignore word | -u word | -uu -g '!.git' word | -u --files | -. -l -g '!.git' word sub .dir
+    -T md -t md -g '!.*' word | -t md -T md word . | -Tall -tpy word
+    -Tpy -tall -Tmd -tmarkdown -Trust -g '!.*' word
     word vendor | -H word draft.md | --vimgrep word | --vimgrep word a.md | --vimgrep -C1 word
     -v -c word | -q word | -q absent | --heading word | --heading -C1 word | -n -N -n word"""
     assert differences(bead_grep, lines.replace("\n", " | ").split(" | ")) == {}
+
+
+def test_a_lines_own_ending_counts_toward_max_columns(here, bead_grep):
+    write(here, {"unended.md": "word 1\nword 2", "crlf.md": "word 1\r\n"})
+    lines = [f"-H -M{n} {more} unended.md" for n in (5, 6, 7) for more in ("word", "-U '1\\nw'")]
+    assert differences(bead_grep, [*lines, "-H -M7 word crlf.md"]) == {}
 
 
 def test_layout_flags_in_combination(here, bead_grep):

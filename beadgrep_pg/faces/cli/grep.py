@@ -26,11 +26,18 @@ _UNRESTRICTED = "Once, --no-ignore; twice, --hidden too."
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, args)
+            rest = super().parse_args(ctx, list(args))
         except click.NoSuchOption as error:
             if said := foreign.refusal(error.option_name):
                 raise click.ClickException(said) from None
             raise
+        if ctx.params.get("type") and ctx.params.get("type_not"):
+            # The last that matches a file decides, and only the parser knows their order.
+            marked = {"type_not": (f"!{name}" for name in ctx.params.pop("type_not"))}
+            given = {"type": iter(ctx.params["type"]), **marked}
+            order = (each.name for each in self.make_parser(ctx).parse_args(args)[2])
+            ctx.params["type"] = tuple(next(given[name]) for name in order if name in given)
+        return rest
 
 
 @click.command(

@@ -38,7 +38,8 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if printer.takes_batches and (query.is_list or view.is_plain):
         events = backend.batches(query, separator=":" if view.numbers else None, max_files=limit)
     else:
-        events = backend.stream(query, offsets=printer.offsets, max_files=limit)
+        offsets = printer.offsets or bool(view.max_columns)  # They bring each line's ending.
+        events = backend.stream(query, offsets=offsets, max_files=limit)
     with closing(events):
         write = console.write_json_lines if printer.is_json else console.write
         write(printer.lines(watched(events), view))

@@ -44,6 +44,8 @@ def unfolded(lines: Iterable[Line], first_only: bool) -> Iterator[Line]:
             elif held:
                 yield held
             held, start = line | {"line": number, "text": text, "spans": spans}, end + 1
+            if end < len(line["text"]) and held.get("ending") == "":
+                held["ending"] = "\n"
     if held:
         yield held
 
@@ -52,7 +54,8 @@ def _body(line: Line, start: int, end: int, view: View) -> str:
     if view.trim:
         start = end - len(line["text"][start:end].lstrip(_SPACE))
     # Ripgrep counts the line's ending too.
-    size = view.max_columns and len(line["text"][start:end].encode()) + (not view.only)
+    ending = "" if view.only else line.get("ending", "\n")
+    size = view.max_columns and len(line["text"][start:end].encode()) + len(ending)
     if size <= view.max_columns:
         return view.style.text(line, start, end)
     # It knows where a line's matches are only when something else has made it look.
