@@ -28,7 +28,7 @@ def blamed(
         hits, found = [line["line"] for line in some if line["hit"]], {}
         try:
             if part.vault.id in scope.sources:
-                found = Past(conn, scope, part).blame(file, oid, hits)
+                found = Past(conn, scope, part, cancel).blame(file, oid, hits)
         except GitError:
             if scope.caller.sees_host:
                 raise

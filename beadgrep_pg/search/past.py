@@ -4,10 +4,12 @@ A document may have lain elsewhere, so each past path is held to the caller's sc
 """
 
 import re
+import time
 from collections.abc import Collection, Iterator, Sequence
+from difflib import unified_diff
 from itertools import accumulate, takewhile
 
-from beadgrep_pg.errors import not_found
+from beadgrep_pg.errors import BeadGrepError, invalid, not_found
 from beadgrep_pg.options import dates
 from beadgrep_pg.replies import Blame, DocumentCommit, DocumentDiff, DocumentHistory
 from beadgrep_pg.search.find import Found, run
@@ -15,7 +17,7 @@ from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.scope import Part, Scope, allowed
 from beadgrep_pg.sources import log
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.uri import is_within, join, make_uri
@@ -25,19 +27,34 @@ MAX_DIFF_BYTES = 256 * 2**10
 _MAX_RANGES = 200
 _LOG = ("-c", "log.showSignature=false", "log", "--first-parent", "--no-color", *log.FORMAT)
 _BLAMED = re.compile(rb"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)[^\n]*\n(.*?)^\t[^\n]*")
+_OPAQUE = re.compile(rb'(?m)^Binary files (.*) and ("?b/.*|/dev/null) differ$')
 _KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
 class Past:
-    def __init__(self, conn: Connection, scope: Scope, part: Part) -> None:
+    def __init__(self, conn: Connection, scope: Scope, part: Part, cancel: Cancellation) -> None:
+        """`conn` is in a snapshot, whose limit on a statement holds for a git command too."""
         source = scope.sources[part.vault.id]
-        self._conn, self._scope, self._part = conn, scope, part
+        self._conn, self._scope, self._part, self._cancel = conn, scope, part, cancel
         self._git, self._prefix, self._tip = (
             source.git,
             source.prefix,
             part.commit or part.vault.commit,
         )
         self._seen: dict[str, bool] = {}
+
+    def _ask(self, *args: str) -> bytes:
+        """For a command that walks the history, and so may take long."""
+        [(seconds,)] = run(self._conn, queries("history")["time_limit"])
+        deadline = time.monotonic() + seconds
+
+        def check() -> None:
+            self._cancel.check()
+            if time.monotonic() > deadline:
+                remedy = "Ask about fewer lines or commits, or raise BEAD_GREP_TIMEOUT."
+                raise BeadGrepError("timeout", "Reading git's history ran out of time.", remedy)
+
+        return self._git.watched(check, *args)
 
     def blame(self, file: Found, oid: str, lines: Collection[int]) -> dict[int, Blame]:
         """Of those of `lines` that are committed. `oid` is of the content that was searched."""
@@ -50,7 +67,7 @@ class Past:
         if len(ranges) > _MAX_RANGES:
             ranges = [f"-L{wanted[0]},{wanted[-1]}"]
         options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
-        said = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
+        said = self._ask("blame", *options, *ranges, str(self._tip), "--", path)
         commits: dict[bytes, Blame] = {}
         found, arrival = {}, None
         for commit, line, headers in _BLAMED.findall(said):
@@ -71,12 +88,8 @@ class Past:
         self, file: Found, path: str, oid: str, lines: Collection[int]
     ) -> dict[int, int]:
         """Git's number for each of `lines` in the commit's file, if that has the line."""
-        listed = self._git.records("ls-tree", "-lz", "--full-tree", str(self._tip), "--", path)
-        _, kind, committed, size = listed[0].split()[:4] if listed else [""] * 4
-        if kind != "blob" or int(size) > MAX_FILE_BYTES:
-            return {}
-        [data] = self._git.blobs([committed])
-        if not (then := decode(data or b"")):
+        committed, data = self._file(self._tip, path)
+        if not (data and (then := decode(data))):
             return {}
         old, numbers = then.lines(), {line: line for line in lines}
         if committed != oid:
@@ -89,6 +102,19 @@ class Past:
         starts = list(accumulate(breaks, initial=1))
         return {line: starts[there - 1] for line, there in numbers.items()}
 
+    def _entry(self, commit: str | None, path: str) -> list[str]:
+        """A path's kind, id and size in a commit. They are empty if that lacks it."""
+        listed = commit and self._git.records("ls-tree", "-lz", "--full-tree", commit, "--", path)
+        return listed[0].split()[1:4] if listed else [""] * 3
+
+    def _file(self, commit: str | None, path: str) -> tuple[str, bytes | None]:
+        """Its id and bytes. A missing file is empty, and one that is too large has None."""
+        kind, oid, size = self._entry(commit, path)
+        if kind != "blob":
+            return "", b""
+        [data] = self._git.blobs([oid]) if int(size) <= MAX_FILE_BYTES else [None]
+        return oid, data
+
     def _arrival(self, path: str) -> Blame:
         """The commit that brought a document into the caller's sight."""
         *_, (commit, _) = self._followed(path, None)
@@ -100,6 +126,8 @@ class Past:
         found = list(self._followed(whole, limit + 1)) if self._tip and self._may_see(whole) else []
         if not found:
             raise self._unknown(path)
+        if found[0][1] != whole:
+            raise _is_folder(path)
         listed: list[DocumentCommit] = [
             {
                 "commit": commit.commit,
@@ -116,7 +144,7 @@ class Past:
         """Newest first, each commit with the path that the document then had."""
         most, commits = [f"-{limit}"] if limit else [], []
         options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
-        said = self._git.run(*_LOG, *options, str(self._tip), "--", path)
+        said = self._ask(*_LOG, *options, str(self._tip), "--", path)
         for line in filter(None, said.split(b"\n")):
             if line.startswith(b"\0"):
                 commit = log.logged(line.decode(errors="replace"))
@@ -132,13 +160,18 @@ class Past:
         command = ("diff-tree", *log.DIFF, "--no-commit-id")
         changed = _statuses(git.records(*command, "-z", "--name-status", *pair))
         status, paths = next(((s, p) for s, p in changed if whole in p), ("", [whole]))
-        exists = status or git.run("ls-tree", "--full-tree", commit, "--", whole)
-        if not (exists and self._may_see(whole)):
+        kind = "blob" if status else self._entry(commit, whole)[0]
+        if not (kind and self._may_see(whole)):
             raise self._unknown(path)
+        if kind != "blob":
+            raise _is_folder(path)
         if not all(map(self._may_see, paths)):
             status, paths = "A" if paths[-1] == whole else "D", [whole]
         limited = log.limited_to(self._prefix, list(map(self._inner, paths)))
         patch = git.run(*command, "-p", *pair, *limited) if status else b""
+        if opaque := _OPAQUE.search(patch):
+            sides = self._file(about.parent, paths[0])[1], self._file(commit, paths[-1])[1]
+            patch = _as_text(opaque, *sides) or patch
         if is_cut := len(patch) > MAX_DIFF_BYTES:
             patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
         # Line by line, since its two sides and its paths may each be in another encoding.
@@ -174,6 +207,21 @@ class Past:
     def _unknown(self, path: str) -> Exception:
         cause = f"No such commit of {self._part.vault.name} has a document {path!r}."
         return not_found(cause, "Take its URI from a search, or from the document's history.")
+
+
+def _as_text(opaque: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:
+    """The patch of a file that only git takes for binary, such as one in UTF-16."""
+    before, after = log.text_lines(old), log.text_lines(new)
+    if before is None or after is None:
+        return None
+    was, now = (name.decode(errors="replace") for name in opaque.groups())
+    lines = unified_diff(before, after, was, now, lineterm="")
+    return opaque.string[: opaque.start()] + "".join(f"{line}\n" for line in lines).encode()
+
+
+def _is_folder(path: str) -> BeadGrepError:
+    remedy = "Name a document. For a folder's changes, search it with history."
+    return invalid(f"{path!r} is a folder.", remedy)
 
 
 def _statuses(fields: Sequence[str]) -> Iterator[tuple[str, list[str]]]:

@@ -19,7 +19,6 @@ from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
 from beadgrep_pg.sources.git import GitError
-from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
 from beadgrep_pg.uri import parse_uri
@@ -54,18 +53,19 @@ class Historian:
         return self._about(scope, lambda past: past.diff(path, commit))
 
     def _about(self, scope: Scope, work: Callable[[Past], _Reply]) -> _Reply:
-        with self._connection(scope.parts[0].vault) as conn:
-            found = work(Past(conn, scope, scope.parts[0]))
+        runtime, part = self._runtime, scope.parts[0]
+        snapshot = runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms)
+        with self._running_git(part.vault), snapshot as conn:
+            found = work(Past(conn, scope, part, runtime.cancel))
         if scope.warnings:
             found["warnings"] = list(scope.warnings)
         return found
 
     @contextmanager
-    def _connection(self, vault: Vault) -> Iterator[Connection]:
-        """For work that runs git, whose failures may name the repository's place."""
+    def _running_git(self, vault: Vault) -> Iterator[None]:
+        """Git's failures may name the repository's place."""
         try:
-            with self._runtime.connection() as conn:
-                yield conn
+            yield
         except GitError as error:
             raise self._freshness.source_error(vault, error) from None
 
@@ -92,7 +92,7 @@ class Historian:
         # After a force-push, another call may have begun to index the branch anew in between.
         for _ in range(3):
             for vault in vaults.values():
-                with self._connection(vault) as conn:
+                with self._running_git(vault), runtime.connection() as conn:
                     indexer = history.Indexer(conn, vault, scope.sources[vault.id])
                     indexer.complete(runtime.progress, runtime.cancel)
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:

@@ -10,11 +10,13 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, locate
 from beadgrep_pg.errors import BeadGrepError, not_found, require_text
 from beadgrep_pg.options.declare import words
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.search.scope import Disk, Part
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
 
@@ -27,19 +29,25 @@ class Paths:
     def parts(self, where: Where) -> list[Part]:
         self._caller.must("names_paths")
         real: dict[Path, int] = {}
+        folders = set[Path]()
+        in_the_past = where.at or (isinstance(where, Query) and where.history)
         for index, path in enumerate(words(where.paths)):
-            if not os.path.isdir(path) and not os.path.isfile(path):
+            kind = "folder" if os.path.isdir(path) else "file" if os.path.isfile(path) else None
+            if not (kind := kind or (former_kind(path) if in_the_past else None)):
                 raise not_found(f"There is no folder or file {path}.", "Check the path.")
-            real.setdefault(Path(require_text("path", os.path.realpath(path))), index)
+            real.setdefault(place := Path(require_text("path", os.path.realpath(path))), index)
+            if kind == "folder":
+                folders.add(place)
         parts: list[Part] = []
         # A folder comes before what it holds, and leaves that out, so that it counts once.
-        for place in sorted(real, key=lambda place: str(place) + "/" * place.is_dir()):
-            if where.from_disk and not place.is_dir():
+        for place in sorted(real, key=lambda place: str(place) + "/" * (place in folders)):
+            if where.from_disk and place not in folders:
                 vault = vaults.unregistered(str(place))
             else:
-                vault = self.holding(place) or self._registered(place)
+                left = next(each for each in (place, *place.parents) if each.exists())
+                vault = self.holding(left) or self._registered(left)
             inner = "/".join(place.relative_to(vault.source).parts)
-            file = None if place.is_dir() else inner or place.name
+            file = None if place in folders else inner or place.name
             for index, part in enumerate(parts):
                 if not part.file and place.is_relative_to(Path(part.vault.source, part.root)):
                     own = "/".join(place.relative_to(part.vault.source).parts)

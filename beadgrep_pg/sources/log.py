@@ -1,12 +1,14 @@
 """A branch's commits along first parents, and the lines that each one changed."""
 
+import os
 import re
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
-from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.text import BINARY, MAX_FILE_BYTES, TOO_LARGE, Decoded, decode
 
 # Plumbing reads few of the user's settings. These fix the rest, and run no program.
@@ -61,6 +63,19 @@ def first_parents(git: Repository, *revisions: str) -> list[Logged]:
     listed = git.run("rev-list", "--first-parent", "--reverse", *FORMAT, *revisions, "--")
     lines = listed.decode(errors="replace").split("\n")
     return [logged(line) for line in lines if line.startswith("\0")]
+
+
+def former_kind(path: str) -> Literal["file", "folder"] | None:
+    """What a path that is gone from a work tree last was on its branch, if anything."""
+    place = Path(os.path.realpath(path))
+    git = find_repository(place)
+    if not (git and git.work_tree and (head := git.head())):
+        return None
+    inner = place.relative_to(git.work_tree).as_posix()
+    options = ("-1", "--first-parent", "--diff-merges=first-parent", "--root", "--no-renames")
+    shown = ("--no-show-signature", "--no-follow", "-z", "--name-only", "--format=")
+    names = git.records("log", *options, *shown, head, "--", inner)
+    return "file" if inner in names else "folder" if names else None
 
 
 def shallow_ends(git: Repository) -> bytes:

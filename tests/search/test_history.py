@@ -7,9 +7,10 @@ import subprocess
 import psycopg
 import pytest
 
-from beadgrep_pg import Service
+from beadgrep_pg import Service, Settings
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sync import history
+from tests.gits import once_before
 from tests.support import commit, git, make_bare, make_repo, refused, write
 
 WORDS = ["alpha", "beta", "gamma", "délta", "--", "++ x", "rare"]
@@ -334,3 +335,44 @@ def test_finding_nothing_in_a_folder_says_that_a_move_is_no_change(service, add)
     commit(repo)
     assert "A move is no change" in service.grep("word", history=True, collection="b")["hint"]
     assert "hint" not in service.grep("word", history=True, collection="a")
+
+
+def test_a_deleted_file_or_folder_can_be_named(tmp_path, bead_grep, monkeypatch):
+    repo = make_repo(tmp_path / "v", dict.fromkeys(("d/e/a.md", "d/b.md", "c.md"), "word\n"))
+    git(repo, "rm", "-qr", "d")
+    commit(repo)
+    monkeypatch.chdir(repo)
+    for path in ("d/e/a.md", "d/e", "d/e/"):
+        lines = bead_grep("--history", "word", path).out.splitlines()
+        assert [line for line in lines if line[:2] in ("- ", "+ ")] == [
+            "- d/e/a.md:1:word",
+            "+ d/e/a.md:1:word",
+        ]
+        assert bead_grep("--at", "HEAD~", "word", path).out == "d/e/a.md:1:word\n"
+    for args in (["--history", "word", "d/never.md"], ["word", "d/b.md"]):
+        assert "no folder or file" in bead_grep(*args).err
+
+
+def test_a_documents_diff_is_text_in_utf16_and_a_folder_has_none(service, add):
+    repo = add({"d/a.md": "one\r\ncafé\r\n".encode("utf-16"), "d/b.md": b"\0"})
+    tip = commit(repo, {"d/a.md": "one\r\n上\r\n".encode("utf-16"), "d/b.md": b"\0\1"})
+    uri = "akb://v/coll/d/doc/a.md"
+    assert service.diff(uri, tip)["diff"].endswith(
+        "\n--- a/d/a.md\n+++ b/d/a.md\n@@ -1,2 +1,2 @@\n one\n-café\n+上\n"
+    )
+    assert service.diff(uri, "HEAD~")["diff"].endswith(
+        "\n--- /dev/null\n+++ b/d/a.md\n@@ -0,0 +1,2 @@\n+one\n+café\n"
+    )
+    assert "Binary files" in service.diff("akb://v/coll/d/doc/b.md", tip)["diff"]
+    with refused("invalid_argument", "is a folder"):
+        service.history("akb://v/doc/d")
+    with refused("invalid_argument", "is a folder"):
+        service.diff("akb://v/doc/d", tip)
+
+
+def test_a_blame_that_takes_too_long_is_ended(add, monkeypatch, tmp_path):
+    add({"a.md": "word\n"})
+    once_before(monkeypatch, tmp_path, "blame", f"sleep 60; touch {tmp_path}/outlasted")
+    with Service(Settings(timeout=1)) as service, refused("timeout", "ran out of time"):
+        service.grep("word", blame=True)
+    assert not (tmp_path / "outlasted").exists()

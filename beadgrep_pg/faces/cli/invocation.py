@@ -108,7 +108,7 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
         raise invalid("A server cannot search this machine's paths.", remedy)
     kinds = [kind for kind in KINDS if given.get(kind)]
-    places, in_commons = _places(words, flags), False
+    places, in_commons = _places(words, flags, "history" in given or "at" in given), False
     if not (words or "vault" in given or "url" in given):
         place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
         places = [place]
@@ -131,11 +131,11 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
 
 
-def _places(words: Sequence[str], flags: Flags) -> list[Place]:
+def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place]:
     places = []
     for word in words:
         try:
-            places.append(operands.place(word))
+            places.append(operands.place(word, in_the_past))
         except BeadGrepError as error:
             if not (flags.no_messages and error.code == "not_found"):
                 raise

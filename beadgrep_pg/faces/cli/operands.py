@@ -17,6 +17,7 @@ from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.settings import Settings
+from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 STDIN = "<stdin>"
@@ -48,11 +49,13 @@ def patterns(flags: Flags, operands: list[str], is_regex: bool) -> tuple[list[st
     return [(text if is_regex else escape(text)) or "(?:)" for text in found] or ["$."], True
 
 
-def place(typed: str) -> Place:
+def place(typed: str, in_the_past: bool) -> Place:
     path = os.path.join(here().cwd, typed)
     if typed == "-" or typed.startswith(("/dev/", "/proc/")):
         here().require_own_process()  # These name something else in another process.
     if typed != "-" and not (typed and os.path.exists(path)):
+        if typed and in_the_past and (kind := former_kind(path)):
+            return Place(typed, path, kind == "folder")
         raise not_found(f"There is no folder or file {typed!r}.", "Check the path.")
     if typed != "-" and (os.path.isdir(path) or (os.path.isfile(path) and typed != "/dev/stdin")):
         return Place(typed, path, os.path.isdir(path))
