@@ -10,10 +10,12 @@ FUZZ_EXAMPLES ?= 3000
 LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
+# Outside the checkout, which the user who runs PostgreSQL may be unable to enter.
+CITUS_DIR ?= $(or $(TMPDIR),/tmp)/bead-grep-citus-$(shell id -u)
 # The tests start hundreds of processes, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: reference demo test test-pg18 test-lowest soak fuzz lock lint bench
+.PHONY: reference demo test test-pg18 test-lowest test-citus citus citus-stop soak fuzz lock lint bench
 
 $(VENV)/.demo: pyproject.toml $(LOCK)
 	$(PYTHON) -m venv $(VENV)
@@ -57,6 +59,17 @@ test-pg18: $(VENV)/.test tests/node_modules
 
 test-lowest: $(LOWEST)/.test tests/node_modules
 	$(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+test-citus: $(VENV)/.test tests/node_modules
+	TEST_ON_CITUS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+
+citus: $(VENV)/.demo
+	@url=$$($(BIN)/python -m tests.citus start $(CITUS_DIR)) && \
+		BEAD_GREP_DATABASE_URL=$$url $(BIN)/bead-vault db distribute && \
+		echo "export BEAD_GREP_DATABASE_URL=$$url"
+
+citus-stop: $(VENV)/.demo
+	$(BIN)/python -m tests.citus stop $(CITUS_DIR)
 
 fuzz: $(VENV)/.test
 	FUZZ_SEED=$(SEED) FUZZ_EXAMPLES=$(FUZZ_EXAMPLES) $(BIN)/pytest -q tests/test_fuzz.py

@@ -23,6 +23,7 @@ SUITES = (
     "history",
     "tenants",
     "hosting",
+    "citus",
 )
 HERE = Path(__file__).parent
 

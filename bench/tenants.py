@@ -13,16 +13,16 @@ RARE = "memfd_secret"
 
 def suite(bench, out):
     bench.service.add_vault("corpus", bench.bare)
-    folders = _folders(bench)
+    sources = small_vaults(bench, VAULTS + 1)
     url = bench.service.database.url()
     with bench.service.database.connection() as conn:
         conn.execute("DROP DATABASE IF EXISTS alone")
         conn.execute("CREATE DATABASE alone TEMPLATE template0")
-    for folder in folders:
-        bench.service.add_vault(folder.name, _bare(bench, folder))
-    names = [folder.name for folder in folders]
+    for name, source in sources.items():
+        bench.service.add_vault(name, source)
+    names = list(sources)
     with Service(Settings(database_url=url.replace("/postgres?", "/alone?"))) as alone:
-        alone.add_vault(names[0], _bare(bench, folders[0]))
+        alone.add_vault(names[0], sources[names[0]])
         with alone.database.connection() as conn:
             conn.execute("VACUUM (ANALYZE)")
         bench.settle()
@@ -34,7 +34,7 @@ def suite(bench, out):
     def everywhere():
         return bench.service.grep(RARE, vault=names[1:], include_text_files=True)
 
-    others = folders[1].parent
+    others = bench.work / "tenants"
     expected = sum(
         int(line.rpartition(b":")[2])
         for line in ripgrep(RARE, False, others, "--no-ignore").splitlines()
@@ -69,8 +69,8 @@ def _race(bench, alone, vault, regex, pattern):
     return race({"alone": search(alone), "among": search(bench.service)}, bench.runs * 3)
 
 
-def _folders(bench):
-    """Each holds 1 MB of the corpus's files, drawn at random."""
+def small_vaults(bench, count):
+    """Bare repositories by name. Each holds 1 MB of the corpus's files, drawn at random."""
     files = sorted(
         p
         for p in bench.corpus.rglob("[!.]*")
@@ -78,7 +78,7 @@ def _folders(bench):
     )
     folders = [
         bench.work / ("tenants" if number else "tenant") / f"t{number:04}"
-        for number in range(VAULTS + 1)
+        for number in range(count)
     ]
     for number, folder in enumerate(folders):
         if not folder.exists():
@@ -87,7 +87,7 @@ def _folders(bench):
             while size < 1e6:
                 file = chance.choice(files)
                 size += (folder / f"{size}-{file.name}").write_bytes(file.read_bytes())
-    return folders
+    return {folder.name: _bare(bench, folder) for folder in folders}
 
 
 def _bare(bench, folder):

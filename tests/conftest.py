@@ -18,9 +18,11 @@ from beadgrep_pg.faces.cli import console, grep, vault
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
 from beadgrep_pg.store.private import PrivateServer
-from tests.support import ROOT, Server, make_repo
+from tests.citus import Cluster, is_installed
+from tests.support import ON_CITUS, ROOT, Server, make_repo
 
 _PROGRAMS_NAMED = "BEAD_GREP_PG_BIN" in os.environ
+_QUICK = {"fsync": "off", "shared_buffers": "128MB"}
 
 
 @contextmanager
@@ -64,8 +66,23 @@ def _container():
 
 
 @pytest.fixture(scope="session")
-def cluster(programs):
+def citus(programs):
+    """A coordinator and two workers."""
+    if not ON_CITUS:
+        pytest.skip("Citus is tested by `make test-citus`")
+    assert is_installed(programs), f"The PostgreSQL in {programs} has no Citus."
+    settings = _QUICK | {"citus.shard_count": 4}
+    with _reachable_folder() as folder, Cluster(folder / "citus", programs, settings) as nodes:
+        nodes.join("postgres")
+        yield nodes
+
+
+@pytest.fixture(scope="session")
+def cluster(programs, request):
     """A superuser's URL: of a container where a Docker engine answers, else of a private server."""
+    if ON_CITUS:
+        yield request.getfixturevalue("citus").coordinator.url()
+        return
     if container := not _PROGRAMS_NAMED and _container():
         with container:
             yield container.get_connection_url()
@@ -73,14 +90,42 @@ def cluster(programs):
     with _reachable_folder() as folder:
         server = PrivateServer(folder)
         with psycopg.connect(server.url(), autocommit=True) as conn:
-            conn.execute("ALTER SYSTEM SET fsync = off")
-            conn.execute("ALTER SYSTEM SET shared_buffers = '128MB'")
+            for name, value in _QUICK.items():
+                conn.execute(f"ALTER SYSTEM SET {name} = '{value}'")
         server.stop()
         yield server.url()
 
 
 @pytest.fixture(scope="session")
-def new_database(cluster):
+def citus_database(citus):
+    """Makes a database on every node: a distributed one, or with options an empty one."""
+
+    @contextmanager
+    def make(options=None):
+        name = f"test_{secrets.token_hex(4)}"
+        citus.everywhere(
+            f"CREATE DATABASE {name} {options or 'TEMPLATE spread'} STRATEGY file_copy"
+        )
+        try:
+            yield citus.join(name) if options else make_conninfo(citus.coordinator.url(name))
+        finally:
+            citus.everywhere(f"DROP DATABASE {name} WITH (FORCE)")
+
+    citus.everywhere("CREATE DATABASE spread TEMPLATE template0")
+    with Service(Settings(database_url=citus.join("spread"))) as service:
+        service.distribute()
+    # Each node's daemon keeps connections to the others, and a template may have none.
+    citus.everywhere("ALTER DATABASE spread ALLOW_CONNECTIONS false")
+    citus.everywhere(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'spread'"
+    )
+    return make
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster, request):
+    """Makes a database that is ready for use, or with options one that is on a single server."""
+
     @contextmanager
     def make(options="TEMPLATE migrated"):
         name = f"test_{secrets.token_hex(4)}"
@@ -94,12 +139,13 @@ def new_database(cluster):
         admin.execute("CREATE DATABASE migrated TEMPLATE template0")
         with Service(Settings(database_url=make_conninfo(cluster, dbname="migrated"))) as service:
             service.database.migrate()
-        yield make
+        usual = request.getfixturevalue("citus_database") if ON_CITUS else make
+        yield lambda options=None: make(options) if options else usual()
 
 
 @pytest.fixture
-def database(new_database, tmp_path_factory, monkeypatch):
-    with new_database() as url:
+def database(request, new_database, tmp_path_factory, monkeypatch):
+    with new_database(request.node.get_closest_marker("one_server") and "TEMPLATE migrated") as url:
         monkeypatch.setenv("BEAD_GREP_DATABASE_URL", url)
         monkeypatch.setenv("BEAD_GREP_HOME", str(tmp_path_factory.mktemp("home")))
         yield url

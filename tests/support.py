@@ -19,6 +19,7 @@ from beadgrep_pg import BeadGrepError
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+ON_CITUS = bool(os.environ.get("TEST_ON_CITUS"))
 GUID = "815840e8-6f1c-4c5e-9a57-3b2d0c4e7f11"
 OTHER_GUID = "2c9d41b7-08aa-4f63-b1d2-77e5a9c03d48"
 

@@ -33,16 +33,16 @@ def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
     # A narrowed token is shown nothing outside its scope, the guide included.
     if not caller.guided or caller.bead or not is_within(GUIDE, caller.collection):
         return
-    asked = {"vault": vault.id, "path": GUIDE, "token": caller.token_id}
-    row = conn.execute(queries("accounts")["guide"], asked).fetchone()
-    if not row or row[3]:
+    sql = queries("accounts")
+    if not (row := conn.execute(sql["guide"], [vault.id, GUIDE]).fetchone()):
         return
-    content_hash, blob, read_before, _ = row
+    content_hash, blob = row
+    read_before = conn.execute(sql["guide_last_read"], [vault.id, caller.token_id]).fetchone()
+    if read_before == (content_hash,):
+        return
     ack = hashlib.sha256(f"{vault.key} {caller.token_id} {content_hash}".encode()).hexdigest()[:32]
     if caller.guide_ack == ack:
-        conn.execute(
-            queries("accounts")["guide_was_read"], [vault.id, caller.token_id, content_hash]
-        )
+        conn.execute(sql["guide_was_read"], [vault.id, caller.token_id, content_hash])
         return
     statement = queries("sync")["blob_texts"].format(lines=vault.layout.lines)
     body = "".join(text for _, text, _ in conn.execute(statement, [vault.id, [blob]])).encode()

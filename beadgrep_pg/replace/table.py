@@ -86,7 +86,10 @@ class TableRewriter:
             on_one_line = (max(re.split("[ ']", old), key=len) or " " for old in on_one_line)
         tails = sorted({old[-_TAIL:] for old in on_one_line}, key=lambda t: (len(t), t))
         files = scope.files("f.vault, f.path, f.blob, f.is_document")
-        [(size,)] = run(self._conn, queries("search")["scope_bytes"].format(files=files))
+        [(size,)] = run(
+            self._conn,
+            queries("search")["scope_bytes"].format(files=files, blobs=scope.blobs),
+        )
         if size < len(tails) * _BYTES_PER_TAIL:
             yield from self._by_reading(scope, files)
             return

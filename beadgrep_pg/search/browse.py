@@ -15,6 +15,7 @@ def browse(
     vault = scope.parts[0].vault
     statement = queries("browse")["items"].format(
         files=scope.files("f.vault, f.path, f.blob, f.is_document"),
+        blobs=scope.blobs,
         above=folder.count("/") + 1 if folder else 0,
         depth=min(depth, 10**6) if depth >= 0 else 10**6,
         text=literal(text),

@@ -9,7 +9,7 @@ from psycopg import capabilities
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Group, Scope
 from beadgrep_pg.sources.text import SYMLINK
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
 # A scope of this many lines is read whole in about the time of an index lookup.
@@ -120,7 +120,7 @@ def _matching(
         for g, way in zip(scope.groups, ways, strict=True)
     )
     if is_heavy := any(way.is_heavy for way in ways):
-        conn.execute(sql["prefer_parallel"])
+        set_everywhere(conn, sql["prefer_parallel"])
     yield " UNION ALL ".join(each), sorted({way.method for way in ways})
     if is_heavy:
         conn.execute(sql["plan_as_usual"])
@@ -129,7 +129,7 @@ def _matching(
 def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:
     layout = group.first.vault.layout
     # The blocks of a few small vaults are read in less time than their neighbours' index entries.
-    is_few = not layout.own and len(group.vault_ids) <= 8
+    is_few = not layout.is_large and len(group.vault_ids) <= 8
     return queries("search")["found_signs"].format(
         rank=group.rank,
         source=group.source,
@@ -140,6 +140,7 @@ def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:
         pair=f"decode('{str(matcher.signs).encode().hex()}', 'hex')",
         by_pairs=f"{matcher.by_pairs}{' IS TRUE' * is_few}",
         test=matcher.by_scan,
+        route=group.route("l.vault"),
         **more,
     )
 
@@ -159,7 +160,7 @@ def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way
     if disk.is_all:
         return _Way(loose, "scan", False)
     way = _stored_way(conn, scope, group, matcher)
-    return way._replace(lines=f"{way.lines} UNION ALL {loose}")
+    return way._replace(lines=f"({way.lines} OFFSET 0) UNION ALL {loose}")
 
 
 def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
@@ -168,9 +169,15 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:9]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
     few_pass = scope.passing and scope.passing.is_few and (way.is_heavy or way.method == "scan")
-    if vault.layout.own and (few_pass or scope.is_narrow(group.first)) and not group.first.disk:
+    if (
+        vault.layout.is_large
+        and (few_pass or scope.is_narrow(group.first))
+        and not group.first.disk
+    ):
         sql = queries("search")
-        size = sql["scope_size"].format(source=group.source, where=group.where, limit=_FEW_FILES)
+        size = sql["scope_size"].format(
+            source=group.source, where=group.where, limit=_FEW_FILES, vault=vault.id
+        )
         files, line_count, blobs = run(conn, size)[0]
         if files < _FEW_FILES and (line_count < _FEW_LINES or way.method == "scan"):
             lines = sql["lines_of_blobs"].format(

@@ -11,7 +11,8 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.matcher import Matcher, unmark
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import array_text, integers, queries
+from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.vaults import Vault
 
 _BATCH_LINES = 4000
 _BATCH_BYTES = 16 * 2**20
@@ -53,18 +54,11 @@ class Fetcher:
     def __init__(self, conn: Connection, scope: Scope) -> None:
         self._conn = conn
         self._parts = scope.parts
-        self._blobs = scope.blobs
 
     def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[Blob]:
-        if not files:
-            return []
-        columns = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
-        ids = [
-            array_text(self._parts[file.rank].vault.id for file in files),
-            array_text(file.blob for file in files),
-        ]
-        statement = queries("search")["blobs"].format(columns=columns, blobs=self._blobs)
-        return list(map(Blob._make, self._conn.execute(statement, ids, binary=True).fetchall()))
+        fields = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
+        rows = self._ask("blobs", files, range(len(files)), fields=fields)
+        return [Blob._make(row[1:]) for row in sorted(rows)]
 
     def batches(
         self, files: Sequence[Found], lines_per_hit: int = 0, blobs: Sequence[Blob] = ()
@@ -125,17 +119,15 @@ class Fetcher:
         columns: Mapping[str, Sequence[int]] | None = None,
         **fragments: str,
     ) -> list[Any]:
-        """Run a named query once for each table of lines, on the rows that belong to it."""
+        """Run a named query once for each table, on the rows that belong to it. Citus can run it
+        only if they are of one vault."""
         vaults = [self._parts[file.rank].vault for file in files]
-        tables = [
-            "loose_lines" if f.blob < 0 else v.layout.lines
-            for f, v in zip(files, vaults, strict=True)
-        ]
-        by_table = defaultdict(list)
+        places = [_place(name == "blobs", f, v) for f, v in zip(files, vaults, strict=True)]
+        by_place = defaultdict(list)
         for row, index in enumerate(indexes):
-            by_table[tables[index]].append(row)
+            by_place[places[index]].append(row)
         found = []
-        for table, rows in by_table.items():
+        for (table, route), rows in by_place.items():
             chosen = [indexes[row] for row in rows]
             arrays = {
                 key: integers((values[row] for row in rows), "int" if key == "blocks" else "bigint")
@@ -143,6 +135,7 @@ class Fetcher:
             }
             statement = queries("search")[name].format(
                 table=table,
+                route=route,
                 files=integers(chosen),
                 vaults=integers(vaults[index].id for index in chosen),
                 blobs=integers(files[index].blob for index in chosen),
@@ -150,6 +143,12 @@ class Fetcher:
             )
             found += run(self._conn, statement)
         return found
+
+
+def _place(of_blobs: bool, file: Found, vault: Vault) -> tuple[str, str]:
+    if file.blob < 0:
+        return "loose_blobs" if of_blobs else "loose_lines", "true"
+    return "blobs" if of_blobs else vault.layout.lines, vault.layout.route([vault.id])
 
 
 def _signed(bits: int) -> int:

@@ -14,7 +14,7 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.queries import integers, literal, queries
 
 MAX_WORDS = 32
@@ -161,11 +161,11 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
         files=scope.files("f.vault, f.path, f.blob, f.is_document"),
         terms=f"ARRAY[{', '.join(map(literal, words))}]",
         # The index is searched once for each vault that it is given.
-        vaults=f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)})",
+        vaults=f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}",
         then=then,
     )
     # A new vault is missing from the statistics, and loops over its "one" document are quadratic.
-    conn.execute("SET LOCAL enable_nestloop = off")
+    set_everywhere(conn, "SET LOCAL enable_nestloop = off")
     rows = run(conn, statement)
     conn.execute("RESET enable_nestloop")
     return rows

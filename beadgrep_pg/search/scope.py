@@ -19,6 +19,7 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
+from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
@@ -85,7 +86,7 @@ class Part(NamedTuple):
     def files(self) -> str:
         if self.disk:
             return queries("loose")["files"].format(
-                disk=self.disk.number, with_stored=not self.disk.is_all
+                disk=self.disk.number, vault=self.vault.id, with_stored=not self.disk.is_all
             )
         if self.commit:
             return f"(SELECT * FROM revision_files WHERE commit = {literal(self.commit)})"
@@ -103,20 +104,24 @@ class Group(NamedTuple):
     @property
     def rank(self) -> str:
         """The index of the part that holds `f`."""
-        return str(self.ranks[0]) if len(self.ranks) == 1 else "v.rank"
+        return str(self.ranks[0]) if len(self.ranks) == 1 else f"({integers(self.ranks)})[v.place]"
 
     @property
     def source(self) -> str:
         """A FROM item for the group's files, to be filtered by `where`."""
         if len(self.ranks) == 1:
             return f"{self.first.files} f"
-        listed = f"unnest({integers(self.vault_ids)}, {integers(self.ranks)}) v (vault, rank)"
+        listed = f"unnest({integers(self.vault_ids)}) WITH ORDINALITY v (vault, place)"
         return f"({self.first.files} f JOIN {listed} ON v.vault = f.vault)"
 
     @property
     def where(self) -> str:
         one = len(self.ranks) == 1
-        return f"f.vault = {self.vault_ids[0]} AND {self.condition}" if one else self.condition
+        among = f"f.vault = {self.vault_ids[0]}" if one else self.route("f.vault")
+        return f"{among} AND {self.condition}"
+
+    def route(self, column: str = "vault") -> str:
+        return self.first.vault.layout.route(self.vault_ids, column)
 
 
 @dataclass(frozen=True)
@@ -154,7 +159,12 @@ class Scope:
     @property
     def blobs(self) -> str:
         """A table of what is known of each file's content."""
-        return queries("loose")["blobs"] if self.reads_disk else "blobs"
+        stored = f"(SELECT * FROM blobs WHERE {self.route()})"
+        return queries("loose")["blobs"].format(stored=stored) if self.reads_disk else stored
+
+    def route(self, column: str = "vault") -> str:
+        ids = {part.vault.id for part in self.parts}
+        return Layout(None, any(p.vault.is_distributed for p in self.parts)).route(ids, column)
 
     @property
     def wanted(self) -> str:

@@ -60,7 +60,7 @@ def compile_spanning(
     odd_only: bool = False,
 ) -> Spanning:
     """`scope` tells which of the pattern's words are rare."""
-    own = (part.vault.id for part in (scope.parts if scope else ()) if part.vault.layout.own)
+    own = (part.vault.id for part in (scope.parts if scope else ()) if part.vault.layout.is_large)
     asked = {"pattern": list(match.patterns), "counted": next(own, 0), "odd_only": odd_only}
     [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
     lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]

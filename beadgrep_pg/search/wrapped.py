@@ -56,12 +56,12 @@ def is_cheap(conn: Connection, scope: Scope) -> bool:
     total = 0
     for group in scope.groups:
         layout, sql = group.first.vault.layout, queries("spanning")
-        if group.first.disk or (not layout.own and len(group.vault_ids) <= 8):
+        if group.first.disk or (not layout.is_large and len(group.vault_ids) <= 8):
             continue
-        [(lines,)] = conn.execute(sql["table_lines"], [layout.lines])
+        [(lines,)] = conn.execute(sql["table_lines"], [layout.suffix, group.vault_ids])
         if lines > MAX_LINES and scope.is_narrow(group.first):
             size = sql["scope_lines"].format(
-                source=group.source, where=group.where, most=_MAX_FILES
+                source=group.source, where=group.where, most=_MAX_FILES, blobs=scope.blobs
             )
             files, some = run(conn, size)[0]
             lines = some if files < _MAX_FILES else lines

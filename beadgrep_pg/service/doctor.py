@@ -13,7 +13,7 @@ from beadgrep_pg.errors import BeadGrepError, unavailable
 from beadgrep_pg.replies import Check
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
-from beadgrep_pg.store import vaults
+from beadgrep_pg.store import citus, vaults
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.source import open_source
 
@@ -24,8 +24,8 @@ _DATABASE = """SELECT current_setting('server_version'), datctype,
     (SELECT string_agg(extname || ' ' || extversion, ', ' ORDER BY extname) FROM pg_extension
      WHERE extname IN ('pg_trgm', 'btree_gin'))
     FROM pg_database WHERE datname = current_database()"""
-_FOLDERS = """SELECT count(DISTINCT (f.vault, substring(path FROM '^.*/')))
-    FROM files f JOIN vaults v ON v.id = f.vault WHERE v.kind = 'folder'"""
+_FOLDERS = """SELECT count(*) FROM (
+    SELECT DISTINCT vault, substring(path FROM '^.*/') FROM files WHERE vault = ANY(%s::int[])) f"""
 
 
 def checks(runtime: Runtime) -> Iterator[Check]:
@@ -36,6 +36,9 @@ def checks(runtime: Runtime) -> Iterator[Check]:
         yield _checked("watches", partial(_watches, runtime))
         with runtime.connection() as conn:
             listed = vaults.registered(conn)
+            workers = citus.workers(conn) if citus.is_distributed(conn) else []
+        for worker in workers:
+            yield _checked(f"worker {worker.host}:{worker.port}", partial(_worker, runtime, worker))
         with ThreadPoolExecutor(16) as threads:
             yield from threads.map(
                 lambda v: _checked(f"vault {v.name}", partial(_source, v, runtime.settings.home)),
@@ -74,11 +77,20 @@ def _database(runtime: Runtime) -> str:
         return "PostgreSQL {}, locale {}, {}".format(*conn.execute(_DATABASE).fetchall()[0])
 
 
+def _worker(runtime: Runtime, worker: citus.Worker) -> str:
+    with runtime.connection() as conn:
+        if not citus.answers(conn, worker):
+            remedy = "Start it, or point citus_update_node at its standby."
+            raise unavailable("The coordinator cannot reach it.", remedy)
+    return f"It holds {worker.shards} of the shards."
+
+
 def _watches(runtime: Runtime) -> str:
     if not _WATCHES.exists():
         return "There is no inotify here, so searches check the files' stats."
     with runtime.connection() as conn:
-        [(folders,)] = conn.execute(_FOLDERS)
+        ids = [v.id for v in vaults.registered(conn) + vaults.automatic(conn) if v.kind == "folder"]
+        [(folders,)] = conn.execute(_FOLDERS, [ids])
     found = f"{folders:,} folders, of {int(_WATCHES.read_text()):,} that may be watched."
     if 2 * folders > int(_WATCHES.read_text()):  # The daemon and a server each have their own.
         raise unavailable(found, f"Raise fs.inotify.max_user_watches to {4 * folders}.")

@@ -32,6 +32,7 @@ from beadgrep_pg.service.upkeep import Upkeep
 from beadgrep_pg.service.vaults import Vaults
 from beadgrep_pg.service.writer import Writer
 from beadgrep_pg.settings import Settings
+from beadgrep_pg.store.citus import Worker
 from beadgrep_pg.store.database import Cancellation, Database
 from beadgrep_pg.store.standbys import Standbys
 from beadgrep_pg.sync.watch import Watcher
@@ -424,6 +425,10 @@ class Service:
     def restore(self, file: str | Path) -> None:
         """Load a backup into an empty database, all or nothing."""
         self._upkeep.restore(Path(file))
+
+    def distribute(self, *isolate: str) -> list[Worker]:
+        """Spread the vaults over Citus workers, and give each of `isolate` a shard of its own."""
+        return self._upkeep.distribute(isolate)
 
     def doctor(self) -> Iterator[replies.Check]:
         """Check git, disk space, the database, watches and each source."""

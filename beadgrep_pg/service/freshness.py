@@ -25,7 +25,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import Synced, mark_synced, sync
 from beadgrep_pg.sync.source import open_source, tip_of
-from beadgrep_pg.sync.tables import has_lines, tidy
+from beadgrep_pg.sync.tables import has_lines, in_step, tidy
 
 
 class SourceError(BeadGrepError):
@@ -163,7 +163,7 @@ class Freshness:
         with self._runtime.connection() as conn, ExitStack() as lock, conn.transaction():
             if not self._caller.owns_all:
                 conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
-            vault = vaults.get(conn, vault, lock=True)
+            vault = in_step(conn, vaults.get(conn, vault, lock=True))
             if changes:
                 vault = vaults.update(conn, vault, **changes)
             if fetched and (fetched.source, fetched.commit) != (vault.source, vault.commit):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from beadgrep_pg.access.caller import Caller
@@ -18,7 +19,9 @@ from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
+from beadgrep_pg.service.searcher import steadily
 from beadgrep_pg.sources.git import GitError
+from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
 from beadgrep_pg.uri import parse_uri
@@ -89,6 +92,10 @@ class Historian:
             for vault in vaults.values()
             if query.at
         }
+
+        def _search(conn: Connection) -> Iterable[_Item]:
+            return work(HistorySearch(conn, scope, query, tips))
+
         # After a force-push, another call may have begun to index the branch anew in between.
         for _ in range(3):
             for vault in vaults.values():
@@ -97,6 +104,6 @@ class Historian:
                     indexer.complete(runtime.progress, runtime.cancel)
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
-                    yield from work(HistorySearch(conn, scope, query, tips))
+                    yield from steadily(conn, scope, partial(_search, conn))
                     return
         raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")

@@ -1,8 +1,11 @@
 """Grep, ranked search, and reading a document."""
 
+import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import chain, repeat
 from typing import TypeVar
 
 from beadgrep_pg.access.caller import Caller
@@ -27,12 +30,13 @@ from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
-from beadgrep_pg.store import vaults
+from beadgrep_pg.store import marks, vaults
 from beadgrep_pg.store.database import Connection, TableGone
 from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
 _Reply = TypeVar("_Reply", bound=Cut)
+_PAUSES = (0, 0.01, 0.05, 0.25, 1)
 
 
 class Searcher:
@@ -130,31 +134,43 @@ class Searcher:
         """Run `work` on a standby that has caught up, else on the primary."""
         runtime, primary, started = self._runtime, self._runtime.database, False
         timeout = runtime.settings.timeout_ms
-        # The primary comes twice, since a rebuild may drop a table under the first try.
+        # The primary comes again, since a rebuild may drop a table under the first try.
         standbys = () if scope.reads_disk else runtime.standbys.in_turn()
-        for database in (*standbys, primary, primary):
+        pauses = iter(_PAUSES)
+        for database in chain(standbys, repeat(primary)):
             try:
                 with database.snapshot(runtime.cancel, timeout, scratch=scope.reads_disk) as conn:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
                     if seen is None:
                         continue
-                    for item in work(conn, replace(scope, parts=seen)):
+                    for item in steadily(
+                        conn, scope, partial(work, conn, replace(scope, parts=seen))
+                    ):
                         started = True
                         yield item
                     return
             except BeadGrepError as error:
-                failure = error
-                may_pass = database is not primary or isinstance(error, TableGone)
-                if started or error.code != "unavailable" or not may_pass:
+                if started or error.code != "unavailable":
                     raise
                 if database is not primary:
                     runtime.standbys.failed(database)
-        raise failure
+                elif isinstance(error, TableGone) and (pause := next(pauses, None)) is not None:
+                    time.sleep(pause)
+                else:
+                    raise
+
+
+def steadily(
+    conn: Connection, scope: Scope, work: Callable[[], Iterable[_Item]]
+) -> Iterable[_Item]:
+    """What `work` gives. On Citus a snapshot is not enough to make that fresh and of one moment."""
+    spread = {p.vault.id: p.vault.generation for p in scope.parts if p.vault.is_distributed}
+    return marks.steadily(conn, spread, work) if spread else work()
 
 
 def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | None:
     """The parts as this snapshot has them. With `exactly`, None unless it has their last sync."""
-    now = vaults.marks(conn, [part.vault.id for part in scope.parts])
+    now = vaults.generations(conn, [part.vault.id for part in scope.parts])
     seen = []
     for part in scope.parts:
         if part.vault.id and now.get(part.vault.id) != (part.vault.key, part.vault.generation):

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
@@ -10,8 +10,9 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.replies import Check
 from beadgrep_pg.service import doctor
 from beadgrep_pg.service.runtime import Runtime
-from beadgrep_pg.store import backup
+from beadgrep_pg.store import backup, citus, vaults
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.sync.tables import tidy
 
 
 class Upkeep:
@@ -28,6 +29,21 @@ class Upkeep:
     def checks(self) -> Iterator[Check]:
         self._caller.must("sees_host")
         return doctor.checks(self._runtime)
+
+    def distribute(self, isolate: Sequence[str]) -> list[citus.Worker]:
+        self._caller.must("sees_host")
+        runtime = self._runtime
+        alone = runtime.vaults(self._caller, isolate) if isolate else []
+        try:
+            with runtime.connection() as conn:
+                citus.distribute(conn, runtime.progress)
+                for vault in alone:
+                    citus.isolate(conn, vault)
+                for vault in vaults.registered(conn) + vaults.automatic(conn):
+                    tidy(conn, vault)
+                return citus.workers(conn)
+        finally:
+            runtime.progress.finish()
 
     def backup(self, file: Path) -> None:
         """An earlier backup in its place stays until this one is whole."""

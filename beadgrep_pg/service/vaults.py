@@ -120,14 +120,16 @@ class Vaults:
             with suppress(SourceError):
                 self._freshness.fresh(vault)
             [vault] = self._runtime.vaults(self._caller, [name])
-        files = Scope([Part(vault)], self._caller).files(f"{NOT_UTF8_COLUMNS}, f.problem")
+        scope = Scope([Part(vault)], self._caller)
+        files = scope.files(f"{NOT_UTF8_COLUMNS}, f.problem")
         with self._runtime.connection() as conn:
             rows = conn.execute(
                 f"SELECT path, problem FROM ({files}) f WHERE problem IS NOT NULL ORDER BY path"
             )
             skipped: list[replies.Skipped] = [{"path": path, "reason": why} for path, why in rows]
             encoded: list[replies.Encoded] = [
-                {"path": file.path, "encoding": file.encoding} for file in not_utf8(conn, files)
+                {"path": file.path, "encoding": file.encoding}
+                for file in not_utf8(conn, files, blobs=scope.blobs)
             ]
         return {
             **self._described([vault])[0],
@@ -181,6 +183,7 @@ class Vaults:
             tables.forget_files(conn, vault)
             conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
             history.forget(conn, vault)  # Only now can no indexer begin.
+            conn.execute(queries("citus")["forget_mark"], [vault.id])
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
         StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
@@ -189,8 +192,10 @@ class Vaults:
     def _described(self, listed: list[Vault]) -> list[replies.Vault]:
         if not listed:
             return []
-        files = Scope(list(map(Part, listed)), self._caller).files("f.*")
-        statement = queries("vaults")["sizes"].format(files=files, collections=_MAX_COLLECTIONS)
+        scope = Scope(list(map(Part, listed)), self._caller)
+        statement = queries("vaults")["sizes"].format(
+            files=scope.files("f.*"), blobs=scope.blobs, collections=_MAX_COLLECTIONS
+        )
         with self._runtime.connection() as conn:
             rows = conn.cursor(row_factory=dict_row).execute(statement, prepare=False)
             sizes: dict[int, Any] = {row.pop("rank"): row for row in rows}

@@ -23,7 +23,8 @@ Connection = psycopg.Connection[Any]
 
 
 class TableGone(DatabaseError):
-    """A rebuild has replaced a vault's tables since the snapshot began."""
+    """A vault's rows are not where this snapshot looks for them: they have been rebuilt or moved,
+    or a worker has yet to commit them. A new snapshot may find them."""
 
 
 class Cancellation:
@@ -164,17 +165,14 @@ class Database:
     def _configure(self, conn: Connection) -> None:
         self.whole.clear()
         session = queries("session")
-        done = conn.execute(
-            "SELECT pg_backend_pid();\n{configure};\n{find_extensions}".format_map(session)
-        )
+        done = conn.execute("{identify};\n{configure};\n{find_extensions}".format_map(session))
         # A pooler makes up the number that it gives a client, and the next transaction may run in
         # another session.
-        if done.fetchall()[0][0] != conn.info.backend_pid:
+        [(pid, has_citus)] = done.fetchall()
+        if is_pooled := pid != conn.info.backend_pid:
             conn.prepare_threshold = None
-            if not self._standby_url:
-                conn.execute(
-                    "{configure};\n{find_extensions};\n{keep_settings}".format_map(session)
-                )
+        if (is_pooled or has_citus) and not self._standby_url:
+            conn.execute("{configure};\n{find_extensions};\n{keep_settings}".format_map(session))
 
     def _prepare(self) -> None:
         conn = self._connect()
@@ -257,6 +255,11 @@ _OPTIONS: dict[str, Any] = {
     "connect_timeout": 5,
     "fallback_application_name": "bead-grep",
 }
+
+
+def set_everywhere(conn: Connection, settings: str) -> None:
+    """Run `SET LOCAL` statements, for the Citus workers that the transaction reaches too."""
+    conn.execute(f"{queries('session')['on_workers_too']}; {settings}")
 
 
 def _is_alive(conn: Connection) -> bool:

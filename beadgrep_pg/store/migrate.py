@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import psycopg
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 14
+ROUTINES_VERSION = 15
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent
@@ -61,6 +62,25 @@ def is_current(conn: psycopg.Connection[Any]) -> bool:
     return found.fetchall() == [(fingerprint(),)]
 
 
+def apply_routines(conn: psycopg.Connection[Any]) -> None:
+    # Functions pin this path, which can name the extensions' schema only once they are there.
+    conn.execute(queries("session")["find_extensions"])
+    for routine in routines():
+        conn.execute(routine)
+
+
+@contextmanager
+def changing_tables() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.errors.LockNotAvailable as error:
+        raise unavailable(
+            "The database cannot be upgraded while a transaction holds its tables.",
+            "Try again when that has ended. pg_stat_activity shows whose it is.",
+        ) from error
+
+
+@changing_tables()
 def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
     """Upgrade in one transaction, on a connection that is closed afterwards. `again` applies the
     routines even if they are current."""
@@ -83,10 +103,7 @@ def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
             later = "SELECT FROM beadgrep_store.installation WHERE routines_version > %s"
             if conn.execute(later, [ROUTINES_VERSION]).rowcount:
                 raise util.CommandError("its SQL routines are newer")
-            # Functions pin this path, which can name the extensions' schema only now.
-            conn.execute(queries("session")["find_extensions"])
-            for routine in routines():
-                conn.execute(routine)
+            apply_routines(conn)
             conn.execute("DELETE FROM installation")
             installed = [fingerprint(), ROUTINES_VERSION]
             conn.execute("INSERT INTO installation VALUES (%s, %s)", installed)
@@ -94,11 +111,5 @@ def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
         raise unavailable(
             f"The database is from a later release: {error}.", "Upgrade bead-grep."
         ) from None
-    except (sa.exc.DBAPIError, psycopg.Error) as error:
-        cause = getattr(error, "orig", error)
-        if isinstance(cause, psycopg.errors.LockNotAvailable):
-            raise unavailable(
-                "The database cannot be upgraded while a transaction holds its tables.",
-                "Try again when that has ended. pg_stat_activity shows whose it is.",
-            ) from cause
-        raise cause from None
+    except sa.exc.DBAPIError as error:
+        raise error.orig or error from None

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from psycopg.sql import SQL, Composed, Identifier, Placeholder
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.store import marks
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import array_text
@@ -38,14 +39,15 @@ class Vault(NamedTuple):
     guarded: bool
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
+    is_distributed: bool
 
     @property
     def layout(self) -> Layout:
-        return Layout(self.own_tables)
+        return Layout(self.own_tables, self.is_distributed)
 
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
-_COLUMNS = ", ".join((*Vault._fields[:-1], _UNSETTLED))
+_COLUMNS = ", ".join((*Vault._fields[:-2], _UNSETTLED, "is_distributed()"))
 
 
 def _vault(row: Sequence[Any]) -> Vault:
@@ -68,7 +70,8 @@ def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault
 def unregistered(source: str) -> Vault:
     """Stands for a file that is searched and never stored. Its id is 0, and it has no name."""
     blank: dict[str, Any] = dict.fromkeys(Vault._fields)
-    return Vault(**blank)._replace(id=0, name="", kind="folder", source=source, automatic=True)
+    loose = Vault(**blank)._replace(id=0, name="", kind="folder", source=source)
+    return loose._replace(automatic=True, is_distributed=False)
 
 
 def automatic(conn: Connection) -> list[Vault]:
@@ -92,6 +95,8 @@ def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
     found = _select(conn, "id = %s" + (" FOR NO KEY UPDATE" if lock else ""), vault.id)
     if not found:
         raise no_such_vault(vault.name)
+    if lock and found[0].is_distributed:
+        marks.hold(conn, vault.id)
     return found[0]
 
 
@@ -110,7 +115,10 @@ def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
     rows = conn.execute(statement.format(*_slots(values)), values | {"id": vault.id}).fetchall()
     if not rows:
         raise no_such_vault(vault.name)
-    return _vault(rows[0])
+    updated = _vault(rows[0])
+    if updated.is_distributed and values.get("generation", vault.generation) != vault.generation:
+        marks.advance(conn, vault.id, updated.generation)
+    return updated
 
 
 def no_such_vault(name: str) -> BeadGrepError:
@@ -118,7 +126,7 @@ def no_such_vault(name: str) -> BeadGrepError:
     return BeadGrepError("not_found", f"There is no vault {name!r}.", hint)
 
 
-def marks(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
+def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
     """Each vault's key and generation: where these agree, so does everything that a search
     reads."""
     statement = "SELECT id, key, generation FROM vaults WHERE id = ANY((SELECT %s::int[])::int[])"

@@ -16,7 +16,8 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.database import Cancellation, Connection, set_everywhere
+from beadgrep_pg.store.place import Place
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.blobs import document_test
@@ -60,7 +61,9 @@ class Indexer:
         conn, vault = self._conn, self._vault
         if conn.execute(self._sql["state"], [vault.id]).fetchone() == self._wanted(vault):
             return
-        conn.execute(self._sql["begin"], [vault.id])
+        with conn.transaction():
+            if conn.execute(self._sql["keep_vault"], [vault.id]).rowcount:
+                conn.execute(self._sql["begin"], [vault.id])
         self._run("hold", progress, cancel)
 
     def _run(self, hold: str, progress: Progress, cancel: Cancellation) -> None:
@@ -89,7 +92,7 @@ class Indexer:
         """Store a batch of commits, and say how many."""
         conn = self._conn
         with conn.transaction():
-            held = conn.execute(self._sql[hold], [self._vault.id]).fetchone()
+            held = conn.execute(self._sql[hold], {"vault": self._vault.id}).fetchone()
             vault = vaults.get(conn, self._vault)
             basis, state = wanted = self._wanted(vault)
             if held in (None, wanted):
@@ -131,7 +134,7 @@ class Indexer:
         numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
         commits = ((vault.id, numbers[each.commit], each.commit, *each[2:]) for each in batch)
         copy_rows(self._conn, "history_commits", _COMMIT_TYPES, commits)
-        self._conn.execute(self._sql["before_load"])
+        set_everywhere(self._conn, self._sql["before_load"])
         source = self._source
         with closing(log.differences(self._git, batch, source.prefix, source.only_file)) as found:
             rows = _rows(vault.id, numbers, found, document_test(vault.documents))
@@ -139,9 +142,9 @@ class Indexer:
 
     def _tidy(self, commits: int) -> None:
         if commits:
-            self._conn.execute(queries("sync")["flush_pending"], [["history_lines"]])
-        if commits > _IN_PASSING:
-            self._conn.execute("ANALYZE (SKIP_LOCKED) history_lines, history_commits")
+            place = Place(self._conn, self._vault, ("history_lines", "history_commits"))
+            stale = place.after_load()
+            place.vacuum(("history_lines", "history_commits") if commits > _IN_PASSING else stale)
 
 
 def _rows(

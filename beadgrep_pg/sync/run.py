@@ -12,6 +12,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection, Database
 from beadgrep_pg.store.layout import Layout
+from beadgrep_pg.store.place import beside
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
@@ -49,6 +50,8 @@ def sync(
     """
     if within and (vault.max_bytes or max(map(len, within)) >= KEPT_OF_LONG_PATH):
         within = None  # A cap is on the whole, and a shortened path is not found below it.
+    if vault.synced_at is None:
+        within = None
     snapshot = source.snapshot(within)
     if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
         cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."
@@ -106,7 +109,7 @@ def point(
     copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
     _release(conn, vault, old)
     tables.collect(conn, vault, _KEEP_UNUSED, len(old))
-    conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by these counts.
+    conn.execute(beside(vault, "pg_stat_force_next_flush()"))  # `tables.tidy` goes by the counts.
 
 
 def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:
@@ -148,7 +151,7 @@ def _size(entries: Mapping[str, Entry]) -> int:
 
 
 def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> bool:
-    if vault.layout.own or not added:
+    if vault.layout.is_large or not added:
         return False
     stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]
     return stored + added >= limit
@@ -167,10 +170,13 @@ def _load_afresh(
     settings, files = database.settings, contents(source, entries)
     tables.forget_files(conn, old)
     progress.start(f"Syncing {old.name}", len(entries))
-    if not old.layout.own and _size(entries) < settings.own_table_bytes // 2:
+    if not old.layout.is_large and _size(entries) < settings.own_table_bytes // 2:
         point(conn, old, source, files, [], progress)
         return old
     vault = vaults.update(conn, old, own_tables=Layout.new(old.id).suffix)
+    if vault.is_distributed:
+        point(conn, vault, source, files, [], progress)
+        return vault
     with database.apart() as aside:
         writer = BulkWriter(conn, aside, vault, settings.home)
         point(conn, vault, source, files, [], progress, writer)

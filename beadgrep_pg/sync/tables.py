@@ -2,7 +2,9 @@
 
 from psycopg.sql import SQL, Composed, Identifier
 
+from beadgrep_pg.store import marks, vaults
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.place import Place, vacuum
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 
@@ -37,6 +39,14 @@ def forget_files(conn: Connection, vault: Vault) -> None:
     _drop_unfinished(conn, vault)
 
 
+def in_step(conn: Connection, vault: Vault) -> Vault:
+    """The held vault; emptied, for the sync that follows, if its worker is from another time."""
+    if not vault.is_distributed or marks.read(conn, [vault.id])[vault.id][0] == vault.generation:
+        return vault
+    forget_files(conn, vault)
+    return vaults.update(conn, vault, state=None, synced_at=None, generation=vault.generation + 1)
+
+
 def drop_own(conn: Connection, vault: Vault) -> None:
     """Drop the tables that the vault no longer has. Best done last in a transaction, since it shuts
     out the readers of `beadgrep.lines`."""
@@ -57,20 +67,25 @@ def collect(conn: Connection, vault: Vault, age: str, more: int = 0) -> int:
 def tidy(conn: Connection, vault: Vault) -> None:
     """After a load has committed: make the next search as fast as any later one."""
     layout = vault.layout
-    loaded = [layout.lines, layout.blocks, "passages", "words", "blob_properties"]
-    conn.execute(queries("sync")["flush_pending"], [loaded])
     conn.execute("CALL drop_retired()")
-    stale = [row[0] for row in conn.execute(queries("sync")["stale_tables"], [loaded])]
-    if layout.lines in stale:
-        conn.execute("CALL count_trigrams(%s, %s)", [vault.id if layout.own else 0, layout.lines])
-        stale.append("trigram_shares")
-    for table in stale:
-        # Truncating would wait for the table's readers.
-        vacuum = SQL("VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}")
-        conn.execute(vacuum.format(Identifier(table)))
+    loaded = layout.lines, layout.blocks, "passages", "words", "blob_properties", "files", "blobs"
+    place = Place(conn, vault, loaded)
+    stale = place.after_load()
+    counted = vault.id if layout.is_large else 0
+    if layout.is_distributed:
+        is_new = not conn.execute(queries("citus")["is_sized"], [vault.id]).rowcount
+        if is_new or layout.lines in stale:
+            conn.execute(queries("citus")["size"].format(vault=vault.id))
+        if layout.lines in stale or (is_new and layout.is_large):
+            conn.execute("CALL count_trigrams(%s, %s, %s)", [counted, place.names[0], vault.id])
+            vacuum(conn, "trigram_shares")
+    elif layout.lines in stale:
+        conn.execute("CALL count_trigrams(%s, %s)", [counted, layout.lines])
+        vacuum(conn, "trigram_shares")
+    place.vacuum(stale)
 
 
 def has_lines(conn: Connection, vault: Vault) -> bool:
     """False after a dump was restored without them."""
-    statement = queries("tenants")["has_lines"].format(lines=vault.layout.lines)
-    return conn.execute(statement, [vault.id]).fetchall() != [(False,)]
+    statement = queries("tenants")["has_lines"].format(lines=vault.layout.lines, vault=vault.id)
+    return conn.execute(statement, prepare=False).fetchall() != [(False,)]

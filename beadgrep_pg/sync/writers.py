@@ -12,7 +12,7 @@ import psycopg
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store.bulk import copy_encoded, copy_rows
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import passages, properties, rows, tables
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, outlined
@@ -54,10 +54,10 @@ class Writer:
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _Lane(conn)
         self._words: set[str] = set()
-        if vault.layout.own and not self.is_afresh:
+        if vault.layout.is_large and not self.is_afresh:
             # Merging into a large GIN index costs about as much for many entries as for few. The
             # list's pages stay in the index afterwards, so a first load keeps it short.
-            conn.execute("SET LOCAL gin_pending_list_limit = '64MB'")
+            set_everywhere(conn, "SET LOCAL gin_pending_list_limit = '64MB'")
 
     def store(self, blobs: list[Blob], documents: list[str]) -> None:
         """`documents` are paths, whose names ranked search should know."""

@@ -9,7 +9,7 @@ import pytest
 from beadgrep_pg import Service
 from tests.released.releases import RELEASES, part_of, restore
 from tests.released.scenario import VAULTS
-from tests.support import Server, commit, git, paths, refused, run, write
+from tests.support import ON_CITUS, Server, commit, git, paths, refused, run, write
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
@@ -17,11 +17,12 @@ def upgrading(request, new_database, programs, tmp_path_factory):
     @contextmanager
     def upgrade():
         root = tmp_path_factory.mktemp("released")
-        with new_database("TEMPLATE template0") as url, pytest.MonkeyPatch.context() as patch:
+        make = request.getfixturevalue("citus_database") if ON_CITUS else new_database
+        with make("TEMPLATE template0") as url, pytest.MonkeyPatch.context() as patch:
             restored = restore(request.param, url, root, programs / "psql")
             patch.setenv("BEAD_GREP_DATABASE_URL", url)
             patch.setenv("BEAD_GREP_HOME", str(root / "home"))
-            migrated = run("bead-vault", "db", "migrate")
+            migrated = run("bead-vault", "db", "distribute" if ON_CITUS else "migrate")
             assert migrated.returncode == 0, migrated.stderr
             with Service() as service:
                 yield restored, service

@@ -202,6 +202,7 @@ def test_the_commonest_keys_and_values_are_offered(service, add):
     ]
 
 
+@pytest.mark.one_server
 def test_a_stored_vault_gains_its_front_matter_by_migration(either_service, tmp_path):
     service = either_service
     service.add_vault("v", make_repo(tmp_path, {"a.md": front("s: x"), "b.md": "word\n"}))

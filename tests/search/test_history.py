@@ -300,7 +300,7 @@ def test_indexing_blocks_no_search_and_goes_on_after_an_interruption(
     with Service(progress=Interrupting()) as first, pytest.raises(KeyboardInterrupt, match="6"):
         first.grep("word", history=True)
     assert sql("SELECT count(*) FROM history_commits").fetchone() == (2,)
-    sql("BEGIN; SELECT FROM histories FOR UPDATE")
+    sql("BEGIN; SELECT FROM histories WHERE vault = 1 FOR UPDATE")
     commit(repo, {"last.md": "word last\n"})
     assert service.grep("word")["total_docs"] == 7
     sql("ROLLBACK")

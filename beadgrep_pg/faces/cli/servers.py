@@ -99,6 +99,19 @@ def migrate() -> None:
 
 
 @db.command()
+@click.option(
+    "--isolate",
+    multiple=True,
+    metavar="VAULT",
+    help="Then give this vault a shard of its own; repeatable.",
+)
+def distribute(isolate: tuple[str, ...]) -> None:
+    """Spread the vaults over the workers of a Citus cluster."""
+    for host, port, shards in service().distribute(*isolate):
+        console.echo(f"{host}:{port} holds {shards} of the shards.")
+
+
+@db.command()
 def stop() -> None:
     """Stop the daemon and the private server. The next command starts them again."""
     from beadgrep_pg.store.private import PrivateServer

@@ -1,18 +1,30 @@
 -- Choosing how to find a compiled pattern's lines.
 
--- Sample a table of lines for how common each trigram is. The shared table's go under vault 0.
-CREATE OR REPLACE PROCEDURE beadgrep_store.count_trigrams(vault_id int, lines regclass)
+-- How common each trigram is, in a sample of those lines of a table that meet `test`.
+CREATE OR REPLACE FUNCTION beadgrep_store.sample_trigrams(lines text, test text, OUT trigram text, OUT share real)
+RETURNS SETOF record LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN QUERY EXECUTE format($sample$
+        WITH sample AS (SELECT left(text, 300) AS text FROM ONLY %s TABLESAMPLE SYSTEM (%s) REPEATABLE (1) WHERE %s)
+        SELECT trigram, (count(*) / (SELECT count(*) FROM sample)::real)::real
+        FROM sample, unnest(show_trgm(text)) trigram WHERE length(trigram) = 3 GROUP BY trigram HAVING count(*) > 1
+    $sample$, lines::regclass, least(100, 40000.0 / greatest(pg_relation_size(lines) / 8192, 1)), test);
+END $$;
+
+-- Keep such a sample. The shared table's goes under vault 0. On Citus, `lines` is the shard that holds `beside`.
+DROP PROCEDURE IF EXISTS beadgrep_store.count_trigrams(int, regclass);
+CREATE OR REPLACE PROCEDURE beadgrep_store.count_trigrams(vault_id int, lines text, beside int DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 BEGIN
-    -- Two syncs may both find the shared table grown.
-    PERFORM FROM installation WHERE vault_id = 0 FOR UPDATE;
+    -- Two syncs may both find the table grown.
+    PERFORM FROM installation WHERE vault_id = 0 OR beside IS NOT NULL FOR UPDATE;
     DELETE FROM trigram_shares WHERE vault = vault_id;
-    EXECUTE format($sample$
-        WITH sample AS (SELECT left(text, 300) AS text FROM ONLY %s TABLESAMPLE SYSTEM (%s) REPEATABLE (1))
-        INSERT INTO trigram_shares
-        SELECT %s, trigram, count(*) / (SELECT count(*) FROM sample)::real
-        FROM sample, unnest(show_trgm(text)) trigram WHERE length(trigram) = 3 GROUP BY trigram HAVING count(*) > 1
-    $sample$, lines, least(100, 40000.0 / greatest(pg_relation_size(lines) / 8192, 1)), vault_id);
+    IF beside IS NULL THEN
+        INSERT INTO trigram_shares SELECT vault_id, * FROM sample_trigrams(lines, 'true');
+    ELSE
+        EXECUTE format('INSERT INTO trigram_shares SELECT %s, s.* FROM index_marks, sample_trigrams(%L, %L) s WHERE vault = %s',
+                       vault_id, lines, CASE vault_id WHEN 0 THEN 'true' ELSE 'vault = ' || vault_id END, beside);
+    END IF;
 END $$;
 
 -- A skeleton cut down to a few of its rarest trigrams. The index reads the whole list of lines for
@@ -53,17 +65,18 @@ CREATE OR REPLACE FUNCTION beadgrep_store.matching_lines(
     ascii_skeletons text[], folds boolean, OUT query text, OUT method text, OUT is_heavy boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    lines text := quote_ident('blob_lines' || coalesce(own_tables, ''));
-    blocks text := quote_ident('line_blocks' || coalesce(own_tables, ''));
+    lines text := table_of('blob_lines', own_tables);
+    blocks text := table_of('line_blocks', own_tables);
     counted int := CASE WHEN own_tables IS NULL THEN 0 ELSE vault_ids[1] END;
     -- The index is searched once for each vault that it is given, so it is given only a few.
-    scope text := CASE WHEN own_tables IS NOT NULL THEN 'true'
+    -- But Citus must see them, to know which workers to ask.
+    scope text := CASE WHEN own_tables IS NOT NULL AND NOT is_distributed() THEN 'true'
                        WHEN cardinality(vault_ids) = 1 THEN 'vault = ' || vault_ids[1]
-                       WHEN cardinality(vault_ids) <= 8 OR by_trigrams IS NULL AND by_pairs IS NULL
+                       WHEN cardinality(vault_ids) <= 8 OR is_distributed() OR by_trigrams IS NULL AND by_pairs IS NULL
                        THEN format('vault = ANY(%L::int[])', vault_ids)
                        ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
     -- A constant, where it can be one, is quicker to group by.
-    columns text := CASE WHEN own_tables IS NULL THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
+    columns text := CASE WHEN scope <> 'true' THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
                     || ', l.blob, l.line, l.text';
     pieces text[];
     candidates float;
@@ -77,8 +90,8 @@ BEGIN
             EXECUTE format('SELECT count(*), count(*) FILTER (WHERE %s) FROM ONLY %s WHERE %s', by_pairs, blocks, scope)
             INTO total, found;
         ELSE
-            SELECT greatest(reltuples, 0) INTO total FROM pg_class WHERE oid = blocks::regclass;
-            EXECUTE format('SELECT count(*) FROM (SELECT FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
+            total := rows_in('line_blocks', own_tables, vault_ids);
+            EXECUTE format('SELECT count(*) FROM (SELECT 1 FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
             INTO found;
         END IF;
         -- Past this share of all blocks, visiting each costs more than the alternative.
@@ -87,8 +100,9 @@ BEGIN
             is_heavy := found > 1000;
             query := format(
                 'SELECT %s FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
-                'AND l.line >> 7 = b.block AND %s OFFSET 0) l WHERE %s AND %s',
-                columns, blocks, lines, by_scan, replace(scope, 'vault', 'b.vault'), by_pairs);
+                'AND l.line >> 7 = b.block AND %s AND %s OFFSET 0) l WHERE %s AND %s',
+                columns, blocks, lines, CASE WHEN is_distributed() THEN scope ELSE 'true' END, by_scan,
+                replace(scope, 'vault', 'b.vault'), by_pairs);
             RETURN;
         END IF;
     END IF;
@@ -96,7 +110,7 @@ BEGIN
        AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
         SELECT array_agg(r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
-        SELECT own_tables IS NOT NULL AND candidates * reltuples > 20000 INTO is_heavy FROM pg_class WHERE oid = lines::regclass;
+        is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 20000;
         IF pieces <> ascii_skeletons THEN
             -- Inside coalesce, the planner does not try each pattern on its sample of lines.
             by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;

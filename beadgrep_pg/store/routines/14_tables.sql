@@ -1,4 +1,25 @@
--- Giving up tables without waiting for their readers.
+-- Looking after tables: after a load, and when they are given up.
+
+-- Merge the pending lists of the tables' GIN indexes, which every search would read from end to end. Returns
+-- the places, from 1, of those tables that need a VACUUM.
+CREATE OR REPLACE FUNCTION beadgrep_store.after_load(tables text[]) RETURNS int[] LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM gin_clean_pending_list(i.indexrelid)
+    FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid = c.relam
+    WHERE i.indrelid = ANY(tables::regclass[]) AND am.amname = 'gin';
+    RETURN ARRAY(
+        SELECT DISTINCT array_position(tables::regclass[], c.oid::regclass)
+        FROM pg_class c JOIN pg_class part ON part.oid IN (c.oid, c.reltoastrelid)
+        WHERE c.oid = ANY(tables::regclass[]) AND (
+            -- It has grown by half since the planner last looked.
+            pg_relation_size(c.oid) / 8192 > 1.5 * c.relpages + 16
+            -- The planner may take a new vault for empty.
+            OR c.relname ~ '^(files|blobs|history)' AND pg_stat_get_mod_since_analyze(c.oid) >= 500
+            -- It has much room to reuse, and autovacuum comes only once a minute. A vacuum that a long
+            -- transaction has made useless is not tried again until as many more rows have come.
+            OR least(pg_stat_get_dead_tuples(part.oid), pg_stat_get_ins_since_vacuum(part.oid))
+               > 0.25 * part.reltuples + CASE WHEN part.relname ^@ 'blob_lines' THEN 10000 ELSE 200 END));
+END $$;
 
 -- Drop the tables that a rebuild or a removal has left to no vault. Any reader of `beadgrep.lines` locks
 -- them until its transaction ends, and a DROP that waited would make searches queue behind it. So one

@@ -1,26 +1,54 @@
 -- The public schema. Views run with their caller's rights: the operator owns the tables and gets
 -- plain views on the index, while a tenant's role meets the policies in 21_tenants.sql.
+--
+-- A Citus worker cannot apply those, since grants are on the coordinator. There the policy on `vaults`
+-- decides alone, and a function with the owner's rights fetches the rows of each vault that passes it.
 
-CREATE OR REPLACE VIEW beadgrep_store.placed_files WITH (security_invoker) AS
-SELECT f.vault AS vault_id, v.name AS vault, f.path, f.blob, f.is_document, f.problem,
-       coalesce(substring(f.path FROM '^(.*)/'), '') AS collection,
-       'akb://' || v.name || '/' || coalesce('coll/' || substring(f.path FROM '^.*/'), '')
-           || CASE WHEN f.is_document THEN 'doc/' ELSE 'file/' END || split_part(f.path, '/', -1) AS uri
-FROM files f JOIN vaults v ON v.id = f.vault
-WHERE NOT v.automatic;
+CREATE OR REPLACE FUNCTION beadgrep_store.rows_of(shape anyelement, vault_id int) RETURNS SETOF anyelement
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    RETURN QUERY EXECUTE format('SELECT * FROM %s WHERE vault_id = %s', pg_typeof(shape), vault_id);
+END $$;
+
+-- Makes the view `named_NAME`: the rows of `query`, which has a `vault_id`, each with its vault's name.
+CREATE OR REPLACE PROCEDURE beadgrep_store.by_vault(name text, query text) LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('CREATE OR REPLACE VIEW beadgrep_store.%I WITH (security_invoker) AS %s', 'stored_' || name, query);
+    EXECUTE format(
+        'CREATE OR REPLACE VIEW beadgrep_store.%I WITH (security_invoker) AS SELECT v.name AS vault, r.* FROM vaults v'
+        || CASE WHEN is_distributed() THEN ', rows_of(NULL::%I, v.id) r' ELSE ' JOIN %I r ON r.vault_id = v.id' END
+        || ' WHERE NOT v.automatic', 'named_' || name, 'stored_' || name);
+END $$;
+
+CREATE OR REPLACE FUNCTION beadgrep_store.collection_of(path text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$ SELECT coalesce(substring(path FROM '^(.*)/'), '') $$;
+
+CREATE OR REPLACE FUNCTION beadgrep_store.uri_of(vault text, path text, is_document boolean) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT 'akb://' || vault || '/' || coalesce('coll/' || substring(path FROM '^.*/'), '')
+           || CASE WHEN is_document THEN 'doc/' ELSE 'file/' END || split_part(path, '/', -1)
+$$;
+
+CALL by_vault('files', $$
+    SELECT f.vault AS vault_id, f.path, f.is_document, f.problem, b.title, b.content_hash
+    FROM files f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob $$);
 
 CREATE OR REPLACE VIEW beadgrep.documents WITH (security_invoker) AS
-SELECT f.vault, f.collection, f.path, f.uri,
-       coalesce(nullif(b.title, ''), split_part(f.path, '/', -1) COLLATE "default") AS title,
-       CASE WHEN f.is_document THEN 'document' ELSE 'file' END AS resource_type, b.content_hash
-FROM placed_files f JOIN blobs b ON b.vault = f.vault_id AND b.id = f.blob;
+SELECT vault, collection_of(path) AS collection, path, uri_of(vault, path, is_document) AS uri,
+       coalesce(nullif(title, ''), split_part(path, '/', -1) COLLATE "default") AS title,
+       CASE WHEN is_document THEN 'document' ELSE 'file' END AS resource_type, content_hash
+FROM named_files WHERE content_hash IS NOT NULL;
+
+CALL by_vault('lines', $$
+    SELECT f.vault AS vault_id, f.path, f.is_document, l.line, l.text
+    FROM files f JOIN blob_lines l ON l.vault = f.vault AND l.blob = f.blob $$);
 
 CREATE OR REPLACE VIEW beadgrep.lines WITH (security_invoker) AS
-SELECT f.vault, f.collection, f.path, f.uri, l.line, l.text
-FROM placed_files f JOIN blob_lines l ON l.vault = f.vault_id AND l.blob = f.blob;
+SELECT vault, collection_of(path) AS collection, path, uri_of(vault, path, is_document) AS uri, line, text
+FROM named_lines;
 
 CREATE OR REPLACE VIEW beadgrep.skipped_files WITH (security_invoker) AS
-SELECT vault, path, problem AS reason FROM placed_files WHERE problem IS NOT NULL;
+SELECT vault, path, problem AS reason FROM named_files WHERE problem IS NOT NULL;
 
 -- A failure's text may name the source's place, which is the operator's business.
 CREATE OR REPLACE FUNCTION beadgrep_store.shown_error(vault_id int) RETURNS text
@@ -30,15 +58,20 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
     FROM vaults WHERE id = vault_id AND last_error IS NOT NULL
 $$;
 
+CREATE OR REPLACE FUNCTION beadgrep_store.vault_totals(
+    vault_id int, OUT documents bigint, OUT text_files bigint, OUT skipped_files bigint, OUT lines bigint, OUT bytes bigint)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    SELECT count(b.id) FILTER (WHERE f.is_document), count(b.id) FILTER (WHERE NOT f.is_document),
+           count(f.problem), coalesce(sum(b.lines), 0), coalesce(sum(b.size), 0)
+    INTO documents, text_files, skipped_files, lines, bytes
+    FROM files f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob WHERE f.vault = vault_id;
+END $$;
+
 CREATE OR REPLACE VIEW beadgrep.vaults WITH (security_invoker) AS
 SELECT v.name, v.kind, v.branch, v.commit, v.synced_at, shown_error(v.id) AS last_error,
        v.last_error_at, s.documents, s.text_files, s.skipped_files, s.lines, s.bytes
-FROM vaults v, LATERAL (
-    SELECT count(b.id) FILTER (WHERE f.is_document) AS documents,
-           count(b.id) FILTER (WHERE NOT f.is_document) AS text_files,
-           count(f.problem) AS skipped_files,
-           coalesce(sum(b.lines), 0) AS lines, coalesce(sum(b.size), 0) AS bytes
-    FROM files f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob WHERE f.vault = v.id) s
+FROM vaults v, vault_totals(v.id) s
 WHERE NOT v.automatic;
 
 CREATE OR REPLACE VIEW beadgrep.campaigns WITH (security_invoker) AS
@@ -62,6 +95,22 @@ RETURNS int[] LANGUAGE sql STABLE SECURITY DEFINER SET search_path FROM CURRENT 
         WHERE u.database_role = session_user AND g.role = ANY(roles)))
 $$;
 
+-- A query for the rows of `lines`, a query on some vaults, that are in a document below `collection`.
+CREATE OR REPLACE FUNCTION beadgrep_store.in_documents(lines text, vault_ids int[], collection text) RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT format('SELECT f.path, l.* FROM (%s) l JOIN files f ON f.vault = l.vault AND f.blob = l.blob '
+                  'WHERE f.is_document AND starts_with(f.path, %L) AND %s',
+                  lines, coalesce(nullif(btrim(regexp_replace('/' || collection || '/', '(/\.?)+/', '/', 'g'), '/'), '') || '/', ''),
+                  CASE WHEN is_distributed() THEN format('f.vault = ANY(%L::int[])', vault_ids) ELSE 'true' END)
+$$;
+
+-- A query for the rows of such queries in the shape of `beadgrep.lines`, and `more` columns.
+CREATE OR REPLACE FUNCTION beadgrep_store.as_lines(queries text[], more text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT format('WITH l AS MATERIALIZED (%s) SELECT v.name, collection_of(path), path, uri_of(v.name, path, true), '
+                  'l.line, l.text %s FROM l JOIN vaults v ON v.id = l.vault ORDER BY v.name, path, l.line',
+                  array_to_string(queries, ' UNION ALL '), more)
+$$;
+
 -- It runs as the tables' owner, since row security would turn the trigram index off.
 CREATE OR REPLACE FUNCTION beadgrep.grep(
     pattern text, regex boolean DEFAULT false, case_sensitive boolean DEFAULT false,
@@ -71,22 +120,17 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path FROM CURRENT SET standard_conforming_strings = on SET jit = off SET random_page_cost = 1.1 AS $$
 DECLARE
     compiled record := compile_pattern(ARRAY[pattern], coalesce(regex, false), coalesce(case_sensitive, false));
-    folder text := btrim(regexp_replace('/' || collection || '/', '(/\.?)+/', '/', 'g'), '/');
     allowed int[] := session_vaults();
-    found_lines text;
+    found_lines text[];
 BEGIN
-    SELECT string_agg((matching_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams,
-                                      compiled.weak, compiled.by_pairs, compiled.ascii_skeletons,
-                                      compiled.folds)).query, ' UNION ALL ')
+    SELECT array_agg(in_documents((matching_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams,
+                                                  compiled.weak, compiled.by_pairs, compiled.ascii_skeletons,
+                                                  compiled.folds)).query, ids, collection))
     INTO found_lines
     FROM (SELECT v.own_tables, array_agg(v.id) AS ids FROM vaults v
           WHERE v.id = ANY(allowed) AND v.name = coalesce(grep.vault, v.name) GROUP BY 1) alike;
     IF found_lines IS NOT NULL THEN
-        RETURN QUERY EXECUTE format(
-            'SELECT f.vault, f.collection, f.path, f.uri, l.line, l.text '
-            'FROM (%s) l JOIN placed_files f ON f.vault_id = l.vault AND f.blob = l.blob '
-            'WHERE f.is_document AND starts_with(f.path, %L) ORDER BY f.vault, f.path, l.line',
-            found_lines, coalesce(nullif(folder, '') || '/', ''));
+        RETURN QUERY EXECUTE as_lines(found_lines, '');
     ELSIF grep.vault IS NOT NULL THEN
         RAISE undefined_object USING MESSAGE = format('there is no vault %L', grep.vault),
                                      HINT = 'See beadgrep.vaults for the names.';

@@ -39,8 +39,14 @@ $$;
 CREATE OR REPLACE FUNCTION beadgrep_store.resolved_links(
     vault_id int, drafts jsonb DEFAULT '{}', changed text[] DEFAULT NULL)
 RETURNS TABLE (path text, number int, line int, target text, to_path text, anchor text, broken boolean, heading int)
-LANGUAGE sql STABLE SECURITY DEFINER
-SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off AS $$
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off SET plan_cache_mode = force_custom_plan AS $$
+#variable_conflict use_column
+BEGIN
+    -- Only a statement reaches a Citus worker.
+    SET LOCAL citus.propagate_set_commands = local;
+    SET LOCAL enable_nestloop = off;
+    RETURN QUERY
     WITH written AS MATERIALIZED (
         SELECT d.path, coalesce(substring(d.path FROM '^.*/'), '') AS folder, l.n::int - 1 AS number,
                (link ->> 0)::int AS line, (link ->> 1)::boolean AS is_wiki, link ->> 2 AS target,
@@ -98,17 +104,16 @@ SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off AS $$
               WHERE EXISTS (SELECT FROM placed WHERE is_wiki)) named (path, key, heading)
         GROUP BY 1, 2
     )
-    SELECT p.path, p.number, p.line, p.target, p.to_path, p.anchor,
+    SELECT p.path COLLATE "default", p.number, p.line, p.target, p.to_path COLLATE "default", p.anchor,
            NOT p.is_there OR t.path IS NOT NULL AND p.anchor IS NOT NULL AND n.key IS NULL
                              AND p.key !~ '^(?:top|readme|l\d+(?:-l\d+)?)$',
            n.heading
-    FROM placed p LEFT JOIN targets t ON t.path = p.to_path LEFT JOIN names n ON n.path = p.to_path AND n.key = p.key
-$$;
+    FROM placed p LEFT JOIN targets t ON t.path = p.to_path LEFT JOIN names n ON n.path = p.to_path AND n.key = p.key;
+    SET LOCAL enable_nestloop TO DEFAULT;
+END $$;
 
 CREATE OR REPLACE VIEW beadgrep.links WITH (security_invoker) AS
 SELECT v.name AS vault, l.path,
-       'akb://' || v.name || '/' || coalesce('coll/' || substring(l.path FROM '^.*/'), '') || 'doc/'
-           || split_part(l.path, '/', -1) AS uri,
-       l.line, l.target, l.to_path, l.anchor, l.broken
+       uri_of(v.name, l.path, true) AS uri, l.line, l.target, l.to_path, l.anchor, l.broken
 FROM vaults v, resolved_links(v.id) l
 WHERE NOT v.automatic;

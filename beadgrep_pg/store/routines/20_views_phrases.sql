@@ -14,7 +14,6 @@ RETURNS SETOF beadgrep.phrase_hit
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path FROM CURRENT SET standard_conforming_strings = on SET jit = off SET random_page_cost = 1.1 AS $$
 DECLARE
-    folder text := btrim(regexp_replace('/' || collection || '/', '(/\.?)+/', '/', 'g'), '/');
     allowed int[] := session_vaults();
     alike record;
     s record;
@@ -28,23 +27,20 @@ BEGIN
         SELECT (c.lines).*, c.tail INTO s
         FROM compile_spanning(ARRAY[phrase], false, coalesce(case_sensitive, false), false, false, false, true,
                               CASE WHEN alike.own_tables IS NULL THEN 0 ELSE alike.ids[1] END, false) c;
-        found_lines := found_lines || format($hits$
+        found_lines := found_lines || in_documents(format($hits$
             SELECT b.vault, b.blob, m.line, b.lines[m.line] AS text, max(m.end_line) AS end_line
-            FROM (SELECT vault, blob, ARRAY(SELECT text FROM ONLY %I WHERE vault = l.vault AND blob = l.blob ORDER BY line) AS lines
-                  FROM (%s) l GROUP BY vault, blob OFFSET 0) b,
+            FROM (SELECT vault, blob, ARRAY(SELECT text FROM ONLY %s WHERE vault = l.vault AND blob = l.blob AND %s ORDER BY line) AS lines
+                  FROM (%s) l GROUP BY vault, blob) b,
                  phrase_lines(b.lines, %L, %L) m
             GROUP BY 1, 2, 3, 4 $hits$,
-            'blob_lines' || coalesce(alike.own_tables, ''),
+            table_of('blob_lines', alike.own_tables),
+            CASE WHEN is_distributed() THEN format('vault = ANY(%L::int[])', alike.ids) ELSE 'true' END,
             (matching_lines(alike.ids, alike.own_tables, s.by_scan, s.by_trigrams, s.weak, s.by_pairs,
                             s.ascii_skeletons, s.folds)).query,
-            s.regex, s.tail);
+            s.regex, s.tail), alike.ids, collection);
     END LOOP;
     IF found_lines IS NOT NULL THEN
-        RETURN QUERY EXECUTE format(
-            'SELECT f.vault, f.collection, f.path, f.uri, l.line, l.text, l.end_line '
-            'FROM (%s) l JOIN placed_files f ON f.vault_id = l.vault AND f.blob = l.blob '
-            'WHERE f.is_document AND starts_with(f.path, %L) ORDER BY f.vault, f.path, l.line',
-            array_to_string(found_lines, ' UNION ALL '), coalesce(nullif(folder, '') || '/', ''));
+        RETURN QUERY EXECUTE as_lines(found_lines, ', l.end_line');
     ELSIF grep_phrase.vault IS NOT NULL THEN
         RAISE undefined_object USING MESSAGE = format('there is no vault %L', grep_phrase.vault),
                                      HINT = 'See beadgrep.vaults for the names.';

@@ -2,7 +2,7 @@
 -- tables only through the views.
 
 REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error,
-    beadgrep_store.resolved_links
+    beadgrep_store.resolved_links, beadgrep_store.rows_of, beadgrep_store.vault_totals
 FROM PUBLIC;
 
 DO $$
@@ -21,6 +21,7 @@ BEGIN
         ('history_lines', 'vault = ANY((SELECT session_vaults())::int[])'),
         ('campaigns', 'vault = ANY((SELECT session_vaults(''{writer,admin,owner}''))::int[])')
     LOOP
+        CONTINUE WHEN is_distributed() AND name NOT IN ('vaults', 'campaigns');
         EXECUTE format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', name);
         EXECUTE format('DROP POLICY IF EXISTS tenant ON %I', name);
         EXECUTE format('CREATE POLICY tenant ON %I FOR SELECT USING (%s)', name, rule);
@@ -32,12 +33,18 @@ BEGIN
     EXECUTE format($grants$
         GRANT USAGE ON SCHEMA beadgrep TO %1$I;
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
-        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, resolved_links TO %1$I;
-        GRANT SELECT ON placed_files, files, blobs, blob_lines, campaigns TO %1$I;
-        GRANT SELECT ON blob_properties, history_commits, history_lines TO %1$I;
-        GRANT SELECT (vault, state) ON histories TO %1$I;
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, resolved_links,
+            rows_of, vault_totals TO %1$I;
+        GRANT SELECT ON named_files, named_lines, named_properties, named_changes, campaigns TO %1$I;
         GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I
     $grants$, role_name);
+    IF NOT is_distributed() THEN
+        EXECUTE format($grants$
+            GRANT SELECT ON stored_files, stored_lines, stored_properties, stored_changes TO %1$I;
+            GRANT SELECT ON files, blobs, blob_lines, blob_properties, history_commits, history_lines TO %1$I;
+            GRANT SELECT (vault, state) ON histories TO %1$I
+        $grants$, role_name);
+    END IF;
 END $$;
 
 -- The tenants of an earlier release get what is new.

@@ -2,13 +2,13 @@
 
 import sqlalchemy as sa
 
-from beadgrep_pg.store.schema import metadata, vault_reference
+from beadgrep_pg.store.schema import metadata
 
 # Whoever indexes a history locks this row and not the vault's, which syncs need.
 histories = sa.Table(
     "histories",
     metadata,
-    sa.Column("vault", sa.Integer, vault_reference(), primary_key=True),
+    sa.Column("vault", sa.Integer, primary_key=True, autoincrement=False),
     # The vault's folder in its repository, and its document globs. Rows hold only while it stays.
     sa.Column("basis", sa.Text),
     # The branch's tip, and a shallow clone's ends. Null until every commit is in.

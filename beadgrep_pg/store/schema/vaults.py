@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from beadgrep_pg.store.schema import metadata, vault_reference
+from beadgrep_pg.store.schema import metadata
 
 
 def _vault() -> sa.Column[int]:
@@ -115,7 +115,7 @@ files = sa.Table(
 revisions = sa.Table(
     "revisions",
     metadata,
-    sa.Column("vault", sa.Integer, vault_reference(), primary_key=True),
+    _vault(),
     sa.Column("commit", sa.Text(collation="C"), primary_key=True),
     sa.Column(
         "loaded_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()

@@ -29,11 +29,11 @@ SELECT FROM ended;
 INSERT INTO grants VALUES (%s, %s, %s) ON CONFLICT (vault, user_name) DO UPDATE SET role = excluded.role;
 
 -- name: guide
-SELECT b.content_hash, b.id, EXISTS (
-    SELECT FROM guide_reads r WHERE r.vault = f.vault AND r.token = %(token)s) AS read_before, EXISTS (
-    SELECT FROM guide_reads r WHERE r.vault = f.vault AND r.token = %(token)s AND r.content_hash = b.content_hash)
-FROM files f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
-WHERE f.vault = %(vault)s AND f.path = %(path)s;
+SELECT b.content_hash, b.id FROM files f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+WHERE f.vault = %s AND f.path = %s;
+
+-- name: guide_last_read
+SELECT content_hash FROM guide_reads WHERE vault = %s AND token = %s;
 
 -- name: guide_was_read
 INSERT INTO guide_reads VALUES (%s, %s, %s)

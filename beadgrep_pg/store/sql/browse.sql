@@ -10,7 +10,7 @@ WITH docs AS MATERIALIZED (
         FROM docs, generate_series(1, least(depth - 1, {depth})) level GROUP BY 1
         UNION ALL
         SELECT d.path, coalesce(nullif(b.title, ''), split_part(d.path, '/', -1) COLLATE "default"), NULL
-        FROM docs d LEFT JOIN blobs b ON b.vault = d.vault AND b.id = d.blob WHERE d.depth <= greatest({depth}, 1)) i
+        FROM docs d LEFT JOIN {blobs} b ON b.vault = d.vault AND b.id = d.blob WHERE d.depth <= greatest({depth}, 1)) i
     WHERE {text} = '' OR strpos(lower(normalize(concat(path COLLATE "default", E'\n', title))), lower(normalize({text}))) > 0
 )
 SELECT t.total, p.* FROM (SELECT count(*) AS total FROM items) t

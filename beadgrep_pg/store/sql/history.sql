@@ -1,14 +1,20 @@
+-- name: keep_vault
+SELECT FROM vaults WHERE id = %s FOR KEY SHARE;
+
 -- name: begin
-INSERT INTO histories (vault) SELECT id FROM vaults WHERE id = %s ON CONFLICT DO NOTHING;
+INSERT INTO histories (vault) VALUES (%s) ON CONFLICT DO NOTHING;
 
 -- name: state
 SELECT basis, state FROM histories WHERE vault = %s;
 
 -- name: hold
-SELECT basis, state FROM histories WHERE vault = %s FOR UPDATE;
+-- By a write, which also keeps Citus from moving the shard.
+UPDATE histories SET state = state WHERE vault = %(vault)s RETURNING basis, state;
 
 -- name: hold_if_free
-SELECT basis, state FROM histories WHERE vault = %s FOR UPDATE SKIP LOCKED;
+UPDATE histories SET state = state
+WHERE vault = %(vault)s AND EXISTS (SELECT FROM histories WHERE vault = %(vault)s FOR UPDATE SKIP LOCKED)
+RETURNING basis, state;
 
 -- name: mark
 UPDATE histories SET basis = %s, state = %s WHERE vault = %s;

@@ -31,7 +31,7 @@ FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
              bit_or(1::bigint << (block & 63)) AS blocks, max(block) * 128 AS last
       FROM (SELECT vault, blob, block, CASE
                 WHEN signs IS NULL THEN (SELECT count(*) FROM ONLY {lines_table} l WHERE l.vault = b.vault
-                                         AND l.blob = b.blob AND l.line >> 7 = b.block AND {test})
+                                         AND l.blob = b.blob AND l.line >> 7 = b.block AND {route} AND {test})
                 WHEN position({pair} IN signs) > 0 THEN get_byte(signs, position({pair} IN signs) + 1) - 127
             END AS lines
             FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
@@ -84,10 +84,10 @@ ORDER BY rank, path;
 -- name: scope_size
 SELECT count(*), coalesce(sum(b.lines), 0), coalesce(array_agg(DISTINCT b.id), '{{}}')
 FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f,
-     LATERAL (SELECT id, lines FROM blobs WHERE vault = f.vault AND id = f.blob OFFSET 0) b;
+     LATERAL (SELECT id, lines FROM blobs WHERE vault = {vault} AND id = f.blob OFFSET 0) b;
 
 -- name: scope_bytes
-SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN blobs b ON b.vault = f.vault AND b.id = f.blob;
+SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN {blobs} b ON b.vault = f.vault AND b.id = f.blob;
 
 -- name: lines_of_blobs
 SELECT {vault} AS vault, l.blob, l.line, l.text FROM unnest({blobs}) w (blob),
@@ -98,24 +98,23 @@ SELECT {vault} AS vault, l.blob, l.line, l.text FROM unnest({blobs}) w (blob),
 SELECT w.file, l.line, l.text
 FROM unnest({files}, {vaults}, {blobs}, {blocks}, {low}, {high}) w (file, vault, blob, block, low, high),
      LATERAL (SELECT line, {text} AS text FROM ONLY {table}
-              WHERE vault = w.vault AND blob = w.blob AND line >> 7 = w.block
+              WHERE vault = w.vault AND blob = w.blob AND line >> 7 = w.block AND {route}
                 AND CASE WHEN CASE line & 64 WHEN 0 THEN w.low ELSE w.high END >> (line & 63) & 1 = 1
                          THEN {test} END OFFSET 0) l;
 
 -- name: blobs
-SELECT {columns}
-FROM unnest(%s::int[], %s::int[]) WITH ORDINALITY w (vault, blob, position),
-     LATERAL (SELECT * FROM {blobs} b WHERE vault = w.vault AND id = w.blob OFFSET 0) b
-ORDER BY w.position;
+SELECT w.file, {fields}
+FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob),
+     LATERAL (SELECT * FROM {table} WHERE vault = w.vault AND id = w.blob AND {route} OFFSET 0) b;
 
 -- name: texts
 SELECT w.file, (SELECT coalesce(string_agg(text || E'\n', '' ORDER BY line), '') FROM ONLY {table}
-                WHERE vault = w.vault AND blob = w.blob)
+                WHERE vault = w.vault AND blob = w.blob AND {route})
 FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
 
 -- name: line_sizes
 SELECT w.file, ARRAY(SELECT octet_length(text) FROM ONLY {table}
-                     WHERE vault = w.vault AND blob = w.blob ORDER BY line)
+                     WHERE vault = w.vault AND blob = w.blob AND {route} ORDER BY line)
 FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
 
 -- name: skipped

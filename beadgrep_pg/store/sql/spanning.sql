@@ -10,8 +10,9 @@ SELECT CASE WHEN {test} THEN {marked} END FROM unnest($1::text[]) WITH ORDINALIT
 SELECT in_paragraphs(body, '') FROM unnest($1::text[]) WITH ORDINALITY t (body, n) ORDER BY n;
 
 -- name: table_lines
-SELECT reltuples FROM pg_class WHERE oid = %s::regclass;
+SELECT rows_in('blob_lines', %s, %s::int[]);
 
 -- name: scope_lines
-SELECT count(*), coalesce(sum((SELECT lines FROM blobs WHERE vault = f.vault AND id = f.blob)), 0)
-FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} LIMIT {most}) f;
+SELECT count(*), coalesce(sum(lines), 0)
+FROM (SELECT (SELECT lines FROM {blobs} b WHERE vault = f.vault AND id = f.blob)
+      FROM {source} WHERE {where} LIMIT {most}) f;

@@ -24,7 +24,7 @@ WITH released AS (
     UPDATE blobs b SET released_at = now(), released_by = w.path
     FROM unnest(%(blobs)s::int[], %(paths)s::text[]) w (blob, path)
     WHERE b.vault = %(vault)s AND b.id = w.blob
-      AND NOT EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id OFFSET 0)
+      AND NOT EXISTS (SELECT FROM files f WHERE f.vault = %(vault)s AND f.blob = b.id OFFSET 0)
     RETURNING b.id, w.path
 )
 UPDATE blobs SET released_at = '-infinity'
@@ -34,13 +34,14 @@ WHERE vault = %(vault)s AND released_at IS NOT NULL
 -- name: collect_blobs
 -- `released_at` only nominates a blob: one that is in use again stays.
 WITH due AS (
-    SELECT id, EXISTS (SELECT FROM files f WHERE f.vault = b.vault AND f.blob = b.id) AS live,
-           EXISTS (SELECT FROM revision_files f WHERE f.vault = b.vault AND f.blob = b.id) AS kept
+    SELECT id, clock_timestamp() AS seen,
+           EXISTS (SELECT FROM files f WHERE f.vault = %(vault)s AND f.blob = b.id) AS live,
+           EXISTS (SELECT FROM revision_files f WHERE f.vault = %(vault)s AND f.blob = b.id) AS kept
     FROM blobs b
     WHERE vault = %(vault)s AND released_at <= now() - %(age)s::interval
     LIMIT %(batch)s
 ), spared AS (
-    UPDATE blobs b SET released_at = CASE WHEN NOT due.live THEN clock_timestamp() END
+    UPDATE blobs b SET released_at = CASE WHEN NOT due.live THEN due.seen END
     FROM due WHERE b.vault = %(vault)s AND b.id = due.id AND (due.live OR due.kept)
 )
 DELETE FROM blobs b USING due
@@ -60,7 +61,7 @@ DELETE FROM passages WHERE vault = {vault} AND blob = ANY(%(blobs)s::int[]);
 DELETE FROM files WHERE vault = {vault}; DELETE FROM revisions WHERE vault = {vault};
 DELETE FROM blobs WHERE vault = {vault}; DELETE FROM trigram_shares WHERE vault = {vault};
 DELETE FROM passages WHERE vault = {vault}; DELETE FROM words WHERE vault = {vault};
-DELETE FROM blob_properties WHERE vault = {vault};
+DELETE FROM blob_properties WHERE vault = {vault}; DELETE FROM index_sizes WHERE vault = {vault};
 DELETE FROM ONLY blob_lines WHERE vault = {vault}; DELETE FROM ONLY line_blocks WHERE vault = {vault};
 
 -- name: stored_bytes
@@ -106,24 +107,6 @@ SELECT relname FROM pg_class
 WHERE relnamespace = 'beadgrep_store'::regnamespace AND relkind = 'r'
   AND starts_with(relname, 'blob_lines_{vault}_') AND relname <> {lines_name}
   AND oid NOT IN (SELECT inhrelid FROM pg_inherits);
-
--- name: flush_pending
--- Every search reads a GIN index's pending list from end to end.
-SELECT gin_clean_pending_list(i.indexrelid)
-FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am am ON am.oid = c.relam
-WHERE i.indrelid = ANY(%s::regclass[]) AND am.amname = 'gin';
-
--- name: stale_tables
-SELECT DISTINCT c.relname FROM pg_class c JOIN pg_class part ON part.oid IN (c.oid, c.reltoastrelid)
-WHERE c.oid = ANY(%s::regclass[] || '{files,blobs}') AND (
-    -- It has grown by half since the planner last looked.
-    pg_relation_size(c.oid) / 8192 > 1.5 * c.relpages + 16
-    -- The planner may take a new vault for empty.
-    OR c.relname IN ('files', 'blobs') AND pg_stat_get_mod_since_analyze(c.oid) >= 500
-    -- It has much room to reuse, and autovacuum comes only once a minute. A vacuum that a long
-    -- transaction has made useless is not tried again until as many more rows have come.
-    OR least(pg_stat_get_dead_tuples(part.oid), pg_stat_get_ins_since_vacuum(part.oid))
-       > 0.25 * part.reltuples + CASE WHEN part.relname ^@ 'blob_lines' THEN 10000 ELSE 200 END);
 
 -- name: stored_blobs
 SELECT f.path, b.content_hash, f.problem, f.blob

@@ -83,5 +83,5 @@ DELETE FROM audit_log WHERE id IN (
 
 -- name: has_lines
 -- The oldest, since a save after the restore would have added lines of its own.
-SELECT EXISTS (SELECT FROM ONLY {lines} l WHERE l.vault = b.vault AND l.blob = b.id)
-FROM (SELECT vault, id FROM blobs WHERE vault = %s AND lines > 0 ORDER BY id LIMIT 1) b;
+SELECT EXISTS (SELECT FROM ONLY {lines} l WHERE l.vault = {vault} AND l.blob = b.id)
+FROM (SELECT vault, id FROM blobs WHERE vault = {vault} AND lines > 0 ORDER BY id LIMIT 1) b;

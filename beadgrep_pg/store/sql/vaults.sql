@@ -7,5 +7,5 @@ SELECT rank, count(b.id) FILTER (WHERE is_document) AS documents,
        coalesce(sum(b.lines), 0) AS lines, coalesce(sum(b.size), 0) AS bytes,
        (coalesce(array_agg(DISTINCT left(path, -length(split_part(path, '/', -1)) - 1))
                  FILTER (WHERE is_document AND strpos(path, '/') > 0), '{{}}'))[:{collections}] AS collections
-FROM ({files}) f LEFT JOIN blobs b ON b.vault = f.vault AND b.id = f.blob
+FROM ({files}) f LEFT JOIN {blobs} b ON b.vault = f.vault AND b.id = f.blob
 GROUP BY rank;

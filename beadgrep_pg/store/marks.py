@@ -1,0 +1,50 @@
+"""Keeping a vault's row on the coordinator in step with its rows on a Citus worker.
+
+Citus commits the two together, but shows them at different moments, and gives each node a snapshot
+of its own. So the worker keeps a mark: the generation that its rows have reached.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from beadgrep_pg.store.bulk import copy_rows
+from beadgrep_pg.store.database import Connection, TableGone
+from beadgrep_pg.store.queries import integers, queries
+
+_Item = TypeVar("_Item")
+
+
+def hold(conn: Connection, vault: int) -> int:
+    """Wait for the last writer's commit to reach the worker, keep the shard from moving until the
+    transaction ends, and give the mark."""
+    return int(conn.execute(queries("citus")["hold_mark"], [vault]).fetchall()[0][0])
+
+
+def advance(conn: Connection, vault: int, generation: int) -> None:
+    conn.execute(queries("citus")["forget_mark"], [vault])
+    # A COPY makes Citus commit in two phases. After an UPDATE it would commit the worker first.
+    copy_rows(conn, "index_marks", ("int4", "int8"), [(vault, generation)])
+
+
+def read(conn: Connection, vaults: Collection[int]) -> dict[int, tuple[int, ...]]:
+    """Each vault's mark, and then what tells the shard and the snapshot from any other."""
+    statement = queries("citus")["marks"].format(vaults=integers(vaults))
+    return {vault: tuple(mark) for vault, *mark in conn.execute(statement)}
+
+
+def steadily(
+    conn: Connection, generations: Mapping[int, int], work: Callable[[], Iterable[_Item]]
+) -> Iterator[_Item]:
+    """What `work` reads from a snapshot that has these vaults at these generations or later. The
+    last item is held back until it is known that no shard has moved meanwhile."""
+    before = read(conn, generations)
+    if any(before.get(vault, (0,))[0] < wanted for vault, wanted in generations.items()):
+        hint = "Try again. If it stays so, sync the vault: its worker has lost rows."
+        raise TableGone("unavailable", "A worker does not have the vault's last sync.", hint)
+    held: list[_Item] = []
+    for item in work():
+        yield from held
+        held = [item]
+    if read(conn, generations) != before:
+        raise TableGone("unavailable", "A vault was moved during the search.", "Try again.")
+    yield from held

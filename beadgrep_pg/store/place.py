@@ -1,0 +1,44 @@
+"""Upkeep of tables where a vault's rows are: on the one server, or in shards on a worker."""
+
+from collections.abc import Iterable, Sequence
+
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vaults import Vault
+
+# Truncating would wait for the table's readers.
+_VACUUM = "VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}"
+
+
+def vacuum(conn: Connection, table: str) -> None:
+    conn.execute(_VACUUM.format(table))
+
+
+def beside(vault: Vault, call: str) -> str:
+    """A statement that runs `call` on the server that has the vault's rows."""
+    where = f" FROM index_marks WHERE vault = {vault.id}" if vault.is_distributed else ""
+    return f"SELECT {call}{where}"
+
+
+class Place:
+    def __init__(self, conn: Connection, vault: Vault, tables: Sequence[str]) -> None:
+        self._conn, self._vault, self._tables = conn, vault, tables
+        self._worker: Sequence[object] = ()
+        self.names = list(tables)
+        """The tables' names there."""
+        if vault.is_distributed:
+            [row] = conn.execute(queries("citus")["shards"], [self.names, vault.id])
+            *self._worker, self.names = row
+
+    def after_load(self) -> list[str]:
+        """Those of the tables that need a vacuum."""
+        rows = self._conn.execute(beside(self._vault, "after_load(%s)"), [self.names])
+        return [self._tables[place - 1] for (places,) in rows for place in places]
+
+    def vacuum(self, tables: Iterable[str]) -> None:
+        names = ", ".join(self.names[self._tables.index(table)] for table in tables)
+        if names and self._worker:
+            asked = [*self._worker, _VACUUM.format(names)]
+            self._conn.execute(queries("citus")["on_worker"], asked)
+        elif names:
+            vacuum(self._conn, names)
