@@ -16,12 +16,18 @@ from urllib.parse import urlencode
 import pytest
 
 from beadgrep_pg import BeadGrepError
+from tests.forking import Forked
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 ON_CITUS = bool(os.environ.get("TEST_ON_CITUS"))
 GUID = "815840e8-6f1c-4c5e-9a57-3b2d0c4e7f11"
 OTHER_GUID = "2c9d41b7-08aa-4f63-b1d2-77e5a9c03d48"
+
+
+def rounds(quick, long):
+    """How often a test repeats itself. `make soak` asks for the long form."""
+    return long if os.environ.get("LONG_TESTS") else quick
 
 
 def need(program):
@@ -134,14 +140,18 @@ class Reply(NamedTuple):
 
 
 class Server:
-    """`bead-vault serve`, as a process."""
+    """`bead-vault serve`, as a process. One with `args` is started as the command is."""
 
     def __init__(self, folder, *args, **env):
         self.log = folder / f"server-{time.monotonic_ns()}.log"
+        command, env = ["serve", "--port", "0", *args], os.environ | env
         with open(self.log, "wb") as log:
-            command = [BIN / "bead-vault", "serve", "--port", "0", *args]
-            self.process = subprocess.Popen(
-                command, stderr=log, env=os.environ | env, start_new_session=True
+            self.process = (
+                subprocess.Popen(
+                    [BIN / "bead-vault", *command], stderr=log, env=env, start_new_session=True
+                )
+                if args
+                else Forked(command, self.log, env)
             )
         eventually(lambda: "\n" in self.log.read_text(), 60)
         self.url = self.log.read_text().split("\n")[0].removeprefix("Serving on ")

@@ -12,7 +12,7 @@ import pytest
 
 from beadgrep_pg import Service
 from beadgrep_pg.store.private import PrivateServer
-from tests.support import BIN, commit, eventually, git, make_bare, make_repo, run, write
+from tests.support import BIN, commit, eventually, git, make_bare, make_repo, rounds, run, write
 
 SLOW = r"^(a*)(a*)(a*)(a*)(a*)(a*)\1\2\3\4\5\6b$"
 SLOW_FILE = {"slow.md": ("a" * 301 + "b\n") * 20, "a.md": "quick\n"}
@@ -134,15 +134,19 @@ def test_errors_cors_metrics_and_logs(add, serve, token_for):
 
 def test_a_new_file_in_a_new_folder_is_never_missed(add, serve, token_for):
     repo, server, token = add({"a.md": "x\n"}), serve("--workers", "2"), token_for()
-    for turn in range(200):
+    for turn in range(rounds(40, 400)):
         write(repo, {f"new{turn}/deep/a.md": f"round {turn}\n"})
         assert server.grep(token, "round ", count_only=True)["total_docs"] == turn + 1
     os.killpg(server.process.pid, signal.SIGSTOP)
     try:
-        write(repo, {f"new{n % 200}/deep/{n}.md": "burst\n" for n in range(20_000)})
+        # The kernel's queue overflows, and so drops the events of the files that follow.
+        for n in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 1):
+            os.utime(repo / f"new{n % 2}/deep/a.md")
+        burst = rounds(400, 20_000)
+        write(repo, {f"new{n % 200}/deep/{n}.md": "burst\n" for n in range(burst)})
     finally:
         os.killpg(server.process.pid, signal.SIGCONT)
-    assert [server.grep(token, "burst")["total_docs"] for _ in range(4)] == [20_000] * 4
+    assert [server.grep(token, "burst")["total_docs"] for _ in range(4)] == [burst] * 4
 
 
 def test_a_url_vault_is_polled(service, serve, token_for, tmp_path):
@@ -228,17 +232,18 @@ def test_the_server_recovers_after_postgresql_restarts(private_home, serve, tmp_
 
 
 def test_processes_and_open_files_do_not_grow_with_vaults(service, serve, token_for, tmp_path):
-    repo = make_repo(tmp_path, {f"{n}/a.md": "old\n" for n in range(200)} | {".gitignore": ""})
+    many = rounds(40, 200)
+    repo = make_repo(tmp_path, {f"{n}/a.md": "old\n" for n in range(many)} | {".gitignore": ""})
     service.add_vault("v", repo / "0")
     server, token = serve(), token_for()
     process = Path(f"/proc/{server.process.pid}")
     server.grep(token, "old")
     before = len(list((process / "fd").iterdir()))
-    for n in range(1, 200):
+    for n in range(1, many):
         service.add_vault(f"v{n}", repo / str(n))
         service.grant("owner", f"v{n}", "reader")
-    write(repo, {f"{n}/{name}": "new\n" for n in range(200) for name in ("a.md", ".hidden")})
-    assert server.grep(token, "new")["total_docs"] == 200
+    write(repo, {f"{n}/{name}": "new\n" for n in range(many) for name in ("a.md", ".hidden")})
+    assert server.grep(token, "new")["total_docs"] == many
     assert len(list((process / "fd").iterdir())) < before + 10
     assert not any(task.read_text() for task in process.glob("task/*/children"))
 
@@ -250,7 +255,7 @@ def test_schemathesis_finds_no_server_error(add, serve, token_for, tmp_path):
         "--checks",
         "not_a_server_error,response_schema_conformance",
         "--max-examples",
-        "30",
+        str(rounds(8, 100)),
         "--seed",
         "1",
         "--phases",

@@ -140,11 +140,19 @@ def test_markup_shows_as_text_everywhere(add, serve, token_for, visit):
     shows_as_text(".removed")
 
 
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Path(need("axe-core"), "axe.min.js").read_text())
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)")
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_axe_finds_no_serious_fault_in_any_view(
     service, add, serve, token_for, visit, scheme, width
 ):
-    axe = Path(need("axe-core"), "axe.min.js").read_text()
     add(FILES)
     campaign = service.replace("news", "tidings")["campaign_id"]
     server = serve()
@@ -152,14 +160,7 @@ def test_axe_finds_no_serious_fault_in_any_view(
 
     def check(selector):
         expect(page.locator(selector).first).to_be_visible()
-        page.evaluate(axe)
-        found = page.evaluate("axe.run()")["violations"]
-        assert [
-            (v["id"], v["nodes"][0]["html"])
-            for v in found
-            if v["impact"] in ("serious", "critical")
-        ] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert_accessible(page)
 
     check(".sign-in")
     page.get_by_label("Token").fill(token_for())
@@ -182,7 +183,6 @@ def test_axe_finds_no_serious_fault_in_any_view(
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_an_admin_takes_a_tenant_on_and_off(service, serve, visit, tmp_path, scheme, width):
-    axe = Path(need("axe-core"), "axe.min.js").read_text()
     source = make_bare(tmp_path / "r.git", FILES)[0].as_uri()
     server = serve(BEAD_GREP_ALLOWED_SOURCES=source)
     token, size = service.create_token("ops", admin=True), {"width": width, "height": 800}
@@ -197,10 +197,7 @@ def test_an_admin_takes_a_tenant_on_and_off(service, serve, visit, tmp_path, sch
             page.locator(f"[name={name}]").fill(value)
         press(page, action)
         expect(page.get_by_role("main")).to_contain_text(shown)
-        page.evaluate(axe)
-        faults = page.evaluate("axe.run()")["violations"]
-        assert [v["id"] for v in faults if v["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert_accessible(page)
 
     submit("Vaults", "Save vault", "ALLOWED_SOURCES", name="v", source=str(tmp_path))
     submit("People", "Grant", "no vault", user="ann", vault="v")

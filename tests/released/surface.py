@@ -14,9 +14,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import psycopg
+from click.testing import CliRunner
 
 import beadgrep_pg
 from beadgrep_pg import BeadGrepError, Query, Settings
+from beadgrep_pg.faces.cli import vault
 from tests.support import run
 
 COMMANDS = ("bead-grep", "bead-vault", "bead-grep-format")
@@ -116,13 +118,21 @@ def commands():
         yield from _command(program)
 
 
+def _help(program, *words):
+    """A process for each subcommand would take ten seconds in all."""
+    if words and program == "bead-vault":
+        result = CliRunner().invoke(vault.command, [*words, "--help"], prog_name=program)
+        return not result.exit_code and result.output
+    done = run(program, *words, "--help")
+    return not done.returncode and done.stdout
+
+
 def _command(*words):
     subject = f"command {' '.join(words)}"
-    shown = run(*words, "--help")
-    if shown.returncode:
+    if not (shown := _help(*words)):
         return
     yield f"{subject}: exists"
-    usage, _, text = shown.stdout.partition("\n\n")
+    usage, _, text = shown.partition("\n\n")
     operands = usage.partition("[OPTIONS]")[2].split()
     for place, operand in enumerate(operands, 1):
         yield f"{subject}: takes operand {place}"

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from beadgrep_pg import Service, Settings
-from tests.support import hits, write
+from tests.support import hits, rounds, write
 
 _TEXT = (
     "the kernel Kernel KERNEL \u212aernel class claſs CLASS list LIST İstanbul "
@@ -157,7 +157,7 @@ def check_agreement(service, folder, examples):
 
 
 def test_every_method_gives_the_same_lines(either_service, tmp_path):
-    methods = check_agreement(either_service, tmp_path, 250)
+    methods = check_agreement(either_service, tmp_path, rounds(120, 1000))
     assert min(methods[name] for name in ("trigrams", "pairs", "scan")) >= 3, methods
 
 
@@ -182,7 +182,7 @@ def test_a_databases_locale_changes_no_answer(cluster, new_database, tmp_path):
             new_database(f"TEMPLATE template0 LOCALE_PROVIDER {locale}") as url,
             Service(Settings(database_url=url, home=tmp_path / "home")) as service,
         ):
-            check_agreement(service, tmp_path / "v", 60)
+            check_agreement(service, tmp_path / "v", rounds(60, 250))
             service.add_vault("w", write(tmp_path / "w", {"a.md": "\n".join(lines)}))
             for pattern, numbers in right.items():
                 found = hits(service, pattern, regex=True, vault="w")
