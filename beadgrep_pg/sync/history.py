@@ -23,7 +23,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.blobs import document_test
 
 BATCH = 1000
-_IN_PASSING = 50
+_WORTH_ANALYZING = 50
 _COMMIT_TYPES = ("int4", "int4", "text", "int8", "int8", "text", "text")
 _LINE_TYPES = (*["int4"] * 4, "bool", "bool", *["text"] * 3)
 
@@ -144,7 +144,9 @@ class Indexer:
         if commits:
             place = Place(self._conn, self._vault, ("history_lines", "history_commits"))
             stale = place.after_load()
-            place.vacuum(("history_lines", "history_commits") if commits > _IN_PASSING else stale)
+            place.vacuum(
+                ("history_lines", "history_commits") if commits > _WORTH_ANALYZING else stale
+            )
 
 
 def _rows(
