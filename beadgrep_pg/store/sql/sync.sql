@@ -76,7 +76,8 @@ ALTER TABLE {lines} ADD vault int NOT NULL DEFAULT {vault} CHECK (vault = {vault
 COMMIT;
 
 -- name: create_own_blocks
-SET LOCAL maintenance_work_mem = '128MB';
+-- The pages of a pending list stay in the index of passages afterwards.
+SET LOCAL maintenance_work_mem = '128MB'; SET LOCAL gin_pending_list_limit = '1MB';
 CREATE TABLE {blocks} (LIKE line_blocks, CHECK (vault = {vault}));
 ALTER TABLE {blocks} ALTER pairs SET STATISTICS 0;
 
@@ -90,8 +91,10 @@ CREATE INDEX {trigrams} ON {lines} USING gin (text gin_trgm_ops);
 SET LOCAL max_parallel_maintenance_workers = 0;
 CREATE INDEX ON {lines} (blob, (line >> 7)) WITH (fillfactor = 100);
 CREATE INDEX ON {lines} (blob) WHERE text LIKE '%ſ%';
+CREATE INDEX ON {blocks} (blob) WITH (fillfactor = 100);
+-- With less memory it is built as fast, and its pages are fuller.
+SET LOCAL maintenance_work_mem = '16MB';
 CREATE INDEX ON {blocks} USING gin (pairs);
-CREATE INDEX ON {blocks} (blob);
 CALL count_trigrams({vault}, {lines_name});
 SELECT gin_clean_pending_list('passages_stems');
 
