@@ -31,7 +31,7 @@ class Gate:
         self._limit = service.settings.caller_limit
         self._slots: dict[str | None, asyncio.Semaphore] = {}
         self._present: Counter[str | None] = Counter()
-        self._lane = SlowLane()
+        self._lane = SlowLane(shares_cores=not service.settings.database_url)
         self._threads = ThreadPoolExecutor(4 * service.settings.pool_size)
 
     async def in_thread(self, work: Callable[[], _Result]) -> _Result:
@@ -88,7 +88,8 @@ class Gate:
         dropped: Dropped | None,
     ) -> _Result:
         """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
-        async with self._lane.entered(caller.user):
+        async with self._lane.entered(caller.user, cancel.is_searching) as is_full:
+            cancel.one_core = is_full
             return await self._run(work, caller, cancel, dropped)
 
     async def _run(

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from psycopg_pool import ConnectionPool
 
 Connection = psycopg.Connection[Any]
+_AT_HAND = 4
 
 
 class TableGone(DatabaseError):
@@ -28,10 +29,12 @@ class TableGone(DatabaseError):
 
 
 class Cancellation:
-    """Lets another thread stop the searches that run under it."""
+    """Lets another thread stop or rein in the searches that run under it."""
 
     def __init__(self) -> None:
         self.cancelled = False
+        self.one_core = False
+        """Its searches are to start no parallel workers."""
         self._running: set[Connection] = set()
         self._lock = threading.Lock()
 
@@ -41,6 +44,9 @@ class Cancellation:
             for conn in self._running:
                 with suppress(psycopg.Error):
                     conn.cancel_safe(timeout=2)
+
+    def is_searching(self) -> bool:
+        return bool(self._running)
 
     def check(self) -> None:
         if self.cancelled:
@@ -79,8 +85,8 @@ class Database:
         self._pool_size = pool_size
         self._pool: ConnectionPool[Connection] | None = None
         self._idle: list[Connection] = []
-        """With a pool, one that is kept at hand. The pool hands out its own in turn, and a backend
-        that has rested takes up to twice as long over a quick search."""
+        """With a pool, the last few used. The pool hands out its own in turn, and a backend that
+        has rested takes twice as long over a quick search, and a new one five times."""
         self._asking = 0
         self._parking = threading.Lock()
         self._ready = False
@@ -125,6 +131,8 @@ class Database:
             conn.execute(
                 f"BEGIN ISOLATION LEVEL REPEATABLE READ READ {'WRITE' if scratch else 'ONLY'};"
                 f"SET LOCAL statement_timeout = {timeout_ms}"
+                + ";SET LOCAL max_parallel_workers_per_gather = 0"
+                * cancel.one_core
             )
             yield conn
 
@@ -230,9 +238,11 @@ class Database:
 
     def _to_pool(self, pool: "ConnectionPool[Connection]", conn: Connection) -> None:
         with self._parking:
-            if not (self._idle or self._asking or conn.closed):
+            if not (self._asking or conn.closed):
                 self._idle.append(conn)
-                return
+                if len(self._idle) <= _AT_HAND:
+                    return
+                conn = self._idle.pop(0)
         pool.putconn(conn)
 
     def _give_back(self, conn: Connection) -> None:
