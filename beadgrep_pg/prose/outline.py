@@ -112,10 +112,13 @@ def sections(outline: list[Heading], lines: list[int]) -> list[str]:
     """The chain of headings above each of the ascending `lines`."""
     chains = []
     chain: list[Heading] = []
-    ahead = outline[::-1]
+    ahead, joined = outline[::-1], ""
     for line in lines:
-        while ahead and ahead[-1][0] <= line:
-            heading = ahead.pop()
-            chain = [outer for outer in chain if outer[1] < heading[1]] + [heading]
-        chains.append(" > ".join(f"{'#' * level} {text}" for _, level, text in chain))
+        if ahead and ahead[-1][0] <= line:
+            while ahead and ahead[-1][0] <= line:
+                while chain and chain[-1][1] >= ahead[-1][1]:
+                    chain.pop()
+                chain.append(ahead.pop())
+            joined = " > ".join([f"{'#' * level} {text}" for _, level, text in chain])
+        chains.append(joined)
     return chains

@@ -1,6 +1,7 @@
 """What a reply says besides its hits: why it may be empty, and what it could not see."""
 
 import re
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from beadgrep_pg.options.match import Match
@@ -70,7 +71,8 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
-    files = not_utf8(conn, scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED, scope.blobs)
+    asked = scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED, scope.blobs
+    files = _until_next_sync(scope, asked, lambda: not_utf8(conn, *asked))
     warnings = [
         f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
         "wrong, letters outside ASCII are missed or miswritten: save it as UTF-8."
@@ -97,7 +99,7 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         test=f"{scope.wanted} AND {expected}",
         limit=_NAMED,
     )
-    rows = _about_files(conn, scope, statement)
+    rows = _until_next_sync(scope, statement, lambda: conn.execute(statement).fetchall())
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
@@ -106,15 +108,15 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     return warnings + _cr_only(conn, scope)
 
 
-def _about_files(conn: Connection, scope: Scope, statement: str) -> list[Any]:
-    """The rows of a statement that holds no pattern, and so has one answer until the next sync."""
+def _until_next_sync(scope: Scope, question: Hashable, ask: Callable[[], list[Any]]) -> list[Any]:
+    """The rows that answer a question about a scope's files, which no pattern is part of."""
     if scope.reads_disk:
-        return conn.execute(statement).fetchall()
-    key = statement, *((p.vault.key, p.vault.generation, p.vault.synced_at) for p in scope.parts)
+        return ask()
+    key = question, *((p.vault.key, p.vault.generation, p.vault.synced_at) for p in scope.parts)
     if (rows := _known.get(key)) is None:
         if len(_known) >= _REMEMBERED:
             _known.clear()
-        rows = _known[key] = conn.execute(statement).fetchall()
+        rows = _known[key] = ask()
     return rows
 
 
@@ -126,7 +128,7 @@ def _cr_only(conn: Connection, scope: Scope) -> list[str]:
         vaults=integers(part.vault.id for part in scope.parts),
         limit=_NAMED,
     )
-    rows = _about_files(conn, scope, statement)
+    rows = _until_next_sync(scope, statement, lambda: conn.execute(statement).fetchall())
     warnings = [
         f"Lines end in CR alone{_naming(scope, rank, path)}. It is read as one line: save it with "
         "LF or CRLF."

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from beadgrep_pg import Service, Settings
 from tests.support import eventually, hits, write
 
 
@@ -80,3 +81,13 @@ def test_a_pair_of_signs_is_counted_by_block(either_service, tmp_path, sql, is_c
         assert (
             hits(either_service, pair) == hits(either_service, re.escape(pair), regex=True) == lines
         )
+
+
+def test_pairs_in_very_many_blocks_count_each_line_once(database, tmp_path):
+    files = {f"{n}.txt": f"{n}\n" + "v1.2.3\n" * 2 * (n < 1010) for n in range(3200)}
+    files["long.txt"] = "v1.2.3\nzq\nother\n" * 100
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, files))
+        found = service.grep(r"\d\.\d\.\d|zq", regex=True, stats=True, include_text_files=True)
+    assert found["stats"]["methods"] == ["pairs"]
+    assert (found["total_docs"], found["total_matches"]) == (1011, 2220)

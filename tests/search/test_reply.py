@@ -180,3 +180,13 @@ def test_many_small_vaults_are_searched_together_and_kept_apart(service, tmp_pat
     for pattern in ("word", "zq", "o"):
         for chosen in (names[1:], names[3:6]):
             assert [r["vault"] for r in service.grep(pattern, vault=chosen)["results"]] == chosen
+
+
+def test_warnings_about_files_follow_each_sync(service, tmp_path):
+    service.add_vault("v", write(tmp_path, {"a.md": "é\n"}))
+    assert "warnings" not in service.grep("é")
+    for name, data in ("b.md", b"\0"), ("c.md", b"caf\xe9\n"), ("d.md", b"a\rb\r"):
+        (tmp_path / name).write_bytes(data)
+        assert any(name in warning for warning in service.grep("é")["warnings"])
+        (tmp_path / name).unlink()
+        assert "warnings" not in service.grep("é")

@@ -24,6 +24,7 @@ ROUTINE_DIGESTS = [
     "2916aafacbcd08fe",
     "db3c1d525289ca2c",
     "b9d8f88673a695a9",
+    "cd05ec6e4dacbeb9",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -45,6 +45,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         # each time while a large reply is being built.
         sys.setswitchinterval(0.0002)
         gc.freeze()
+        gc.set_threshold(20_000)  # A reply's many objects hold no cycles, and soon go.
         chores.start()
         async with sessions.run():
             yield

@@ -98,6 +98,15 @@ BEGIN
         IF found < 100 + total * (CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END) THEN
             method := 'pairs';
             is_heavy := found > 1000;
+            IF is_heavy AND scope = 'true' THEN
+                -- Only a plain join can have parallel workers. Keys in a subquery are guessed to pass
+                -- enough blocks to share out, and a test in CASE few enough lines to look up their files.
+                query := format(
+                    'SELECT %s FROM ONLY %s b JOIN ONLY %s l ON l.blob = b.blob AND l.line >> 7 = b.block '
+                    'WHERE %s AND CASE WHEN %s THEN 1 END = 1', columns, blocks, lines,
+                    regexp_replace(by_pairs, '''[^'']*''::smallint\[]', '(SELECT \&)', 'g'), by_scan);
+                RETURN;
+            END IF;
             query := format(
                 'SELECT %s FROM ONLY %s b, LATERAL (SELECT * FROM ONLY %s l WHERE l.vault = b.vault AND l.blob = b.blob '
                 'AND l.line >> 7 = b.block AND %s AND %s OFFSET 0) l WHERE %s AND %s',
