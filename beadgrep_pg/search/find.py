@@ -116,7 +116,9 @@ def _matching(
         return
     ways = [_way(conn, scope, group, matcher) for group in scope.groups]
     each = (
-        sql[name].format(rank=g.rank, lines=way.lines, source=g.source, where=g.where, **more)
+        sql[name].format(
+            rank=g.rank, lines=way.lines, source=g.source, where=g.where, **_grouping(g) | more
+        )
         for g, way in zip(scope.groups, ways, strict=True)
     )
     if is_heavy := any(way.is_heavy for way in ways):
@@ -124,6 +126,14 @@ def _matching(
     yield " UNION ALL ".join(each), sorted({way.method for way in ways})
     if is_heavy:
         conn.execute(sql["plan_as_usual"])
+
+
+def _grouping(group: Group) -> dict[str, object]:
+    """PostgreSQL 15 hashes even a constant key, which is a tenth of the time of a common word."""
+    layout = group.first.vault.layout
+    if layout.own and not group.first.disk:
+        return {"vault": group.first.vault.id, "keys": "blob"}
+    return {"vault": "vault", "keys": "vault, blob"}
 
 
 def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:

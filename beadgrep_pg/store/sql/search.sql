@@ -18,9 +18,9 @@ WHERE {test} ORDER BY 1, 2;
 -- for each block of 128 lines that holds a hit, modulo 64, and `offsets` one for each hit's line
 -- number, modulo 64: enough to fetch the hits with no index, testing few other lines.
 SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last
-FROM (SELECT vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
+FROM (SELECT {vault} AS vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
-      FROM ({lines}) l GROUP BY vault, blob) h
+      FROM ({lines}) l GROUP BY {keys}) h
 JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
 WHERE {where};
 
