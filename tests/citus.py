@@ -73,7 +73,13 @@ class Node:
 
     def start(self):
         self._run("pg_ctl", "start", "--log", self.data / "log")
-        psycopg.connect(self.url()).close()
+        with psycopg.connect(self.url(), autocommit=True) as conn:
+            # Only recent servers have this setting. Splitting a shard needs Citus's plugin.
+            if conn.execute(
+                "SELECT FROM pg_settings WHERE name = 'output_plugin_libraries'"
+            ).rowcount:
+                conn.execute("ALTER SYSTEM SET output_plugin_libraries = pgoutput, citus")
+                conn.execute("SELECT pg_reload_conf()")
         return self
 
     def stop(self, mode="fast"):
@@ -134,6 +140,8 @@ class Cluster:
         with psycopg.connect(worker.url(database), autocommit=True) as conn:
             conn.execute("CREATE EXTENSION IF NOT EXISTS citus")
         with psycopg.connect(self.coordinator.url(database), autocommit=True) as conn:
+            # Only a notice says why a worker refused something.
+            conn.add_notice_handler(lambda said: print(said.message_primary, file=sys.stderr))
             conn.execute("SELECT citus_add_node(%s, %s)", [HOST, worker.port])
 
 

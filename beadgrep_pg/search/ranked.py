@@ -157,11 +157,16 @@ def _spread(
 
 def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[Any]:
     ids = sorted({part.vault.id for part in scope.parts})
-    statement = queries("ranked")["evidence"].format(
+    # The index is searched once for each vault that it is given.
+    vaults = f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}"
+    sql, quoted = queries("ranked"), list(map(literal, words))
+    statement = sql["evidence"].format(
         files=scope.files("f.vault, f.path, f.blob, f.is_document"),
-        terms=f"ARRAY[{', '.join(map(literal, words))}]",
-        # The index is searched once for each vault that it is given.
-        vaults=f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}",
+        terms=f"ARRAY[{', '.join(quoted)}]",
+        strengths=" UNION ALL ".join(
+            sql["strengths"].format(term=term, word=word, vaults=vaults)
+            for term, word in enumerate(quoted)
+        ),
         then=then,
     )
     # A new vault is missing from the statistics, and loops over its "one" document are quadratic.

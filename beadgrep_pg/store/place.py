@@ -14,12 +14,6 @@ def vacuum(conn: Connection, table: str) -> None:
     conn.execute(_VACUUM.format(table))
 
 
-def beside(vault: Vault, call: str) -> str:
-    """A statement that runs `call` on the server that has the vault's rows."""
-    where = f" FROM index_marks WHERE vault = {vault.id}" if vault.is_distributed else ""
-    return f"SELECT {call}{where}"
-
-
 class Place:
     def __init__(self, conn: Connection, vault: Vault, tables: Sequence[str]) -> None:
         self._conn, self._vault, self._tables = conn, vault, tables
@@ -32,7 +26,10 @@ class Place:
 
     def after_load(self) -> list[str]:
         """Those of the tables that need a vacuum."""
-        rows = self._conn.execute(beside(self._vault, "after_load(%s)"), [self.names])
+        there = f"FROM index_marks WHERE vault = {self._vault.id}" if self._worker else ""
+        if there:  # A worker counts a prepared transaction's rows only afterwards.
+            self._conn.execute(f"SELECT pg_stat_force_next_flush() {there}")
+        rows = self._conn.execute(f"SELECT after_load(%s) {there}", [self.names])
         return [self._tables[place - 1] for (places,) in rows for place in places]
 
     def vacuum(self, tables: Iterable[str]) -> None:

@@ -12,7 +12,6 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection, Database
 from beadgrep_pg.store.layout import Layout
-from beadgrep_pg.store.place import beside
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
@@ -109,7 +108,7 @@ def point(
     copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
     _release(conn, vault, old)
     tables.collect(conn, vault, _KEEP_UNUSED, len(old))
-    conn.execute(beside(vault, "pg_stat_force_next_flush()"))  # `tables.tidy` goes by the counts.
+    conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by the counts.
 
 
 def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:

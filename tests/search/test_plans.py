@@ -20,6 +20,7 @@ def loaded(either_service, tmp_path):
     return either_service
 
 
+@pytest.mark.one_server
 def test_the_trigram_index_serves_literals_and_regexes_in_both_cases_on_every_call(loaded):
     def index_scans():
         with loaded.database.connection() as conn:
@@ -58,6 +59,7 @@ def test_each_kind_of_pattern_gets_its_own_method(loaded):
     assert method("kingfisher", use_index=False) == method(".", regex=True) == ["scan"]
 
 
+@pytest.mark.one_server
 def test_the_operators_view_is_served_by_the_index(loaded, sql):
     plan = sql("EXPLAIN SELECT path FROM beadgrep.lines WHERE text ILIKE '%kingfisher%'").fetchall()
     assert "trigrams" in str(plan)

@@ -54,12 +54,19 @@ def answers(service, vault):
         {"pattern": "word", "where": "status=final", "having": "gadgets", "lacking": "zebra"},
         {"pattern": "word", "collection": "d", "skip": "code"},
         {"pattern": "é"},
+        {"pattern": "word", "invert": True},
+        {"pattern": "gadgets", "files_without_match": True},
+        {"pattern": "end\\n", "regex": True, "multiline": True},
+        {"pattern": "the very"},
+        {"pattern": "word", "kind": "notes", "glob": "*.md"},
         {"pattern": "word", "history": True},
         {"pattern": "gadgtes", "then_ranked": True},
     ]
     return [
         *(service.grep(vault=vault, **options) for options in asked),
         hits(service, "word", vault=vault),
+        service.rank("old gadgets", vault=vault),
+        service.properties(vault=vault),
         service.grep("word", vault=name, at="HEAD"),
         service.read(f"akb://{name}/doc/a.md"),
         service.links(name),
@@ -219,7 +226,7 @@ def test_with_a_worker_down_only_its_own_tenants_are_refused(
             done = service.replace("old", "new", vault=name)
             assert service.grep("new word", vault=name)["total_matches"] == LINES + 9000
             service.undo(done["campaign_id"])
-            service.sync(name, rebuild=True)
+            service.sync_vault(name, rebuild=True)
             assert service.verify(name) == []
         service.grant("ann", spared[0], "reader")
         service.create_token("ann")
@@ -263,12 +270,26 @@ def test_a_replace_whose_worker_dies_is_whole_or_absent(citus, service, add, sql
     crashes.assert_whole(service, repo, step in (crashes.BEFORE[-1], *crashes.AFTER))
 
 
+def test_a_worker_keeps_statistics_and_searches_by_its_trigram_index(citus, service, add, sql):
+    add({f"{n}.md": "".join(f"{n}x{m} and more\n" for m in range(30)) for n in range(1000)} | FILES)
+    [plan] = sql("EXPLAIN (FORMAT json) SELECT FROM files WHERE vault = 1").fetchone()[0]
+    [task] = plan["Plan"]["Distributed Query"]["Job"]["Tasks"]
+    assert task["Remote Plan"][0][0]["Plan"]["Plan Rows"] == pytest.approx(1000, rel=0.1)
+    with Service() as passing:
+        assert passing.grep("gadgets", vault="v")["total_matches"] == 1
+    database = conninfo_to_dict(service.database.url())["dbname"]
+    with psycopg.connect(worker_of(citus, sql, "v").url(database), autocommit=True) as worker:
+        worker.execute("SET citus.override_table_visibility = off")
+        scans = "SELECT FROM pg_stat_user_indexes WHERE idx_scan > 0 AND indexrelname ~ %s"
+        eventually(lambda: worker.execute(scans, ["lines_trigrams"]).rowcount)
+
+
 def test_a_sync_commits_in_two_phases(citus, service, add, sql):
     repo = add(FILES)
     sql("SELECT recover_prepared_transactions()")
     assert sql("SELECT FROM pg_dist_transaction").rowcount == 0
     (repo / "c.py").unlink()
-    service.sync("v")
+    service.sync_vault("v")
     assert sql("SELECT FROM pg_dist_transaction").rowcount == 1
 
 
@@ -278,7 +299,7 @@ def test_a_worker_that_lacks_the_last_sync_is_never_read(citus, service, add, sq
     sql("DELETE FROM files WHERE vault = 1 AND path = 'a.md'")
     with refused("unavailable", "last sync"):
         service.grep("old", vault="v")
-    service.sync("v")
+    service.sync_vault("v")
     assert service.grep("old", vault="v")["total_matches"] == LINES
 
 
@@ -292,6 +313,21 @@ def test_a_stream_whose_shard_moves_does_not_end_as_if_whole(citus, service, add
             events.extend(stream)
     assert "end" not in [event["type"] for event in events]
     assert len(hits(service, "old", vault="v")) == LINES
+
+
+def test_many_vaults_answer_as_on_one_server(citus, service, new_database, tmp_path):
+    names = [f"v{number:02}" for number in range(12)]
+    with new_database("TEMPLATE migrated") as url, Service(Settings(database_url=url)) as plain:
+        for name in names:
+            repo = make_repo(tmp_path / name, FILES | {"own.md": f"old {name}\r", "bin.md": b"\0"})
+            for each in (service, plain):
+                each.add_vault(name, repo)
+        for vaults in (names, names[:2]):
+            assert answers(service, vaults) == answers(plain, vaults)
+        grep = "SELECT * FROM beadgrep.grep('ol') UNION ALL SELECT * FROM beadgrep.grep('old v')"
+        with service.database.connection() as ours, plain.database.connection() as theirs:
+            for asked in (grep, "SELECT * FROM beadgrep.grep_phrase('the very')"):
+                assert ours.execute(asked).fetchall() == theirs.execute(asked).fetchall() != []
 
 
 def test_a_vault_is_given_a_shard_of_its_own(citus, service, sql, tenants, bead_vault):
@@ -335,6 +371,8 @@ def test_a_third_worker_takes_shards_under_searches_and_replaces(
                     assert own.grep(new, vault=vault)["total_matches"] == LINES
                     counts["replaces"] += 1
 
+    # This database is a copy, in which Citus still names the original.
+    sql("DELETE FROM pg_dist_object WHERE classid = 'pg_database'::regclass")
     third = Node(citus, f"worker3-{mode}").start()
     try:
         with psycopg.connect(third.url(), autocommit=True) as conn:

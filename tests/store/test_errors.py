@@ -31,6 +31,7 @@ def test_a_url_that_cannot_be_read_is_not_repeated():
         assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.one_server
 def test_the_planner_learns_of_the_files_that_a_new_source_brings(service, sql, tmp_path):
     service.add_vault("old", write(tmp_path / "old", {f"{n}.md": "" for n in range(3000)}))
     service.add_vault("new", write(tmp_path / "few", {"a.md": ""}))

@@ -34,6 +34,7 @@ def own_tables(sql):
     return sql("SELECT count(*) FROM pg_inherits").fetchone()[0]
 
 
+@pytest.mark.one_server
 def test_an_idle_tenant_does_not_hold_up_a_rebuild(large, sql):
     with idle_tenant(large):
         large.sync_vault("other", rebuild=True)
@@ -44,6 +45,7 @@ def test_an_idle_tenant_does_not_hold_up_a_rebuild(large, sql):
     assert own_tables(sql) == 4
 
 
+@pytest.mark.one_server
 def test_an_idle_tenant_does_not_hold_up_a_removal_nor_keep_its_text(large, sql, tmp_path):
     with idle_tenant(large):
         large.sync_vault("other", rebuild=True)

@@ -13,7 +13,7 @@ import pytest
 
 from beadgrep_pg import Service, Settings
 from tests.gits import holding_hook
-from tests.support import eventually, git, hits, make_bare
+from tests.support import ON_CITUS, eventually, git, hits, make_bare
 
 RUN_AS = {} if os.geteuid() else {"user": 65534, "group": 65534, "extra_groups": []}
 FILES = {f"{n}.md": f"word0 {n}\n" for n in range(5)}
@@ -170,6 +170,8 @@ def test_a_dump_restores_users_tokens_and_campaigns(
         subprocess.run(
             [programs / "pg_restore", "--exit-on-error", "-d", url, tmp_path / "dump"], check=True
         )
+        if ON_CITUS:  # Its dump has come to a single server.
+            restored.database.migrate()
         ann = restored.acting_as(restored.authenticate(token))
         assert (
             len(hits(ann, "word1"))

@@ -66,7 +66,8 @@ def test_the_doctor_says_what_to_do(service, add, bead_vault, tmp_path, monkeypa
     service.add_vault("u", bare.as_uri())
     ran = bead_vault("doctor", "--json")
     names = ["git", "disk space", "database", "watches", "vault u", "vault v"]
-    assert (ran.code, [check["name"] for check in ran.json]) == (0, names)
+    checked = [check["name"] for check in ran.json if not check["name"].startswith("worker")]
+    assert (ran.code, checked) == (0, names)
     shutil.rmtree(bare)
     ran = bead_vault("doctor")
     assert (ran.code, re.findall("FAIL  (.*?):", ran.out)) == (1, ["vault u"])

@@ -143,7 +143,9 @@ Service(progress=Kill()).sync_vault("v", rebuild=True)
 """
 
 
-@pytest.mark.parametrize("stage", ["Syncing", "Indexing"])
+@pytest.mark.parametrize(
+    "stage", ["Syncing", pytest.param("Indexing", marks=pytest.mark.one_server)]
+)
 def test_a_killed_sync_leaves_the_last_good_state(database, tmp_path, monkeypatch, stage):
     monkeypatch.setenv("BEAD_GREP_OWN_TABLE_MB", "0.000002")
     with Service() as service:
@@ -155,6 +157,5 @@ def test_a_killed_sync_leaves_the_last_good_state(database, tmp_path, monkeypatc
         assert hits(service, "old", sync=False) == hits(service, "new") == [("a.md", 1)]
         service.prune()
         with service.database.connection() as conn:
-            assert conn.execute(
-                "SELECT count(*) FROM pg_tables WHERE tablename LIKE 'blob_lines_%'"
-            ).fetchone() == (1,)
+            own = "SELECT count(*) FROM pg_tables WHERE tablename LIKE 'blob_lines_%'"
+            assert conn.execute(f"SELECT ({own}) + is_distributed()::int").fetchone() == (1,)

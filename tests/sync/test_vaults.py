@@ -1,6 +1,8 @@
 import shutil
 import subprocess
 
+import pytest
+
 from beadgrep_pg import Service, Settings
 from tests.support import commit, git, hits, make_bare, paths, refused, write
 
@@ -63,6 +65,7 @@ def test_one_commit_that_touches_30000_files(service, tmp_path):
     assert service.grep("many")["total_docs"] == 30_000
 
 
+@pytest.mark.one_server
 def test_a_vault_that_grows_moves_to_tables_of_its_own(database, tmp_path, sql):
     with Service(Settings(own_table_bytes=1000)) as service:
         service.add_vault("v", write(tmp_path, {"a.md": "word\n"}))

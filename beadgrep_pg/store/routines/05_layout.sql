@@ -8,6 +8,8 @@ BEGIN
     END IF;
     EXECUTE format('CREATE OR REPLACE FUNCTION beadgrep_store.is_distributed() RETURNS boolean '
                    'LANGUAGE sql IMMUTABLE PARALLEL SAFE AS %L', 'SELECT ' || spread);
+    -- A cluster's dump has been restored here, and its large vaults are in the shared tables.
+    UPDATE vaults SET own_tables = NULL WHERE NOT spread AND to_regclass('blob_lines' || own_tables) IS NULL AND own_tables > '';
 END $$;
 
 -- The table that holds some vaults' rows of `parent`, which is `blob_lines` or `line_blocks`.

@@ -18,6 +18,10 @@ WHERE vault = ANY(%(vaults)s::int[]) AND word >= left(%(word)s, 1) AND word < le
   AND length(%(word)s) > 4 AND length(word) - length(%(word)s) BETWEEN -2 AND 3
   AND similarity(word COLLATE "default", %(word)s) > 0.2;
 
+-- name: strengths
+SELECT {term} AS term, vault, blob, ts_rank(stems, plainto_tsquery('english', {word})) AS strength
+FROM passages WHERE {vaults} AND stems @@ plainto_tsquery('english', {word});
+
 -- name: evidence
 -- For each term and each document that holds it: how strongly its text does, and whether its name does.
 WITH docs AS MATERIALIZED (
@@ -25,14 +29,10 @@ WITH docs AS MATERIALIZED (
            ' ' || translate(lower(split_part(path, '/', -1) COLLATE "default"), '-_.,()', '      ') || ' ' AS name
     FROM ({files}) f WHERE is_document AND blob IS NOT NULL
 ), terms AS MATERIALIZED (
-    SELECT term::int - 1 AS term, word, plainto_tsquery('english', word) AS query,
-           rtrim((tsvector_to_array(to_tsvector('english', word)))[1], 'i') AS stem
+    SELECT term::int - 1 AS term, word, rtrim((tsvector_to_array(to_tsvector('english', word)))[1], 'i') AS stem
     FROM unnest({terms}) WITH ORDINALITY t (word, term)
 ), strengths AS MATERIALIZED (
-    SELECT t.term, p.*
-    FROM terms t, LATERAL (SELECT vault, blob, ts_rank(stems, t.query) AS strength FROM passages
-                           WHERE {vaults} AND stems @@ t.query OFFSET 0) p
-    WHERE t.stem IS NOT NULL
+    {strengths}
 ), evidence AS MATERIALIZED (
     SELECT term, rank, path, blob, max(strength) AS strength, bool_or(named) AS named
     FROM (SELECT p.term, d.rank, d.path, d.blob, p.strength, false AS named
