@@ -25,6 +25,7 @@ ROUTINE_DIGESTS = [
     "db3c1d525289ca2c",
     "b9d8f88673a695a9",
     "cd05ec6e4dacbeb9",
+    "1579edb749ae32bf",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 
