@@ -26,6 +26,7 @@ ROUTINE_DIGESTS = [
     "b9d8f88673a695a9",
     "cd05ec6e4dacbeb9",
     "1579edb749ae32bf",
+    "36a07ef8793fa3fb",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -102,8 +102,8 @@ BEGIN
                 -- Only a plain join can have parallel workers. Keys in a subquery are guessed to pass
                 -- enough blocks to share out, and a test in CASE few enough lines to look up their files.
                 query := format(
-                    'SELECT %s FROM ONLY %s b JOIN ONLY %s l ON l.blob = b.blob AND l.line >> 7 = b.block '
-                    'WHERE %s AND CASE WHEN %s THEN 1 END = 1', columns, blocks, lines,
+                    'SELECT %s FROM ONLY %s b JOIN ONLY %s l ON l.vault = b.vault AND l.blob = b.blob '
+                    'AND l.line >> 7 = b.block WHERE %s AND CASE WHEN %s THEN 1 END = 1', columns, blocks, lines,
                     regexp_replace(by_pairs, '''[^'']*''::smallint\[]', '(SELECT \&)', 'g'), by_scan);
                 RETURN;
             END IF;
