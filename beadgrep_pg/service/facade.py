@@ -21,6 +21,7 @@ from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.search import stream
 from beadgrep_pg.service.accounts import Accounts
 from beadgrep_pg.service.audit import AuditLog
+from beadgrep_pg.service.campaign_files import CampaignFiles
 from beadgrep_pg.service.campaigns import Campaigns
 from beadgrep_pg.service.historian import Historian
 from beadgrep_pg.service.paths import Paths
@@ -64,6 +65,7 @@ class Service:
         self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
         self._campaigns, self._historian = Campaigns(runtime, caller), Historian(runtime, caller)
         self._tenants, self._upkeep = Tenants(runtime, caller), Upkeep(runtime, caller)
+        self._campaign_files = CampaignFiles(runtime, caller)
         self.polling = Polling(runtime, caller)
 
     def acting_as(self, caller: Caller, cancel: Cancellation | None = None) -> Self:
@@ -226,20 +228,20 @@ class Service:
     ) -> replies.CampaignPlan:
         """What a campaign file would change today, by vault and by rule. Nothing is written.
         `options` are those of writing, and take the place of the file's."""
-        return self._writer.plan_campaign(Path(file), on_diff, options)
+        return self._campaign_files.plan(Path(file), on_diff, options)
 
     def check_campaign(
         self, file: str | Path, *, on_diff: OnDiff | None = None
     ) -> replies.CampaignPlan:
         """The same, with the hits that the file excludes."""
-        return self._writer.check_campaign(Path(file), on_diff)
+        return self._campaign_files.check(Path(file), on_diff)
 
     def apply_campaign(
         self, file: str | Path, *, plan_id: str | None = None, again: bool = False, **options: Any
     ) -> replies.CampaignPlan:
         """Plan every vault, then write each. One that already has this campaign is passed over,
         unless `again`."""
-        return self._writer.apply_campaign(Path(file), plan_id, again, options)
+        return self._campaign_files.apply(Path(file), plan_id, again, options)
 
     def campaigns(self, vault: str | None = None, *, limit: int = 100) -> list[replies.Campaign]:
         """The journal, newest first."""
