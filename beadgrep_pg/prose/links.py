@@ -12,6 +12,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from beadgrep_pg.prose.outline import body_start
+from beadgrep_pg.prose.properties import UNSTORABLE
 
 WIKI_LINK = re.compile(
     r"\[\[((?:[^\[\]|\n\\]|\\(?!\|))++)(?:\\?\|(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)?\]\](?!\()"
@@ -40,7 +41,6 @@ _HEADING = re.compile(r"#{1,6}(?:[ \t]|$)")
 _RAW = re.compile(r"(?i)<!--|<(pre|script|style)(?=[\s>]|$)")
 _SIGN = re.compile(r"\\[!-~]|`+|<!--|[\[\]]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _MAX_TARGET = 2048
 
 
@@ -85,7 +85,7 @@ def links(text: str, *, spaced: bool = False) -> list[Link]:
 
 
 def _decoded(text: str) -> str:
-    return normalize("NFC", _UNSTORABLE.sub("\ufffd", unquote(text)))
+    return normalize("NFC", UNSTORABLE.sub("\ufffd", unquote(text)))
 
 
 def _paragraphs(text: str, position: int) -> Iterator[tuple[int, int]]:

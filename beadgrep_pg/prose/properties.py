@@ -9,7 +9,7 @@ _MAX_DEPTH = 20
 _MAX_KEY = 400  # A longer one might not fit in a btree index.
 _MAX_EXPANDED = 2**20
 # YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 Node = str | list["Node"] | dict[str, "Node"]
 
@@ -79,7 +79,7 @@ class _Composer:
             self._anchors[event.anchor] = None
         node: Node
         if kind == "Scalar":
-            node = _UNSTORABLE.sub("", event.value)
+            node = UNSTORABLE.sub("", event.value)
         else:
             items = []
             while not _kind(inner := next(self._events)).endswith("End"):

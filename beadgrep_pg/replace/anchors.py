@@ -14,7 +14,7 @@ from beadgrep_pg.prose.anchors import anchors
 from beadgrep_pg.prose.linking import as_json
 from beadgrep_pg.prose.links import Link, links
 from beadgrep_pg.prose.outline import Heading, headings, is_markdown
-from beadgrep_pg.replace.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.edit import Edit, lf_text, spliced, with_lf
 from beadgrep_pg.replace.plan import Plan, drafts, encoded
 from beadgrep_pg.replace.rewording import is_rewording
 from beadgrep_pg.search.find import Found
@@ -40,7 +40,7 @@ class _Shape(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes, *, spaced: bool = False) -> "_Shape":
-        text = with_lf(decoded.text) if (decoded := decode(data)) else ""
+        text = lf_text(data)
         outline = headings(text)
         return cls(links(text, spaced=spaced), outline, anchors(text, outline))
 

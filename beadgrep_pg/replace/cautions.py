@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from beadgrep_pg.prose.articles import misfits
-from beadgrep_pg.replace.edit import with_lf
+from beadgrep_pg.replace.edit import lf_text
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search import conditions, wrapped
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Cancellation, Connection
 
 _NAMED = 10
@@ -46,9 +45,9 @@ def articles(changes: Changes, shown: Callable[[str], str]) -> list[str]:
     found, more = list[str](), 0
     for change in changes.listed:
         old, new = changes.read(change)
-        if not (pairs := list(misfits(text := _text(new)))):
+        if not (pairs := list(misfits(text := lf_text(new)))):
             continue
-        known = Counter(pair.groups() for pair in misfits(_text(old)))
+        known = Counter(pair.groups() for pair in misfits(lf_text(old)))
         for pair in pairs:
             known[pair.groups()] -= 1
             if known[pair.groups()] >= 0:
@@ -62,7 +61,3 @@ def articles(changes: Changes, shown: Callable[[str], str]) -> list[str]:
                 f"where '{right}' is wanted."
             )
     return found + [f"'a' or 'an' would be wrong in {more} more places."] * bool(more)
-
-
-def _text(data: bytes) -> str:
-    return with_lf(decoded.text) if (decoded := decode(data)) else ""

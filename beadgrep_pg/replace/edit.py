@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.sources.text import decode
 
 
 class Edit(NamedTuple):
@@ -22,6 +23,11 @@ class Edit(NamedTuple):
 def with_lf(text: str) -> str:
     """The text in which ranges are counted: every line ends in LF."""
     return text.replace("\r\n", "\n") + ("" if text[-1:] in ("\n", "") else "\n")
+
+
+def lf_text(data: bytes) -> str:
+    """The same for a file's bytes. A binary file has no text."""
+    return with_lf(decoded.text) if (decoded := decode(data)) else ""
 
 
 def spliced(text: str, edits: Iterable[Edit]) -> str:

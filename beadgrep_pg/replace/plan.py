@@ -6,7 +6,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple
 
@@ -127,7 +127,7 @@ def make_plan(
     files: dict[str, Found] = {}
     suspects: list[set[str]] = []
     left_out: set[str] = set()
-    everything = replace(scope, where=replace(scope.where, include_text_files=True))
+    everything = scope.with_text_files
     # Conditions are judged on the documents as they are before the first rule.
     scopes = [narrowed(conn, everything, rule.match) for rule in rules]
     for each, own in zip(rewriters, scopes, strict=True):

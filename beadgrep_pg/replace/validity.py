@@ -8,9 +8,8 @@ from typing import NamedTuple, NoReturn
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.prose.outline import body_start, is_markdown
-from beadgrep_pg.replace.edit import with_lf
+from beadgrep_pg.replace.edit import lf_text
 from beadgrep_pg.replace.plan import Changes
-from beadgrep_pg.sources.text import decode
 
 _OPENING = re.compile(r"---[ \t]*\n")
 
@@ -47,7 +46,7 @@ def _faults(changes: Changes) -> Iterator[tuple[str, str, _Fault]]:
         old_data, new_data = changes.read(change)
         if not is_json and b"-" not in old_data[:8]:
             continue
-        old, new = (with_lf(t.text) if (t := decode(data)) else "" for data in (old_data, new_data))
+        old, new = lf_text(old_data), lf_text(new_data)
         if is_json and (fault := _in_json(new)) and not _in_json(old):
             yield change.path, "JSON", fault
         elif not is_json and (fault := _in_front_matter(old, new)):

@@ -201,10 +201,9 @@ def _writing(clone: Repository) -> Iterator[None]:
     busy = clone.git_dir / _BUSY
     if busy.exists():
         for folder, _, names in os.walk(clone.git_dir):
+            holds_refs = Path(folder).is_relative_to(clone.git_dir / "refs")
             for name in filter(_LEFT_BY_A_KILL.fullmatch, names):
-                if name.endswith(".lock") or Path(folder).relative_to(clone.git_dir).parts[:1] != (
-                    "refs",
-                ):
+                if name.endswith(".lock") or not holds_refs:
                     Path(folder, name).unlink(missing_ok=True)
     busy.touch()
     yield

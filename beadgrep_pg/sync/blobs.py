@@ -56,17 +56,9 @@ class Blob(NamedTuple):
 
 
 BLOB_TYPES: tuple[str, ...] = (
-    "int4",
-    "int4",
-    *["text"] * 3,
-    "int4",
-    "int4",
-    "bytea",
-    "bool",
-    "text",
-    "bool",
+    *("int4", "int4", "text", "text", "text", "int4", "int4", "bytea", "bool", "text", "bool"),
+    *["text"] * 4,
 )
-BLOB_TYPES += ("text",) * 4
 """Of a vault's id and then a `Blob`, less its text."""
 
 

@@ -1,7 +1,6 @@
 """`bead-vault campaign` and `undo`."""
 
 import os
-import shlex
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -43,10 +42,9 @@ def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
     more = ["--plan", planned["plan_id"]]
     if any(result.get("already_applied") for result in planned["vaults"]):
         more.append("--again")
-    end = typed.index("--") if "--" in typed else len(typed)
-    command = ["bead-vault", "campaign", "apply", *typed[:end], *more, *typed[end:]]
+    command = console.with_flags(["bead-vault", "campaign", "apply", *typed], more)
     if any(result["changed_docs"] for result in planned["vaults"]):
-        console.echo(f"To apply it: {shlex.join(command)}")
+        console.echo(f"To apply it: {command}")
 
 
 @campaign.command()

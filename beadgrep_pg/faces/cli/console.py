@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -30,6 +31,12 @@ def is_terminal() -> bool:
 def arguments() -> list[str]:
     """The running command's, as they were typed."""
     return list(click.get_current_context().meta["arguments"])
+
+
+def with_flags(words: Sequence[str], flags: Sequence[str]) -> str:
+    """A command to paste into a shell, with `flags` added before any `--`."""
+    end = words.index("--") if "--" in words else len(words)
+    return shlex.join([*words[:end], *flags, *words[end:]])
 
 
 def echo(text: str) -> None:
@@ -128,8 +135,11 @@ def complete(command: click.Command, asked: str) -> int:
     """Print a shell's completion script, or answer that script."""
     from click.shell_completion import shell_complete
 
-    name = str(command.name)
-    return shell_complete(command, {}, name, f"_{name}_COMPLETE".replace("-", "_").upper(), asked)
+    return shell_complete(command, {}, str(command.name), _completion_variable(command), asked)
+
+
+def _completion_variable(command: click.Command) -> str:
+    return f"_{command.name}_COMPLETE".replace("-", "_").upper()
 
 
 def launch(command: click.Command) -> NoReturn:
@@ -138,8 +148,7 @@ def launch(command: click.Command) -> NoReturn:
     gc.set_threshold(100_000)
     sys.stdout = _utf8(sys.stdout, "surrogateescape")
     sys.stderr = _utf8(sys.stderr, "backslashreplace")
-    variable = f"_{command.name}_COMPLETE".replace("-", "_").upper()
-    if asked := os.environ.get(variable):
+    if asked := os.environ.get(_completion_variable(command)):
         sys.exit(complete(command, asked))
     code = run(command, sys.argv[1:])
     try:

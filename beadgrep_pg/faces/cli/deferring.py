@@ -19,9 +19,9 @@ def writing_service() -> "Service":
 
     @click.get_current_context().call_on_close
     def index() -> None:
-        from beadgrep_pg.faces.daemon.control import spawn
+        from beadgrep_pg.faces.daemon.control import spawn_sync
 
         for name in unindexed:
-            spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+            spawn_sync(name)
 
     return opened.acting_as(replace(opened.caller, defer=unindexed.add))

@@ -1,7 +1,6 @@
 """`bead-grep -r`: the preview, `--write`, and `-p`."""
 
 import os
-import shlex
 import sys
 from itertools import count
 from typing import Any
@@ -88,9 +87,8 @@ def _print_plan(reply: Replaced, has_ids: bool) -> None:
         more = ["--write", "--plan", reply["plan_id"]]
         if _documents(reply) > reply["max_replacements"]:
             more += ["--max-replacements", str(_documents(reply))]
-        typed = console.arguments()
-        end = typed.index("--") if "--" in typed else len(typed)
-        console.note(f"To apply it: {shlex.join(['bead-grep', *typed[:end], *more, *typed[end:]])}")
+        command = console.with_flags(["bead-grep", *console.arguments()], more)
+        console.note(f"To apply it: {command}")
 
 
 def _print_outcome(reply: Replaced, url: str | None) -> None:

@@ -90,9 +90,8 @@ def _print(descriptor: int, data: memoryview) -> int | None:
     except BrokenPipeError:
         return 0
     except OSError as error:
-        if (
-            descriptor == 1 and error.errno != 9
-        ):  # Output that was closed from the start is dropped.
+        # Output that was closed from the start (EBADF) is dropped.
+        if descriptor == 1 and error.errno != 9:
             return _fail(f"{error}.")
     return None
 

@@ -55,6 +55,11 @@ def spawn(module: str, *arguments: str, inherit: tuple[int, ...] = ()) -> "subpr
     )
 
 
+def spawn_sync(name: str) -> "subprocess.Popen[bytes]":
+    """Index a vault in the background."""
+    return spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+
+
 def stop_all() -> int:
     """End every daemon of this home folder, and wait until they have. Returns how many."""
     stopped = 0

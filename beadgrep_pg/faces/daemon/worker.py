@@ -16,7 +16,7 @@ from beadgrep_pg.faces.cli.progress import ConsoleProgress
 from beadgrep_pg.faces.cli.session import Session, current
 from beadgrep_pg.faces.daemon import wire
 from beadgrep_pg.faces.daemon.call import Call
-from beadgrep_pg.faces.daemon.control import spawn
+from beadgrep_pg.faces.daemon.control import spawn_sync
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.service import Service
 from beadgrep_pg.store.database import Cancellation
@@ -81,7 +81,7 @@ class Worker:
         """In a process of its own, which takes neither our memory nor our interpreter's lock."""
         with self._lock:
             if name not in self._indexers:
-                self._indexers[name] = spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+                self._indexers[name] = spawn_sync(name)
 
     def tend(self) -> bool:
         """Called between calls. Returns whether an index is being built."""
