@@ -131,7 +131,7 @@ def _matching(
 def _grouping(group: Group) -> dict[str, object]:
     """PostgreSQL 15 hashes even a constant key, which is a tenth of the time of a common word."""
     layout = group.first.vault.layout
-    if layout.own and not group.first.disk:
+    if layout.is_large and not group.first.disk:
         return {"vault": group.first.vault.id, "keys": "blob"}
     return {"vault": "vault", "keys": "vault, blob"}
 

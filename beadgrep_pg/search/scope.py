@@ -19,7 +19,7 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
-from beadgrep_pg.store.layout import Layout
+from beadgrep_pg.store.layout import route
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
@@ -163,8 +163,8 @@ class Scope:
         return queries("loose")["blobs"].format(stored=stored) if self.reads_disk else stored
 
     def route(self, column: str = "vault") -> str:
-        ids = {part.vault.id for part in self.parts}
-        return Layout(None, any(p.vault.is_distributed for p in self.parts)).route(ids, column)
+        ids = {part.vault.id for part in self.parts if part.vault.is_distributed}
+        return route(ids, column) if ids else "true"
 
     @property
     def wanted(self) -> str:

@@ -37,10 +37,10 @@ class Upkeep:
         try:
             with runtime.connection() as conn:
                 citus.distribute(conn, runtime.progress)
-                for vault in alone:
-                    citus.isolate(conn, vault)
                 for vault in vaults.registered(conn) + vaults.automatic(conn):
                     tidy(conn, vault)
+                for vault in alone:
+                    citus.isolate(conn, vault)
                 return citus.workers(conn)
         finally:
             runtime.progress.finish()

@@ -96,3 +96,4 @@ def isolate(conn: Connection, vault: Vault) -> None:
     """Give the vault a shard of its own, while it goes on being used."""
     if not conn.execute(queries("citus")["is_alone"], [vault.id]).fetchall()[0][0]:
         conn.execute(queries("citus")["isolate"], [vault.id])
+    conn.execute(queries("citus")["weigh_shard"], [vault.id])

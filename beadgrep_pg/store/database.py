@@ -311,6 +311,9 @@ def _translate(error: psycopg.Error) -> DatabaseError:
         case errors.LockNotAvailable():
             hint = "Try again soon."
             return DatabaseError("timeout", "The vault is busy with a long write.", hint)
+        case errors.ConnectionFailure():  # Its message has the worker's address.
+            hint = "Try again soon. The operator can see which."
+            return DatabaseError("unavailable", "A worker of the database is not available.", hint)
         case psycopg.OperationalError():
             hint = "Check that PostgreSQL is running, and BEAD_GREP_DATABASE_URL if you set it."
             return DatabaseError("unavailable", f"The database is not available: {said}.", hint)

@@ -1,7 +1,7 @@
 """Which tables hold a vault's lines."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from beadgrep_pg.store.queries import integers
@@ -35,7 +35,12 @@ class Layout(NamedTuple):
     def blocks(self) -> str:
         return f"line_blocks{self.suffix if self.own else ''}"
 
-    def route(self, vaults: Iterable[int], column: str = "vault") -> str:
-        """A condition that changes no result. Citus asks every worker about a table that lacks
-        one, even where a join implies it."""
-        return f"{column} = ANY({integers(vaults)})" if self.is_distributed else "true"
+    def route(self, vaults: Collection[int], column: str = "vault") -> str:
+        return route(vaults, column) if self.is_distributed else "true"
+
+
+def route(vaults: Collection[int], column: str = "vault") -> str:
+    """A condition that changes no result. Citus asks every worker about a table that lacks one,
+    even where a join implies it."""
+    # It plans far less for a plain equality.
+    return f"{column} = {min(vaults) if len(vaults) == 1 else f'ANY({integers(vaults)})'}"

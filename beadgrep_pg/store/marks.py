@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection, TableGone
-from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.layout import route
+from beadgrep_pg.store.queries import queries
 
 _Item = TypeVar("_Item")
 
@@ -28,7 +29,7 @@ def advance(conn: Connection, vault: int, generation: int) -> None:
 
 def read(conn: Connection, vaults: Collection[int]) -> dict[int, tuple[int, ...]]:
     """Each vault's mark, and then what tells the shard and the snapshot from any other."""
-    statement = queries("citus")["marks"].format(vaults=integers(vaults))
+    statement = queries("citus")["marks"].format(route=route(vaults))
     return {vault: tuple(mark) for vault, *mark in conn.execute(statement)}
 
 

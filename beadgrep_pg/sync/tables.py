@@ -77,6 +77,7 @@ def tidy(conn: Connection, vault: Vault) -> None:
         if is_new or layout.lines in stale:
             conn.execute(queries("citus")["size"].format(vault=vault.id))
         if layout.lines in stale or (is_new and layout.is_large):
+            conn.execute(queries("citus")["weigh_shard"], [vault.id])
             conn.execute("CALL count_trigrams(%s, %s, %s)", [counted, place.names[0], vault.id])
             vacuum(conn, "trigram_shares")
     elif layout.lines in stale:

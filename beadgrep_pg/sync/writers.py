@@ -54,7 +54,7 @@ class Writer:
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _Lane(conn)
         self._words: set[str] = set()
-        if vault.layout.is_large and not self.is_afresh:
+        if vault.layout.is_large and vault.synced_at and not self.is_afresh:
             # Merging into a large GIN index costs about as much for many entries as for few. The
             # list's pages stay in the index afterwards, so a first load keeps it short.
             set_everywhere(conn, "SET LOCAL gin_pending_list_limit = '64MB'")

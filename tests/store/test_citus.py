@@ -232,7 +232,7 @@ def test_with_a_worker_down_only_its_own_tenants_are_refused(
         service.create_token("ann")
         service.backup(tmp_path / "backup")
         for vault in (lost[0], lost, tenants, ()):
-            with refused("unavailable"):
+            with refused("unavailable", "A worker of the database"):
                 service.grep("word", vault=vault)
             with refused("unavailable"):
                 hits(service, "word", vault=vault)

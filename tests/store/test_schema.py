@@ -27,6 +27,7 @@ ROUTINE_DIGESTS = [
     "cd05ec6e4dacbeb9",
     "1579edb749ae32bf",
     "36a07ef8793fa3fb",
+    "fac46dbb01448129",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

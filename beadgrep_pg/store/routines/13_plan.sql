@@ -71,12 +71,15 @@ DECLARE
     -- The index is searched once for each vault that it is given, so it is given only a few.
     -- But Citus must see them, to know which workers to ask.
     scope text := CASE WHEN own_tables IS NOT NULL AND NOT is_distributed() THEN 'true'
+                       -- A bigint names the shard, and keeps the index from reading a list of most of its lines.
+                       WHEN own_tables IS NOT NULL AND (SELECT fills_shard FROM index_sizes WHERE vault = counted)
+                       THEN format('vault = %s::bigint', counted)
                        WHEN cardinality(vault_ids) = 1 THEN 'vault = ' || vault_ids[1]
                        WHEN cardinality(vault_ids) <= 8 OR is_distributed() OR by_trigrams IS NULL AND by_pairs IS NULL
                        THEN format('vault = ANY(%L::int[])', vault_ids)
                        ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
     -- A constant, where it can be one, is quicker to group by.
-    columns text := CASE WHEN scope <> 'true' THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
+    columns text := CASE WHEN own_tables IS NULL THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
                     || ', l.blob, l.line, l.text';
     pieces text[];
     candidates float;
@@ -98,12 +101,13 @@ BEGIN
         IF found < 100 + total * (CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END) THEN
             method := 'pairs';
             is_heavy := found > 1000;
-            IF is_heavy AND scope = 'true' THEN
+            IF is_heavy AND own_tables IS NOT NULL THEN
                 -- Only a plain join can have parallel workers. Keys in a subquery are guessed to pass
                 -- enough blocks to share out, and a test in CASE few enough lines to look up their files.
                 query := format(
                     'SELECT %s FROM ONLY %s b JOIN ONLY %s l ON l.vault = b.vault AND l.blob = b.blob '
-                    'AND l.line >> 7 = b.block WHERE %s AND CASE WHEN %s THEN 1 END = 1', columns, blocks, lines,
+                    'AND l.line >> 7 = b.block WHERE %s AND %s AND %s AND CASE WHEN %s THEN 1 END = 1',
+                    columns, blocks, lines, replace(scope, 'vault', 'b.vault'), replace(scope, 'vault', 'l.vault'),
                     regexp_replace(by_pairs, '''[^'']*''::smallint\[]', '(SELECT \&)', 'g'), by_scan);
                 RETURN;
             END IF;

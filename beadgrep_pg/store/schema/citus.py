@@ -19,4 +19,6 @@ index_sizes = sa.Table(
     sa.Column("vault", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("lines", sa.BigInteger, nullable=False),
     sa.Column("blocks", sa.BigInteger, nullable=False),
+    # It has over a third of its shard's lines.
+    sa.Column("fills_shard", sa.Boolean, nullable=False, server_default="false"),
 )

@@ -6,7 +6,7 @@ RETURNING generation;
 DELETE FROM index_marks WHERE vault = %s;
 
 -- name: marks
-SELECT vault, generation, tableoid, pg_backend_pid() FROM index_marks WHERE vault = ANY({vaults});
+SELECT vault, generation, tableoid, pg_backend_pid() FROM index_marks WHERE {route};
 
 -- name: is_installed
 SELECT FROM pg_extension WHERE extname = 'citus';
@@ -61,6 +61,14 @@ SELECT FROM index_sizes WHERE vault = %s;
 INSERT INTO index_sizes
 SELECT {vault}, coalesce(sum(lines), 0), coalesce(sum((lines >> 7) + 1), 0) FROM blobs WHERE vault = {vault}
 ON CONFLICT (vault) DO UPDATE SET lines = excluded.lines, blocks = excluded.blocks;
+
+-- name: weigh_shard
+WITH neighbours AS (
+    SELECT vault, lines * 3 > sum(lines) OVER () AS fills FROM index_sizes
+    WHERE get_shard_id_for_distribution_column('files', vault) = get_shard_id_for_distribution_column('files', %s::int)
+)
+UPDATE index_sizes SET fills_shard = NOT fills_shard WHERE vault IN (
+    SELECT vault FROM index_sizes s JOIN neighbours USING (vault) WHERE fills <> fills_shard FOR UPDATE OF s SKIP LOCKED);
 
 -- name: is_alone
 SELECT shardminvalue = shardmaxvalue FROM pg_dist_shard
