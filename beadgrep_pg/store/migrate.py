@@ -13,7 +13,7 @@ import psycopg
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 19
+ROUTINES_VERSION = 20
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent

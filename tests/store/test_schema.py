@@ -28,6 +28,7 @@ ROUTINE_DIGESTS = [
     "1579edb749ae32bf",
     "36a07ef8793fa3fb",
     "fac46dbb01448129",
+    "1097752d225b6b2d",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

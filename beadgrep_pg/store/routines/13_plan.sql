@@ -134,6 +134,12 @@ BEGIN
             by_trigrams := format('(text LIKE %L OR %s', like_pattern(pieces[1]), substr(by_trigrams, 2));
         END IF;
     END IF;
+    -- One chance match among the planner's hundred sample lines has it expect thousands, and read every file's
+    -- row for the join. These tests pass all lines, but it takes them to pass one in 200, or one in nine.
+    IF own_tables IS NOT NULL AND is_heavy IS NOT TRUE THEN
+        by_trigrams := by_trigrams || CASE WHEN NOT is_heavy THEN ' AND (line > 0)::int = 1'
+                                           ELSE ' AND line + 0 > 0 AND line + 1 > 0' END;
+    END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
     query := format('SELECT %s FROM ONLY %s l WHERE %s AND %s', columns, lines, scope, coalesce(by_trigrams, by_scan));
 END $$;
