@@ -118,6 +118,17 @@ def shell(script, **env):
     )
 
 
+def test_the_readmes_tour_runs_and_its_replace_can_be_undone(database, monkeypatch, tmp_path):
+    monkeypatch.chdir(ROOT)
+    [tour] = blocks((ROOT / "README.md").read_text("utf-8"), "bash")
+    done = shell(tour, TMPDIR=str(tmp_path))
+    assert done.returncode == 0, done.stderr
+    [about] = tmp_path.glob("*/examples/.agents/8158*/about.md")
+    assert "#requirements)" in about.read_text("utf-8")
+    assert shell(re.findall(r"bead-vault undo \w+", done.stdout)[0]).returncode == 0
+    assert "#what-we-need)" in about.read_text("utf-8")
+
+
 def test_the_campaign_how_to_runs(database, monkeypatch, tmp_path):
     monkeypatch.chdir(ROOT)
     done = shell("".join(blocks(PAGES["campaigns.md"], "sh")), TMPDIR=str(tmp_path))
