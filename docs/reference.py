@@ -25,7 +25,9 @@ def table(headings, rows):
 
 def flags(command):
     context = click.Context(command)
-    records = (each.get_help_record(context) for each in command.params)
+    records = (
+        each.get_help_record(context) for each in command.params if isinstance(each, click.Option)
+    )
     return [(f"`{record[0]}`", record[1]) for record in records if record]
 
 

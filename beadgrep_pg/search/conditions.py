@@ -97,7 +97,7 @@ def _by_vault(rows: Iterable[tuple[int, list[int]]]) -> Blobs:
 
 
 def _tables(scope: Scope) -> dict[str, str]:
-    properties = queries("conditions")["with_loose"] if scope.reads_disk else "blob_properties"
+    properties = scope.table("blob_properties", "loose_properties")
     return {"properties": properties, "vaults": integers({p.vault.id for p in scope.parts})}
 
 

@@ -85,9 +85,8 @@ class Part(NamedTuple):
     @property
     def files(self) -> str:
         if self.disk:
-            return queries("loose")["files"].format(
-                disk=self.disk.number, vault=self.vault.id, with_stored=not self.disk.is_all
-            )
+            name = "files" if self.disk.is_all else "files_with_stored"
+            return queries("loose")[name].format(disk=self.disk.number, vault=self.vault.id)
         if self.commit:
             return f"(SELECT * FROM revision_files WHERE commit = {literal(self.commit)})"
         return "files"
@@ -159,8 +158,14 @@ class Scope:
     @property
     def blobs(self) -> str:
         """A table of what is known of each file's content."""
-        stored = f"(SELECT * FROM blobs WHERE {self.route()})"
-        return queries("loose")["blobs"].format(stored=stored) if self.reads_disk else stored
+        return self.table("blobs", "loose_blobs", "*, NULL AS text")
+
+    def table(self, stored: str, loose: str, columns: str = "*") -> str:
+        """The rows of either table that the scope has a use for."""
+        rows = [f"SELECT * FROM {loose}"] * self.reads_disk
+        if not (rows and all(part.disk and part.disk.is_all for part in self.parts)):
+            rows.append(f"SELECT {columns} FROM {stored} WHERE {self.route()}")
+        return f"({' UNION ALL '.join(rows)})"
 
     def route(self, column: str = "vault") -> str:
         ids = {part.vault.id for part in self.parts if part.vault.is_distributed}

@@ -39,6 +39,8 @@ def checks(runtime: Runtime) -> Iterator[Check]:
             workers = citus.workers(conn) if citus.is_distributed(conn) else []
         for worker in workers:
             yield _checked(f"worker {worker.host}:{worker.port}", partial(_worker, runtime, worker))
+        if workers:
+            yield _checked("workers' rows", partial(_marks, runtime, listed))
         with ThreadPoolExecutor(16) as threads:
             yield from threads.map(
                 lambda v: _checked(f"vault {v.name}", partial(_source, v, runtime.settings.home)),
@@ -83,6 +85,12 @@ def _worker(runtime: Runtime, worker: citus.Worker) -> str:
             remedy = "Start it, or point citus_update_node at its standby."
             raise unavailable("The coordinator cannot reach it.", remedy)
     return f"It holds {worker.shards} of the shards."
+
+
+def _marks(runtime: Runtime, listed: list[Vault]) -> str:
+    with runtime.connection() as conn:
+        conn.execute("SELECT require_marks(%s::int[])", [[vault.id for vault in listed]])
+    return "They have each vault's last sync."
 
 
 def _watches(runtime: Runtime) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.replies import Failed, Synced
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
@@ -71,7 +71,7 @@ class Polling:
 
     def poll(self, claim: Claim) -> News | None:
         """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
-        vault, outcome = claim.vault, "failed"
+        vault, outcome, ending = claim.vault, "failed", "release"
         try:
             if not claim.is_asked and self._is_unchanged(vault):
                 outcome = "unchanged"
@@ -83,9 +83,12 @@ class Polling:
             return _changed(vault, synced.vault)
         except SourceError as error:
             return _failed(vault, error)
+        except DatabaseError:
+            ending = "postpone"  # No failure is on record, so nothing would warn that it is behind.
+            raise
         finally:
             with suppress(BeadGrepError), self._runtime.connection() as conn:
-                conn.execute(queries("tenants")["release"], {"outcome": outcome, "vault": vault.id})
+                conn.execute(queries("tenants")[ending], {"outcome": outcome, "vault": vault.id})
 
     def abandon(self, vault: Vault) -> None:
         """Let the next worker take the claim over at once."""

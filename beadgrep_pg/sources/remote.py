@@ -83,29 +83,46 @@ def fetch(git_dir: Path, url: str, branch: str, max_bytes: int | None = None) ->
     git_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     clone = Repository(git_dir)
     with clone.lock():
-        with _bounded(clone, max_bytes):
+        with _bounded(clone, f"refs/heads/{branch}", max_bytes):
             update(clone, url, branch)
         with _writing(clone):  # Nobody else tidies this clone.
             clone.run("-c", "gc.auto=6700", "-c", "gc.autoDetach=false", "gc", "-q", "--auto")
 
 
 @contextmanager
-def _bounded(clone: Repository, max_bytes: int | None) -> Iterator[None]:
-    """Stop a fetch as soon as the clone outgrows what a vault of `max_bytes` may take."""
+def _bounded(clone: Repository, ref: str, max_bytes: int | None) -> Iterator[None]:
+    """Keep the clone to what a vault of `max_bytes` may take."""
     if not max_bytes:
         yield
         return
     most = max(_CLONE_FACTOR * max_bytes, _LEAST_CLONE_BYTES)
-    clone.room = max(most - _size(clone), 0)
+    cause = f"With its history it takes over {most:,} bytes, the most for its max_bytes."
+    too_large = BeadGrepError("too_large", cause, "Have its max_bytes raised.")
+    # Until a fetch has ended, it is not known whether a force-push has made the old objects waste.
+    before = _size(clone)
+    old_tip = before and clone.resolve(ref)
+    clone.room = room = max(min(most, 2 * most - before), 0)
     try:
         yield
     except BeadGrepError:
-        is_full = _size(clone) >= most
+        is_full = _size(clone) - before >= room
         with _writing(clone):  # Which clears the unfinished pack away.
             if not is_full:
                 raise
-        cause = f"With its history it takes over {most:,} bytes, the most for its max_bytes."
-        raise BeadGrepError("too_large", cause, "Have its max_bytes raised.") from None
+        raise too_large from None
+    finally:
+        clone.room = None
+    if _size(clone) > most and _pruned_size(clone) > most:
+        if old_tip:
+            clone.run("update-ref", ref, old_tip)
+            _pruned_size(clone)
+        raise too_large
+
+
+def _pruned_size(clone: Repository) -> int:
+    with _writing(clone):
+        clone.run("-c", "gc.reflogExpireUnreachable=now", "gc", "-q", "--prune=now")
+    return _size(clone)
 
 
 def _size(clone: Repository) -> int:

@@ -56,11 +56,12 @@ def distribute(conn: Connection, progress: Progress) -> None:
     """In one transaction, so that an interrupted run leaves the database as it was."""
     workers(conn)
     sql = queries("citus")
-    with migrate.changing_tables(), conn.transaction():
+    with migrate.changing_tables("distributed"), conn.transaction():
         conn.execute(queries("session")["begin_upgrade"])
         if is_distributed(conn):
             return
         conn.execute(sql["begin"])
+        conn.execute(sql["unmark_all"])
         own = conn.execute(sql["own_tables"]).fetchall()
         progress.start("Distributing", len(TABLES) + len(own))
         for table, parent, _ in own:

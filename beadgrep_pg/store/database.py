@@ -311,6 +311,8 @@ def _translate(error: psycopg.Error) -> DatabaseError:
         case errors.LockNotAvailable():
             hint = "Try again soon."
             return DatabaseError("timeout", "The vault is busy with a long write.", hint)
+        case errors.ObjectNotInPrerequisiteState():
+            return DatabaseError("unavailable", f"{said[:1].upper()}{said[1:]}.", hint)
         case errors.ConnectionFailure():  # Its message has the worker's address.
             hint = "Try again soon. The operator can see which."
             return DatabaseError("unavailable", "A worker of the database is not available.", hint)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from psycopg import errors
 
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 20
+ROUTINES_VERSION = 21
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent
@@ -57,7 +58,7 @@ def is_current(conn: psycopg.Connection[Any]) -> bool:
     try:
         with nullcontext() if conn.autocommit else conn.transaction():
             found = conn.execute("SELECT fingerprint FROM beadgrep_store.installation")
-    except psycopg.errors.UndefinedTable:
+    except errors.UndefinedTable:
         return False
     return found.fetchall() == [(fingerprint(),)]
 
@@ -70,17 +71,18 @@ def apply_routines(conn: psycopg.Connection[Any]) -> None:
 
 
 @contextmanager
-def changing_tables() -> Iterator[None]:
+def changing_tables(how: str) -> Iterator[None]:
     try:
         yield
-    except psycopg.errors.LockNotAvailable as error:
+    # Citus ends a deadlock across nodes by a cancel.
+    except (errors.LockNotAvailable, errors.DeadlockDetected, errors.QueryCanceled) as error:
         raise unavailable(
-            "The database cannot be upgraded while a transaction holds its tables.",
+            f"The database cannot be {how} while a transaction holds its tables.",
             "Try again when that has ended. pg_stat_activity shows whose it is.",
         ) from error
 
 
-@changing_tables()
+@changing_tables("upgraded")
 def migrate(conn: psycopg.Connection[Any], *, again: bool) -> None:
     """Upgrade in one transaction, on a connection that is closed afterwards. `again` applies the
     routines even if they are current."""

@@ -264,6 +264,20 @@ def test_a_quiet_remote_is_asked_more_rarely_unless_its_poll_is_set(
         [claim] = service.polling.claim(9, ())
 
 
+def test_what_a_force_push_has_dropped_does_not_count_against_the_cap(service, tmp_path):
+    noise = random.Random(0).randbytes(2**20 * 18)
+    bare, tree = make_bare(tmp_path / "r.git", {"a.md": "first\n"})
+    start = git(tree, "rev-parse", "HEAD")
+    service.add_vault("v", bare.as_uri(), max_bytes=1000)
+    for word, half in (("second", noise[: 2**20 * 9]), ("third", noise[2**20 * 9 :])):
+        git(tree, "reset", "-q", "--hard", start)
+        commit(tree, {"a.png": half})
+        commit(tree, {"a.png": b"", "a.md": f"{word}\n"})
+        git(tree, "push", "-qf", "origin", "main")
+        service.sync_vault("v")
+        assert service.grep(word)["total_docs"] == 1
+
+
 def test_the_cap_bounds_the_clone_too(service, remote):
     service.add_vault("v", remote[0], max_bytes=1000)
     noise = random.Random(0).randbytes(2**20 * 18)

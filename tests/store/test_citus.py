@@ -17,10 +17,11 @@ from beadgrep_pg import Service, Settings
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import citus as distribution
 from beadgrep_pg.store import migrate
+from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.schema import declared
 from tests.citus import HOST, Node
 from tests.replace import test_crashes as crashes
-from tests.support import commit, eventually, hits, make_repo, refused, write
+from tests.support import commit, eventually, git, hits, make_bare, make_repo, refused, run, write
 
 FILES = {
     "a.md": "---\nstatus: final\n---\n# Gadgets\nold word, [b](d/b.md#x) -> the\nvery end\n",
@@ -270,6 +271,37 @@ def test_a_replace_whose_worker_dies_is_whole_or_absent(citus, service, add, sql
     crashes.assert_whole(service, repo, step in (crashes.BEFORE[-1], *crashes.AFTER))
 
 
+def test_standard_input_needs_no_worker(citus, service):
+    service.vault_names()  # The first connection to this copy stores the role's settings.
+    with crashed(citus.workers[0]), crashed(citus.workers[1]):
+        ran = run("bead-grep", "--where", "a=b", "é", "-", input="---\na: b\n---\né\n")
+    assert (ran.returncode, ran.stdout.strip()[-1:]) == (0, "é"), ran.stderr
+
+
+def test_a_sync_that_was_asked_for_outlasts_a_workers_absence(citus, service, sql, serve, tmp_path):
+    bare, tree = make_bare(tmp_path / "r.git", FILES)
+    service.add_vault("v", bare.as_uri(), poll=3600)
+    serve()
+    with crashed(worker_of(citus, sql, "v")):
+        commit(tree, {"new.md": "pushed\n"})
+        git(tree, "push", "-q", "origin", "main")
+        sql(queries("tenants")["ask"], 1)
+        tried = "SELECT FROM schedules WHERE claimed_at < now() - interval '1 minute'"
+        eventually(lambda: sql(tried).rowcount)
+    eventually(lambda: service.grep("pushed")["total_matches"])
+
+
+def test_a_clusters_dump_is_distributed_again(citus_database, service, add, programs, tmp_path):
+    add(FILES)
+    before, dump = answers(service, "v"), tmp_path / "dump"
+    subprocess.run([programs / "pg_dump", "-Fc", "-f", dump, service.database.url()], check=True)
+    with citus_database("TEMPLATE template0") as url, Service(Settings(database_url=url)) as new:
+        subprocess.run([programs / "pg_restore", "--no-owner", "-d", url, dump], check=True)
+        new.database.migrate()
+        new.distribute()
+        assert answers(new, "v") == before
+
+
 def test_a_worker_keeps_statistics_and_searches_by_its_trigram_index(citus, service, add, sql):
     add({f"{n}.md": "".join(f"{n}x{m} and more\n" for m in range(30)) for n in range(1000)} | FILES)
     [plan] = sql("EXPLAIN (FORMAT json) SELECT FROM files WHERE vault = 1").fetchone()[0]
@@ -299,6 +331,10 @@ def test_a_worker_that_lacks_the_last_sync_is_never_read(citus, service, add, sq
     sql("DELETE FROM files WHERE vault = 1 AND path = 'a.md'")
     with refused("unavailable", "last sync"):
         service.grep("old", vault="v")
+    for asked in ("grep('old')", "grep_phrase('old word')", "lines", "links", "vaults"):
+        with pytest.raises(psycopg.Error, match="last sync of v"):
+            sql(f"SELECT * FROM beadgrep.{asked}")
+    assert [check["name"] for check in service.doctor() if not check["ok"]] == ["workers' rows"]
     service.sync_vault("v")
     assert service.grep("old", vault="v")["total_matches"] == LINES
 

@@ -87,6 +87,8 @@ def fleet(programs, private_home, serve, tmp_path, monkeypatch):
                 bare=bare,
                 token=service.create_token("ann"),
             )
+            for server in servers:  # With no database, each would wait to write its last records.
+                server.stop()
     finally:
         standby.kill()
         primary.kill()

@@ -29,6 +29,7 @@ ROUTINE_DIGESTS = [
     "36a07ef8793fa3fb",
     "fac46dbb01448129",
     "1097752d225b6b2d",
+    "f89aa00e99e9da8e",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

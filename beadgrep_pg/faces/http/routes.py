@@ -150,7 +150,7 @@ async def status(request: Request, name: str) -> Response:
 
 @router.post("/vaults/{name}/sync", response_model=replies.Synced)
 async def sync(request: Request, name: str) -> Response:
-    """Sync now. For a git URL, call this from the host's push webhook."""
+    """Sync now, and wait for it."""
     return await answer(request, lambda service: service.sync_vault(name))
 
 

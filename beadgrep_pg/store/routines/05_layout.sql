@@ -28,3 +28,24 @@ BEGIN
     END IF;
     RETURN (SELECT greatest(reltuples, 0) FROM pg_class WHERE oid = table_of(parent, own_tables)::regclass);
 END $$;
+
+-- Refuse to read vaults whose Citus workers lack their last sync. A commit takes a moment to show there.
+CREATE OR REPLACE FUNCTION beadgrep_store.require_marks(vault_ids int[]) RETURNS void LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    behind text;
+BEGIN
+    IF NOT is_distributed() THEN
+        RETURN;
+    END IF;
+    FOR attempt IN 0..4 LOOP
+        EXECUTE format('WITH m AS MATERIALIZED (SELECT * FROM index_marks WHERE vault = ANY(%1$L::int[])) '
+                       'SELECT min(name) FROM vaults v LEFT JOIN m ON m.vault = v.id '
+                       'WHERE v.id = ANY(%1$L::int[]) AND coalesce(m.generation, 0) < v.generation', vault_ids) INTO behind;
+        IF behind IS NULL THEN
+            RETURN;
+        END IF;
+        PERFORM pg_sleep(0.003 * 4 ^ attempt);
+    END LOOP;
+    RAISE object_not_in_prerequisite_state USING MESSAGE = format('a worker does not have the last sync of %s', behind),
+                                                 HINT = 'Try again. If it stays so, sync that vault.';
+END $$;

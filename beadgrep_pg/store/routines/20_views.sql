@@ -7,6 +7,7 @@
 CREATE OR REPLACE FUNCTION beadgrep_store.rows_of(shape anyelement, vault_id int) RETURNS SETOF anyelement
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
+    PERFORM require_marks(ARRAY[vault_id]);
     RETURN QUERY EXECUTE format('SELECT * FROM %s WHERE vault_id = %s', pg_typeof(shape), vault_id);
 END $$;
 
@@ -62,6 +63,7 @@ CREATE OR REPLACE FUNCTION beadgrep_store.vault_totals(
     vault_id int, OUT documents bigint, OUT text_files bigint, OUT skipped_files bigint, OUT lines bigint, OUT bytes bigint)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
+    PERFORM require_marks(ARRAY[vault_id]);
     SELECT count(b.id) FILTER (WHERE f.is_document), count(b.id) FILTER (WHERE NOT f.is_document),
            count(f.problem), coalesce(sum(b.lines), 0), coalesce(sum(b.size), 0)
     INTO documents, text_files, skipped_files, lines, bytes
@@ -98,6 +100,7 @@ $$;
 -- A query for the rows of `lines`, a query on some vaults, that are in a document below `collection`.
 CREATE OR REPLACE FUNCTION beadgrep_store.in_documents(lines text, vault_ids int[], collection text) RETURNS text
 LANGUAGE sql STABLE AS $$
+    SELECT require_marks(vault_ids);
     SELECT format('SELECT f.path, l.* FROM (%s) l JOIN files f ON f.vault = l.vault AND f.blob = l.blob '
                   'WHERE f.is_document AND starts_with(f.path, %L) AND %s',
                   lines, coalesce(nullif(btrim(regexp_replace('/' || collection || '/', '(/\.?)+/', '/', 'g'), '/'), '') || '/', ''),

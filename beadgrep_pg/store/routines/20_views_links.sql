@@ -43,6 +43,7 @@ LANGUAGE plpgsql SECURITY DEFINER
 SET search_path FROM CURRENT SET enable_nestloop = off SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_column
 BEGIN
+    PERFORM require_marks(ARRAY[vault_id]);
     -- Only a statement reaches a Citus worker.
     SET LOCAL citus.propagate_set_commands = local;
     SET LOCAL enable_nestloop = off;

@@ -41,6 +41,11 @@ SELECT rolname FROM users JOIN pg_roles ON rolname = database_role;
 -- name: spread
 SELECT create_distributed_table(%s, 'vault', colocate_with => %s);
 
+-- name: unmark_all
+-- A dump of another cluster has brought its own.
+DELETE FROM index_marks;
+DELETE FROM index_sizes;
+
 -- name: mark_all
 INSERT INTO index_marks SELECT id, generation FROM vaults;
 

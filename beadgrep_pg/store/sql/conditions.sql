@@ -10,9 +10,6 @@ FROM {properties} p JOIN ({files}) f ON f.vault = p.vault AND f.blob = p.blob
 WHERE p.vault = ANY({vaults}) AND p.folded_key = '' AND {wanted}
 ORDER BY rank, path LIMIT {limit};
 
--- name: with_loose
-(SELECT * FROM blob_properties UNION ALL SELECT * FROM loose_properties);
-
 -- name: offered
 -- The commonest keys of the documents in scope, each with its commonest values.
 WITH used AS MATERIALIZED (

@@ -15,14 +15,14 @@ CREATE INDEX ON loose_blobs (id);
 ANALYZE loose_files (disk, vault, blob), loose_blobs (vault, id), loose_lines (vault, blob);
 
 -- name: files
+(SELECT vault, path, blob, is_document, problem FROM loose_files WHERE disk = {disk});
+
+-- name: files_with_stored
 -- Citus joins a worker's rows with temporary ones only once it has fetched them, which OFFSET has it do.
 (SELECT vault, path, blob, is_document, problem FROM loose_files WHERE disk = {disk}
  UNION ALL SELECT vault, path, blob, is_document, problem
- FROM (SELECT * FROM files WHERE {with_stored} AND vault = {vault} OFFSET 0) f
+ FROM (SELECT * FROM files WHERE vault = {vault} OFFSET 0) f
  WHERE NOT EXISTS (SELECT FROM loose_files WHERE disk = {disk} AND path = f.path));
-
--- name: blobs
-(SELECT *, NULL AS text FROM {stored} b UNION ALL SELECT * FROM loose_blobs);
 
 -- name: lines
 SELECT vault, blob, line, text FROM loose_lines WHERE {test};

@@ -39,6 +39,10 @@ UPDATE schedules SET claimed_at = NULL, answering = false,
     quiet = CASE WHEN %(outcome)s = 'unchanged' THEN least(quiet + 1, 1000) ELSE 0 END
 WHERE vault = %(vault)s;
 
+-- name: postpone
+-- The claim lapses in a few seconds, and whoever takes it over owes the same sync.
+UPDATE schedules SET claimed_at = now() - interval '115 seconds' WHERE vault = %(vault)s;
+
 -- name: abandon
 UPDATE schedules SET claimed_at = '-infinity' WHERE vault = %s;
 
