@@ -85,7 +85,7 @@ class TableRewriter:
         if self._is_phrase:
             on_one_line = (max(re.split("[ ']", old), key=len) or " " for old in on_one_line)
         tails = sorted({old[-_TAIL:] for old in on_one_line}, key=lambda t: (len(t), t))
-        files = scope.files("f.vault, f.path, f.blob, f.is_document")
+        files = scope.files()
         [(size,)] = run(
             self._conn,
             queries("search")["scope_bytes"].format(files=files, blobs=scope.blobs),

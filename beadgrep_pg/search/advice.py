@@ -9,7 +9,7 @@ from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
+from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, queries
 
 _NAMED = 10
@@ -71,7 +71,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
-    asked = scope.files(NOT_UTF8_COLUMNS), scope.wanted, _NAMED, scope.blobs
+    asked = scope.files(), scope.wanted, _NAMED, scope.blobs
     files = _until_next_sync(scope, asked, lambda: not_utf8(conn, *asked))
     warnings = [
         f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
@@ -122,7 +122,7 @@ def _until_next_sync(scope: Scope, question: Hashable, ask: Callable[[], list[An
 
 def _cr_only(conn: Connection, scope: Scope) -> list[str]:
     statement = queries("encodings")["cr_only"].format(
-        files=scope.files(NOT_UTF8_COLUMNS),
+        files=scope.files(),
         wanted=scope.wanted,
         blobs=scope.blobs,
         vaults=integers(part.vault.id for part in scope.parts),

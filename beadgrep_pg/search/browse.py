@@ -14,7 +14,7 @@ def browse(
     """The scope is of one vault's `folder`. A negative `depth` has no limit."""
     vault = scope.parts[0].vault
     statement = queries("browse")["items"].format(
-        files=scope.files("f.vault, f.path, f.blob, f.is_document"),
+        files=scope.files(),
         blobs=scope.blobs,
         above=folder.count("/") + 1 if folder else 0,
         depth=min(depth, 10**6) if depth >= 0 else 10**6,

@@ -107,7 +107,7 @@ def unreadable(conn: Connection, scope: Scope, match: Match) -> list[str]:
         return []
     statement = queries("conditions")["unreadable"].format(
         **_tables(scope),
-        files=scope.files("f.vault, f.path, f.blob, f.is_document"),
+        files=scope.files(),
         wanted=scope.wanted,
         limit=_NAMED,
     )
@@ -126,7 +126,7 @@ def offered(conn: Connection, scope: Scope) -> list[Property]:
         return []
     statement = queries("conditions")["offered"].format(
         **_tables(scope),
-        files=scope.files("f.vault, f.path, f.blob, f.is_document"),
+        files=scope.files(),
         keys=_OFFERED_KEYS,
         values=_OFFERED_VALUES,
     )

@@ -16,7 +16,7 @@ from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.matcher import compile_match, unmark
 from beadgrep_pg.search.places import with_bead
-from beadgrep_pg.search.reply import LIMITS, cut, snippet
+from beadgrep_pg.search.reply import LIMITS, cut, json_chars, snippet
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY
 from beadgrep_pg.store.database import Connection
@@ -79,7 +79,11 @@ class HistorySearch:
         query = self._query
         # The cursor's own commit may have nothing left, and one more shows that there is more.
         listed, said = self._commits(query.limit + 2), self._remarks()
-        room = query.max_chars - _size(said) - _size(query.as_given) - 900 if query.max_chars else 0
+        room = (
+            query.max_chars - json_chars(said) - json_chars(query.as_given) - 900
+            if query.max_chars
+            else 0
+        )
         page = _Page(query.limit, room if query.max_chars else math.inf)
         changes = (c for some in _chunks(listed) for c in self._changes(some, _AT_ONCE + 1))
         last = None
@@ -248,7 +252,7 @@ class _Page:
         }
         key = change["commit"], change["uri"].split("/")[2]
         if self._room < math.inf:
-            self._room -= _size(shown if key == self._last else commit)
+            self._room -= json_chars(shown if key == self._last else commit)
         over = {
             "resource_limit": key != self._last and len(self.commits) == self._limit,
             "total_match_limit": self.changes == _AT_ONCE,
@@ -266,10 +270,6 @@ class _Page:
             self.commits.append(commit)
         self._last, self._bytes, self.changes = key, self._bytes + size, self.changes + 1
         return True
-
-
-def _size(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False)) + 2
 
 
 def _branches(scope: Scope) -> list[_Branch]:

@@ -161,7 +161,7 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
     vaults = f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}"
     sql, quoted = queries("ranked"), list(map(literal, words))
     statement = sql["evidence"].format(
-        files=scope.files("f.vault, f.path, f.blob, f.is_document"),
+        files=scope.files(),
         terms=f"ARRAY[{', '.join(quoted)}]",
         strengths=" UNION ALL ".join(
             sql["strengths"].format(term=term, word=word, vaults=vaults)

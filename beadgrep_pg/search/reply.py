@@ -53,7 +53,7 @@ def listing(search: Search) -> Counts | Files:
     listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
     if search.query.max_chars:
         listed = within_bytes(
-            listed, _chars, _room(search, said) - max(map(_chars, listed), default=0) * 2
+            listed, json_chars, _room(search, said) - max(map(json_chars, listed), default=0) * 2
         )
     rest: Cut = {}
     if len(listed) < len(counted):
@@ -74,14 +74,14 @@ def _reply(search: Search) -> Reply:
     return {"pattern": search.query.as_given, "regex": search.query.regex, **search.remarks()}
 
 
-def _chars(value: object) -> int:
+def json_chars(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False)) + 2
 
 
 def _room(search: Search, said: Reply) -> float:
     """The characters that `max_chars` leaves for hits, after the totals and a cut's notice."""
     most = search.query.max_chars
-    return most - _chars(said) - 600 - len(search.query.cursor or "") if most else math.inf
+    return most - json_chars(said) - 600 - len(search.query.cursor or "") if most else math.inf
 
 
 def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
@@ -117,7 +117,7 @@ class _Page:
             files, blobs, search.places.of(files), self._hits(files, blobs), strict=True
         ):
             if self._query.max_chars:  # The path may stand twice in the cursor as well.
-                self._room -= _chars(self._result(file, blob, place, [])) + 3 * len(
+                self._room -= json_chars(self._result(file, blob, place, [])) + 3 * len(
                     file.path.encode()
                 )
             matches, finished = self._take(blob, hits)
@@ -163,7 +163,7 @@ class _Page:
             match, size, is_cut = _match(line, context, self._query.max_chars)
             if self._query.max_chars:
                 match["section"] = sections(outline, [line["line"]])[0]
-                self._room -= _chars(match)
+                self._room -= json_chars(match)
             over = {
                 "character_limit": self._room < 0 and self._matches > 0,
                 "per_resource_match_limit": len(matches) >= LIMITS["matches_per_resource"],
@@ -229,7 +229,7 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
         for other in sorted(context, key=lambda other: abs(other["line"] - line["line"])):
             _, shown, more = snippet(other["text"], 0, most)
             is_cut |= len(shown) < len(other["text"])
-            room -= _chars(shown) + 30 if max_chars else 0
+            room -= json_chars(shown) + 30 if max_chars else 0
             if size + more + 1 > LIMITS["snippet_bytes_per_resource"] or room < 0:
                 is_cut = True
                 break

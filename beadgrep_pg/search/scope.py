@@ -221,7 +221,7 @@ class Scope:
             tests.append(f"f.path NOT IN ({', '.join(files)})")
         return " AND ".join(test for test in tests if test != "true") or "true"
 
-    def files(self, columns: str) -> str:
+    def files(self, columns: str = "f.vault, f.path, f.blob, f.is_document") -> str:
         """A query for every file in scope, with its `rank`."""
         return " UNION ALL ".join(
             f"SELECT {group.rank} AS rank, {columns} FROM {group.source} WHERE {group.where}"

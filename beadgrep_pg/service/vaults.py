@@ -22,7 +22,7 @@ from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import redact
 from beadgrep_pg.sources.stats import StatList
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.encodings import NOT_UTF8_COLUMNS, not_utf8
+from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker, run, tables
@@ -121,7 +121,7 @@ class Vaults:
                 self._freshness.fresh(vault)
             [vault] = self._runtime.vaults(self._caller, [name])
         scope = Scope([Part(vault)], self._caller)
-        files = scope.files(f"{NOT_UTF8_COLUMNS}, f.problem")
+        files = scope.files("f.*")
         with self._runtime.connection() as conn:
             rows = conn.execute(
                 f"SELECT path, problem FROM ({files}) f WHERE problem IS NOT NULL ORDER BY path"

@@ -5,8 +5,6 @@ from typing import NamedTuple
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 
-NOT_UTF8_COLUMNS = "f.vault, f.path, f.blob, f.is_document"
-
 
 class NotUtf8(NamedTuple):
     rank: int
@@ -23,7 +21,7 @@ def not_utf8(
     limit: int | None = None,
     blobs: str = "blobs",
 ) -> list[NotUtf8]:
-    """Those of the query `files`, with a rank and `NOT_UTF8_COLUMNS`, that meet `wanted`."""
+    """Those of `files`, a query from `Scope.files`, that meet `wanted`."""
     statement = queries("encodings")["not_utf8"]
     statement = statement.format(files=files, wanted=wanted, limit=limit or "ALL", blobs=blobs)
     return list(map(NotUtf8._make, conn.execute(statement, prepare=False).fetchall()))
