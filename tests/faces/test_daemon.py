@@ -135,7 +135,8 @@ def test_a_killed_or_frozen_daemon_changes_no_answer(here):
     expected = grep("word")[:2]
     os.kill(first := daemons()[0], signal.SIGKILL)
     assert grep("word")[:2] == expected
-    [second] = eventually(lambda: set(daemons()) - {first})
+    # A command that still reaches the dying one does the work itself, and starts none.
+    [second] = eventually(lambda: grep("word")[:2] == expected and set(daemons()) - {first})
     os.kill(second, signal.SIGSTOP)
     try:
         assert grep("word")[:2] == expected
