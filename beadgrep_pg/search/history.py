@@ -79,12 +79,10 @@ class HistorySearch:
         query = self._query
         # The cursor's own commit may have nothing left, and one more shows that there is more.
         listed, said = self._commits(query.limit + 2), self._remarks()
-        room = (
-            query.max_chars - json_chars(said) - json_chars(query.as_given) - 900
-            if query.max_chars
-            else 0
-        )
-        page = _Page(query.limit, room if query.max_chars else math.inf)
+        room = math.inf
+        if query.max_chars:
+            room = query.max_chars - json_chars(said) - json_chars(query.as_given) - 900
+        page = _Page(query.limit, room)
         changes = (c for some in _chunks(listed) for c in self._changes(some, _AT_ONCE + 1))
         last = None
         for position, change in changes:

@@ -57,7 +57,7 @@ class Fetcher:
 
     def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[Blob]:
         fields = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
-        rows = self._ask("blobs", files, range(len(files)), fields=fields)
+        rows = self._ask("blobs", files, range(len(files)), of_blobs=True, fields=fields)
         return [Blob._make(row[1:]) for row in sorted(rows)]
 
     def batches(
@@ -117,12 +117,14 @@ class Fetcher:
         files: Sequence[Found],
         indexes: Sequence[int],
         columns: Mapping[str, Sequence[int]] | None = None,
+        *,
+        of_blobs: bool = False,
         **fragments: str,
     ) -> list[Any]:
         """Run a named query once for each table, on the rows that belong to it. Citus can run it
         only if they are of one vault."""
         vaults = [self._parts[file.rank].vault for file in files]
-        places = [_place(name == "blobs", f, v) for f, v in zip(files, vaults, strict=True)]
+        places = [_place(of_blobs, f, v) for f, v in zip(files, vaults, strict=True)]
         by_place = defaultdict(list)
         for row, index in enumerate(indexes):
             by_place[places[index]].append(row)

@@ -167,9 +167,9 @@ class Scope:
             rows.append(f"SELECT {columns} FROM {stored} WHERE {self.route()}")
         return f"({' UNION ALL '.join(rows)})"
 
-    def route(self, column: str = "vault") -> str:
+    def route(self) -> str:
         ids = {part.vault.id for part in self.parts if part.vault.is_distributed}
-        return route(ids, column) if ids else "true"
+        return route(ids) if ids else "true"
 
     @property
     def wanted(self) -> str:

@@ -68,8 +68,9 @@ def distribute(conn: Connection, progress: Progress) -> None:
             conn.execute(
                 SQL("ALTER TABLE {} NO INHERIT {}").format(*map(Identifier, (table, parent)))
             )
+        readers = [role for (role,) in conn.execute(sql["readers"])]
         for table in TABLES:
-            _spread(conn, table)
+            _spread(conn, table, readers)
             progress.advance()
         for table, parent, vault in own:
             if vault:
@@ -85,10 +86,10 @@ def distribute(conn: Connection, progress: Progress) -> None:
         migrate.apply_routines(conn)
 
 
-def _spread(conn: Connection, table: str) -> None:
+def _spread(conn: Connection, table: str, readers: list[str]) -> None:
     sql, identity = queries("citus"), "FULL" if table in _KEYLESS else "DEFAULT"
     conn.execute(sql["unbind"].format(table=table, identity=identity))
-    for (role,) in conn.execute(sql["readers"]).fetchall():
+    for role in readers:
         conn.execute(SQL("REVOKE ALL ON {} FROM {}").format(Identifier(table), Identifier(role)))
     conn.execute(sql["spread"], [table, "none" if table == TABLES[0] else TABLES[0]])
 

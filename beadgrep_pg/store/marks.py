@@ -15,10 +15,10 @@ from beadgrep_pg.store.queries import queries
 _Item = TypeVar("_Item")
 
 
-def hold(conn: Connection, vault: int) -> int:
-    """Wait for the last writer's commit to reach the worker, keep the shard from moving until the
-    transaction ends, and give the mark."""
-    return int(conn.execute(queries("citus")["hold_mark"], [vault]).fetchall()[0][0])
+def hold(conn: Connection, vault: int) -> None:
+    """Wait for the last writer's commit to reach the worker, and keep the shard from moving until
+    the transaction ends."""
+    conn.execute(queries("citus")["hold_mark"], [vault])
 
 
 def advance(conn: Connection, vault: int, generation: int) -> None:

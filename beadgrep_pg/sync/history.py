@@ -142,11 +142,10 @@ class Indexer:
 
     def _tidy(self, commits: int) -> None:
         if commits:
-            place = Place(self._conn, self._vault, ("history_lines", "history_commits"))
+            tables = "history_lines", "history_commits"
+            place = Place(self._conn, self._vault, tables)
             stale = place.after_load()
-            place.vacuum(
-                ("history_lines", "history_commits") if commits > _WORTH_ANALYZING else stale
-            )
+            place.vacuum(tables if commits > _WORTH_ANALYZING else stale)
 
 
 def _rows(

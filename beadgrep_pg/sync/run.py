@@ -169,11 +169,10 @@ def _load_afresh(
     settings, files = database.settings, contents(source, entries)
     tables.forget_files(conn, old)
     progress.start(f"Syncing {old.name}", len(entries))
-    if not old.layout.is_large and _size(entries) < settings.own_table_bytes // 2:
-        point(conn, old, source, files, [], progress)
-        return old
-    vault = vaults.update(conn, old, own_tables=Layout.new(old.id).suffix)
-    if vault.is_distributed:
+    vault = old
+    if old.layout.is_large or _size(entries) >= settings.own_table_bytes // 2:
+        vault = vaults.update(conn, old, own_tables=Layout.new(old.id).suffix)
+    if not vault.layout.own:
         point(conn, vault, source, files, [], progress)
         return vault
     with database.apart() as aside:

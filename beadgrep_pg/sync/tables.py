@@ -71,17 +71,17 @@ def tidy(conn: Connection, vault: Vault) -> None:
     loaded = layout.lines, layout.blocks, "passages", "words", "blob_properties", "files", "blobs"
     place = Place(conn, vault, loaded)
     stale = place.after_load()
-    counted = vault.id if layout.is_large else 0
+    needs_sample, beside = layout.lines in stale, None
     if layout.is_distributed:
-        is_new = not conn.execute(queries("citus")["is_sized"], [vault.id]).rowcount
-        if is_new or layout.lines in stale:
-            conn.execute(queries("citus")["size"].format(vault=vault.id))
-        if layout.lines in stale or (is_new and layout.is_large):
-            conn.execute(queries("citus")["weigh_shard"], [vault.id])
-            conn.execute("CALL count_trigrams(%s, %s, %s)", [counted, place.names[0], vault.id])
-            vacuum(conn, "trigram_shares")
-    elif layout.lines in stale:
-        conn.execute("CALL count_trigrams(%s, %s)", [counted, layout.lines])
+        sql, beside = queries("citus"), vault.id
+        is_new = not conn.execute(sql["is_sized"], [vault.id]).rowcount
+        if is_new or needs_sample:
+            conn.execute(sql["size"].format(vault=vault.id))
+        if needs_sample := needs_sample or (is_new and layout.is_large):
+            conn.execute(sql["weigh_shard"], [vault.id])
+    if needs_sample:
+        counted = vault.id if layout.is_large else 0
+        conn.execute("CALL count_trigrams(%s, %s, %s)", [counted, place.names[0], beside])
         vacuum(conn, "trigram_shares")
     place.vacuum(stale)
 

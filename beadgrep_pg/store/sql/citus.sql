@@ -1,6 +1,5 @@
 -- name: hold_mark
-INSERT INTO index_marks AS m VALUES (%s, 0) ON CONFLICT (vault) DO UPDATE SET generation = m.generation
-RETURNING generation;
+INSERT INTO index_marks AS m VALUES (%s, 0) ON CONFLICT (vault) DO UPDATE SET generation = m.generation;
 
 -- name: forget_mark
 DELETE FROM index_marks WHERE vault = %s;
