@@ -351,6 +351,17 @@ def test_a_stream_whose_shard_moves_does_not_end_as_if_whole(citus, service, add
     assert len(hits(service, "old", vault="v")) == LINES
 
 
+def test_nothing_is_kept_from_a_search_whose_shard_moved(citus, service, add, sql):
+    add(FILES | {"picture.md": b"\0old"})
+    with closing(service.stream("old", vault="v")) as stream:
+        next(stream)
+        move(citus, sql, "v")
+        with refused("unavailable", "moved"):
+            list(stream)
+    [warning] = service.grep("old", vault="v")["warnings"]
+    assert warning.startswith("Not searched in v: picture.md")
+
+
 def test_many_vaults_answer_as_on_one_server(citus, service, new_database, tmp_path):
     names = [f"v{number:02}" for number in range(12)]
     with new_database("TEMPLATE migrated") as url, Service(Settings(database_url=url)) as plain:
