@@ -1,20 +1,17 @@
 """What a reply says besides its hits: why it may be empty, and what it could not see."""
 
 import re
-from collections.abc import Callable, Hashable
-from typing import Any
 
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.search.steady import until_next_sync
 from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, queries
 
 _NAMED = 10
-_REMEMBERED = 64
-_known: dict[object, list[Any]] = {}
 _LOOKS_LIKE_REGEX = re.compile(
     r"\.[*+?]|\\[.dwsbDWSB(\[]|\[.+\]|\S\|\S|^\^|\$$|\(\?|\{\d+,?\d*\}|\)[*+?]|\w[+?*]"
 )
@@ -72,7 +69,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
     asked = scope.files(), scope.wanted, _NAMED, scope.blobs
-    files = _until_next_sync(scope, asked, lambda: not_utf8(conn, *asked))
+    files = until_next_sync(conn, scope.parts, asked, lambda: not_utf8(conn, *asked))
     warnings = [
         f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
         "wrong, letters outside ASCII are missed or miswritten: save it as UTF-8."
@@ -99,25 +96,13 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         test=f"{scope.wanted} AND {expected}",
         limit=_NAMED,
     )
-    rows = _until_next_sync(scope, statement, lambda: conn.execute(statement).fetchall())
+    rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
             f"{rows[0][3] - len(rows)} more files were not searched; the vault's status lists them."
         )
     return warnings + _cr_only(conn, scope)
-
-
-def _until_next_sync(scope: Scope, question: Hashable, ask: Callable[[], list[Any]]) -> list[Any]:
-    """The rows that answer a question about a scope's files, which no pattern is part of."""
-    if scope.reads_disk:
-        return ask()
-    key = question, *((p.vault.key, p.vault.generation, p.vault.synced_at) for p in scope.parts)
-    if (rows := _known.get(key)) is None:
-        if len(_known) >= _REMEMBERED:
-            _known.clear()
-        rows = _known[key] = ask()
-    return rows
 
 
 def _cr_only(conn: Connection, scope: Scope) -> list[str]:
@@ -128,7 +113,7 @@ def _cr_only(conn: Connection, scope: Scope) -> list[str]:
         vaults=integers(part.vault.id for part in scope.parts),
         limit=_NAMED,
     )
-    rows = _until_next_sync(scope, statement, lambda: conn.execute(statement).fetchall())
+    rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
     warnings = [
         f"Lines end in CR alone{_naming(scope, rank, path)}. It is read as one line: save it with "
         "LF or CRLF."

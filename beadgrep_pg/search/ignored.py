@@ -1,16 +1,14 @@
 """Leaving out of a scope what `.ignore` and `.rgignore` files hide."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.scope import Part, Scope, within
+from beadgrep_pg.search.steady import until_next_sync
 from beadgrep_pg.sources import dotignore
 from beadgrep_pg.store.database import Connection
-
-_REMEMBERED = 32
-# Matching every path takes longer than a search, and turns only on the paths and the rules.
-_known: dict[object, tuple[str, ...]] = {}
 
 
 def without_ignored(conn: Connection, scope: Scope) -> Scope:
@@ -25,14 +23,12 @@ def hidden_in(conn: Connection, part: Part) -> tuple[str, ...]:
     if not part.ignores:
         return ()
     vault, lead = part.vault, f"{part.root}/" if part.root else ""
-    key = vault.key, vault.generation, part.root, part.commit, part.ignores
-    if part.disk or (hidden := _known.get(key)) is None:
+
+    def match_all() -> Iterable[str]:
         listed = f"SELECT path FROM {part.files} f WHERE vault = {vault.id} AND {within(part.root)}"
         paths = (part.shown(path) for (path,) in run(conn, listed))
         found = dotignore.hidden(part.ignores, os.path.join(vault.source, lead), paths)
-        hidden = tuple(lead + path for path in found)
-        if len(_known) >= _REMEMBERED:
-            _known.clear()
-        if not part.disk:
-            _known[key] = hidden
-    return hidden
+        return (lead + path for path in found)
+
+    # Matching every path takes longer than a search, and turns only on the paths and the rules.
+    return until_next_sync(conn, [part], (part.root, part.commit, part.ignores), match_all)

@@ -16,10 +16,10 @@ from beadgrep_pg.replies import Cut, DocumentDiff, DocumentHistory, History
 from beadgrep_pg.search.history import HistorySearch
 from beadgrep_pg.search.past import Past
 from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
-from beadgrep_pg.service.searcher import steadily
 from beadgrep_pg.sources.git import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
@@ -104,6 +104,6 @@ class Historian:
                     indexer.complete(runtime.progress, runtime.cancel)
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
-                    yield from steadily(conn, scope, partial(_search, conn))
+                    yield from steadily(conn, scope.parts, partial(_search, conn))
                     return
         raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")

@@ -28,9 +28,10 @@ from beadgrep_pg.search import browse, conditions, documents, drill, links, rank
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
+from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
-from beadgrep_pg.store import marks, vaults
+from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection, TableGone
 from beadgrep_pg.uri import clean_path, parse_uri
 
@@ -144,7 +145,7 @@ class Searcher:
                     if seen is None:
                         continue
                     for item in steadily(
-                        conn, scope, partial(work, conn, replace(scope, parts=seen))
+                        conn, scope.parts, partial(work, conn, replace(scope, parts=seen))
                     ):
                         started = True
                         yield item
@@ -158,14 +159,6 @@ class Searcher:
                     time.sleep(pause)
                 else:
                     raise
-
-
-def steadily(
-    conn: Connection, scope: Scope, work: Callable[[], Iterable[_Item]]
-) -> Iterable[_Item]:
-    """What `work` gives. On Citus a snapshot is not enough to make that fresh and of one moment."""
-    spread = {p.vault.id: p.vault.generation for p in scope.parts if p.vault.is_distributed}
-    return marks.steadily(conn, spread, work) if spread else work()
 
 
 def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | None:
