@@ -61,3 +61,9 @@ def parse_uri(uri: str) -> Resource:
 
 class GuardedUrl(str):
     """A source that was given over the network. No redirect may lead git away from it."""
+
+
+def redact(text: str) -> str:
+    """`text` without the credentials of any URL in it."""
+    text = re.sub(r"(?<=://)[^/\s]*@", "***@", text)
+    return re.sub(r"(://[^\s?]*\?)[^\s'\"]+", r"\1***", text)

@@ -15,13 +15,14 @@ from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import Target, refusal, tree_entries
 from beadgrep_pg.replace.worktree import WorkTree
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.git import GitError, Repository, Stalled, redact, repository_at
+from beadgrep_pg.sources.git import Repository, repository_at
+from beadgrep_pg.sources.runner import GitError, Stalled
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.load import contents
 from beadgrep_pg.sync.run import point
-from beadgrep_pg.uri import join
+from beadgrep_pg.uri import join, redact
 
 
 class BareBranch:

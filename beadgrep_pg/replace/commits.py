@@ -16,7 +16,8 @@ from beadgrep_pg.replace.leftovers import scratch_pack
 from beadgrep_pg.replace.pack import Pack
 from beadgrep_pg.replace.target import Target, Write, commit_warnings
 from beadgrep_pg.replace.trees import Trees
-from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.uri import join
 

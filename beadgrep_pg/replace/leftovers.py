@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from beadgrep_pg.replace.journal import Campaign
-from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.owner import hand_back
+from beadgrep_pg.sources.runner import GitError
 
 # Git holds a ref's lock for milliseconds, and takes it soon after it starts.
 _ABANDONED_SECONDS = 1.0

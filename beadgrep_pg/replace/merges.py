@@ -10,7 +10,8 @@ from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import tree_entries
 from beadgrep_pg.sources import log
-from beadgrep_pg.sources.git import GitError, Repository, read_ref
+from beadgrep_pg.sources.git import Repository, read_ref
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.uri import join

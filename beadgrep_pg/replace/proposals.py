@@ -9,7 +9,8 @@ from beadgrep_pg.replace.destination import Ending, Job
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.target import refusal, refuse_if_checked_out
 from beadgrep_pg.sources import remote
-from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 

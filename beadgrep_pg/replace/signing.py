@@ -3,7 +3,8 @@
 import re
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
 
 _PROGRAM = re.compile(r"gpg\.(.*\.)?program|gpg\.ssh\.defaultkeycommand")
 

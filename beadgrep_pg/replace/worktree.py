@@ -13,7 +13,8 @@ from beadgrep_pg.replace import files
 from beadgrep_pg.replace.commits import Versions
 from beadgrep_pg.replace.journal import Campaign, Entry
 from beadgrep_pg.replace.target import index_entries, refusal, tree_entries
-from beadgrep_pg.sources.git import GitError, Repository
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.uri import join
 
 _WAIT_SECONDS = 2.0

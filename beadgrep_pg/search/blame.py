@@ -8,7 +8,7 @@ from beadgrep_pg.events import Line
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.past import UNCOMMITTED, Past
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.sources.git import GitError
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.database import Cancellation, Connection
 
 _AT_ONCE = 20_000

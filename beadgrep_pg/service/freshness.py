@@ -16,8 +16,9 @@ from beadgrep_pg.replace.settle import settle
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import GitError, Repository, read_ref
+from beadgrep_pg.sources.git import Repository, read_ref
 from beadgrep_pg.sources.remote import default_branch
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries

@@ -20,7 +20,7 @@ from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
-from beadgrep_pg.sources.git import GitError
+from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history

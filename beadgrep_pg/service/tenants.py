@@ -11,13 +11,12 @@ from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.replies import VaultState
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vaults import vault_options
-from beadgrep_pg.sources.git import redact
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import run
 from beadgrep_pg.sync.source import check_branch
-from beadgrep_pg.uri import check_vault_name
+from beadgrep_pg.uri import check_vault_name, redact
 
 
 class Tenants:

@@ -19,7 +19,6 @@ from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
-from beadgrep_pg.sources.git import redact
 from beadgrep_pg.sources.stats import StatList
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.encodings import not_utf8
@@ -29,7 +28,7 @@ from beadgrep_pg.sync import history, marker, run, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.source import clone_path, describe_source
 from beadgrep_pg.sync.verify import differences
-from beadgrep_pg.uri import check_vault_name
+from beadgrep_pg.uri import check_vault_name, redact
 
 _MAX_COLLECTIONS = 1000
 _FAILED = "The last sync failed."

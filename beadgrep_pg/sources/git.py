@@ -1,94 +1,17 @@
-"""Running git in a vault's repository, without running anything that the repository names."""
+"""Finding a git repository, and reading its refs and objects."""
 
-import fcntl
 import hashlib
 import os
 import re
-import select
-import signal
-import subprocess
-import tempfile
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NamedTuple
 
-from beadgrep_pg.errors import BeadGrepError, unavailable
+from beadgrep_pg.sources.runner import GitError, Runner, as_file
 
-_SAFETY = (
-    "core.hooksPath=/dev/null",
-    "hook.reference-transaction.enabled=false",  # `init` runs it before we can list any.
-    "core.fsmonitor=false",
-    "core.fsync=all",
-    "gc.auto=0",
-    "maintenance.auto=false",
-    "protocol.ext.allow=never",
-)
-_ENVIRONMENT = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_REPLACE_OBJECTS": "1",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-    "BEAD_GREP_NOTHING": "",  # For `--config-env`, which blanks a setting of any name.
-}
-# Set when we are run from a hook of some other repository.
-_INHERITED = re.compile(
-    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|CONFIG|QUARANTINE_PATH|REFERENCE_BACKEND"
-    r"|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|(SHALLOW|GRAFT)_FILE|(GLOB|ICASE)_PATHSPECS)"
-    r"|(GIT|SSH)_ASKPASS"
-)
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-# Settings that would have a writing command run a program. Blank, a hook has no events.
-_RUNS_A_PROGRAM = re.compile(r"filter\..*|hook\..*\.event", re.DOTALL)
-# These must keep others out until they end, even if we are killed first.
-_WRITES = ("init", "gc", "unpack-objects", "update-index", "update-ref")
-# So must these, but a daemon that they start (a credential cache, a shared SSH connection) must
-# not. A shell holds the lock for them, as its input.
-_TRANSFERS = ("fetch", "push")
-_HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
-# Its stderr goes to a file, since a pipe would kill it at its next word if we were killed first.
-_LOGGER = ("sh", "-c", 'exec 2>>"$0"; rm -f "$0"; exec "$@"')
-# The kernel ends a process that writes a longer file. The unit is 512 bytes.
-_LIMITER = ("sh", "-c", 'ulimit -c 0; ulimit -f "$0"; exec "$@"')
-_LAST_WORDS_SECONDS = 1.0
-
-
-class Setting(NamedTuple):
-    scope: str
-    value: str
-
-
-class GitError(BeadGrepError):
-    def __init__(self, command: str, status: int, stderr: str) -> None:
-        said = " ".join(redact(stderr).split())[:500] or f"exit status {status}"
-        super().__init__("unavailable", f"git {command} failed: {said}")
-        self.status, self.stderr = status, stderr
-        self.was_killed = not 0 <= status <= 129 or "died of signal" in stderr
-
-
-class Stalled(GitError):
-    def __init__(self, command: str, seconds: float) -> None:
-        super().__init__(command, -signal.SIGTERM, f"no answer for {seconds:g} s")
-        self.seconds = seconds
-
-
-class Talk(NamedTuple):
-    """For a command whose stderr is wanted, and which is ended if it falls silent."""
-
-    patience: float
-    said: list[bytes]
-
-
-def redact(text: str) -> str:
-    """`text` without the credentials of any URL in it."""
-    text = re.sub(r"(?<=://)[^/\s]*@", "***@", text)
-    return re.sub(r"(://[^\s?]*\?)[^\s'\"]+", r"\1***", text)
 
 
 def blob_id(data: bytes, algorithm: str = "sha1") -> str:
@@ -148,128 +71,15 @@ def _in_reftable(git_dir: Path, ref: str, tables: str | None) -> str | None:
         raise
 
 
-class Repository:
+class Repository(Runner):
     def __init__(self, git_dir: Path, work_tree: Path | None = None) -> None:
-        self.git_dir = git_dir
-        self.work_tree = work_tree
         common = _read(git_dir / "commondir")
-        self.common_dir = (git_dir / common).resolve() if common else git_dir
-        self._locks: list[int] = []
-        self.room: int | None = None
-        """The bytes that a fetch may add."""
+        super().__init__(git_dir, (git_dir / common).resolve() if common else git_dir, work_tree)
 
     @property
     def object_format(self) -> str:
         config = _read(self.common_dir / "config") or ""
         return "sha256" if re.search(r"(?im)^\s*objectformat\s*=\s*sha256", config) else "sha1"
-
-    @cached_property
-    def config(self) -> dict[str, Setting]:
-        """The last value of each setting. A name's section and key are in lower case."""
-        fields = iter(self.records("config", "-z", "--list", "--show-scope"))
-        pairs = ((scope, text.partition("\n")) for scope, text in zip(fields, fields, strict=True))
-        return {name: Setting(scope, value) for scope, (name, _, value) in pairs}
-
-    @contextmanager
-    def lock(self, *, shared: bool = False) -> Iterator[None]:
-        """Hold the repository against our other processes. A git that writes shares the hold."""
-        descriptor = os.open(self.common_dir, os.O_RDONLY | os.O_DIRECTORY)
-        self._locks.append(descriptor)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
-            yield
-        finally:
-            self._locks.remove(descriptor)
-            os.close(descriptor)
-
-    @contextmanager
-    def stream(
-        self,
-        *args: str,
-        stdin: IO[bytes] | None = None,
-        env: Mapping[str, str] | None = None,
-        talk: Talk | None = None,
-    ) -> Iterator[IO[bytes]]:
-        """The output of a git command, to be read to its end. Raises GitError if it fails."""
-        try:
-            from git import Git
-        except ImportError as error:  # It runs `git version`, which may be missing or be killed.
-            raise unavailable("Git could not be run.", "Check that it is installed.") from error
-
-        name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
-        inherited = os.environ.keys() - set(env or ())
-        unset = [f"-u{each}" for each in inherited if _INHERITED.fullmatch(each)]
-        command = [*(["env", *unset] if unset else []), "git", f"--git-dir={self.git_dir}"]
-        if self.work_tree:
-            command.append(f"--work-tree={self.work_tree}")
-        for setting in _SAFETY:
-            command += ["-c", setting]
-        if name in _WRITES + _TRANSFERS:
-            blank = filter(_RUNS_A_PROGRAM.fullmatch, self.config)
-            command += (f"--config-env={setting}=BEAD_GREP_NOTHING" for setting in blank)
-        if name == "fetch" and self.room is not None:
-            # As one pack, so that a limit on a file is one on the fetch.
-            command = [*_LIMITER, str(self.room // 512 + 1), *command, "-c", "fetch.unpackLimit=1"]
-        log = None
-        if talk:
-            descriptor, path = tempfile.mkstemp(prefix="bead-grep-")
-            log = open(descriptor, "rb", buffering=0)  # noqa: SIM115
-            command = [*_LOGGER, path, *command]
-        is_held = name in _TRANSFERS and self._locks and not stdin
-        # In a session of its own, neither git nor ssh has a terminal to prompt on.
-        git: Any = Git(self.work_tree or self.git_dir)
-        running = git.execute(
-            [*(_HOLDER if is_held else ()), *command, *args],
-            as_process=True,
-            istream=self._locks[-1] if is_held else stdin or subprocess.DEVNULL,
-            env=_ENVIRONMENT | dict(env or {}),
-            pass_fds=tuple(self._locks) if name in _WRITES else (),
-            start_new_session=True,
-        )
-        with running.proc as process:
-            # A daemon may keep the pipe open, so its end is never waited for without a limit.
-            said = talk.said if talk else []
-            listening = (os.dup(process.stderr.fileno()), said)
-            listener = threading.Thread(target=_listen, args=listening, daemon=True)
-            listener.start()
-            try:
-                if talk and log:
-                    with log:
-                        _listen_patiently(name, process, log, talk)
-                yield process.stdout
-            except BaseException:
-                _end_group(process.pid)
-                raise
-            finally:
-                process.stdout.close()
-            if status := process.wait():
-                if not 0 <= status <= 129:
-                    _end_group(process.pid)
-                listener.join(_LAST_WORDS_SECONDS)
-                raise GitError(name, status, b"".join(said).decode(errors="replace"))
-
-    def run(self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        with _as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env) as output:
-            return output.read()
-
-    def watched(self, check: Callable[[], None], *args: str) -> bytes:
-        """`run`, which calls `check` ten times a second, and ends git if that raises."""
-        said, waiting = bytearray(), select.poll()
-        with self.stream(*args) as output:
-            waiting.register(output, select.POLLIN)
-            while True:
-                check()
-                if waiting.poll(100):
-                    if not (some := os.read(output.fileno(), 2**20)):
-                        return bytes(said)
-                    said += some
-
-    def text(self, *args: str, input: bytes = b"") -> str:
-        return self.run(*args, input=input).decode(errors="surrogateescape").strip()
-
-    def records(self, *args: str, input: bytes = b"") -> list[str]:
-        """The output of a command that ends each record with a NUL."""
-        return self.run(*args, input=input).decode(errors="surrogateescape").split("\0")[:-1]
 
     def resolve(self, revision: str) -> str | None:
         """The commit that `revision` names. A tree, a blob or a range is no commit."""
@@ -321,7 +131,7 @@ class Repository:
         # Small pack windows keep git's memory flat on a large repository.
         limits = ("-c", "core.packedGitWindowSize=16m", "-c", "core.packedGitLimit=64m")
         with (
-            _as_file(request) as stdin,
+            as_file(request) as stdin,
             self.stream(*limits, "cat-file", "--batch", "--buffer", stdin=stdin) as output,
         ):
             for header in output:
@@ -332,41 +142,3 @@ class Repository:
                 if output.read(1) != b"\n":
                     break
                 yield data
-
-
-def _listen(descriptor: int, said: list[bytes]) -> None:
-    with open(descriptor, "rb", buffering=0) as pipe:
-        while some := pipe.read(65536):
-            said.append(some)
-
-
-def _listen_patiently(
-    name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], talk: Talk
-) -> None:
-    since = time.monotonic()
-    while process.returncode is None:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.25)
-        if some := log.read():
-            talk.said.append(some)
-            since = time.monotonic()
-        elif process.returncode is None and time.monotonic() - since > talk.patience:
-            raise Stalled(name, talk.patience)
-
-
-def _end_group(leader: int) -> None:
-    """On this signal git, and whatever it started, removes its lock files."""
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGTERM)
-
-
-@contextmanager
-def _as_file(data: bytes) -> Iterator[IO[bytes] | None]:
-    if not data:
-        yield None
-        return
-    # A file rather than a pipe, so that git can never block on us while we block on git.
-    with tempfile.TemporaryFile() as file:
-        file.write(data)
-        file.seek(0)
-        yield file

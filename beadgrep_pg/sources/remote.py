@@ -9,8 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.sources.git import GitError, Repository, Talk, is_bare, redact, repository_at
-from beadgrep_pg.uri import GuardedUrl
+from beadgrep_pg.sources.git import Repository, is_bare, repository_at
+from beadgrep_pg.sources.runner import GitError, Talk
+from beadgrep_pg.uri import GuardedUrl, redact
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
 # Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.

@@ -9,8 +9,9 @@ from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, is_bare, redact
+from beadgrep_pg.sources.git import Repository, is_bare
 from beadgrep_pg.store.vaults import Kind, Vault
+from beadgrep_pg.uri import redact
 
 _BRANCH = re.compile(r"(?![-/.])(?!.*(?:\.\.|@\{))[^\0- ~^:?*\[\\]{1,255}")
 

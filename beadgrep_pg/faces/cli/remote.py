@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli.shared import only_there
 from beadgrep_pg.faces.client import Client
+from beadgrep_pg.uri import redact
 
 # By the service's method: the verb, the route with its arguments' places, and the reply's field.
 _PLAIN = {
@@ -41,8 +42,6 @@ class Remote:
 
     def add_vault(self, name: str, source: str, **given: object) -> Any:
         """As on the server, a name that is taken is not pointed elsewhere."""
-        from beadgrep_pg.sources.git import redact
-
         if any(v["name"] == name and v["source"] != redact(source) for v in self.vault_states()):
             cause = f"The vault {name} exists, with another source."
             raise BeadGrepError("conflict", cause, f"Change it with `set {name}`.")
