@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import anyio
 
@@ -90,36 +90,35 @@ class Gate:
         """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
         async with self._lane.entered(caller.user, cancel.is_searching) as is_full:
             cancel.one_core = is_full
-            return await self._run(work, caller, cancel, dropped)
-
-    async def _run(
-        self,
-        work: Callable[[], _Result],
-        caller: Caller,
-        cancel: Cancellation,
-        dropped: Dropped | None,
-    ) -> _Result:
-        loop = asyncio.get_running_loop()
-        running: asyncio.Future[Any] = loop.run_in_executor(self._threads, work)
-        timeout, watching = caller.timeout or self.service.settings.timeout, []
-        try:
-            await asyncio.wait([running], timeout=min(timeout, _UNWATCHED_SECONDS))
-            if not running.done() and (left := timeout - _UNWATCHED_SECONDS) > 0:
-                watching = [asyncio.ensure_future(dropped())] if dropped else []
-                await asyncio.wait(
-                    [running, *watching], timeout=left, return_when="FIRST_COMPLETED"
-                )
-        finally:
-            for task in watching:
-                task.cancel()
-            # Again and again, since a cancel that falls between two statements is lost.
-            while not running.done():
-                with anyio.CancelScope(shield=True):
-                    await loop.run_in_executor(None, cancel.cancel)
-                    await asyncio.wait([running], timeout=0.25)
-            running.exception()
-        return cast(_Result, running.result())
+            running = asyncio.get_running_loop().run_in_executor(self._threads, work)
+            try:
+                await _watch(running, caller.timeout or self.service.settings.timeout, dropped)
+            finally:
+                await _end(running, cancel)
+            return running.result()
 
     def close(self) -> None:
         self._threads.shutdown()
         self.service.close()
+
+
+async def _watch(running: asyncio.Future[Any], timeout: float, dropped: Dropped | None) -> None:
+    """Returns when the work is done, its time is up or its caller has gone."""
+    await asyncio.wait([running], timeout=min(timeout, _UNWATCHED_SECONDS))
+    if running.done() or (left := timeout - _UNWATCHED_SECONDS) <= 0:
+        return
+    watching = [asyncio.ensure_future(dropped())] if dropped else []
+    try:
+        await asyncio.wait([running, *watching], timeout=left, return_when="FIRST_COMPLETED")
+    finally:
+        for task in watching:
+            task.cancel()
+
+
+async def _end(running: asyncio.Future[Any], cancel: Cancellation) -> None:
+    # Again and again, since a cancel that falls between two statements is lost.
+    while not running.done():
+        with anyio.CancelScope(shield=True):
+            await asyncio.get_running_loop().run_in_executor(None, cancel.cancel)
+            await asyncio.wait([running], timeout=0.25)
+    running.exception()
