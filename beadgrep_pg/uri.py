@@ -1,4 +1,4 @@
-"""Names of things: vaults, paths inside them, and `akb://` URIs."""
+"""Names of things: vaults, their sources and branches, paths inside them, and `akb://` URIs."""
 
 import re
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from beadgrep_pg.errors import invalid, require_text
 
 MAX_VAULT_NAME = 100
 _VAULT_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+# The rules of `git check-ref-format --branch`.
+_NO_BRANCH = re.compile(r"^-|(^|/)[./]|\.lock(/|\Z)|[./]\Z|\.\.|@\{|[\0- ~^:?*\[\\\x7f]")
 _URI = re.compile(r"akb://([^/]+)/(?:coll/(.+)/)?(doc|file)/([^/]+)", re.DOTALL)
 
 
@@ -23,6 +25,10 @@ def check_vault_name(name: str) -> str:
             f"Use up to {MAX_VAULT_NAME} lowercase letters, digits and single inner hyphens.",
         )
     return name
+
+
+def is_branch_name(name: str) -> bool:
+    return 0 < len(name) <= 255 and not _NO_BRANCH.search(name)
 
 
 def clean_path(path: str, what: str = "collection") -> str:

@@ -1,16 +1,12 @@
 """How a replace or a campaign writes."""
 
-import re
 from dataclasses import KW_ONLY, dataclass
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.declare import Declared, Words, option
+from beadgrep_pg.uri import is_branch_name
 
 MAX_MESSAGE = 10_000
-# The rules of `git check-ref-format --branch`.
-_NO_BRANCH = re.compile(
-    r"^(-|HEAD\Z|@\Z|refs/)|(^|/)[./]|\.lock(/|\Z)|[./]\Z|\.\.|@\{|[\0- ~^:?*\[\\\x7f]"
-)
 
 
 @dataclass(frozen=True)
@@ -63,7 +59,7 @@ class Writing(Declared):
         super().__post_init__()
         if len(self.message or "") > MAX_MESSAGE:
             raise invalid(f"The message is over {MAX_MESSAGE} characters.", "Shorten it.")
-        if self.branch and (_NO_BRANCH.search(self.branch) or len(self.branch.encode()) > 200):
+        if self.branch and not _may_be_made(self.branch):
             remedy = "Use letters, digits, - and /, as in rename/colour."
             raise invalid(
                 f"{self.branch[:60]!r} is not a name that git takes for a branch.", remedy
@@ -71,3 +67,9 @@ class Writing(Declared):
         if self.branch and self.no_commit:
             cause = "branch (--branch) and no_commit (--no-commit) exclude each other."
             raise invalid(cause, "Choose one.")
+
+
+def _may_be_made(branch: str) -> bool:
+    """Git would take some more names, but read them as something else later."""
+    is_ambiguous = branch in ("HEAD", "@") or branch.startswith("refs/")
+    return is_branch_name(branch) and not is_ambiguous and len(branch.encode()) <= 200

@@ -1,7 +1,6 @@
 """From a vault's row to its source."""
 
 import os
-import re
 from pathlib import Path
 from typing import TypedDict
 
@@ -11,9 +10,7 @@ from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, is_bare
 from beadgrep_pg.store.vaults import Kind, Vault
-from beadgrep_pg.uri import redact
-
-_BRANCH = re.compile(r"(?![-/.])(?!.*(?:\.\.|@\{))[^\0- ~^:?*\[\\]{1,255}")
+from beadgrep_pg.uri import is_branch_name, redact
 
 
 class Origin(TypedDict):
@@ -46,7 +43,7 @@ def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
 
 
 def check_branch(branch: str | None) -> str | None:
-    if branch is not None and not _BRANCH.fullmatch(require_text("branch", branch)):
+    if branch is not None and not is_branch_name(require_text("branch", branch)):
         raise invalid(f"{branch!r} is not a branch name.", "Check its spelling.")
     return branch
 
