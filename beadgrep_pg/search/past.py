@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Collection, Iterator, Sequence
 from difflib import unified_diff
+from functools import cached_property
 from itertools import accumulate, takewhile
 
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found
@@ -43,10 +44,13 @@ class Past:
         )
         self._seen: dict[str, bool] = {}
 
+    @cached_property
+    def _time_limit(self) -> float:
+        return float(run(self._conn, queries("history")["time_limit"])[0][0])
+
     def _ask(self, *args: str) -> bytes:
         """For a command that walks the history, and so may take long."""
-        [(seconds,)] = run(self._conn, queries("history")["time_limit"])
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + self._time_limit
 
         def check() -> None:
             self._cancel.check()
