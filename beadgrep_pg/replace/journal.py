@@ -78,12 +78,14 @@ class Entry(NamedTuple):
 _ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 6, "bytea", "bytea")
 
 
+def _sql(name: str) -> str:
+    return queries("journal")[name]
+
+
 def _select(conn: Connection, test: str, *values: Any, limit: int | None = None) -> list[Campaign]:
     """Newest first. With no `values`, `test` may hold any text."""
     columns = ", ".join(Campaign._fields[:-1])
-    statement = queries("journal")["select"].format(
-        columns=columns, test=test, limit=limit or "ALL"
-    )
+    statement = _sql("select").format(columns=columns, test=test, limit=limit or "ALL")
     return list(map(Campaign._make, conn.execute(statement, values or None).fetchall()))
 
 
@@ -107,7 +109,7 @@ def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> Campaign |
 
 
 def checked(conn: Connection, campaign: Campaign, state: str, tip: str) -> None:
-    conn.execute(queries("journal")["checked"], [state, tip, *campaign[:2]])
+    conn.execute(_sql("checked"), [state, tip, *campaign[:2]])
 
 
 def last_in_chain(conn: Connection, campaign: Campaign) -> Campaign:
@@ -124,7 +126,7 @@ def visible(
     """The campaigns in `vaults` that the caller may see, or the one with the id `only`."""
     tests = [f"vault = ANY({integers(vault.id for vault in vaults)})"]
     if caller.is_narrowed and vaults:
-        each = queries("journal")["within_reach"].format
+        each = _sql("within_reach").format
         tests = [" OR ".join(each(vault=v.id, allowed=allowed(Part(v), caller)) for v in vaults)]
     if only is not None:
         tests.append(f"id = {literal(only)}")
@@ -134,7 +136,7 @@ def visible(
 def begin(conn: Connection, **values: Any) -> Campaign:
     values |= {"state": "prepared", "rules": Json(values["rules"]), "reply": Json(values["reply"])}
     columns, slots = ", ".join(values), ", ".join(["%s"] * len(values))
-    conn.execute(f"INSERT INTO campaigns ({columns}) VALUES ({slots})", list(values.values()))
+    conn.execute(_sql("begin").format(columns=columns, slots=slots), list(values.values()))
     return get(conn, values["vault"], values["id"])
 
 
@@ -145,37 +147,30 @@ def record(
     with conn.transaction():
         target = f"campaign_files (vault, campaign, {', '.join(Entry._fields)})"
         copy_rows(conn, target, _ENTRY_TYPES, ((*campaign[:2], *entry) for entry in entries))
-        conn.execute(
-            "UPDATE campaigns SET new_head = %s WHERE vault = %s AND id = %s",
-            [new_head, *campaign[:2]],
-        )
+        conn.execute(_sql("record"), [new_head, *campaign[:2]])
     return campaign._replace(new_head=new_head)
 
 
 def close(conn: Connection, campaign: Campaign, ending: Ending) -> Campaign:
     state, left_alone, *rest = ending
     with conn.transaction():
-        conn.execute(queries("journal")["close"], [state, Json(left_alone), *rest, *campaign[:2]])
+        conn.execute(_sql("close"), [state, Json(left_alone), *rest, *campaign[:2]])
         if state == "proposed":
-            conn.execute(queries("journal")["supersede"], [*campaign[:2], campaign.ref])
+            conn.execute(_sql("supersede"), [*campaign[:2], campaign.ref])
     return get(conn, *campaign[:2])
 
 
 def forget(conn: Connection, campaign: Campaign) -> None:
-    conn.execute("DELETE FROM campaigns WHERE vault = %s AND id = %s", campaign[:2])
+    conn.execute(_sql("forget"), campaign[:2])
 
 
 def detail(conn: Connection, campaign: Campaign, column: Literal["rules", "reply"]) -> Any:
-    statement = f"SELECT {column} FROM campaigns WHERE vault = %s AND id = %s"
-    return conn.execute(statement, campaign[:2]).fetchall()[0][0]
+    return conn.execute(_sql("detail").format(column=column), campaign[:2]).fetchall()[0][0]
 
 
 def entries(conn: Connection, campaign: Campaign) -> list[Entry]:
     """Without their bytes."""
-    statement = (
-        f"SELECT {', '.join(Entry._fields[:-2])} FROM campaign_files WHERE vault = %s AND "
-        f"campaign = %s ORDER BY path"
-    )
+    statement = _sql("entries").format(columns=", ".join(Entry._fields[:-2]))
     return [Entry(*row) for row in conn.execute(statement, campaign[:2])]
 
 
@@ -183,14 +178,9 @@ def converted(
     conn: Connection, campaign: Campaign, listed: Sequence[Entry]
 ) -> Iterator[tuple[bytes, bytes] | None]:
     """For each entry, its old and new bytes if they are not those of its blobs."""
-    where = "FROM campaign_files WHERE vault = %s AND campaign = %s AND"
-    paths = {
-        path for (path,) in conn.execute(f"SELECT path {where} old_bytes IS NOT NULL", campaign[:2])
-    }
+    paths = {path for (path,) in conn.execute(_sql("converted"), campaign[:2])}
     for entry in listed:
-        statement = f"SELECT old_bytes, new_bytes {where} path = %s"
-        yield (
-            conn.execute(statement, [*campaign[:2], entry.path], binary=True).fetchone()
-            if entry.path in paths
-            else None
-        )
+        if entry.path in paths:
+            yield conn.execute(_sql("bytes"), [*campaign[:2], entry.path], binary=True).fetchone()
+        else:
+            yield None

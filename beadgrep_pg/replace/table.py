@@ -37,7 +37,7 @@ _EDGE = 500
 
 def case_folds(conn: Connection, match: Match) -> dict[int, int]:
     """A table for `str.translate` under which texts are equal if they match each other."""
-    statement = "SELECT letter, folded FROM case_folds"
+    statement = queries("search")["case_folds"]
     return {} if match.is_exact_case else dict(conn.execute(statement).fetchall())
 
 

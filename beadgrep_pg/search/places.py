@@ -13,7 +13,7 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.scope import Part, Scope, allowed
 from beadgrep_pg.store.database import Connection
-from beadgrep_pg.store.queries import literal
+from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.uri import make_uri
 
 _Key = tuple[int, str, str]
@@ -63,11 +63,13 @@ class Places:
         scope, pattern = self._scope, literal(rf"^(?:.*/)?\.agents/{GUID}/")
         keys = set()
         for group in scope.groups:
-            path = group.first.bead_path_sql()
-            statement = (
-                f"SELECT DISTINCT {group.rank}, substring({path} FROM {pattern}) FROM "
-                f"{group.source}"
-                f" WHERE {group.where} AND strpos({path}, '{COMMONS}/') > 0"
+            statement = queries("beads")["folders"].format(
+                rank=group.rank,
+                path=group.first.bead_path_sql(),
+                folder=pattern,
+                commons=literal(f"{COMMONS}/"),
+                source=group.source,
+                where=group.where,
             )
             for rank, folder in run(self._conn, statement):
                 if where := locate(folder or ""):
@@ -94,13 +96,12 @@ class Places:
         part = self._scope.parts[rank]
         above = f"{part.root}/" if part.is_commons and part.root else ""
         leads = [above + f"{folder}/"[len(part.lead) :] for _, folder, _ in keys]
-        statement = f"""
-            SELECT w.n::int - 1, f.path, f.blob
-            FROM unnest(ARRAY[{", ".join(map(literal, leads))}]) WITH ORDINALITY w (lead, n),
-            LATERAL (
-                SELECT path, blob FROM {part.files} f
-                WHERE f.vault = {part.vault.id} AND {allowed(part, self._scope.caller)}
-                  AND f.path >= w.lead AND f.path < w.lead || chr(1114111) OFFSET 0) f"""
+        statement = queries("beads")["files"].format(
+            leads=", ".join(map(literal, leads)),
+            files=part.files,
+            vault=part.vault.id,
+            allowed=allowed(part, self._scope.caller),
+        )
         inner: list[list[str]] = [[] for _ in keys]
         abouts = {}
         for index, path, blob in run(self._conn, statement):

@@ -14,18 +14,13 @@ from beadgrep_pg.replies import Check
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
 from beadgrep_pg.store import citus, vaults
+from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.source import open_source
 
 OLDEST_GIT = (2, 36)
 _LITTLE_ROOM = 2**30
 _WATCHES = Path("/proc/sys/fs/inotify/max_user_watches")
-_DATABASE = """SELECT current_setting('server_version'), datctype,
-    (SELECT string_agg(extname || ' ' || extversion, ', ' ORDER BY extname) FROM pg_extension
-     WHERE extname IN ('pg_trgm', 'btree_gin'))
-    FROM pg_database WHERE datname = current_database()"""
-_FOLDERS = """SELECT count(*) FROM (
-    SELECT DISTINCT vault, substring(path FROM '^.*/') FROM files WHERE vault = ANY(%s::int[])) f"""
 
 
 def checks(runtime: Runtime) -> Iterator[Check]:
@@ -76,7 +71,8 @@ def _disk(home: Path) -> str:
 def _database(runtime: Runtime) -> str:
     """Opening it refuses an old server, a wrong encoding or locale, and missing extensions."""
     with runtime.connection() as conn:
-        return "PostgreSQL {}, locale {}, {}".format(*conn.execute(_DATABASE).fetchall()[0])
+        [facts] = conn.execute(queries("doctor")["database"])
+    return "PostgreSQL {}, locale {}, {}".format(*facts)
 
 
 def _worker(runtime: Runtime, worker: citus.Worker) -> str:
@@ -98,7 +94,7 @@ def _watches(runtime: Runtime) -> str:
         return "There is no inotify here, so searches check the files' stats."
     with runtime.connection() as conn:
         ids = [v.id for v in vaults.registered(conn) + vaults.automatic(conn) if v.kind == "folder"]
-        [(folders,)] = conn.execute(_FOLDERS, [ids])
+        [(folders,)] = conn.execute(queries("doctor")["folders"], [ids])
     found = f"{folders:,} folders, of {int(_WATCHES.read_text()):,} that may be watched."
     if 2 * folders > int(_WATCHES.read_text()):  # The daemon and a server each have their own.
         raise unavailable(found, f"Raise fs.inotify.max_user_watches to {4 * folders}.")

@@ -10,7 +10,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store import marks
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.layout import Layout
-from beadgrep_pg.store.queries import array_text
+from beadgrep_pg.store.queries import array_text, queries
 from beadgrep_pg.uri import GuardedUrl
 
 Kind = Literal["folder", "branch", "url"]
@@ -129,11 +129,9 @@ def no_such_vault(name: str) -> BeadGrepError:
 def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, int]]:
     """Each vault's key and generation: where these agree, so does everything that a search
     reads."""
-    statement = "SELECT id, key, generation FROM vaults WHERE id = ANY((SELECT %s::int[])::int[])"
-    rows = conn.execute(statement, [array_text(ids)], binary=True)
+    rows = conn.execute(queries("vaults")["generations"], [array_text(ids)], binary=True)
     return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
 
 
 def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:
-    statement = "SELECT FROM revisions WHERE vault = %s AND commit = %s"
-    return bool(conn.execute(statement, [vault.id, commit]).rowcount)
+    return bool(conn.execute(queries("vaults")["has_revision"], [vault.id, commit]).rowcount)

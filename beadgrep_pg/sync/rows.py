@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.queries import queries
 from beadgrep_pg.sync.blobs import Blob
 
 _PIECE = 2**19
@@ -120,7 +121,7 @@ class Pairs:
 
     def __init__(self, conn: Connection) -> None:
         self._fold = np.arange(0x110000, dtype=np.int32)
-        folds = np.array(conn.execute("SELECT letter, folded FROM case_folds").fetchall())
+        folds = np.array(conn.execute(queries("search")["case_folds"]).fetchall())
         self._fold[folds[:, 0]] = folds[:, 1]
         self._fold[:_SPACE] = _SPACE
         self._fold[_ZERO : _ZERO + 10] = _ZERO

@@ -14,6 +14,27 @@ FROM campaigns c WHERE {test} ORDER BY created_at DESC, id LIMIT {limit};
 vault = {vault} AND new_head IS NOT NULL AND NOT EXISTS (
     SELECT FROM campaign_files f WHERE f.vault = c.vault AND f.campaign = c.id AND NOT ({allowed}));
 
+-- name: begin
+INSERT INTO campaigns ({columns}) VALUES ({slots});
+
+-- name: record
+UPDATE campaigns SET new_head = %s WHERE vault = %s AND id = %s;
+
+-- name: forget
+DELETE FROM campaigns WHERE vault = %s AND id = %s;
+
+-- name: detail
+SELECT {column} FROM campaigns WHERE vault = %s AND id = %s;
+
+-- name: entries
+SELECT {columns} FROM campaign_files WHERE vault = %s AND campaign = %s ORDER BY path;
+
+-- name: converted
+SELECT path FROM campaign_files WHERE vault = %s AND campaign = %s AND old_bytes IS NOT NULL;
+
+-- name: bytes
+SELECT old_bytes, new_bytes FROM campaign_files WHERE vault = %s AND campaign = %s AND path = %s;
+
 -- name: close
 UPDATE campaigns SET state = %s, left_alone = %s, head_switched = %s, remote_said = %s
 WHERE vault = %s AND id = %s;

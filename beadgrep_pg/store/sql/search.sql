@@ -2,6 +2,9 @@
 SELECT * FROM compile_pattern(%(pattern)s::text[], %(regex)s, %(case_sensitive)s, %(smart_case)s,
                               %(word)s, %(whole_url)s, %(line_regexp)s);
 
+-- name: case_folds
+SELECT letter, folded FROM case_folds;
+
 -- name: url_rows
 -- A row as it is written comes after the spellings of others, and so wins.
 SELECT spelling, new FROM unnest(%s::text[], %s::text[]) r (old, new), unnest(url_spellings(ARRAY[old])) spelling

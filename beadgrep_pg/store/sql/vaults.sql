@@ -1,3 +1,9 @@
+-- name: generations
+SELECT id, key, generation FROM vaults WHERE id = ANY((SELECT %s::int[])::int[]);
+
+-- name: has_revision
+SELECT FROM revisions WHERE vault = %s AND commit = %s;
+
 -- name: has_unused
 SELECT FROM blobs WHERE vault = %s AND released_at IS NOT NULL LIMIT 1;
 
