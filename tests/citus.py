@@ -5,7 +5,6 @@ python -m tests.citus start|stop FOLDER
 
 import os
 import secrets
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,10 +15,16 @@ import psycopg
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
 from beadgrep_pg.store.private import tuning
+from tests.nodes import HOST, RUN_AS, Server, hand_over
 
-HOST = "127.0.0.1"
-# PostgreSQL does not run as root.
-RUN_AS = {} if os.geteuid() else {"user": 65534, "group": 65534, "extra_groups": [], "cwd": "/"}
+_SETTINGS = {
+    "shared_preload_libraries": "citus",
+    "citus.node_conninfo": "sslmode=disable",
+    # For moving a shard while it takes writes.
+    "wal_level": "logical",
+    "max_wal_senders": 20,
+    "max_worker_processes": 40,
+}
 
 
 def is_installed(programs):
@@ -30,49 +35,19 @@ def is_installed(programs):
     return False
 
 
-class Node:
+class Node(Server):
     def __init__(self, cluster, name):
-        self._cluster, self.data = cluster, cluster.folder / name
-        if not self.data.exists():
-            self._create()
-        self.port = int((self.data / "port").read_text())
-
-    def _create(self):
-        password = self._cluster.folder / "password"
-        options = "-U beadgrep -A scram-sha-256 -E UTF8 --locale=C --lc-ctype=C.UTF-8 --no-sync"
-        self._run("initdb", *options.split(), "--pwfile", password)
-        with socket.create_server((HOST, 0)) as free:
-            port = free.getsockname()[1]
-        (self.data / "port").write_text(str(port))
-        settings = tuning() | {
-            "port": port,
-            "listen_addresses": HOST,
-            "unix_socket_directories": "",
-            "shared_preload_libraries": "citus",
-            "citus.node_conninfo": "sslmode=disable",
-            # For moving a shard while it takes writes.
-            "wal_level": "logical",
-            "max_wal_senders": 20,
-            "max_worker_processes": 40,
-        }
-        with open(self.data / "postgresql.conf", "a") as file:
-            for name, value in (settings | self._cluster.settings).items():
-                file.write(f"{name} = '{value}'\n")
-
-    def _run(self, program, *args):
         # Nodes log in to each other with the password in this file.
-        env = {"PGDATA": str(self.data), "PGPASSFILE": str(self._cluster.folder / "pgpass")}
-        done = subprocess.run(
-            [self._cluster.programs / program, *args], env=env, capture_output=True, **RUN_AS
-        )
-        return done.returncode == 0 or program == "pg_ctl" or done.check_returncode()
-
-    @property
-    def pid(self):
-        return int((self.data / "postmaster.pid").read_text().split()[0])
+        env = {"PGPASSFILE": str(cluster.folder / "pgpass")}
+        super().__init__(cluster.programs, cluster.folder / name, env)
+        self._cluster = cluster
+        if not self.data.exists():
+            options = "-U beadgrep -A scram-sha-256 -E UTF8 --locale=C --lc-ctype=C.UTF-8 --no-sync"
+            self.run("initdb", *options.split(), "--pwfile", cluster.folder / "password")
+            self.configure(tuning() | _SETTINGS | cluster.settings)
 
     def start(self):
-        self._run("pg_ctl", "start", "--log", self.data / "log")
+        super().start()
         with psycopg.connect(self.url(), autocommit=True) as conn:
             # Only recent servers have this setting. Splitting a shard needs Citus's plugin.
             if conn.execute(
@@ -81,10 +56,6 @@ class Node:
                 conn.execute("ALTER SYSTEM SET output_plugin_libraries = pgoutput, citus")
                 conn.execute("SELECT pg_reload_conf()")
         return self
-
-    def stop(self, mode="fast"):
-        """The mode `immediate` is a crash: nothing is written, and no client is told in time."""
-        self._run("pg_ctl", "stop", "--mode", mode)
 
     def url(self, database="postgres"):
         return f"postgresql://beadgrep:{self._cluster.password}@{HOST}:{self.port}/{database}"
@@ -104,8 +75,7 @@ class Cluster:
         for name, text in {"password": password, "pgpass": f"*:*:*:*:{password}"}.items():
             (self.folder / name).touch(0o600)
             (self.folder / name).write_text(text)
-        for path in (self.folder, *self.folder.iterdir()) if RUN_AS else ():
-            os.chown(path, RUN_AS["user"], RUN_AS["group"])
+        hand_over(self.folder, *self.folder.iterdir())
 
     @property
     def nodes(self):

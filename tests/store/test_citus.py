@@ -19,7 +19,8 @@ from beadgrep_pg.store import citus as distribution
 from beadgrep_pg.store import migrate
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.schema import declared
-from tests.citus import HOST, Node
+from tests.citus import Node
+from tests.nodes import HOST
 from tests.replace import test_crashes as crashes
 from tests.support import commit, eventually, git, hits, make_bare, make_repo, refused, run, write
 

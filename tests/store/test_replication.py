@@ -1,8 +1,6 @@
 """Two servers, a primary and a streaming standby, all real and on loopback."""
 
-import os
 import signal
-import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,42 +11,16 @@ import pytest
 
 from beadgrep_pg import Service, Settings
 from tests.gits import holding_hook
+from tests.nodes import HOST, Server, hand_over
 from tests.support import ON_CITUS, eventually, git, hits, make_bare
 
-RUN_AS = {} if os.geteuid() else {"user": 65534, "group": 65534, "extra_groups": []}
 FILES = {f"{n}.md": f"word0 {n}\n" for n in range(5)}
 
 
-class Node:
-    def __init__(self, programs, data):
-        self._programs, self.data = programs, data
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        self.url = f"postgresql://test@127.0.0.1:{self.port}/postgres"
-
-    def run(self, program, *args, check=True):
-        subprocess.run(
-            [self._programs / program, *args, "-D", self.data],
-            cwd="/",
-            check=check,
-            stdout=subprocess.DEVNULL,
-            **RUN_AS,
-        )
-
-    def start(self):
-        self.run(
-            "pg_ctl",
-            "start",
-            "-l",
-            f"{self.data}.log",
-            "-o",
-            f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off",
-        )
-
-    def kill(self):
-        self.run("pg_ctl", "stop", "-s", "-m", "immediate", check=False) if (
-            self.data / "postmaster.pid"
-        ).exists() else None
+class Node(Server):
+    @property
+    def url(self):
+        return f"postgresql://test@{HOST}:{self.port}/postgres"
 
     def sql(self, statement):
         with psycopg.connect(self.url, autocommit=True) as conn:
@@ -59,13 +31,16 @@ class Node:
 def fleet(programs, private_home, serve, tmp_path, monkeypatch):
     folder = private_home.with_name("nodes")
     folder.mkdir()
-    if RUN_AS:
-        os.chown(folder, RUN_AS["user"], RUN_AS["group"])
+    hand_over(folder)
     primary, standby = Node(programs, folder / "primary"), Node(programs, folder / "standby")
     try:
         primary.run("initdb", "-N", "-U", "test", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8")
+        primary.configure({"fsync": "off"})
         primary.start()
-        standby.run("pg_basebackup", "-d", primary.url, "-R", "-N", "-c", "fast")
+        standby.run(
+            "pg_basebackup", "-d", primary.url, "-D", standby.data, "-R", "-N", "-c", "fast"
+        )
+        standby.configure({})
         standby.start()
         monkeypatch.setenv(
             "BEAD_GREP_DATABASE_URL",
@@ -90,8 +65,8 @@ def fleet(programs, private_home, serve, tmp_path, monkeypatch):
             for server in servers:  # With no database, each would wait to write its last records.
                 server.stop()
     finally:
-        standby.kill()
-        primary.kill()
+        standby.stop("immediate")
+        primary.stop("immediate")
 
 
 def replace(fleet, server, old, new):
@@ -115,13 +90,13 @@ def test_a_standby_serves_only_while_it_is_current_and_can_be_promoted(fleet):
     fleet.standby.sql("SELECT pg_wal_replay_resume()")
     eventually(lambda: all(served_by_standby(fleet, "word1")))
 
-    fleet.standby.kill()
+    fleet.standby.stop("immediate")
     assert replace(fleet, b, "word1", "word2").status == 200
     assert served_by_standby(fleet, "word2") == [False, False]
     fleet.standby.start()
     eventually(lambda: all(served_by_standby(fleet, "word2")))
 
-    fleet.primary.kill()
+    fleet.primary.stop("immediate")
     fleet.standby.run("pg_ctl", "promote")
     eventually(lambda: all(server.get("/healthz").status == 200 for server in fleet.servers))
     assert replace(fleet, a, "word2", "word3").status == 200
