@@ -53,6 +53,7 @@ class Caller:
 
     @property
     def is_operator(self) -> bool:
+        """A released name for `owns_all`."""
         return self.owns_all
 
     @property

@@ -19,7 +19,8 @@ from beadgrep_pg.search.passing import Blobs, Passing
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
-from beadgrep_pg.store.database import Cancellation, Connection, translated
+from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.failures import translated
 from beadgrep_pg.store.queries import integers, literal, queries
 
 _NAMED = 10

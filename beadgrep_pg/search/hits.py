@@ -14,8 +14,9 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.prose.regions import Regions
 from beadgrep_pg.search.find import Findings
-from beadgrep_pg.search.lines import Fetcher, Kept, Marks
+from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.matcher import Matcher, unmark
+from beadgrep_pg.search.reader import Kept, Marks
 from beadgrep_pg.store.database import Cancellation, Connection
 from beadgrep_pg.store.queries import queries
 

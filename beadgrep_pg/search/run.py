@@ -11,9 +11,10 @@ from beadgrep_pg.search import advice, blame, conditions, hits, loose, ranked, w
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import Findings, Found, every_file, find
 from beadgrep_pg.search.ignored import without_ignored
-from beadgrep_pg.search.lines import Blob, Fetcher, Kept, Reader
+from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.matcher import LAZY_MIXED, compile_match
 from beadgrep_pg.search.places import Places, with_bead
+from beadgrep_pg.search.reader import Kept, Reader
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder

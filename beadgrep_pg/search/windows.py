@@ -9,7 +9,8 @@ from typing import NamedTuple
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings, Found, find, rows_by_file
 from beadgrep_pg.search.hits import Hit, filtered, marks_of
-from beadgrep_pg.search.lines import Blob, Fetcher, Kept, Marks
+from beadgrep_pg.search.lines import Blob, Fetcher
+from beadgrep_pg.search.reader import Kept, Marks
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import Spanning
 from beadgrep_pg.store.database import Cancellation, Connection

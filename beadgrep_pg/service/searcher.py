@@ -32,7 +32,8 @@ from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection, TableGone
+from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.failures import TableGone
 from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
