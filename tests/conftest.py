@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import psycopg
 import pytest
+from hypothesis.internal.conjecture import providers
 from psycopg.conninfo import make_conninfo
 
 from beadgrep_pg import Service, Settings
@@ -23,6 +24,11 @@ from tests.support import ON_CITUS, ROOT, Server, make_repo
 
 _PROGRAMS_NAMED = "BEAD_GREP_PG_BIN" in os.environ
 _QUICK = {"fsync": "off", "shared_buffers": "128MB"}
+
+# Hypothesis mixes in the constants of whichever of our modules are imported by then, so a seed's
+# examples would depend on the tests that a worker has run before. It has no setting for that.
+if hasattr(providers, "_get_local_constants"):
+    providers._get_local_constants = lambda: providers._local_constants
 
 
 @contextmanager
