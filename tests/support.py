@@ -50,8 +50,10 @@ def current_ripgrep():
 
 def git(repo, *args, check=True):
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
+    # A current git maintains in the background, and a clone trips over that process's lock file.
+    quiet = ("-c", "maintenance.auto=false")
     done = subprocess.run(
-        ["git", *identity, *map(str, args)], cwd=repo, capture_output=True, text=True
+        ["git", *identity, *quiet, *map(str, args)], cwd=repo, capture_output=True, text=True
     )
     assert not (check and done.returncode), done.stderr
     return done.stdout.strip()
