@@ -1,5 +1,6 @@
 import asyncio
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,6 +8,13 @@ from beadgrep_pg.faces import lane as module
 from beadgrep_pg.faces.lane import SlowLane
 
 CALLS = (os.cpu_count() or 1) + 3
+CLOCK = SimpleNamespace(now=0.0)
+
+
+@pytest.fixture(autouse=True)
+def only_calls_take_time(monkeypatch):
+    """By the real clock, a quick call is a slow one whenever the machine is busy."""
+    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: CLOCK.now))
 
 
 def most_at_once(others, first=0.06, is_searching=bool, **options):
@@ -19,7 +27,9 @@ def most_at_once(others, first=0.06, is_searching=bool, **options):
             async with lane.entered(user, is_searching):
                 running.append(user)
                 seen.append(running.count("heavy"))
+                ends = CLOCK.now + seconds
                 await asyncio.sleep(seconds)
+                CLOCK.now = max(CLOCK.now, ends)
                 running.remove(user)
 
         for user, seconds in [("heavy", first)] * (first is not None) + [(o, 0) for o in others]:
