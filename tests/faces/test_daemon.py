@@ -35,14 +35,17 @@ def grep(*args, **env):
 
 def daemons():
     """The processes that listen in this test's home folder."""
-    found = []
+    parents = {}
     for path in Path(wire.folder()).glob("*.daemon"):
         for file in Path("/proc").glob("[0-9]*/cmdline"):
             try:
-                found += [int(file.parent.name)] * (os.fsencode(path) in file.read_bytes())
+                if os.fsencode(path) in file.read_bytes():
+                    stat = file.with_name("stat").read_text().rpartition(")")[2].split()
+                    parents[int(file.parent.name)] = int(stat[1])
             except OSError:
                 continue
-    return found
+    # A daemon's child has the same command line until it has become git or an indexer.
+    return [process for process, parent in parents.items() if parent not in parents]
 
 
 def is_gone(process):
@@ -168,7 +171,7 @@ def test_a_reader_that_stops_holds_nobody_up(here):
     write(here, {"big.md": "word and more\n" * 100_000})
     grep("-q", "word", BEAD_GREP_DAEMON="0")
     with (
-        started("word", env=os.environ | {"BEAD_GREP_TIMEOUT": "5"}) as paged,
+        started("word", env=os.environ | {"BEAD_GREP_TIMEOUT": "600"}) as paged,
         started("word") as head,
     ):
         assert paged.stdout.read(10) == head.stdout.read(10)
@@ -271,6 +274,9 @@ def test_the_first_answer_does_not_wait_for_the_index_and_is_the_same(here, sql)
     sql("BEGIN; LOCK words IN SHARE MODE")  # No index can be finished.
     early = [grep(*line.split()) for line in lines]
     [name] = [row[0] for row in sql("SELECT name FROM vaults WHERE synced_at IS NULL")]
+    # A `status` that came before the indexer would sync the vault itself, and wait for our lock.
+    waiting = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'words'::regclass"
+    eventually(lambda: sql(waiting).rowcount)
     assert eventually(lambda: "indexing:" in run("bead-vault", "status", name).stdout)
     sql("ROLLBACK")
     eventually(lambda: sql("SELECT FROM vaults WHERE synced_at IS NOT NULL").rowcount)
