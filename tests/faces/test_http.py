@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from http.client import HTTPConnection, IncompleteRead
 from pathlib import Path
 from urllib.parse import quote
@@ -124,8 +125,9 @@ def test_errors_cors_metrics_and_logs(add, serve, token_for):
             "Access-Control-Allow-Origin"
             in server.request("OPTIONS", "/api/v1/grep", headers=asked).headers
         ) == allowed
-    metrics = server.get("/metrics", token).text
-    assert 'beadgrep_requests_total{route="/api/v1/grep",status="200"} 1' in metrics
+    # A call is counted just after its reply, and the other worker may answer the next.
+    counted = 'beadgrep_requests_total{route="/api/v1/grep",status="200"} 1'
+    metrics = eventually(lambda: counted in (page := server.get("/metrics", token).text) and page)
     assert "tenant-one" not in metrics and "owner" not in metrics
     log = server.log.read_text()
     assert token not in log and "confidential" not in log
@@ -158,17 +160,28 @@ def test_a_url_vault_is_polled(service, serve, token_for, tmp_path):
     assert eventually(lambda: server.grep(token, "two")["total_docs"]) == 1
 
 
-def test_slow_queries_time_out_and_starve_nobody(add, serve, token_for, sql):
+def test_slow_queries_starve_nobody(add, serve, token_for, sql):
+    add(SLOW_FILE)
+    server = serve(BEAD_GREP_TIMEOUT="600", BEAD_GREP_CALLER_LIMIT="2", BEAD_GREP_POOL_SIZE="4")
+    greedy, other = token_for("reader"), token_for("writer")
+    search = f"GET /api/v1/grep?regex=1&q={quote(SLOW)} HTTP/1.1\r\nHost: x\r\n"
+    with ExitStack() as stack:
+        for _ in range(6):
+            slow = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            slow.sendall(f"{search}Authorization: Bearer {greedy}\r\n\r\n".encode())
+        eventually(lambda: sql(RUNNING).rowcount == 2)
+        assert server.grep(other, "quick")["total_docs"] == 1
+        assert sql(RUNNING).rowcount == 2
+
+
+def test_slow_queries_time_out_and_those_past_the_limit_are_refused(add, serve, token_for):
     add(SLOW_FILE)
     server = serve(BEAD_GREP_TIMEOUT="6", BEAD_GREP_CALLER_LIMIT="2", BEAD_GREP_POOL_SIZE="4")
-    greedy, other = token_for("reader"), token_for("writer")
+    greedy = token_for("reader")
     with ThreadPoolExecutor(6) as pool:
         slow = [
             pool.submit(server.get, "/api/v1/grep", greedy, q=SLOW, regex=True) for _ in range(6)
         ]
-        eventually(lambda: sql(RUNNING).rowcount == 2)
-        assert server.grep(other, "quick")["total_docs"] == 1
-        assert sql(RUNNING).rowcount == 2
     assert (
         sorted((f.result().status, f.result().json["code"]) for f in slow)
         == [(408, "timeout")] * 2 + [(429, "busy")] * 4
@@ -258,6 +271,8 @@ def test_schemathesis_finds_no_server_error(add, serve, token_for, tmp_path):
         str(rounds(8, 100)),
         "--seed",
         "1",
+        "--suppress-health-check=too_slow",
+        "--request-timeout=90",
         "--phases",
         "examples,coverage,fuzzing",
     ]

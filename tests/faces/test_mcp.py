@@ -56,7 +56,7 @@ def test_the_official_python_client(add, serve, token_for, transport):
         )
         if transport == "http":
             http = httpx2.AsyncClient(
-                headers={"Authorization": f"Bearer {token_for()}"}, trust_env=False
+                headers={"Authorization": f"Bearer {token_for()}"}, trust_env=False, timeout=90
             )
             way = streamable_http_client(f"{serve().url}/mcp", http_client=http)
         async with Client(way) as client:

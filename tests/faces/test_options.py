@@ -73,8 +73,10 @@ def test_a_nearby_server_keeps_to_the_commands_timeout(
     service.add_vault("v", make_bare(tmp_path / "r.git", FILES)[0])
     server = serve()
     assert rendezvous.socket_path(Settings()).exists()
-    monkeypatch.setenv("BEAD_GREP_TIMEOUT", "0.2")
-    sql("BEGIN; LOCK blob_lines; SET LOCAL idle_in_transaction_session_timeout = '10s'")
+    # The limit must run out at the lock, and not while the server prepares for its first search.
+    assert bead_grep("one", "--vault", "v").code == 0
+    monkeypatch.setenv("BEAD_GREP_TIMEOUT", "1.5")
+    sql("BEGIN; LOCK blob_lines; SET LOCAL idle_in_transaction_session_timeout = '25s'")
     ran = bead_grep("one", "--vault", "v")
     sql("ROLLBACK")
     assert "ran out of time" in ran.err

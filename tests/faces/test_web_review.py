@@ -257,18 +257,22 @@ def test_back_returns_to_the_pages_the_place_and_the_search_before(add, serve, t
 
 def test_a_slow_search_runs_once_and_can_be_stopped(add, serve, token_for, visit):
     add(SLOW_FILE)
-    server, token, held = serve(BEAD_GREP_TIMEOUT="1.5"), token_for(), []
-    page = visit(server, token, "/?regex=1")
+    # Only the search goes to the hasty server, since signing in must not run out of time.
+    hasty, token, held = serve(BEAD_GREP_TIMEOUT="1.5"), token_for(), []
+    page = visit(serve(), token, "/?regex=1")
+    assert eventually(lambda: hasty.get("/api/v1/grep", token, q="quick").status == 200)  # Warm.
     page.route("**/grep", lambda route: held.append(route))
     page.get_by_label("Search for").fill(SLOW)
     expect(page.locator(".summary")).to_contain_text("Searching…")
-    eventually(lambda: page.wait_for_timeout(1) or held)[0].continue_()
+    eventually(lambda: page.wait_for_timeout(1) or held)[0].continue_(
+        url=f"{hasty.url}/api/v1/grep"
+    )
     expect(page.get_by_role("alert")).to_contain_text("ran out of time")
     assert len(held) == 1
     press(page, "Try again")
     press(page, "Stop")
     expect(page.locator(".summary")).to_contain_text("Stopped.")
-    assert server.get("/api/v1/grep", token, q=SLOW, regex=True).status == 408
+    assert hasty.get("/api/v1/grep", token, q=SLOW, regex=True).status == 408
 
 
 def test_addresses_and_fields_mean_what_they_say(service, add, serve, token_for, visit):

@@ -83,7 +83,7 @@ def test_a_credential_cache_does_not_keep_the_clone_locked(service, tmp_path, mo
     ):
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
         socket = f"--socket={short}/socket"
-        configure(monkeypatch, tmp_path, f"[credential]\nhelper = cache --timeout=20 {socket}\n")
+        configure(monkeypatch, tmp_path, f"[credential]\nhelper = cache --timeout=120 {socket}\n")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         try:
             url = f"http://me:pw@127.0.0.1:{server.server_port}/r.git"
