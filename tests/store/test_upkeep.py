@@ -90,9 +90,11 @@ def test_the_alerts_use_metrics_that_exist_and_name_nobody(add, serve, token_for
 def pooled(new_database, tmp_path):
     """The URL of an empty database behind PgBouncer, which hands its sessions round in turn."""
     program = need("pgbouncer")
-    with new_database("TEMPLATE template0") as url, socket.create_server(("127.0.0.1", 0)) as free:
-        port, target = free.getsockname()[1], conninfo_to_dict(url)
-        free.close()
+    with new_database("TEMPLATE template0") as url, socket.socket() as held:
+        # Bound but not listening, the port goes to nobody else, yet PgBouncer can take it.
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        port, target = held.getsockname()[1], conninfo_to_dict(url)
         given = " ".join(
             f"{k}={v}" for k, v in target.items() if k in "host port user password dbname"
         )
