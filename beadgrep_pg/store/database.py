@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 from psycopg import pq
 
-from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.errors import DatabaseError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store import migrate
-from beadgrep_pg.store.failures import translated
+from beadgrep_pg.store.failures import out_of_time, translated
 from beadgrep_pg.store.private import PrivateServer
 from beadgrep_pg.store.queries import queries
 
@@ -46,7 +46,7 @@ class Cancellation:
 
     def check(self) -> None:
         if self.cancelled:
-            raise BeadGrepError("timeout", "The search was cancelled.")
+            raise out_of_time()
 
     @contextmanager
     def covering(self, conn: Connection) -> Iterator[None]:

@@ -14,6 +14,11 @@ class TableGone(DatabaseError):
     or a worker has yet to commit them. A new snapshot may find them."""
 
 
+def out_of_time() -> DatabaseError:
+    hint = "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT."
+    return DatabaseError("timeout", "The search ran out of time.", hint)
+
+
 @contextmanager
 def translated() -> Iterator[None]:
     try:
@@ -34,8 +39,7 @@ def _translate(error: psycopg.Error) -> DatabaseError:
             hint = hint or "Mend it, or search for it as literal text."
             return DatabaseError("invalid_regex", f"{said[:1].upper()}{said[1:]}.", hint)
         case errors.QueryCanceled():
-            hint = "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT."
-            return DatabaseError("timeout", "The search ran out of time.", hint)
+            return out_of_time()
         case errors.StatementTooComplex():
             return DatabaseError("invalid_argument", "The pattern is too complex.", "Shorten it.")
         case errors.UndefinedTable():
