@@ -169,7 +169,9 @@ class Database:
     def _configure(self, conn: Connection) -> None:
         self.whole.clear()
         session = queries("session")
-        done = conn.execute("{identify};\n{configure};\n{find_extensions}".format_map(session))
+        done = conn.execute("{configure};\n{find_extensions};\n{identify}".format_map(session))
+        while done.nextset():
+            pass
         # A pooler makes up the number that it gives a client, and the next transaction may run in
         # another session.
         [(pid, has_citus)] = done.fetchall()
