@@ -6,10 +6,10 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.steady import until_next_sync
-from beadgrep_pg.sources.text import BINARY, SYMLINK
+from beadgrep_pg.sources.text import BINARY, SYMLINK, UNENTERED
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
-from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.queries import integers, literal, queries
 
 _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
@@ -91,18 +91,25 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
     expected = f"(is_document OR problem NOT IN ('{BINARY}', '{SYMLINK}'))" if found_any else "true"
-    statement = queries("search")["skipped"].format(
-        files=scope.files("f.path, f.problem, f.is_document"),
-        test=f"{scope.wanted} AND {expected}",
-        limit=_NAMED,
-    )
+    is_folder = f"problem IN ({', '.join(map(literal, UNENTERED))})"
+    is_file = f"NOT {is_folder} AND {scope.wanted} AND {expected}"
+    if (wider := scope.with_any_name) is scope:
+        warnings = _not_searched(conn, scope, f"({is_folder} OR {is_file})")
+    else:
+        warnings = _not_searched(conn, wider, is_folder) + _not_searched(conn, scope, is_file)
+    return warnings + _cr_only(conn, scope)
+
+
+def _not_searched(conn: Connection, scope: Scope, test: str) -> list[str]:
+    files = scope.files("f.path, f.problem, f.is_document")
+    statement = queries("search")["skipped"].format(files=files, test=test, limit=_NAMED)
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
             f"{rows[0][3] - len(rows)} more files were not searched; the vault's status lists them."
         )
-    return warnings + _cr_only(conn, scope)
+    return warnings
 
 
 def _cr_only(conn: Connection, scope: Scope) -> list[str]:

@@ -44,7 +44,7 @@ def load(
                 kind = is_document(_DOTS.sub("", path) if query.hidden else path)
                 blob, problem = _UNREAD, None
                 if isinstance(data, str):
-                    problem, kind = data, kind or data.endswith("folder")
+                    problem = data
                 elif b"\0" in data and not decode(data):
                     problem = BINARY
                 elif (kind or not query.files or query.has_conditions) and (

@@ -183,6 +183,17 @@ class Scope:
     def with_text_files(self) -> "Scope":
         return replace(self, where=replace(self.where, include_text_files=True))
 
+    @property
+    def with_any_name(self) -> "Scope":
+        """Less the globs and types that choose files, which a folder's name need not fit."""
+        where = self.where
+        if not (where.glob or where.iglob or where.type):
+            return self
+        glob, iglob = (
+            [g for g in words(each) if g[:1] == "!"] for each in (where.glob, where.iglob)
+        )
+        return replace(self, where=replace(where, glob=glob, iglob=iglob, type=()))
+
     def wants(self, rank: int, is_document: bool) -> bool:
         """`wanted`, for one file."""
         return bool(

@@ -85,13 +85,15 @@ class Rules:
 
     def for_subfolder(self, path: str, name: str) -> "Rules | None":
         """The rules that a subfolder inherits, or None if nothing in it belongs."""
-        if (name == ".git" and not self.hidden) or (
-            os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"
-        ):
+        if (name == ".git" and not self.hidden) or self.is_submodule(path):
             return None
         if not self._hides(f"{path}/", name):
             return self
         return replace(self, tracked_only=True) if self._mode(path) else None
+
+    def is_submodule(self, path: str) -> bool:
+        """One that is not checked out is an empty folder like any other."""
+        return os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"
 
     def _mode(self, path: str) -> str | None:
         if self.tracked and self.asked is not None:

@@ -9,7 +9,7 @@ from pathlib import Path
 # A file system's clock ticks coarsely, so a second write can leave the same stats as the first.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
-_RULES = 3  # Raise it when other files come to decide a snapshot, and every list is made again.
+_RULES = 4  # Raise it when other files come to decide a snapshot, and every list is made again.
 
 
 def stamp(stat: os.stat_result) -> str:

@@ -8,6 +8,10 @@ BINARY = "binary"
 TOO_LARGE = "over 32 MiB"
 UNREADABLE = "unreadable"
 SYMLINK = "symlink"
+SUBMODULE = "a submodule: search it by its own path"
+UNREADABLE_FOLDER = f"{UNREADABLE} folder"
+UNENTERED = (SUBMODULE, UNREADABLE_FOLDER)
+"""These stand for a folder, which may hold files of any kind."""
 # Git LFS's and git-annex's stand-ins for a file whose bytes are kept elsewhere.
 _POINTERS = {
     "a Git LFS pointer": re.compile(

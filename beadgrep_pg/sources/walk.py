@@ -11,9 +11,14 @@ from beadgrep_pg.sources.dotignore import NAMES
 from beadgrep_pg.sources.ignore import Rules
 from beadgrep_pg.sources.snapshot import Entry, named
 from beadgrep_pg.sources.stats import fold, is_settled, stamp
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE, UNREADABLE
-
-UNREADABLE_FOLDER = f"{UNREADABLE} folder"
+from beadgrep_pg.sources.text import (
+    MAX_FILE_BYTES,
+    SUBMODULE,
+    SYMLINK,
+    TOO_LARGE,
+    UNREADABLE,
+    UNREADABLE_FOLDER,
+)
 
 
 class Walk:
@@ -61,7 +66,9 @@ class Walk:
         rules = self.rules_inside(folder)
         if rules and name in NAMES and os.path.lexists(self._root + path):
             self.ignore_files.append(path)
-        if rules and rules.admits_file(self._root + path, name):
+        if rules and rules.is_submodule(self._root + path):
+            self._add_submodule(path)
+        elif rules and rules.admits_file(self._root + path, name):
             self.add_file(path)
 
     def folders(self, path: str) -> Iterator[str]:
@@ -92,6 +99,10 @@ class Walk:
         if stat.st_nlink > 1:
             self.linked[path] = known
         self._add(path, Entry(known, stat.st_size, problem))
+
+    def _add_submodule(self, path: str) -> None:
+        self.consulted.append(f"{self._root}{path}/.git")
+        self._add(path, Entry(SUBMODULE, 0, SUBMODULE))
 
     def _add(self, path: str, entry: Entry) -> None:
         path, entry = named(path, entry)
@@ -142,4 +153,6 @@ class Walk:
                     self.add_file(lead + name)
             elif child.path != self._home and (inner := rules.for_subfolder(child.path, name)):
                 subfolders.append((lead + name, inner))
+            elif rules.is_submodule(child.path):
+                self._add_submodule(lead + name)
         return subfolders

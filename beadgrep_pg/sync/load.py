@@ -96,7 +96,7 @@ class Loader:
             if (shown := stored_path(path)) != path:
                 rows.append(File(shown, None, is_document, LONG_PATH, None))
             elif isinstance(data, str):
-                rows.append(File(path, None, is_document or data.endswith("folder"), data, stamp))
+                rows.append(File(path, None, is_document, data, stamp))
             else:
                 key = (oid, flavour_of(path, is_document))
                 if key not in self._known:

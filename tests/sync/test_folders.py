@@ -159,3 +159,25 @@ def test_a_killed_sync_leaves_the_last_good_state(database, tmp_path, monkeypatc
         with service.database.connection() as conn:
             own = "SELECT count(*) FROM pg_tables WHERE tablename LIKE 'blob_lines_%'"
             assert conn.execute(f"SELECT ({own}) + is_distributed()::int").fetchone() == (1,)
+
+
+def test_a_submodule_is_named_as_not_searched(service, add, tmp_path):
+    repo, inner = add({"a.md": "word\n"}), make_repo(tmp_path / "inner", {"b.md": "word\n"})
+
+    def warned(**options):
+        assert everything(service) == ["a.md"]
+        return [w.split(" (")[0] for w in service.grep("word", **options).get("warnings", ())]
+
+    assert warned() == []
+    git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner, "mod")
+    for options in ({}, {"glob": "*.md"}, {"type": "md"}, {"include_text_files": True}):
+        assert warned(**options) == ["Not searched in v: mod"]
+    assert warned(glob=["*.md", "!mod"]) == []
+    assert "mod" in service.replace("word", "x", dry_run=True)["warnings"][0]
+    listed = service.grep("", files=True, include_text_files=True)["files"]
+    assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md"]
+    assert service.verify("v") == []
+    git(repo, "submodule", "deinit", "-qf", "mod")
+    assert warned() == []
+    git(repo, "-c", "protocol.file.allow=always", "submodule", "update", "-q", "--init")
+    assert warned() == ["Not searched in v: mod"]
