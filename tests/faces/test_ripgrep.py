@@ -184,3 +184,13 @@ def test_bash_completes_a_flag():
         ["bash", "-c", f"PATH={BIN}:$PATH; {script}"], capture_output=True, text=True
     )
     assert done.stdout.split() == ["--max-count", "--max-columns", "--max-columns-preview"]
+
+
+def test_a_glob_may_start_with_the_one_path(here, bead_grep):
+    globs = ["!a/B.MD", "a/deep/**", "!/a/deep/", "a/*.MD"]
+    lines = [f"-g '{glob}' word a" for glob in globs] + ["--iglob '!a/b.md' word a/"]
+    assert differences(bead_grep, lines) == {}
+    assert "a/B.MD" not in bead_grep("word", "a", "-g", "!a/B.MD", "-r", "x").out
+    assert "Write '!/B.MD'" in bead_grep("word", "a", "sub", "-g", "!a/B.MD").err
+    write(here, {"a/a/B.MD": "word\n"})
+    assert bead_grep("-l", "word", "a", "-g", "a/B.MD").out == "a/a/B.MD\n"

@@ -127,6 +127,8 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         "hidden": "hidden" in given or unrestricted > 1,
         "from_disk": any(place.is_copy for place in places),
     }
+    for name in options.keys() & {"glob", "iglob"}:
+        options[name] = [_rooted(glob, places) for glob in options[name]]
     query = Query(patterns, **_paged(options, flags))
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
 
@@ -142,6 +144,16 @@ def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place
     if words and not places:
         raise click.exceptions.Exit(2)
     return places
+
+
+def _rooted(glob: str, places: Sequence[Place]) -> str:
+    """Globs start at each PATH, so one that is written for ripgrep would match nothing."""
+    meant = next(filter(None, (operands.from_working_folder(glob, p) for p in places)), None)
+    if meant and len(places) > 1:
+        cause = f"The glob {glob!r} matches nothing, since globs start at each PATH."
+        console.note(f"warning: {cause} Write {meant!r}, or search a folder that holds them all.")
+        return glob
+    return meant or glob
 
 
 def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
