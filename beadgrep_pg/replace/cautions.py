@@ -8,16 +8,17 @@ from beadgrep_pg.prose.articles import misfits
 from beadgrep_pg.replace.edit import lf_text
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search import conditions, wrapped
+from beadgrep_pg.search import advice, conditions, wrapped
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.database import Cancellation, Connection
 
 _NAMED = 10
-_FOREIGN = re.compile(r"\\[\\$]|(\\[nLU]|\$0|\$\{0\})")
+_FOREIGN = re.compile(r"\\[\\$]|(\\[nLU0]|\$0|\$\{0\}|\\g<\w+>)")
 _REMEDIES = {
     "n": "For a line break, give a real one, or use a regex with -U (multiline).",
     "L": "Case cannot be changed so; see --preserve-case.",
     "U": "Case cannot be changed so; see --preserve-case.",
+    ">": "In a regex's replacement, \\1 is the first group.",
     "0": "In a regex's replacement, \\& is the whole match.",
 }
 
@@ -28,6 +29,12 @@ def literal_escapes(rules: Sequence[Rule]) -> Iterator[str]:
             if not (escape == r"\n" and rule.match.multiline and rule.match.regex):
                 remedy = _REMEDIES[escape.rstrip("}")[-1]]
                 yield f"The replacement holds {escape}, which is written as it is. {remedy}"
+
+
+def backspaces(rules: Sequence[Rule]) -> Iterator[str]:
+    for number, rule in enumerate(rules, 1):
+        if advice.has_backspace(rule.match):
+            yield f"Rule {number}: {advice.BACKSPACE}"
 
 
 def wrapped_hits(

@@ -11,6 +11,18 @@ from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, literal, queries
 
+EMPTY_SCOPE = (
+    "No document is in scope: check the collection, globs and kinds, or add --all "
+    "(include_text_files)."
+)
+_NO_BEADS = (
+    "No document is in scope: kinds hold only beads' files, in a .agents commons. For other "
+    "documents, search with no kind (akb_grep)."
+)
+BACKSPACE = (
+    "The regex holds a backspace, which is what \\b becomes between double quotes: for a word's "
+    "edge, write \\\\b there."
+)
 _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
     r"\.[*+?]|\\[.dwsbDWSB(\[]|\[.+\]|\S\|\S|^\^|\$$|\(\?|\{\d+,?\d*\}|\)[*+?]|\w[+?*]"
@@ -31,13 +43,10 @@ def hint(
         hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
     elif scope.passing:
         # Of files on disk, only those that could match were tested.
-        if not (scope.reads_disk or _has_files(conn, scope)):
+        if not (scope.reads_disk or has_files(conn, scope)):
             hints.append("No document in scope passes having, lacking and where.")
-    elif scope.parts and not _has_files(conn, scope):
-        hints.append(
-            "No document is in scope: check the collection, globs and kinds, or add --all "
-            "(include_text_files)."
-        )
+    elif scope.parts and not has_files(conn, scope):
+        hints.append(_NO_BEADS if scope.where.kind else EMPTY_SCOPE)
     if left_out:
         hints.append(
             f"Every match lies in what {'skip' if match.skip else 'only'} leaves out ({left_out})."
@@ -47,6 +56,8 @@ def hint(
         hints.append(
             "The pattern looks like a regex, but was taken literally: set regex (drop -F)."
         )
+    elif has_backspace(match):
+        hints.append(BACKSPACE)
     elif match.regex and not hints and any(map(_LOOKS_LIKE_CODE.search, match.patterns)):
         hints.append("The pattern was read as a regex: for literal text add -F (unset regex).")
     if not scope.parts:
@@ -57,7 +68,11 @@ def hint(
     return " ".join(hints) or None
 
 
-def _has_files(conn: Connection, scope: Scope) -> bool:
+def has_backspace(match: Match) -> bool:
+    return match.regex and any("\b" in pattern for pattern in match.patterns)
+
+
+def has_files(conn: Connection, scope: Scope) -> bool:
     statement = f"SELECT 1 FROM ({scope.files('f.is_document')}) f WHERE {scope.wanted} LIMIT 1"
     return bool(conn.execute(statement).rowcount)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError, located
+from beadgrep_pg.errors import BeadGrepError, invalid, located
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal, preview
 from beadgrep_pg.replace.preview import OnDiff
@@ -36,7 +36,11 @@ class CampaignFiles:
 
     def check(self, file: Path, on_diff: OnDiff | None) -> CampaignPlan:
         # A match that was once left out is still a match.
-        return self.plan(file, on_diff, {"exclude_hits": None})
+        checked = self.plan(file, on_diff, {"exclude_hits": None})
+        if all(advice.EMPTY_SCOPE in result["warnings"] for result in checked["vaults"]):
+            cause = f"{file.name}: No document is in scope, so the check could never fail."
+            raise invalid(cause, "Mend its vaults, collection or globs.")
+        return checked
 
     def apply(
         self, file: Path, plan_id: str | None, again: bool, options: Mapping[str, Any]
@@ -111,6 +115,8 @@ def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) 
         first.update({"campaign_id": done.id, "warnings": desk.off_branch(done)})
         return {**first, "already_applied": True}
     plan, plan_id, warnings = rewrite.plan(knows_all=False)
+    if not (plan.matched or advice.has_files(desk.conn, rewrite.scope)):
+        warnings.append(advice.EMPTY_SCOPE)
     planned: Planned = {"changed_docs": len(desk.changes.listed)}
     if writing.dry_run:
         planned = rewrite.described(plan, plan_id, on_diff)

@@ -96,6 +96,7 @@ class Rewrite:
             warnings += cautions.literal_escapes(rules)
             warnings += cautions.articles(desk.changes, self.shown)
         if writing.dry_run and self._campaign.name:  # A replace has its search's hint.
+            warnings += cautions.backspaces(rules)
             warnings += cautions.wrapped_hits(desk.conn, self.scope, rules, desk.runtime.cancel)
         warnings += preview.warnings(desk.source, plan, rules, writing)
         if tested := next((rule.match for rule in rules if rule.match.where), None):

@@ -39,8 +39,8 @@ def test_a_preview_warns_of_articles_and_literal_escapes(add, service):
     add({"a.md": "a apple\nand a widget\n"})
     [article] = service.replace("widget", "item", dry_run=True)["warnings"]
     assert "a.md, line 2, would read 'a item'" in article
-    said = service.replace("widget", r"\U$0\n\\L", regex=True, dry_run=True)["warnings"]
-    assert [text.split()[3] for text in said] == [r"\U,", "$0,", r"\n,"]
+    said = service.replace("widget", r"\U$0\n\\L\0\g<1>", regex=True, dry_run=True)["warnings"]
+    assert [text.split()[3] for text in said] == [r"\U,", "$0,", r"\n,", r"\0,", r"\g<1>,"]
 
 
 @pytest.mark.parametrize(

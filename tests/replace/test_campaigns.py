@@ -195,3 +195,21 @@ def test_a_whole_url_may_follow_anything_but_another_url(service, add):
     ]
     add({"a.md": "\n".join(whole + inside)})
     assert [m["text"] for m in service.grep(url, whole_url=True)["results"][0]["matches"]] == whole
+
+
+def test_a_check_that_could_never_fail_says_so(service, add, campaign):
+    add({"text/a.md": "old\n"})
+    add({"b.md": "old\n"}, "w")
+    rule = 'pattern = "absent"\nreplace = "new"'
+    for scope in ('collection = "txet"', 'glob = ["*.mdd"]'):
+        with refused("invalid_argument", "No document is in scope"):
+            service.check_campaign(campaign(rule, f'vaults = ["v"]\n{scope}'))
+    checked = service.check_campaign(campaign(rule, 'vaults = ["v", "w"]\ncollection = "text"'))
+    assert [len(result["warnings"]) for result in checked["vaults"]] == [0, 1]
+
+
+def test_a_word_edge_that_became_a_backspace_is_named(service, add, campaign):
+    add({"a.md": "old\n"})
+    checked = service.check_campaign(campaign('pattern = "\\bold"\nreplace = "x"\nregex = true'))
+    assert checked["vaults"][0]["warnings"][0].startswith("Rule 1: The regex holds a backspace")
+    assert "backspace" in service.grep("\bold", regex=True)["hint"]
