@@ -37,6 +37,13 @@ class Invocation:
     has_missing: bool
     """Under --no-messages, a path was passed over."""
 
+    @property
+    def fell_to_commons(self) -> bool:
+        """Whether the commons was chosen for want of a PATH, by someone who stands outside it."""
+        query = self.query
+        is_asked_for = self.flags.in_beads or query.kind or query.bead
+        return query.commons and not is_asked_for and bool(self.places[0].typed.strip("./"))
+
     @cached_property
     def view(self) -> View:
         query, flags, is_terminal = self.query, self.flags, console.is_terminal()

@@ -56,6 +56,9 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if flags.no_messages:
         end["warnings"] = [text for text in end.get("warnings", ()) if not _UNREAD.match(text)]
     print_remarks(end)
+    if asked.fell_to_commons and not (end["total_docs"] or flags.quiet):
+        typed = asked.places[0].typed
+        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
     return 0 if end["total_docs"] else 1
 
 
