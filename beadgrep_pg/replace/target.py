@@ -12,7 +12,7 @@ from beadgrep_pg.replace import signing
 from beadgrep_pg.replace.plan import Change, Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, blob_id, read_ref
+from beadgrep_pg.sources.git import Repository, blob_id, find_repository, read_ref
 from beadgrep_pg.uri import join
 
 _IN_PROGRESS = {
@@ -91,11 +91,20 @@ class Target:
             hashed = zip(doubtful, self.git.text(*command, input=listed).split(), strict=True)
             doubtful = [path for path, oid in hashed if oid != committed[path].oid]
         if dirty := sorted(dirty + [paths[path].path for path in doubtful]):
+            self._refuse_other_repositories(dirty)
             remedy = "Commit or stash them first."
             raise conflict("Uncommitted changes are in the way", dirty, remedy)
         if top := self.git.work_tree:
             require_writable(top, {path: change.path for path, change in paths.items()})
         return list(writes.values())
+
+    def _refuse_other_repositories(self, paths: Sequence[str]) -> None:
+        top = self.git.work_tree
+        for path in paths if top else ():
+            inner = find_repository(Path(top or "", self.prefix, path).parent)
+            if inner and inner.work_tree != top:
+                remedy = "Leave it out with a glob, and replace in it by its own path."
+                raise conflict("A match lies in a repository of its own", [path], remedy)
 
     def _check_attributes(
         self, paths: dict[str, Change], changes: Changes, flagged: set[str]

@@ -263,3 +263,10 @@ def test_a_commit_each_in_a_crowded_folder_suggests_a_single_one(service, tmp_pa
     preview = partial(service.replace, "old", "new", max_replacements=2000, dry_run=True)
     assert "--single-commit" in preview()["warnings"][0]
     assert not preview(single_commit=True).get("warnings")
+
+
+def test_a_match_in_a_nested_clone_is_refused_as_such(service, add):
+    make_repo(add({"a.md": "old\n"}) / "nest", {"b.md": "old\n"})
+    with refused("conflict", "repository of its own: nest/b.md"):
+        service.replace("old", "new")
+    assert service.replace("old", "new", glob="!nest")["replaced_docs"] == 1

@@ -173,20 +173,24 @@ def prune() -> None:
 @click.argument("names", nargs=-1)
 def verify(names: tuple[str, ...]) -> int:
     """Compare the index with its source, line by line. Exits 1 on a difference."""
-    backend, differs = service(), False
+    backend, differs, has_failed = service(), False, False
     for name in names or backend.vault_names(automatic=True):
         try:
             faults = [f"{found['path']} {found['fault']}" for found in backend.verify(name)]
         except BeadGrepError as error:
             if names or isinstance(error, DatabaseError):
                 raise
-            faults = [str(error)]
+            console.echo(f"{name}: {error}")
+            has_failed = True
+            continue
         for fault in faults or ["the index equals the source."]:
             console.echo(f"{name}: {fault}")
         differs |= bool(faults)
     if differs:
         console.note("hint: `bead-vault sync --rebuild NAME` reads a vault afresh.")
-    return int(differs)
+    if has_failed:
+        console.note("hint: `bead-vault prune` removes automatic vaults whose folders are gone.")
+    return int(differs or has_failed)
 
 
 for _module in (accounts, campaigns, links, servers, upkeep):
