@@ -6,7 +6,7 @@ With `count_only` or `files_with_matches` it has no `Line`s. Without `End` it is
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal, NotRequired, TypedDict, cast
 
@@ -101,8 +101,15 @@ def by_file(events: Iterable[Event]) -> Iterator[tuple[File, Iterator[Line]]]:
     return cast(Iterator[tuple[File, Iterator[Line]]], runs(events))
 
 
-def with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:
-    """Each hit among one file's `lines`, with the lines around it, which may be hits too."""
+def with_context(
+    lines: Iterable[Line], around: Around, most: int | None
+) -> Iterator[tuple[Line, list[Line]]]:
+    """The first `most` hits among one file's `lines`, each with the lines around it, which may be
+    hits too."""
+    return islice(_each_with_context(lines, around), most)
+
+
+def _each_with_context(lines: Iterable[Line], around: Around) -> Iterator[tuple[Line, list[Line]]]:
     before, after = around
     if not (before or after):
         yield from ((line, []) for line in lines if line["hit"])

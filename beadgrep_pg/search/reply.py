@@ -151,7 +151,8 @@ class _Page:
         ):
             lines = self._search.blamed(file, blob, own)
             shown = self._search.cursor.unfinished.get(file[:2], 0)
-            yield (hit for hit in with_context(lines, self._query.around) if hit[0]["line"] > shown)
+            hits = with_context(lines, self._query.around, self._query.max_count)
+            yield (hit for hit in hits if hit[0]["line"] > shown)
 
     def _take(
         self, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]

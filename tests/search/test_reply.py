@@ -190,3 +190,11 @@ def test_warnings_about_files_follow_each_sync(service, tmp_path):
         assert any(name in warning for warning in service.grep("é")["warnings"])
         (tmp_path / name).unlink()
         assert "warnings" not in service.grep("é")
+
+
+def test_a_hit_past_max_count_is_only_context(service, add, bead_grep):
+    repo = add({"a.md": "gas\nx\ngas\n"})
+    reply = service.grep("gas", max_count=1, context=2)
+    assert (reply["total_matches"], reply["returned_matches"]) == (1, 1)
+    [record] = bead_grep("--json", "-m1", "gas", repo).records
+    assert [line["text"] for line in record["context"]] == ["x", "gas"]

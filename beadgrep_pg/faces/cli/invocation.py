@@ -66,6 +66,7 @@ class Invocation:
             max_columns=flags.max_columns,
             preview=flags.max_columns_preview,
             spans_lines=query.spans_lines,
+            max_count=query.max_count,
         )
 
     def _path_of(self, file: Mapping[str, Any]) -> str:

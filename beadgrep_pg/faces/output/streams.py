@@ -41,7 +41,7 @@ def jsonl(events: Iterable[Event], view: View) -> Iterator[str]:
     """`records.record` for each hit, with its line break."""
     for file, lines in by_file(events):
         head, tail = dumps(file_fields(file))[:-1], dumps(file["uri"] or None)
-        for line, context in with_context(lines, view.around):
+        for line, context in with_context(lines, view.around, view.max_count):
             text = line["text"]
             start, end = line["spans"][0] if line["spans"] else (0, 0)
             others = ",".join(

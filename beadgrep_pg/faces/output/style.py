@@ -77,6 +77,7 @@ class View(NamedTuple):
     max_columns: int = 0
     preview: bool = False
     spans_lines: bool = False
+    max_count: int | None = None
     """A hit may hold several lines."""
 
     @property

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from beadgrep_pg.events import Around, Batch, Event, File, Line, runs, with_context
+from beadgrep_pg.events import Batch, Event, File, Line, runs, with_context
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.faces.output.lines import printed, unfolded
 from beadgrep_pg.faces.output.style import Style, View, harmless
@@ -32,7 +32,7 @@ class TextPrinter:
             if place:
                 if place["guid"] != self._bead:
                     yield "\n" * self._gap + style.paint("bead", f"## {place['slug']}") + "\n"
-                yield from _cited(file, lines, view.around, style)
+                yield from _cited(file, lines, view)
             elif view.heading:
                 yield "\n" * self._gap + style.path(path, "\n") * view.paths
                 yield from _plain(lines, "", "", view)
@@ -72,8 +72,9 @@ def _plain(lines: Iterable[Line], hit: str, context: str, view: View) -> Iterato
         yield from printed(line, hit if line["hit"] else context, view)
 
 
-def _cited(file: File, lines: Iterable[Line], around: Around, style: Style) -> Iterator[str]:
-    for line, context in with_context(lines, around):
+def _cited(file: File, lines: Iterable[Line], view: View) -> Iterator[str]:
+    style = view.style
+    for line, context in with_context(lines, view.around, view.max_count):
         line = line | {"text": line["text"].replace("\n", " ")}
         quoted = records.quote(line, style.text(line, *records.quoted_range(line)))
         yield f"{style.paint('path', records.source(file, line['line']))}: {quoted}\n"
