@@ -92,6 +92,6 @@ def _first_answer(bench, tree):
         _compare(answer, peer(), WORD)
         peers += [timed(peer) for _ in range(3)]
     return [
-        ["The first answer in a new home folder, s", median(firsts)],
+        ["The first answer in a new `BEAD_GREP_HOME`, s", median(firsts)],
         ["The same, in ripgrep runs", median(firsts) / median(peers)],
     ]
