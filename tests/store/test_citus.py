@@ -354,12 +354,16 @@ def test_a_stream_whose_shard_moves_does_not_end_as_if_whole(citus, service, add
 
 def test_nothing_is_kept_from_a_search_whose_shard_moved(citus, service, add, sql):
     add(FILES | {"picture.md": b"\0old"})
-    with closing(service.stream("old", vault="v")) as stream:
+    add(FILES, "w")
+    # So that the search has a snapshot on the other worker from before the rows came.
+    if worker_of(citus, sql, "v") is worker_of(citus, sql, "w"):
+        move(citus, sql, "w")
+    with closing(service.stream("old")) as stream:
         next(stream)
         move(citus, sql, "v")
-        with refused("unavailable", "moved"):
+        with refused("unavailable"):
             list(stream)
-    [warning] = service.grep("old", vault="v")["warnings"]
+    [warning] = service.grep("old")["warnings"]
     assert warning.startswith("Not searched in v: picture.md")
 
 

@@ -177,7 +177,7 @@ def test_a_submodule_is_named_as_not_searched(service, add, tmp_path):
     listed = service.grep("", files=True, include_text_files=True)["files"]
     assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md"]
     assert service.verify("v") == []
-    git(repo, "submodule", "deinit", "-qf", "mod")
+    git(repo, "submodule", "deinit", "-f", "mod")
     assert warned() == []
     git(repo, "-c", "protocol.file.allow=always", "submodule", "update", "-q", "--init")
     assert warned() == ["Not searched in v: mod"]
