@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support import BIN, commit, current_ripgrep, make_repo, write
+from tests.support import BIN, commit, current_ripgrep, git, make_repo, write
 
 FILES = {
     "a.md": "one\n  two word word\nthree\nfour\nword five\nsix\n\n\té word and a long tail\nword\n",
@@ -186,11 +186,25 @@ def test_bash_completes_a_flag():
     assert done.stdout.split() == ["--max-count", "--max-columns", "--max-columns-preview"]
 
 
-def test_a_glob_may_start_with_the_one_path(here, bead_grep):
-    globs = ["!a/B.MD", "a/deep/**", "!/a/deep/", "a/*.MD"]
-    lines = [f"-g '{glob}' word a" for glob in globs] + ["--iglob '!a/b.md' word a/"]
+def test_a_glob_may_start_with_the_one_path(here, bead_grep, monkeypatch):
+    globs = ["!a/B.MD", "a/deep/**", "!/a/deep/", "a/*.MD", "!**/a/deep/**", "!{a,sub}/deep/**"]
+    lines = [f"-g '{glob}' word a" for glob in globs] + ["--iglob '!A/b.md' word a/"]
     assert differences(bead_grep, lines) == {}
     assert "a/B.MD" not in bead_grep("word", "a", "-g", "!a/B.MD", "-r", "x").out
-    assert "Write '!/B.MD'" in bead_grep("word", "a", "sub", "-g", "!a/B.MD").err
-    write(here, {"a/a/B.MD": "word\n"})
-    assert bead_grep("-l", "word", "a", "-g", "a/B.MD").out == "a/a/B.MD\n"
+    monkeypatch.chdir(here / "sub")
+    assert differences(bead_grep, ["-g '!../a/B.MD' word ../a"]) == {}
+
+
+def test_a_glob_that_names_one_of_several_paths_stops_a_write(here, bead_grep):
+    asked = "word", "a", "sub", "-g", "!a/B.MD"
+    assert "globs start inside each PATH" in bead_grep(*asked).err
+    assert bead_grep(*asked, "-r", "x", "--write").code == 2
+
+
+def test_a_glob_means_a_folder_of_the_paths_name_inside_it(here, bead_grep):
+    commit(here, {"a/a/B.MD": "word\n"})
+    asked = "-l", "word", "a", "-g", "a/B.MD"
+    assert bead_grep(*asked).out == "a/a/B.MD\n"
+    git(here, "rm", "-qr", "a/a")
+    git(here, "commit", "-qm", "Remove it")
+    assert bead_grep(*asked, "--at", "HEAD~").out == "a/a/B.MD\n"

@@ -12,6 +12,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli import console, operands
 from beadgrep_pg.faces.cli.flags import Flags
 from beadgrep_pg.faces.cli.operands import Place
+from beadgrep_pg.faces.cli.rooting import rooted
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.globs import escape
@@ -116,7 +117,8 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
         raise invalid("A server cannot search this machine's paths.", remedy)
     kinds = [kind for kind in KINDS if given.get(kind)]
-    places, in_commons = _places(words, flags, "history" in given or "at" in given), False
+    in_the_past = "history" in given or "at" in given
+    places, in_commons = _places(words, flags, in_the_past), False
     if not (words or "vault" in given or "url" in given):
         place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
         places = [place]
@@ -136,7 +138,7 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         "from_disk": any(place.is_copy for place in places),
     }
     for name in options.keys() & {"glob", "iglob"}:
-        options[name] = [_rooted(glob, places) for glob in options[name]]
+        options[name] = rooted(options[name], places, in_the_past, not writing.dry_run)
     query = Query(patterns, **_paged(options, flags))
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
 
@@ -152,16 +154,6 @@ def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place
     if words and not places:
         raise click.exceptions.Exit(2)
     return places
-
-
-def _rooted(glob: str, places: Sequence[Place]) -> str:
-    """Globs start at each PATH, so one that is written for ripgrep would match nothing."""
-    meant = next(filter(None, (operands.from_working_folder(glob, p) for p in places)), None)
-    if meant and len(places) > 1:
-        cause = f"The glob {glob!r} matches nothing, since globs start at each PATH."
-        console.note(f"warning: {cause} Write {meant!r}, or search a folder that holds them all.")
-        return glob
-    return meant or glob
 
 
 def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:

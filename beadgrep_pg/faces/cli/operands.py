@@ -64,17 +64,6 @@ def place(typed: str, in_the_past: bool) -> Place:
     return Place(STDIN if typed == "-" else typed, str(copy), is_copy=True)
 
 
-def from_working_folder(glob: str, place: Place) -> str | None:
-    """A glob that starts with the place's own path, as ripgrep's must, made to start at the place.
-    None if it does not start so, or may mean a folder of that name inside."""
-    sign, own = "!" * glob.startswith("!"), os.path.relpath(place.path, here().cwd)
-    rest = glob.removeprefix(sign).removeprefix("./").removeprefix("/")
-    if not (place.is_folder and rest.rstrip("/").startswith(f"{own}/")):
-        return None
-    is_inside = os.path.lexists(os.path.join(place.path, own.partition("/")[0]))
-    return None if is_inside else sign + rest.removeprefix(own)
-
-
 def default(wants_beads: bool) -> tuple[Place, bool]:
     """Where to search when nothing is named, and whether that is the commons."""
     cwd, named = here().cwd, here().env.get("BEAD_GREP_COMMONS")

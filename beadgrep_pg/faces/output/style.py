@@ -77,8 +77,8 @@ class View(NamedTuple):
     max_columns: int = 0
     preview: bool = False
     spans_lines: bool = False
-    max_count: int | None = None
     """A hit may hold several lines."""
+    max_count: int | None = None
 
     @property
     def is_plain(self) -> bool:
