@@ -4,12 +4,12 @@ import re
 
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
-from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.search.scope import IS_UNENTERED, Scope
 from beadgrep_pg.search.steady import until_next_sync
-from beadgrep_pg.sources.text import BINARY, SYMLINK, UNENTERED
+from beadgrep_pg.sources.text import BINARY, SYMLINK
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
-from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.store.queries import integers, queries
 
 EMPTY_SCOPE = (
     "No document is in scope: check the collection, globs and kinds, or add --all "
@@ -106,12 +106,11 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
     expected = f"(is_document OR problem NOT IN ('{BINARY}', '{SYMLINK}'))" if found_any else "true"
-    is_folder = f"problem IN ({', '.join(map(literal, UNENTERED))})"
-    is_file = f"NOT {is_folder} AND {scope.wanted} AND {expected}"
-    if (wider := scope.with_any_name) is scope:
-        warnings = _not_searched(conn, scope, f"({is_folder} OR {is_file})")
+    is_file = f"NOT {IS_UNENTERED} AND {scope.wanted} AND {expected}"
+    if (wider := scope.of_unentered) is scope:
+        warnings = _not_searched(conn, scope, f"({IS_UNENTERED} OR {is_file})")
     else:
-        warnings = _not_searched(conn, wider, is_folder) + _not_searched(conn, scope, is_file)
+        warnings = _not_searched(conn, wider, IS_UNENTERED) + _not_searched(conn, scope, is_file)
     return warnings + _cr_only(conn, scope)
 
 

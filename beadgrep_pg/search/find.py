@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, cast
 from psycopg import capabilities
 
 from beadgrep_pg.search.matcher import Matcher
-from beadgrep_pg.search.scope import Group, Scope
-from beadgrep_pg.sources.text import SYMLINK, UNENTERED
+from beadgrep_pg.search.scope import IS_UNENTERED, Group, Scope
+from beadgrep_pg.sources.text import SYMLINK
 from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
@@ -99,8 +99,9 @@ def rows_by_file(
 
 
 def every_file(conn: Connection, scope: Scope, *, unread_too: bool) -> list[Found]:
-    no_files = ", ".join(map(literal, (SYMLINK, *UNENTERED)))
-    test = f"(problem IS NULL OR problem NOT IN ({no_files}))" if unread_too else "problem IS NULL"
+    test = "problem IS NULL"
+    if unread_too:
+        test = f"({test} OR NOT (problem = '{SYMLINK}' OR {IS_UNENTERED}))"
     files = scope.files("f.path, f.blob, f.is_document, f.problem")
     statement = queries("search")["every_file"].format(files=files, wanted=scope.wanted, test=test)
     return [Found(*row) for row in run(conn, statement)] if scope.parts else []

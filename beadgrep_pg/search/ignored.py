@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from beadgrep_pg.search.find import run
-from beadgrep_pg.search.scope import Part, Scope, within
+from beadgrep_pg.search.scope import FILE_INSIDE, IS_UNENTERED, Part, Scope, within
 from beadgrep_pg.search.steady import until_next_sync
 from beadgrep_pg.sources import dotignore
 from beadgrep_pg.store.database import Connection
@@ -25,7 +25,10 @@ def hidden_in(conn: Connection, part: Part) -> tuple[str, ...]:
     vault, lead = part.vault, f"{part.root}/" if part.root else ""
 
     def match_all() -> Iterable[str]:
-        listed = f"SELECT path FROM {part.files} f WHERE vault = {vault.id} AND {within(part.root)}"
+        listed = (
+            f"SELECT CASE WHEN {IS_UNENTERED} THEN {FILE_INSIDE} ELSE path END "
+            f"FROM {part.files} f WHERE vault = {vault.id} AND {within(part.root)}"
+        )
         paths = (part.shown(path) for (path,) in run(conn, listed))
         found = dotignore.hidden(part.ignores, os.path.join(vault.source, lead), paths)
         return (lead + path for path in found)

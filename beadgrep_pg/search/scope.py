@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, groupby
+from itertools import count, groupby, takewhile
 from posixpath import relpath
 from typing import NamedTuple
 
@@ -19,10 +19,15 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
+from beadgrep_pg.sources.text import UNENTERED
 from beadgrep_pg.store.layout import route
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
+
+IS_UNENTERED = f"problem IN ({', '.join(map(literal, UNENTERED))})"
+FILE_INSIDE = "(f.path || '/' || chr(1))"
+"""The path of some file in the folder that `f` stands for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +143,8 @@ class Scope:
     """What `having`, `lacking` and `where` have left."""
     sources: Mapping[int, Commit] = field(default_factory=dict)
     """For history and blame: by vault, where its files lie in git."""
+    of_folders: bool = False
+    """Each row is tested as a file inside it would be."""
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -184,15 +191,17 @@ class Scope:
         return replace(self, where=replace(self.where, include_text_files=True))
 
     @property
-    def with_any_name(self) -> "Scope":
-        """Less the globs and types that choose files, which a folder's name need not fit."""
+    def of_unentered(self) -> "Scope":
+        """For the rows that stand for a whole folder: those that may hold a file of this scope."""
         where = self.where
-        if not (where.glob or where.iglob or where.type):
+        named = where.glob or where.iglob or where.type or where.collection or where.max_depth
+        if not (named or any(part.hidden for part in self.parts)):
             return self
-        glob, iglob = (
-            [g for g in words(each) if g[:1] == "!"] for each in (where.glob, where.iglob)
-        )
-        return replace(self, where=replace(where, glob=glob, iglob=iglob, type=()))
+        # A glob that chooses files may bring some back from a folder that an earlier one excluded.
+        globs = [*((False, g) for g in words(where.glob)), *((True, g) for g in words(where.iglob))]
+        last = list(takewhile(lambda each: each[1][:1] == "!", reversed(globs)))
+        glob, iglob = ([text for folds, text in last if folds == each] for each in (False, True))
+        return replace(self, where=replace(where, glob=glob, iglob=iglob, type=()), of_folders=True)
 
     def wants(self, rank: int, is_document: bool) -> bool:
         """`wanted`, for one file."""
@@ -211,10 +220,13 @@ class Scope:
     def condition(self, part: Part) -> str:
         where = self.where
         folder = join(part.root, clean_path(where.collection or ""))
-        tests = [allowed(part, self.caller), within(folder)]
+        path, tests = "f.path", [allowed(part, self.caller), within(folder)]
+        if self.of_folders:
+            path = FILE_INSIDE
+            tests[1] = f"({tests[1]} OR {literal(folder + '/')} ^@ (f.path || '/'))"
         if part.file:
             tests.append(f"f.path = {literal(part.file)}")
-        tests += [f"NOT (f.path = {literal(path)} OR {within(path)})" for path in part.outside]
+        tests += [f"NOT (f.path = {literal(other)} OR {within(other)})" for other in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
         if kinds := words(where.kind):
@@ -223,11 +235,11 @@ class Scope:
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
         if not part.file:
-            tests += _by_name(_below(part.root), where)
+            tests += _by_name(_below(part.root, path), where)
         # As in ripgrep, a glob that names a file outranks the ignore files, but not for its folder.
         is_named = any(glob[:1] != "!" for glob in words(where.glob) + words(where.iglob))
-        if folders := [literal(path) for path in part.hidden if path.endswith("/")]:
-            tests.append(f"NOT f.path ^@ ANY(ARRAY[{', '.join(folders)}])")
+        if folders := [literal(p) for p in part.hidden if p.endswith("/")]:
+            tests.append(f"NOT {path} ^@ ANY(ARRAY[{', '.join(folders)}])")
         if not is_named and (files := [literal(p) for p in part.hidden if not p.endswith("/")]):
             tests.append(f"f.path NOT IN ({', '.join(files)})")
         return " AND ".join(test for test in tests if test != "true") or "true"
@@ -253,8 +265,8 @@ def within(folder: str) -> str:
     return f"(f.path > {literal(folder + '/')} AND f.path < {literal(folder + '0')})"
 
 
-def _below(root: str) -> str:
-    return f"substr(f.path, {len(root) + 2})" if root else "f.path"
+def _below(root: str, path: str = "f.path") -> str:
+    return f"substr({path}, {len(root) + 2})" if root else path
 
 
 def _in_bead(part: Part, guid: str) -> str:

@@ -172,7 +172,14 @@ def test_a_submodule_is_named_as_not_searched(service, add, tmp_path):
     git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner, "mod")
     for options in ({}, {"glob": "*.md"}, {"type": "md"}, {"include_text_files": True}):
         assert warned(**options) == ["Not searched in v: mod"]
-    assert warned(glob=["*.md", "!mod"]) == []
+    for options in ({"collection": "mod"}, {"collection": "mod/d"}, {"glob": ["!m*", "mod/**"]}):
+        assert warned(**options) == ["Not searched in v: mod"]
+    for glob in ("!mod", "!mod/", "!mod/**"):
+        assert warned(glob=["*.md", glob]) == []
+    assert warned(collection="other") == warned(max_depth=1) == []
+    assert warned(paths=[repo]) == ["Not searched: mod"]
+    write(repo, {".ignore": "mod/\n"})
+    assert warned(paths=[repo]) == []
     assert "mod" in service.replace("word", "x", dry_run=True)["warnings"][0]
     listed = service.grep("", files=True, include_text_files=True)["files"]
     assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md"]
