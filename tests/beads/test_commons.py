@@ -155,6 +155,7 @@ def test_a_linked_commons_is_one_when_it_is_named(commons, bead_grep):
 def test_a_zero_says_that_only_the_commons_was_searched(commons, bead_grep, monkeypatch):
     (commons / "q.md").write_text("quagga\n")
     assert "Only .agents was searched" in bead_grep("quagga").err
+    assert "Only .agents was searched" in bead_grep("quagga", "-r", "x").err
     assert bead_grep("quagga", ".").code == 0
     assert "Only" not in bead_grep("quagga", "--commons").err
     monkeypatch.chdir(commons / ".agents")

@@ -9,7 +9,7 @@ from beadgrep_pg.faces.cli import asking, console
 from beadgrep_pg.faces.cli.backend import Backend
 from beadgrep_pg.faces.cli.invocation import Invocation
 from beadgrep_pg.faces.cli.outcomes import gathered, print_aftermath, written
-from beadgrep_pg.faces.cli.search import print_remarks
+from beadgrep_pg.faces.cli.search import note_the_commons, print_remarks
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import counted
@@ -45,6 +45,8 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             _print_outcome(reply, asked.url)
         elif reply["total_docs"]:
             _print_plan(reply, flags.hits)
+    if not reply["total_docs"]:
+        note_the_commons(asked)
     return 0 if reply["total_docs"] else 1
 
 

@@ -56,9 +56,8 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if flags.no_messages:
         end["warnings"] = [text for text in end.get("warnings", ()) if not _UNREAD.match(text)]
     print_remarks(end)
-    if asked.fell_to_commons and not (end["total_docs"] or flags.quiet):
-        typed = asked.places[0].typed
-        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
+    if not end["total_docs"]:
+        note_the_commons(asked)
     return 0 if end["total_docs"] else 1
 
 
@@ -83,6 +82,12 @@ def _print_ranked(found: Ranked, printer: str, view: View) -> None:
         console.write(text.ranked(found, view))
     else:  # The other formats have no way to label a result.
         here().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
+
+
+def note_the_commons(asked: Invocation) -> None:
+    if asked.fell_to_commons and not asked.flags.quiet:
+        typed = asked.places[0].typed
+        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
 
 
 def print_remarks(reply: End | Hits) -> None:
