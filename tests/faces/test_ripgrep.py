@@ -191,6 +191,7 @@ def test_a_glob_may_start_with_the_one_path(here, bead_grep, monkeypatch):
     lines = [f"-g '{glob}' word a" for glob in globs] + ["--iglob '!A/b.md' word a/"]
     assert differences(bead_grep, lines) == {}
     assert "a/B.MD" not in bead_grep("word", "a", "-g", "!a/B.MD", "-r", "x").out
+    assert bead_grep("-l", "word", "a", "-g", "*/*.md").out == "a/deep/er.md\n"
     monkeypatch.chdir(here / "sub")
     assert differences(bead_grep, ["-g '!../a/B.MD' word ../a"]) == {}
 

@@ -12,7 +12,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli import console, operands
 from beadgrep_pg.faces.cli.flags import Flags
 from beadgrep_pg.faces.cli.operands import Place
-from beadgrep_pg.faces.cli.rooting import rooted
+from beadgrep_pg.faces.cli.rooting import Rooting
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.globs import escape
@@ -137,8 +137,9 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         "hidden": "hidden" in given or unrestricted > 1,
         "from_disk": any(place.is_copy for place in places),
     }
+    rooting = Rooting(places, in_the_past, not writing.dry_run)
     for name in options.keys() & {"glob", "iglob"}:
-        options[name] = rooted(options[name], places, in_the_past, not writing.dry_run)
+        options[name] = list(rooting.globs(options[name], folds=name == "iglob"))
     query = Query(patterns, **_paged(options, flags))
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
 
