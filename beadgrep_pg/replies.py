@@ -291,7 +291,7 @@ class Planned(Cut, total=False):
     already_applied: bool
 
 
-class Outcome(Cut):
+class Written(Cut):
     replaced_docs: int
     replacement_complete: bool
     campaign_id: str | None
@@ -302,13 +302,14 @@ class Outcome(Cut):
     remote_said: NotRequired[str]
 
 
-class Replaced(Hits, Outcome, Planned):
+class Replaced(Hits, Written, Planned):
     replace: str
     max_replacements: int
     unchanged_docs: int
 
 
-class Undone(Outcome):
+# An undo's reply. Clients that are made from the OpenAPI document know it by this name.
+class Outcome(Written):
     vault: str
     undoes: str
     already_undone: bool
@@ -332,7 +333,7 @@ class RuleCounts(TypedDict):
     unmatched_rows: list[str]
 
 
-class VaultPlan(Outcome, Planned):
+class VaultPlan(Written, Planned):
     vault: str
     rules: list[RuleCounts]
 
@@ -374,7 +375,7 @@ class Campaign(TypedDict):
     branch: NotRequired[str]
 
 
-class CampaignDetail(Campaign, Outcome):
+class CampaignDetail(Campaign, Written):
     rules: list[dict[str, object]]
 
 

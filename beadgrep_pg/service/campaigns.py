@@ -67,7 +67,7 @@ class Campaigns:
                 )
         return page
 
-    def undo(self, campaign_id: str) -> replies.Undone:
+    def undo(self, campaign_id: str) -> replies.Outcome:
         vault, found = self._find(campaign_id)
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
@@ -102,7 +102,7 @@ class Campaigns:
         raise not_found(cause, "List the campaigns to see their ids.")
 
 
-def _undo(desk: Desk, campaign_id: str) -> replies.Undone:
+def _undo(desk: Desk, campaign_id: str) -> replies.Outcome:
     conn, vault = desk.conn, desk.vault
     campaign = journal.get(conn, vault.id, campaign_id)
     warnings = []
@@ -126,7 +126,7 @@ def _undo(desk: Desk, campaign_id: str) -> replies.Undone:
         single = len({entry.commit for entry in journal.entries(conn, last)}) == 1
         intent = Intent("undo", f"Undo {last.id}", desk.caller.user, single_commit=single)
         undo = desk.commit(replace(intent, undoes=last.id, no_commit=not last.commits))
-    result: replies.Undone = {
+    result: replies.Outcome = {
         "vault": vault.name,
         "undoes": campaign.id,
         "already_undone": bool(campaign.undone_by),

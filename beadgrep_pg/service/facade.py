@@ -255,7 +255,7 @@ class Service:
         """What a campaign changed, from its document number `start` on."""
         return self._campaigns.diffs(campaign_id, start)
 
-    def undo(self, campaign_id: str) -> replies.Undone:
+    def undo(self, campaign_id: str) -> replies.Outcome:
         """Add commits that take a campaign back, all or nothing."""
         return self._campaigns.undo(campaign_id)
 

@@ -17,7 +17,7 @@ from beadgrep_pg.replace.preview import OnDiff
 from beadgrep_pg.replace.proposals import branch_tip
 from beadgrep_pg.replace.rules import Rules
 from beadgrep_pg.replace.target import refusal, repository_of
-from beadgrep_pg.replies import Outcome, Planned, Replacement
+from beadgrep_pg.replies import Planned, Replacement, Written
 from beadgrep_pg.search import advice, conditions
 from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut, within_bytes
@@ -142,7 +142,7 @@ class Rewrite:
             planned["next_cursor"] = f"{plan_id}.{start + len(planned['diffs'])}"
         return planned
 
-    def commit(self, plan_id: str, reply: Mapping[str, object]) -> Outcome:
+    def commit(self, plan_id: str, reply: Mapping[str, object]) -> Written:
         """`reply` is kept, to answer a repeat of the request."""
         desk, campaign, writing = self._desk, self._campaign, self._campaign.writing
         if writing.dry_run or not desk.changes.listed:
@@ -170,7 +170,7 @@ class Rewrite:
         return outcome(desk.conn, desk.vault, desk.commit(intent), self.shown)
 
 
-def unwritten(is_complete: bool) -> Outcome:
+def unwritten(is_complete: bool) -> Written:
     return {
         "replaced_docs": 0,
         "replacement_complete": is_complete,
@@ -185,7 +185,7 @@ def outcome(
     campaign: journal.Campaign,
     shown: Callable[[str], str] = str,
     start: int = 0,
-) -> Outcome:
+) -> Written:
     """What a reply says of an applied campaign."""
     listed: list[Replacement] = [
         {
@@ -198,7 +198,7 @@ def outcome(
         for entry in journal.entries(conn, campaign)
     ]
     some = list(within_bytes(listed[start:], lambda row: len(str(row).encode())))
-    said: Outcome = {
+    said: Written = {
         "replaced_docs": len(listed),
         "replacement_complete": not campaign.left_alone,
         "campaign_id": campaign.id,

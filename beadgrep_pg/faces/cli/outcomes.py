@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.output.style import counted
-from beadgrep_pg.replies import Diff, Outcome, Planned
+from beadgrep_pg.replies import Diff, Planned, Written
 
 _LEFT_ALONE = {
     "edited": "was edited at that instant, and is left as it was edited.",
@@ -13,14 +13,14 @@ _LEFT_ALONE = {
 }
 
 
-def written(reply: Outcome) -> str:
+def written(reply: Written) -> str:
     some, name = counted(reply["replaced_docs"], "document"), reply["campaign_id"]
     if "branch" in reply:
         return f"Proposed changes to {some} on the branch {reply['branch']}, as campaign {name}."
     return f"Changed {some}, as campaign {name}."
 
 
-def print_aftermath(reply: Outcome, lead: str = "") -> None:
+def print_aftermath(reply: Written, lead: str = "") -> None:
     for line in reply.get("remote_said", "").splitlines():
         console.echo(f"remote: {line}")
     for path in reply.get("left_alone", ()):

@@ -174,7 +174,7 @@ async def diffs(request: Request, campaign_id: str, start: int = 0) -> Response:
     return await answer(request, lambda service: service.campaign_diffs(campaign_id, start=start))
 
 
-@router.post("/campaigns/{campaign_id}/undo", response_model=replies.Undone)
+@router.post("/campaigns/{campaign_id}/undo", response_model=replies.Outcome)
 async def undo(request: Request, campaign_id: str) -> Response:
     """Add commits that take a campaign back."""
     return await answer(request, lambda service: service.undo(campaign_id))

@@ -24,7 +24,7 @@ from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.replies import Counts, Drilled, Edited, Files, History, Hits, Undone
+from beadgrep_pg.replies import Counts, Drilled, Edited, Files, History, Hits, Outcome
 from beadgrep_pg.service import Service
 
 
@@ -89,7 +89,7 @@ class UndoArguments(Acknowledging):
     campaign_id: str
     """From the reply of the replace or edit."""
 
-    def call(self, service: Service) -> Undone:
+    def call(self, service: Service) -> Outcome:
         return service.undo(self.campaign_id)
 
 
