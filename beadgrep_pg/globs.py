@@ -53,6 +53,14 @@ def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
         return re.compile("|".join(map(backtracking_little, spelled)), re.IGNORECASE | re.DOTALL)
 
 
+def spellings(glob: str) -> list[list[str]]:
+    """What stands between the slashes, for each way to choose among the braces."""
+    parts: list[str] = []
+    for token, part in zip(_TOKEN.finditer(glob), translate(glob, braces=True), strict=True):
+        parts += ["**", "/"] if part == FOLDERS else [part if token[0] in "{,}|)" else token[0]]
+    return [list(map("".join, _split(way, "/"))) for way in _without_braces(iter(parts))]
+
+
 @contextmanager
 def _refusing(glob: str) -> Iterator[None]:
     try:

@@ -3,6 +3,7 @@
 import random
 import shlex
 import subprocess
+from itertools import product
 
 import pytest
 
@@ -194,6 +195,28 @@ def test_a_glob_may_start_with_the_one_path(here, bead_grep, monkeypatch):
     assert bead_grep("-l", "word", "a", "-g", "*/*.md").out == "a/deep/er.md\n"
     monkeypatch.chdir(here / "sub")
     assert differences(bead_grep, ["-g '!../a/B.MD' word ../a"]) == {}
+
+
+def test_a_glob_may_name_the_path_in_any_of_ripgreps_ways(here, bead_grep):
+    names = ["old.md", "new.md", "v1/old.md"]
+    write(here, {f"docs/{folder}/{name}": "word\n" for folder in ("api", "[id]") for name in names})
+    globs = r"""docs/**/old.md docs/*/old.md **/docs/**/old.md **/api/old.md docs/api/old.md
+    {docs/api/old.md,docs/api/v1/*} docs/{api/v1,x}/** */api/*.md docs/\[id\]/old.md docs/a?i/v1/*
+    docs/[a-z]pi/**/*.md"""
+    asked = product(("-g '!{}'", "-g new.md -g '{}'"), globs.split(), ("docs/api", "'docs/[id]'"))
+    lines = [f"-l {flags.format(glob)} word {path}" for flags, glob, path in asked]
+    assert differences(bead_grep, lines) == {}
+
+
+def test_a_glob_that_may_mean_what_the_path_holds_does_so_with_a_warning(here, bead_grep):
+    write(here, {"lib/old.md": "word\n", "lib/lib/old.md": "word\n", "lib/lib/new.md": "word\n"})
+    found = bead_grep("-l", "word", "lib", "-g", "lib/old.md")
+    assert found.out == "lib/lib/old.md\n"
+    assert "write '/old.md'" in found.err
+    assert bead_grep("-l", "word", "lib", "-g", "!**/lib/**").out == "lib/old.md\n"
+    assert bead_grep("-l", "word", "lib", "--iglob", "!LIB/old.md").out == "lib/lib/new.md\n"
+    write(here, {"tool/tool": "", "tool/old.md": "word\n"})
+    assert bead_grep("-l", "word", "tool", "-g", "tool/*.md").out == "tool/old.md\n"
 
 
 def test_a_glob_that_names_one_of_several_paths_stops_a_write(here, bead_grep):
