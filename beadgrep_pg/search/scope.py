@@ -195,13 +195,14 @@ class Scope:
         """For the rows that stand for a whole folder: those that may hold a file of this scope."""
         where = self.where
         named = where.glob or where.iglob or where.type or where.collection or where.max_depth
-        if not (named or any(part.hidden for part in self.parts)):
+        if not (named or where.kind or self.bead or any(part.hidden for part in self.parts)):
             return self
         # A glob that chooses files may bring some back from a folder that an earlier one excluded.
         globs = [*((False, g) for g in words(where.glob)), *((True, g) for g in words(where.iglob))]
         last = list(takewhile(lambda each: each[1][:1] == "!", reversed(globs)))
         glob, iglob = ([text for folds, text in last if folds == each] for each in (False, True))
-        return replace(self, where=replace(where, glob=glob, iglob=iglob, type=()), of_folders=True)
+        where = replace(where, glob=glob, iglob=iglob, type=(), kind=())
+        return replace(self, where=where, bead=None, of_folders=True)
 
     def wants(self, rank: int, is_document: bool) -> bool:
         """`wanted`, for one file."""

@@ -174,6 +174,7 @@ def test_a_submodule_is_named_as_not_searched(service, add, tmp_path):
         assert warned(**options) == ["Not searched in v: mod"]
     for options in ({"collection": "mod"}, {"collection": "mod/d"}, {"glob": ["!m*", "mod/**"]}):
         assert warned(**options) == ["Not searched in v: mod"]
+    assert "Not searched in v: mod" in warned(kind="notes")
     for glob in ("!mod", "!mod/", "!mod/**"):
         assert warned(glob=["*.md", glob]) == []
     assert warned(collection="other") == warned(max_depth=1) == []
