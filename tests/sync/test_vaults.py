@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from beadgrep_pg import Service, Settings
-from tests.support import commit, git, hits, make_bare, paths, refused, write
+from tests.support import commit, git, hits, make_bare, make_repo, paths, refused, write
 
 
 def test_a_branch_vault_follows_pushes_and_force_pushes(either_service, tmp_path):
@@ -133,3 +133,13 @@ def test_verify_names_lost_lines_and_rebuild_restores_them(
     assert (ran.code, ran.out) == (1, "v: a.md differs at line 2\n")
     assert bead_vault("sync", "--rebuild").code == bead_vault("verify").code == 0
     assert hits(either_service, "two") == [("a.md", 2)]
+
+
+def test_verify_suggests_prune_only_for_an_automatic_vault(service, add, bead_vault, tmp_path):
+    add({"a.md": "text\n"}).rename(tmp_path / "moved")
+    ran = bead_vault("verify")
+    assert (ran.code, ran.err) == (1, "")
+    searched = make_repo(tmp_path / "searched", {"a.md": "text\n"})
+    service.grep("text", paths=[searched])
+    searched.rename(tmp_path / "gone")
+    assert "`bead-vault prune`" in bead_vault("verify").err

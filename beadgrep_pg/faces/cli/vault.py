@@ -173,7 +173,7 @@ def prune() -> None:
 @click.argument("names", nargs=-1)
 def verify(names: tuple[str, ...]) -> int:
     """Compare the index with its source, line by line. Exits 1 on a difference."""
-    backend, differs, has_failed = service(), False, False
+    backend, differs, failed = service(), False, set()
     for name in names or backend.vault_names(automatic=True):
         try:
             faults = [f"{found['path']} {found['fault']}" for found in backend.verify(name)]
@@ -181,16 +181,16 @@ def verify(names: tuple[str, ...]) -> int:
             if names or isinstance(error, DatabaseError):
                 raise
             console.echo(f"{name}: {error}")
-            has_failed = True
+            failed.add(name)
             continue
         for fault in faults or ["the index equals the source."]:
             console.echo(f"{name}: {fault}")
         differs |= bool(faults)
     if differs:
         console.note("hint: `bead-vault sync --rebuild NAME` reads a vault afresh.")
-    if has_failed:
+    if failed and failed - set(backend.vault_names()):
         console.note("hint: `bead-vault prune` removes automatic vaults whose folders are gone.")
-    return int(differs or has_failed)
+    return int(differs or bool(failed))
 
 
 for _module in (accounts, campaigns, links, servers, upkeep):
