@@ -97,6 +97,14 @@ class Cluster:
                 conn.execute("SET citus.enable_ddl_propagation = off")
                 conn.execute(statement)
 
+    def drop(self, database):
+        """A maintenance daemon that is just starting can outlast the first try."""
+        statement = f"DROP DATABASE IF EXISTS {database} WITH (FORCE)"
+        for _ in self.nodes:
+            with suppress(psycopg.errors.ObjectInUse):
+                return self.everywhere(statement)
+        return self.everywhere(statement)
+
     def join(self, database):
         """Make one cluster of the nodes' databases of this name, and give its URL."""
         with psycopg.connect(self.coordinator.url(database), autocommit=True) as conn:

@@ -115,7 +115,7 @@ def citus_database(citus):
         try:
             yield citus.join(name) if options else make_conninfo(citus.coordinator.url(name))
         finally:
-            citus.everywhere(f"DROP DATABASE {name} WITH (FORCE)")
+            citus.drop(name)
 
     citus.everywhere("CREATE DATABASE spread TEMPLATE template0")
     with Service(Settings(database_url=citus.join("spread"))) as service:
