@@ -26,11 +26,11 @@ _UNRESTRICTED = "Once, --no-ignore; twice, --hidden too."
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            rest = super().parse_args(ctx, list(args))
+            rest = self._cut_down_to(args).parse_args(ctx, list(args))
         except click.NoSuchOption as error:
             if said := foreign.refusal(error.option_name):
                 raise click.ClickException(said) from None
-            raise
+            rest = super().parse_args(ctx, list(args))  # It fails too, and suggests from all flags.
         if ctx.params.get("type") and ctx.params.get("type_not"):
             # The last that matches a file decides, and only the parser knows their order.
             marked = {"type_not": (f"!{name}" for name in ctx.params.pop("type_not"))}
@@ -38,6 +38,20 @@ class _Command(click.Command):
             order = (each.name for each in self.make_parser(ctx).parse_args(args)[2])
             ctx.params["type"] = tuple(next(given[name]) for name in order if name in given)
         return rest
+
+    def _cut_down_to(self, args: list[str]) -> click.Command:
+        """The command less the flags that `args` cannot name. Click takes longer over ninety
+        absent ones than PostgreSQL does to find a rare word."""
+        named = {word.partition("=")[0] for word in args}
+        named |= {f"-{each}" for word in args if re.match("-[^-]", word) for each in word}
+        params = [
+            each
+            for each in self.params
+            if isinstance(each, click.Argument)
+            or each.envvar
+            or not named.isdisjoint(each.opts + each.secondary_opts)
+        ]
+        return click.Command(self.name, params=params)
 
 
 @click.command(
@@ -74,7 +88,7 @@ def command(**parsed: Any) -> int:
         code = with_backend(asked, run_search if flags.replace is None else run_replace)
         return 2 if asked.has_missing and not (flags.quiet and code == 0) else code
     except BeadGrepError as error:
-        if parsed["format"] == "api":
+        if parsed.get("format") == "api":
             console.print_json(error.body())
         elif error.code == "invalid_argument" and "'" not in error.message:
             error.message = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", _as_flag, error.message)
