@@ -1,10 +1,14 @@
 """An option that is declared once is on every face, and in every digest."""
 
 import json
+import random
 import socket
+
+import click
 
 from beadgrep_pg import Query, Settings
 from beadgrep_pg.faces import rendezvous
+from beadgrep_pg.faces.cli import grep
 from beadgrep_pg.faces.client import Client
 from beadgrep_pg.replace.edit import Edit
 from tests.support import make_bare, refused, write
@@ -81,3 +85,23 @@ def test_a_nearby_server_keeps_to_the_commands_timeout(
     sql("ROLLBACK")
     assert "ran out of time" in ran.err
     assert '"status": 408' in server.logged()
+
+
+def test_a_command_line_is_parsed_as_if_every_flag_had_been_looked_at():
+    def parsed(command, arguments):
+        try:
+            given = command.make_context("bead-grep", list(arguments)).params
+        except click.UsageError as error:
+            return error.format_message()
+        return {name: value for name, value in given.items() if value not in (None, ())} | {
+            "unrestricted": given.get("unrestricted", 0)
+        }
+
+    params = grep.command.params
+    flags = [flag for each in params for flag in each.opts + each.secondary_opts]
+    flags = sorted(set(flags) - {"-V", "--version", "-T", "--type-not"})
+    plain, chance = click.Command("bead-grep", params=params), random.Random(0)
+    words = [*flags, "-inC2", "-uu", "--limit=3", "--glob=-c", "--contex", "--", *"12-" * 15]
+    for _ in range(500):
+        arguments = chance.choices(words, k=chance.randrange(1, 6))
+        assert parsed(grep.command, arguments) == parsed(plain, arguments), arguments
