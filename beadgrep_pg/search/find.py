@@ -12,8 +12,8 @@ from beadgrep_pg.sources.text import SYMLINK
 from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
-# A scope of this many lines is read whole in about the time of an index lookup.
-_FEW_LINES = 30_000
+# A scope of this many lines is read whole in about the time of an index lookup, or of a heavy one.
+_FEW_LINES = 30_000, 200_000
 _FEW_FILES = 2000
 
 
@@ -119,7 +119,7 @@ def _matching(
     ways = [_way(conn, scope, group, matcher) for group in scope.groups]
     each = (
         sql[name].format(
-            rank=g.rank, lines=way.lines, source=g.source, where=g.where, **_grouping(g) | more
+            rank=g.rank, lines=way.lines, holders=g.holders, where=g.where, **_grouping(g) | more
         )
         for g, way in zip(scope.groups, ways, strict=True)
     )
@@ -144,7 +144,7 @@ def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:
     is_few = not layout.is_large and len(group.vault_ids) <= 8
     return queries("search")["found_signs"].format(
         rank=group.rank,
-        source=group.source,
+        holders=group.holders,
         where=group.where,
         vaults=integers(group.vault_ids),
         lines_table=layout.lines,
@@ -181,22 +181,26 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:9]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
     few_pass = scope.passing and scope.passing.is_few and (way.is_heavy or way.method == "scan")
-    if (
-        vault.layout.is_large
-        and (few_pass or scope.is_narrow(group.first))
-        and not group.first.disk
-    ):
-        sql = queries("search")
-        size = sql["scope_size"].format(
-            source=group.source, where=group.where, limit=_FEW_FILES, vault=vault.id
-        )
-        files, line_count, blobs = run(conn, size)[0]
-        if files < _FEW_FILES and (line_count < _FEW_LINES or way.method == "scan"):
-            lines = sql["lines_of_blobs"].format(
-                blobs=integers(blobs),
-                table=vault.layout.lines,
-                vault=vault.id,
-                test=matcher.by_scan,
-            )
-            return _Way(lines, "scan", False)
-    return way
+    may_be_small = vault.layout.is_large and (few_pass or scope.is_narrow(group.first))
+    size = size_if_small(conn, group) if may_be_small and not group.first.disk else None
+    if not size:
+        return way
+    sql, blobs = queries("search"), integers(size.blobs)
+    if way.method != "scan" and size.lines >= _FEW_LINES[bool(way.is_heavy)]:
+        return way._replace(lines=sql["lines_among"].format(lines=way.lines, blobs=blobs))
+    asked = {"table": vault.layout.lines, "vault": vault.id, "test": matcher.by_scan}
+    return _Way(sql["lines_of_blobs"].format(blobs=blobs, **asked), "scan", False)
+
+
+class Size(NamedTuple):
+    lines: int
+    blobs: list[int]
+
+
+def size_if_small(conn: Connection, group: Group) -> Size | None:
+    """None if it has so many files that looking each one up would take as long as a search."""
+    sql = queries("search")
+    asked = {"source": group.source, "where": group.where, "limit": _FEW_FILES}
+    if run(conn, sql["scope_files"].format(**asked)) == [(_FEW_FILES,)]:
+        return None
+    return Size._make(run(conn, sql["scope_size"].format(route=group.route(), **asked))[0])

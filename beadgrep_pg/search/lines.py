@@ -111,10 +111,11 @@ class Fetcher:
         """Run a named query once for each table, on the rows that belong to it. Citus can run it
         only if they are of one vault."""
         vaults = [self._parts[file.rank].vault for file in files]
-        places = [_place(of_blobs, f, v) for f, v in zip(files, vaults, strict=True)]
+        kinds = [(file.rank, file.blob < 0) for file in files]
+        places = {kind: _place(of_blobs, self._parts[kind[0]].vault, kind[1]) for kind in {*kinds}}
         by_place = defaultdict(list)
         for row, index in enumerate(indexes):
-            by_place[places[index]].append(row)
+            by_place[places[kinds[index]]].append(row)
         found = []
         for (table, route), rows in by_place.items():
             chosen = [indexes[row] for row in rows]
@@ -134,8 +135,8 @@ class Fetcher:
         return found
 
 
-def _place(of_blobs: bool, file: Found, vault: Vault) -> tuple[str, str]:
-    if file.blob < 0:
+def _place(of_blobs: bool, vault: Vault, is_loose: bool) -> tuple[str, str]:
+    if is_loose:
         return "loose_blobs" if of_blobs else "loose_lines", "true"
     return "blobs" if of_blobs else vault.layout.lines, vault.layout.route([vault.id])
 

@@ -113,10 +113,22 @@ class Group(NamedTuple):
     @property
     def source(self) -> str:
         """A FROM item for the group's files, to be filtered by `where`."""
+        return self._ranked(self.first.files)
+
+    @property
+    def holders(self) -> str:
+        """As `source`, for a join to `h`, a table of blobs. Each is looked up by its key: the
+        planner takes most folders for one file, and would work out `h` again for each of them."""
+        if self.first.disk:
+            return self.source
+        key = f"f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
+        return self._ranked(f"LATERAL (SELECT * FROM {self.first.files} f WHERE {key} OFFSET 0)")
+
+    def _ranked(self, files: str) -> str:
         if len(self.ranks) == 1:
-            return f"{self.first.files} f"
+            return f"{files} f"
         listed = f"unnest({integers(self.vault_ids)}) WITH ORDINALITY v (vault, place)"
-        return f"({self.first.files} f JOIN {listed} ON v.vault = f.vault)"
+        return f"({files} f JOIN {listed} ON v.vault = f.vault)"
 
     @property
     def where(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.match import Match
-from beadgrep_pg.search.find import run
+from beadgrep_pg.search.find import size_if_small
 from beadgrep_pg.search.hits import filtered
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Scope
@@ -17,7 +17,6 @@ from beadgrep_pg.store.queries import queries
 MAX_LINES = 300_000
 UNCOUNTED = "Hits that are wrapped across lines are not counted here: --phrase (phrase) finds them."
 _MAX_DISK_BYTES = 16 * 2**20
-_MAX_FILES = 2000
 _OPERATOR = re.compile(r"[\\^$*+?()\[\]{}|]|\.(?! |$)")
 _SEVERAL_WORDS = re.compile(r"(?=.*\w)\S+(?: \S+)+")
 _WORD = re.compile(r"[^\s'’]+")
@@ -59,13 +58,9 @@ def is_cheap(conn: Connection, scope: Scope) -> bool:
         if group.first.disk or (not layout.is_large and len(group.vault_ids) <= 8):
             continue
         [(lines,)] = conn.execute(sql["table_lines"], [layout.suffix, group.vault_ids])
-        if lines > MAX_LINES and scope.is_narrow(group.first):
-            size = sql["scope_lines"].format(
-                source=group.source, where=group.where, most=_MAX_FILES, blobs=scope.blobs
-            )
-            files, some = run(conn, size)[0]
-            lines = some if files < _MAX_FILES else lines
-        total += lines
+        may_be_small = lines > MAX_LINES and scope.is_narrow(group.first)
+        size = size_if_small(conn, group) if may_be_small else None
+        total += size.lines if size else lines
     return total <= MAX_LINES
 
 

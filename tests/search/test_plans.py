@@ -1,9 +1,11 @@
 import random
 import re
+from contextlib import contextmanager
 
 import pytest
 
 from beadgrep_pg import Service, Settings
+from beadgrep_pg.search import find
 from tests.support import eventually, hits, write
 
 
@@ -93,3 +95,58 @@ def test_pairs_in_very_many_blocks_count_each_line_once(database, tmp_path):
         found = service.grep(r"\d\.\d\.\d|zq", regex=True, stats=True, include_text_files=True)
     assert found["stats"]["methods"] == ["pairs"]
     assert (found["total_docs"], found["total_matches"]) == (1011, 2220)
+
+
+def _steps(plan):
+    yield plan
+    for child in plan.get("Plans", ()):
+        yield from _steps(child)
+
+
+@pytest.mark.one_server
+@pytest.mark.parametrize("either_service", ["own tables"], indirect=True)
+@pytest.mark.parametrize("name", ["found", "joined", "anchors"])
+def test_a_folder_that_the_planner_takes_for_one_file_is_searched_once(
+    either_service, tmp_path, sql, monkeypatch, name
+):
+    monkeypatch.setattr(find, "_FEW_FILES", 1)
+    # It tells paths apart only by their first few letters, and has sampled none in this folder.
+    sizes = {"a": 1510, "documentation/guides": 9, "z": 1500}
+    files = {
+        f"{top}/{n}.md": f"{top}{n} kingfisher\n" * 4 for top in sizes for n in range(sizes[top])
+    }
+    either_service.add_vault("v", write(tmp_path, files))
+    sql("ANALYZE")
+    steps, matching = [], find._matching
+
+    @contextmanager
+    def explained(conn, scope, matcher, _, **more):
+        more |= {"text": "string_agg(text, '')", "entered": "true", "exited": "true"}
+        with matching(conn, scope, matcher, name, **more) as (statement, _):
+            ordered = f"EXPLAIN (ANALYZE, FORMAT json) SELECT * FROM ({statement}) f ORDER BY path"
+            steps.extend(_steps(conn.execute(ordered).fetchone()[0][0]["Plan"]))
+        with matching(conn, scope, matcher, "found", **more) as found:
+            yield found
+
+    monkeypatch.setattr(find, "_matching", explained)
+    assert either_service.grep("kingfisher", collection="documentation/guides")["total_docs"] == 9
+    assert {step["Actual Loops"] for step in steps if step["Node Type"] == "Aggregate"} == {1}
+    assert not any(step.get("Rows Removed by Join Filter") for step in steps)
+
+
+@pytest.mark.parametrize(
+    ("files", "lines", "method"), [(9, 999, "scan"), (2, 999, "trigrams"), (9, 1, "trigrams")]
+)
+def test_a_folder_is_scanned_only_if_it_has_few_files_and_lines(
+    database, tmp_path, monkeypatch, files, lines, method
+):
+    monkeypatch.setattr(find, "_FEW_FILES", files)
+    monkeypatch.setattr(find, "_FEW_LINES", (lines, lines))
+    texts = {"a/1.md": "x\nkingfisher\n", "a/2.md": "x\nkingfisher\n", "a/3.md": "kingfisher\n"}
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, texts | {"b.md": "a kingfisher\n"}))
+        found = service.grep("kingfisher", collection="a", stats=True)
+        assert hits(service, "kingfisher", collection="a") == list(
+            zip(texts, (2, 2, 1), strict=True)
+        )
+    assert (found["stats"]["methods"], found["total_matches"]) == ([method], 3)

@@ -23,9 +23,9 @@ WHERE {test} ORDER BY 1, 2;
 SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last
 FROM (SELECT {vault} AS vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
-      FROM ({lines}) l GROUP BY {keys}) h
-JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
-WHERE {where};
+      FROM ({lines}) l GROUP BY {keys}) h,
+     {holders}
+WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
 
 -- name: found_signs
 -- As `found`, from each block's own count. Only a count's byte is over 127, so no match is askew.
@@ -38,9 +38,9 @@ FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
                 WHEN position({pair} IN signs) > 0 THEN get_byte(signs, position({pair} IN signs) + 1) - 127
             END AS lines
             FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
-      WHERE lines > 0 GROUP BY vault, blob) h
-JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
-WHERE {where};
+      WHERE lines > 0 GROUP BY vault, blob) h,
+     {holders}
+WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
 
 -- name: anchors
 -- For each file, the lines that a match may enter from above, those that it may leave, and the rest,
@@ -51,9 +51,9 @@ FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
              array_agg(line) FILTER (WHERE NOT (head OR tail)) AS others
       FROM (SELECT vault, blob, line, {entered} AS head, {exited} AS tail
             FROM ({lines}) l OFFSET 0) l
-      GROUP BY vault, blob) h
-JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
-WHERE {where};
+      GROUP BY vault, blob) h,
+     {holders}
+WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
 
 -- name: joined
 -- As `found`, with the hits of each file that is wanted as one text.
@@ -61,9 +61,9 @@ SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.off
 FROM (SELECT vault, blob, least(count(*), {most}) AS matches,
              bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last, {text} AS text
-      FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h
-JOIN {source} ON f.vault = h.vault AND f.blob = h.blob
-WHERE {where};
+      FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h,
+     {holders}
+WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
 
 -- name: all_joined
 SELECT rank, path, blob, is_document, matches, blocks, offsets, last, CASE WHEN {wanted} THEN text END
@@ -84,10 +84,13 @@ FROM (SELECT count(*) FILTER (WHERE {wanted}), coalesce(sum(matches) FILTER (WHE
 LEFT JOIN (SELECT * FROM found WHERE {wanted} AND {position} ORDER BY rank, path LIMIT {limit}) p ON true
 ORDER BY rank, path;
 
+-- name: scope_files
+SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {where} LIMIT {limit}) f;
+
 -- name: scope_size
-SELECT count(*), coalesce(sum(b.lines), 0), coalesce(array_agg(DISTINCT b.id), '{{}}')
-FROM (SELECT f.vault, f.blob FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f,
-     LATERAL (SELECT id, lines FROM blobs WHERE vault = {vault} AND id = f.blob OFFSET 0) b;
+SELECT coalesce(sum(lines), 0), coalesce(array_agg(DISTINCT blob), '{{}}')
+FROM (SELECT f.blob, (SELECT lines FROM blobs WHERE vault = f.vault AND id = f.blob AND {route})
+      FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f;
 
 -- name: scope_bytes
 SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN {blobs} b ON b.vault = f.vault AND b.id = f.blob;
@@ -95,6 +98,10 @@ SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN {blobs} b ON b.vault = f.v
 -- name: lines_of_blobs
 SELECT {vault} AS vault, l.blob, l.line, l.text FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
+
+-- name: lines_among
+-- Drops the other files' lines before they are sorted. The sum keeps the blobs from choosing an index.
+SELECT * FROM ({lines}) l WHERE blob + 0 = ANY({blobs});
 
 -- name: lines_in_blocks
 -- `w.low` and `w.high` have a bit for each line of the block that may be wanted.

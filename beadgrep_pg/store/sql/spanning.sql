@@ -11,8 +11,3 @@ SELECT in_paragraphs(body, '') FROM unnest($1::text[]) WITH ORDINALITY t (body, 
 
 -- name: table_lines
 SELECT rows_in('blob_lines', %s, %s::int[]);
-
--- name: scope_lines
-SELECT count(*), coalesce(sum(lines), 0)
-FROM (SELECT (SELECT lines FROM {blobs} b WHERE vault = f.vault AND id = f.blob)
-      FROM {source} WHERE {where} LIMIT {most}) f;
