@@ -86,6 +86,7 @@ class Where(Declared):
     hidden: bool = _on_disk("Read a named folder's hidden files too.", "-.", "--hidden")
     no_ignore: bool = _on_disk("Read a named folder's ignored files too.", "--no-ignore")
     from_disk: bool = _on_disk("Read each of `paths` that is a file, and store nothing of it.")
+    unindexed_from_disk: bool = _on_disk("As `from_disk`, for those files that are in no index.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

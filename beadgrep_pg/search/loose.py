@@ -33,7 +33,7 @@ def load(
 ) -> None:
     conn.execute(queries("loose")["create"])
     may_match, number = _prefilter(query, matcher), _UNREAD
-    for part, disk in ((part, part.disk) for part in scope.parts if part.disk):
+    for disk, part in scope.disks.items():
         vault, is_document = part.vault.id, document_test(part.vault.documents)
         git = disk.folder.repository
         entries = {path: disk.entries[path] for path in _unstored(conn, part, disk, query.hidden)}
@@ -41,7 +41,8 @@ def load(
             cancel.check()
             files, blobs = [], []
             for path, data, _ in batch:
-                kind = is_document(_DOTS.sub("", path) if query.hidden else path)
+                name = path if vault else path.rpartition("/")[2]
+                kind = is_document(_DOTS.sub("", name) if query.hidden else name)
                 blob, problem = _UNREAD, None
                 if isinstance(data, str):
                     problem = data

@@ -1,5 +1,6 @@
 """Where a search looks, as SQL conditions on a table of files called `f`."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -98,22 +99,18 @@ class Part(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Parts that one query can serve."""
+    """Parts that one query can serve: the same piece of several vaults, or several files of one."""
 
-    ranks: list[int]
     vault_ids: list[int]
     first: Part
-    condition: str
-
-    @property
-    def rank(self) -> str:
-        """The index of the part that holds `f`."""
-        return str(self.ranks[0]) if len(self.ranks) == 1 else f"({integers(self.ranks)})[v.place]"
+    rank: str
+    """SQL for the index of the part that holds `f`."""
+    where: str
 
     @property
     def source(self) -> str:
         """A FROM item for the group's files, to be filtered by `where`."""
-        return self._ranked(self.first.files)
+        return f"{self.first.files} f"
 
     @property
     def holders(self) -> str:
@@ -122,19 +119,7 @@ class Group(NamedTuple):
         if self.first.disk:
             return self.source
         key = f"f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
-        return self._ranked(f"LATERAL (SELECT * FROM {self.first.files} f WHERE {key} OFFSET 0)")
-
-    def _ranked(self, files: str) -> str:
-        if len(self.ranks) == 1:
-            return f"{files} f"
-        listed = f"unnest({integers(self.vault_ids)}) WITH ORDINALITY v (vault, place)"
-        return f"({files} f JOIN {listed} ON v.vault = f.vault)"
-
-    @property
-    def where(self) -> str:
-        one = len(self.ranks) == 1
-        among = f"f.vault = {self.vault_ids[0]}" if one else self.route("f.vault")
-        return f"{among} AND {self.condition}"
+        return f"LATERAL (SELECT * FROM {self.source} WHERE {key} OFFSET 0) f"
 
     def route(self, column: str = "vault") -> str:
         return self.first.vault.layout.route(self.vault_ids, column)
@@ -162,17 +147,34 @@ class Scope:
     def groups(self) -> list[Group]:
         alike = defaultdict(list)
         for rank, part in enumerate(self.parts):
-            alike[part.vault.layout, part.lead, part[1:]].append(rank)
-        return [
-            Group(ranks, ids, first, self.condition(first) + passes)
-            for ranks in alike.values()
-            for first, ids in [(self.parts[ranks[0]], [self.parts[r].vault.id for r in ranks])]
-            for passes in [f" AND {self.passing.sql(ids)}" if self.passing else ""]
-        ]
+            # A file's own folder matters only as the start of a collection.
+            is_listed = part.file and not self.where.collection
+            piece = (part.vault.id, part.commit, part.disk) if is_listed else part[1:]
+            alike[part.vault.layout, part.lead, piece].append(rank)
+        return list(map(self._group, alike.values()))
+
+    def _group(self, ranks: list[int]) -> Group:
+        parts = [self.parts[rank] for rank in ranks]
+        first, ids = parts[0], list(dict.fromkeys(part.vault.id for part in parts))
+        if len(ranks) == 1:
+            rank, condition = str(ranks[0]), self.condition(first)
+        elif len(ids) > 1:
+            rank, condition = _looked_up("f.vault::text", ids, ranks), self.condition(first)
+        else:
+            files = [str(part.file) for part in parts]
+            rank = _looked_up("f.path", files, ranks)
+            condition = self.condition(first._replace(root=""), files)
+        passes = f" AND {self.passing.sql(ids)}" if self.passing else ""
+        return Group(ids, first, rank, f"{route(ids, 'f.vault')} AND {condition}{passes}")
+
+    @cached_property
+    def disks(self) -> dict[Disk, Part]:
+        """Each once, with a part that reads it."""
+        return {part.disk: part for part in self.parts if part.disk}
 
     @property
     def reads_disk(self) -> bool:
-        return any(part.disk for part in self.parts)
+        return bool(self.disks)
 
     @property
     def blobs(self) -> str:
@@ -230,7 +232,8 @@ class Scope:
         narrowed = self.where.collection or self.bead or self.caller.is_narrowed
         return bool(part.root or part.file or narrowed)
 
-    def condition(self, part: Part) -> str:
+    def condition(self, part: Part, files: Sequence[str] = ()) -> str:
+        """`files` stand in for the part's one file."""
         where = self.where
         folder = join(part.root, clean_path(where.collection or ""))
         path, tests = "f.path", [allowed(part, self.caller), within(folder)]
@@ -238,7 +241,7 @@ class Scope:
             path = FILE_INSIDE
             tests[1] = f"({tests[1]} OR {literal(folder + '/')} ^@ (f.path || '/'))"
         if part.file:
-            tests.append(f"f.path = {literal(part.file)}")
+            tests.append(f"f.path IN ({', '.join(map(literal, files or [part.file]))})")
         tests += [f"NOT (f.path = {literal(other)} OR {within(other)})" for other in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
@@ -263,6 +266,12 @@ class Scope:
             f"SELECT {group.rank} AS rank, {columns} FROM {group.source} WHERE {group.where}"
             for group in self.groups
         )
+
+
+def _looked_up(column: str, keys: Sequence[object], values: Sequence[int]) -> str:
+    """SQL for the value of the key in `column`. A join could be planned to try every key."""
+    table = json.dumps(dict(zip(keys, values, strict=True)), ensure_ascii=False)
+    return f"({literal(table)}::jsonb -> {column})::int"
 
 
 def allowed(part: Part, caller: Caller) -> str:

@@ -43,9 +43,7 @@ def sieve(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None
 
 def reads_little(scope: Scope) -> bool:
     """Whether the files that are read from disk are few enough to be sifted for the phrase too."""
-    sizes = (
-        entry.size for part in scope.parts if part.disk for entry in part.disk.entries.values()
-    )
+    sizes = (entry.size for disk in scope.disks for entry in disk.entries.values())
     return sum(sizes) <= _MAX_DISK_BYTES
 
 

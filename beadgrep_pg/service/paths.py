@@ -4,6 +4,9 @@ import hashlib
 import os
 import re
 import socket
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import chain
 from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
@@ -17,6 +20,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.log import former_kind
+from beadgrep_pg.sources.walk import Walk
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
 
@@ -31,35 +35,60 @@ class Paths:
         real: dict[Path, int] = {}
         folders = set[Path]()
         in_the_past = where.at or (isinstance(where, Query) and where.history)
-        for index, path in enumerate(words(where.paths)):
+        for index, path in enumerate(typed := words(where.paths)):
             kind = "folder" if os.path.isdir(path) else "file" if os.path.isfile(path) else None
             if not (kind := kind or (former_kind(path) if in_the_past else None)):
                 raise not_found(f"There is no folder or file {path}.", "Check the path.")
             real.setdefault(place := Path(require_text("path", os.path.realpath(path))), index)
             if kind == "folder":
                 folders.add(place)
+        left = {p: _nearest(p) for p in real if p in folders or not where.from_disk}
+        holders = _Holders(self._runtime, left.values())
+        read = [
+            place
+            for place in real.keys() - folders
+            if where.from_disk or (where.unindexed_from_disk and not holders.has_index(left[place]))
+        ]
+        # A bead's file is a vault by itself, so that the rest of its bead is found on disk.
+        together = [place for place in read if len(read) > 1 and COMMONS not in place.parts]
+        unindexed = dict.fromkeys(read) | dict.fromkeys(together, self._disk(together))
         parts: list[Part] = []
+        folder_parts: dict[Path, int] = {}
         # A folder comes before what it holds, and leaves that out, so that it counts once.
         for place in sorted(real, key=lambda place: str(place) + "/" * (place in folders)):
-            if where.from_disk and place not in folders:
-                vault = vaults.unregistered(str(place))
+            disk = unindexed.get(place)
+            if place in unindexed:
+                vault = vaults.unregistered(str(disk.folder.root if disk else place))
             else:
-                left = next(each for each in (place, *place.parents) if each.exists())
-                vault = self.holding(left) or self._registered(left)
+                vault = holders.of(left[place]) or holders.add(self._registered(left[place]))
             inner = "/".join(place.relative_to(vault.source).parts)
             file = None if place in folders else inner or place.name
-            for index, part in enumerate(parts):
-                if not part.file and place.is_relative_to(Path(part.vault.source, part.root)):
-                    own = "/".join(place.relative_to(part.vault.source).parts)
-                    parts[index] = part._replace(outside=(*part.outside, own))
+            for above in folder_parts.keys() & place.parents if folder_parts else ():
+                part = parts[folder_parts[above]]
+                own = "/".join(place.relative_to(part.vault.source).parts)
+                parts[folder_parts[above]] = part._replace(outside=(*part.outside, own))
+            if not file:
+                folder_parts[place] = len(parts)
             root = file.rpartition("/")[0] if file else inner
             # By the name that was given, since `.agents` may be a link.
-            is_commons = where.commons or Path(words(where.paths)[real[place]]).name == COMMONS
-            parts.append(Part(vault, root, file, real[place], is_commons and not file))
+            is_commons = where.commons or Path(typed[real[place]]).name == COMMONS
+            parts.append(Part(vault, root, file, real[place], is_commons and not file, disk=disk))
         return parts
+
+    def _disk(self, files: Sequence[Path]) -> Disk | None:
+        """The files as one list, which one statement can search."""
+        if not files:
+            return None
+        top, home = Path(os.path.commonpath(files)), self._runtime.settings.home
+        walk = Walk(top, home)
+        for file in files:
+            walk.add_file("/".join(file.parts[len(top.parts) :]))
+        return Disk(Folder(top, home), walk.entries, True)
 
     def completed(self, part: Part, where: Where) -> Part:
         """`part` with the rules that hide files from it, and the files that the index lacks."""
+        if part.disk:
+            return part
         home, vault = self._runtime.settings.home, part.vault
         is_all = vault.synced_at is None
         is_folder = part.named is not None and not part.file
@@ -74,17 +103,7 @@ class Paths:
 
     def holding(self, place: Path) -> Vault | None:
         self._caller.must("names_paths")
-        above = list(map(str, (place, *place.parents)))
-        with self._runtime.connection() as conn:
-            found = vaults.on_folders(conn, socket.gethostname(), above)
-        for vault in found:
-            if not (inner := place.relative_to(vault.source).parts):
-                return vault
-            # From inside `uploads`, its files are documents; from above, they are not.
-            folder = Folder(Path(vault.source), self._runtime.settings.home)
-            if not (vault.automatic and "uploads" in inner) and folder.holds("/".join(inner)):
-                return vault
-        return None
+        return _Holders(self._runtime, [place]).of(place)
 
     def _registered(self, place: Path) -> Vault:
         if self._caller.is_remote:
@@ -102,6 +121,54 @@ class Paths:
                     f"`bead-vault remove {name}`."
                 )
             return vaults.named(conn, [name])[0]
+
+
+class _Holders:
+    """The folder vaults that may hold some places. For one call, since ignore rules change."""
+
+    def __init__(self, runtime: Runtime, places: Collection[Path]) -> None:
+        self._home = runtime.settings.home
+        self._by_source: dict[str, list[Vault]] = defaultdict(list)
+        self._folders: dict[str, Folder] = {}
+        self._known: dict[Path, Vault | None] = {}
+        above = {
+            each for parent in {p.parent for p in places} for each in (parent, *parent.parents)
+        }
+        with runtime.connection() as conn:
+            asked = list(map(str, above.union(places)))
+            for vault in vaults.on_folders(conn, socket.gethostname(), asked):
+                self.add(vault)
+
+    def add(self, vault: Vault) -> Vault:
+        self._by_source[vault.source].append(vault)
+        return vault
+
+    def of(self, place: Path) -> Vault | None:
+        """The nearest registered vault that holds it, or else the nearest automatic one."""
+        if not self._known.get(place):
+            self._known[place] = self._find(place)
+        return self._known[place]
+
+    def has_index(self, place: Path) -> bool:
+        return bool((vault := self.of(place)) and vault.synced_at)
+
+    def _find(self, place: Path) -> Vault | None:
+        found = [v for each in (place, *place.parents) for v in self._by_source.get(str(each), ())]
+        for vault in sorted(found, key=lambda vault: vault.automatic):
+            if not (inner := place.relative_to(vault.source).parts):
+                return vault
+            if vault.source not in self._folders:
+                self._folders[vault.source] = Folder(Path(vault.source), self._home)
+            # From inside `uploads`, its files are documents; from above, they are not.
+            is_shut_out = vault.automatic and "uploads" in inner
+            if not is_shut_out and self._folders[vault.source].holds("/".join(inner)):
+                return vault
+        return None
+
+
+def _nearest(place: Path) -> Path:
+    """The place; or if it is only in the past, the nearest folder that is still there."""
+    return next(each for each in chain([place], place.parents) if each.exists())
 
 
 def _with_its_bead(part: Part) -> str:

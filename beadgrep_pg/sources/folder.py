@@ -36,6 +36,7 @@ class Folder:
         """The stamps of the last snapshot's files that have other names, as hard links."""
         self._home = home
         self._source = source
+        self._in_own: dict[str, bool] = {}
 
     @cached_property
     def _stats(self) -> StatList:
@@ -93,16 +94,27 @@ class Folder:
 
     def holds(self, path: str) -> bool:
         """Whether this source has the same files at `path` as a source rooted there would."""
-        inner, own = find_repository(self.root / path), self.repository
-        # Revisions and commits would go to the wrong repository.
-        if self.only_file or (inner and inner.git_dir) != (own and own.git_dir):
+        is_folder = os.path.isdir(f"{self.root}/{path}")
+        if self.only_file or not self._is_in_own(path if is_folder else path.rpartition("/")[0]):
             return False
-        walk = Walk(self.root, self._home)
-        if (self.root / path).is_dir():
-            rules = walk.rules_inside(path)
+        if is_folder:
+            rules = self._probe.rules_inside(path)
             return rules is not None and not rules.tracked_only
-        walk.visit(path)
-        return bool(walk.entries)
+        self._probe.entries.clear()
+        self._probe.visit(path)
+        return bool(self._probe.entries)
+
+    @cached_property
+    def _probe(self) -> Walk:
+        """It keeps each folder's rules, for a command that names thousands of files."""
+        return Walk(self.root, self._home)
+
+    def _is_in_own(self, folder: str) -> bool:
+        """In another repository, revisions and commits would go to the wrong one."""
+        if folder not in self._in_own:
+            inner, own = find_repository(self.root / folder), self.repository
+            self._in_own[folder] = (inner and inner.git_dir) == (own and own.git_dir)
+        return self._in_own[folder]
 
     def commit(self) -> str | None:
         return self.repository.head() if self.repository else None

@@ -84,10 +84,9 @@ def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
 
 
 def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
-    """The folder vaults rooted at any of `folders`: registered ones first, then the nearest."""
+    """The folder vaults rooted at any of `folders`."""
     where = "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
-    order = "automatic, length(source) DESC, name"
-    return _select(conn, f"{where} ORDER BY {order}", list(folders), host)
+    return _select(conn, f"{where} ORDER BY name", list(folders), host)
 
 
 def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:

@@ -70,6 +70,21 @@ def test_everyday_invocations(here, bead_grep):
     assert differences(bead_grep, lines.replace("\n", " | ").split(" | ")) == {}
 
 
+@pytest.mark.parametrize("is_indexed", [False, True], ids=["from disk", "from the index"])
+def test_many_named_files_make_no_vaults(here, bead_grep, service, is_indexed):
+    odd = dict.fromkeys(('it\'s "é".md', "100%{x}.md", "back\\slash.md"), "a word\n")
+    write(here, odd)
+    if is_indexed:
+        bead_grep("word", ".")
+    before = service.vault_at(here)
+    named = shlex.join([*FILES, *odd, ".dir/in.md", "built/out.md", "../here/draft.md"])
+    flags = ["word", "-c word", "-C1 word", "-v -l word", "--files-without-match word", "--files"]
+    flags += ["-U 'one\\n'", "--vimgrep -m1 word", "-g '!a.md' word"]
+    assert differences(bead_grep, [f"{each} {named}" for each in flags]) == {}
+    with service.database.connection() as conn:
+        assert conn.execute("SELECT FROM vaults").rowcount == bool(before) == is_indexed
+
+
 def test_a_lines_own_ending_counts_toward_max_columns(here, bead_grep):
     write(here, {"unended.md": "word 1\nword 2", "crlf.md": "word 1\r\n"})
     lines = [f"-H -M{n} {more} unended.md" for n in (5, 6, 7) for more in ("word", "-U '1\\nw'")]

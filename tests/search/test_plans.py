@@ -150,3 +150,16 @@ def test_a_folder_is_scanned_only_if_it_has_few_files_and_lines(
             zip(texts, (2, 2, 1), strict=True)
         )
     assert (found["stats"]["methods"], found["total_matches"]) == ([method], 3)
+
+
+def test_the_named_files_of_a_vault_are_searched_together(either_service, tmp_path, monkeypatch):
+    names = [f"{folder}{n}.md" for folder in ("", "a/", "b/c/") for n in range(20)]
+    root = write(tmp_path, {name: f"{name} word\n" for name in names} | {"a/other.md": "word\n"})
+    either_service.add_vault("v", root)
+    lookups, way = [], find._way
+    monkeypatch.setattr(find, "_way", lambda *asked: lookups.append(asked) or way(*asked))
+    found = either_service.grep("word", paths=[str(root / name) for name in names], limit=99)
+    assert [result["matches"][0]["text"] for result in found["results"]] == [
+        f"{name} word" for name in sorted(names)
+    ]
+    assert len(lookups) == 1

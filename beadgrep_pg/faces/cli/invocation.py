@@ -136,12 +136,19 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         "no_ignore": "no_ignore" in given or unrestricted > 0,
         "hidden": "hidden" in given or unrestricted > 1,
         "from_disk": any(place.is_copy for place in places),
+        "unindexed_from_disk": _needs_no_vault(given, flags) and operands.are_many_files(places),
     }
     rooting = Rooting(places, in_the_past, not writing.dry_run)
     for name in options.keys() & {"glob", "iglob"}:
         options[name] = list(rooting.globs(options[name], folds=name == "iglob"))
     query = Query(patterns, **_paged(options, flags))
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
+
+
+def _needs_no_vault(given: Mapping[str, Any], flags: Flags) -> bool:
+    """A replace, commits and ranking need one, and our own JSON names it."""
+    is_plain = flags.replace is None and flags.output in ("text", "vimgrep", "rg-json")
+    return is_plain and not given.keys() & {"at", "history", "blame", "then_ranked", "cursor"}
 
 
 def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place]:

@@ -21,6 +21,7 @@ from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 STDIN = "<stdin>"
+_FEW_FILES = 8
 
 
 class Place(NamedTuple):
@@ -62,6 +63,11 @@ def place(typed: str, in_the_past: bool) -> Place:
     copy = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()), STDIN)
     copy.write_bytes(_read(typed))
     return Place(STDIN if typed == "-" else typed, str(copy), is_copy=True)
+
+
+def are_many_files(places: Sequence[Place]) -> bool:
+    """As the shell makes of `*.md`: too many to give each a vault of its own."""
+    return sum(not each.is_folder for each in places) > _FEW_FILES
 
 
 def default(wants_beads: bool) -> tuple[Place, bool]:
