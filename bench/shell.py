@@ -10,6 +10,7 @@ from statistics import geometric_mean, median
 from bench.common import BIN, race, run, table, timed
 
 WORD, SMALL = "deprecated", "tldr/pages"
+NAMED, DEEP = "tldr/pages/linux/*.md", "Documentation/admin-guide"
 
 
 def suite(bench, out):
@@ -26,9 +27,13 @@ def suite(bench, out):
         ["Printing every hit: the slowest query", min(row[6] for row in rows)],
     ]
     if (tree / SMALL).is_dir():
-        summary.append(
-            [f"A word in `{SMALL}` alone", _race(bench, tree, "-ni", "archive", SMALL)[2]]
-        )
+        named = [str(path.relative_to(tree)) for path in tree.glob(NAMED)]
+        pieces = {
+            f"A word in `{SMALL}` alone": ["archive", SMALL],
+            f"A word in the {len(named):,} files `{NAMED}`": ["archive", *named],
+            f"Printing `the` in `{DEEP}`": ["the", DEEP],
+        }
+        summary += [[name, _race(bench, tree, "-ni", *asked)[2]] for name, asked in pieces.items()]
     idle, peak = _daemon_megabytes(bench)
     other = [["The daemon when idle, MB", idle], ["The daemon at its peak, MB", peak]]
     if not bench.is_large("tree"):
