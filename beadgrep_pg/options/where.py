@@ -107,6 +107,9 @@ class Where(Declared):
         if (self.hidden or self.no_ignore) and (self.at or not self.paths):
             cause = "Hidden and ignored files are not stored, so only a path on disk has them."
             raise invalid(cause, "Name a folder, and no revision.")
+        if self.at and (self.from_disk or self.unindexed_from_disk):
+            cause = "Standard input and files that are read from disk have no revisions."
+            raise invalid(cause, "Name files in git, or no revision.")
         clean_path(self.collection or "")
         if self.paths and self.vault:
             raise invalid(

@@ -91,8 +91,12 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
         for file in files
     ]
     if files and (more := files[0].total - len(files)):
-        warnings.append(f"{more} more files were not read as UTF-8; the vault's status lists them.")
+        warnings.append(f"{more} more files were not read as UTF-8{_where_listed(scope)}.")
     return warnings
+
+
+def _where_listed(scope: Scope) -> str:
+    return "; the vault's status lists them" * all(part.vault.id for part in scope.parts)
 
 
 def _naming(scope: Scope, rank: int, path: str) -> str:
@@ -121,7 +125,7 @@ def _not_searched(conn: Connection, scope: Scope, test: str) -> list[str]:
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
     if rows and rows[0][3] > len(rows):
         warnings.append(
-            f"{rows[0][3] - len(rows)} more files were not searched; the vault's status lists them."
+            f"{rows[0][3] - len(rows)} more files were not searched{_where_listed(scope)}."
         )
     return warnings
 

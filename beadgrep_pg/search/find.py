@@ -168,7 +168,8 @@ class _Way(NamedTuple):
 def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     if not (disk := group.first.disk):
         return _stored_way(conn, scope, group, matcher)
-    loose = queries("loose")["lines"].format(test=matcher.by_scan)
+    name = "lines" if len(scope.disks) == 1 else "lines_of_one"
+    loose = queries("loose")[name].format(test=matcher.by_scan, disk=disk.number)
     if disk.is_all:
         return _Way(loose, "scan", False)
     way = _stored_way(conn, scope, group, matcher)

@@ -147,9 +147,7 @@ class Scope:
     def groups(self) -> list[Group]:
         alike = defaultdict(list)
         for rank, part in enumerate(self.parts):
-            # A file's own folder matters only as the start of a collection.
-            is_listed = part.file and not self.where.collection
-            piece = (part.vault.id, part.commit, part.disk) if is_listed else part[1:]
+            piece = (part.vault.id, part.commit, part.disk) if part.file else part[1:]
             alike[part.vault.layout, part.lead, piece].append(rank)
         return list(map(self._group, alike.values()))
 
@@ -163,7 +161,9 @@ class Scope:
         else:
             files = [str(part.file) for part in parts]
             rank = _looked_up("f.path", files, ranks)
-            condition = self.condition(first._replace(root=""), files)
+            # A collection starts in each file's own folder, and so holds none of them.
+            is_below = clean_path(self.where.collection or "")
+            condition = "false" if is_below else self.condition(first._replace(root=""), files)
         passes = f" AND {self.passing.sql(ids)}" if self.passing else ""
         return Group(ids, first, rank, f"{route(ids, 'f.vault')} AND {condition}{passes}")
 

@@ -49,16 +49,13 @@ class Paths:
             for place in real.keys() - folders
             if where.from_disk or (where.unindexed_from_disk and not holders.has_index(left[place]))
         ]
-        # A bead's file is a vault by itself, so that the rest of its bead is found on disk.
-        together = [place for place in read if len(read) > 1 and COMMONS not in place.parts]
-        unindexed = dict.fromkeys(read) | dict.fromkeys(together, self._disk(together))
+        unindexed = self._disks(read)
         parts: list[Part] = []
         folder_parts: dict[Path, int] = {}
         # A folder comes before what it holds, and leaves that out, so that it counts once.
         for place in sorted(real, key=lambda place: str(place) + "/" * (place in folders)):
-            disk = unindexed.get(place)
-            if place in unindexed:
-                vault = vaults.unregistered(str(disk.folder.root if disk else place))
+            if disk := unindexed.get(place):
+                vault = vaults.unregistered(str(disk.folder.root))
             else:
                 vault = holders.of(left[place]) or holders.add(self._registered(left[place]))
             inner = "/".join(place.relative_to(vault.source).parts)
@@ -75,15 +72,19 @@ class Paths:
             parts.append(Part(vault, root, file, real[place], is_commons and not file, disk=disk))
         return parts
 
-    def _disk(self, files: Sequence[Path]) -> Disk | None:
-        """The files as one list, which one statement can search."""
-        if not files:
-            return None
-        top, home = Path(os.path.commonpath(files)), self._runtime.settings.home
-        walk = Walk(top, home)
+    def _disks(self, files: Sequence[Path]) -> dict[Path, Disk]:
+        """As few lists as can be, since each is searched by itself. Those in a commons keep to
+        their folder, so that the rest of a bead is looked for on disk."""
+        alike = defaultdict(list)
         for file in files:
-            walk.add_file("/".join(file.parts[len(top.parts) :]))
-        return Disk(Folder(top, home), walk.entries, True)
+            alike[COMMONS in file.parts and file.parent].append(file)
+        disks, home = dict[Path, Disk](), self._runtime.settings.home
+        for some in alike.values():
+            walk = Walk(top := Path(os.path.commonpath([file.parent for file in some])), home)
+            for file in some:
+                walk.add_file("/".join(file.parts[len(top.parts) :]))
+            disks |= dict.fromkeys(some, Disk(Folder(top, home), walk.entries, True))
+        return disks
 
     def completed(self, part: Part, where: Where) -> Part:
         """`part` with the rules that hide files from it, and the files that the index lacks."""

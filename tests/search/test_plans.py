@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from beadgrep_pg import Service, Settings
+from beadgrep_pg import BeadGrepError, Service, Settings
 from beadgrep_pg.search import find
 from tests.support import eventually, hits, write
 
@@ -163,3 +163,37 @@ def test_the_named_files_of_a_vault_are_searched_together(either_service, tmp_pa
         f"{name} word" for name in sorted(names)
     ]
     assert len(lookups) == 1
+
+
+def test_files_on_disk_are_searched_by_folder_in_a_commons(service, tmp_path, monkeypatch):
+    beads = [f".agents/{n}15840e8-6f1c-4c5e-9a57-3b2d0c4e7f11" for n in range(3)]
+    names = [
+        f"{folder}/{n}.md"
+        for folder in (*(f"{b}/notes" for b in beads), "x", "y")
+        for n in range(4)
+    ]
+    abouts = {f"{bead}/about.md": f"---\nslug: slug-{n}\n---\n" for n, bead in enumerate(beads)}
+    root = write(tmp_path, {name: f"{name} word\n" for name in names} | abouts)
+    asked = {"paths": [str(root / name) for name in names], "unindexed_from_disk": True}
+    ways, way = [], find._way
+
+    def counted(conn, *more):
+        found = way(conn, *more)
+        ways.append(conn.execute(found.lines).rowcount)
+        return found
+
+    monkeypatch.setattr(find, "_way", counted)
+    results = service.grep("word", **asked)["results"]
+    assert sorted(ways) == [4, 4, 4, 8]
+    assert [each["matches"][0]["text"] for each in results] == [f"{name} word" for name in names]
+    assert [each["bead"]["slug"] for each in results[:12:4]] == ["slug-0", "slug-1", "slug-2"]
+    assert service.grep("word", collection=".", **asked)["total_docs"] == len(names)
+    assert service.grep("word", collection="x", **asked)["total_docs"] == 0
+    with pytest.raises(BeadGrepError, match="no revisions"):
+        service.grep("word", at="HEAD", **asked)
+
+
+def test_no_vault_is_said_to_list_the_skipped_files_on_disk(service, tmp_path):
+    paths = list(map(str, write(tmp_path, {f"{n}.md": "a\0" for n in range(12)}).glob("*.md")))
+    warnings = service.grep("a", paths=paths, from_disk=True)["warnings"]
+    assert warnings[-1] == "2 more files were not searched."

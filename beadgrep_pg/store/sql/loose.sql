@@ -12,6 +12,7 @@ SELECT vault, id AS blob, l.line::int, l.text
 FROM loose_blobs b, string_to_table(b.text, E'\n') WITH ORDINALITY l (text, line) WHERE l.line <= b.lines;
 CREATE INDEX ON loose_lines (blob, (line >> 7));
 CREATE INDEX ON loose_blobs (id);
+CREATE INDEX ON loose_files (disk);
 ANALYZE loose_files (disk, vault, blob), loose_blobs (vault, id), loose_lines (vault, blob);
 
 -- name: files
@@ -26,3 +27,7 @@ ANALYZE loose_files (disk, vault, blob), loose_blobs (vault, id), loose_lines (v
 
 -- name: lines
 SELECT vault, blob, line, text FROM loose_lines WHERE {test};
+
+-- name: lines_of_one
+SELECT vault, blob, line, text FROM loose_lines
+WHERE blob = ANY(ARRAY(SELECT blob FROM loose_files WHERE disk = {disk})) AND {test};
