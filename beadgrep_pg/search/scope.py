@@ -118,8 +118,8 @@ class Group(NamedTuple):
         planner takes most folders for one file, and would work out `h` again for each of them."""
         if self.first.disk:
             return self.source
-        key = f"f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
-        return f"LATERAL (SELECT * FROM {self.source} WHERE {key} OFFSET 0) f"
+        key = f"WHERE f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
+        return f"LATERAL (SELECT * FROM {self.source} {key} OFFSET 0) f"
 
     def route(self, column: str = "vault") -> str:
         return self.first.vault.layout.route(self.vault_ids, column)
