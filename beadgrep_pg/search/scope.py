@@ -116,7 +116,8 @@ class Group(NamedTuple):
     def holders(self) -> str:
         """As `source`, for a join to `h`, a table of blobs. Each is looked up by its key: the
         planner takes most folders for one file, and would work out `h` again for each of them."""
-        if self.first.disk:
+        # Citus has no such lookup across shards, and temporary files no such estimate.
+        if self.first.disk or (self.first.vault.is_distributed and len(self.vault_ids) > 1):
             return self.source
         key = f"WHERE f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
         return f"LATERAL (SELECT * FROM {self.source} {key} OFFSET 0) f"
