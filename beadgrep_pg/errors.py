@@ -87,5 +87,6 @@ def require_text(name: str, value: str) -> str:
     try:
         value.encode()
     except UnicodeEncodeError:
-        raise invalid(f"The {name} is not valid Unicode.", "Pass it as UTF-8.") from None
+        remedy = "Pass it as UTF-8, and at a shell use a UTF-8 locale."
+        raise invalid(f"The text given as {name} is not valid Unicode.", remedy) from None
     return value
