@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from beadgrep_pg.errors import invalid
 
 FOLDERS, _STAR = "(?:.*/)?", "[^/]*"
-_MAX_WAYS = 4096
+_MAX_WAYS, _MAX_SPELLED = 4096, 2**20
 _TOKEN = re.compile(
     r"(?P<deep>(?:^|(?<=/))\*\*+(?:/|$))|\*+|\\."
     r"|\[(?P<negated>[!^]?)(?P<set>\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*+)\]|.",
@@ -51,6 +51,14 @@ def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
     with _refusing(glob):
         spelled = _without_braces(iter(_path_parts(glob, below)))
         return re.compile("|".join(map(backtracking_little, spelled)), re.IGNORECASE | re.DOTALL)
+
+
+def require_small(glob: str) -> None:
+    """Refuse a glob whose `glob_matcher` would take seconds to compile."""
+    with _refusing(glob):
+        ways = _without_braces(iter(_path_parts(glob, False)))
+        if sum(len("".join(way)) for way in ways) > _MAX_SPELLED:
+            raise ValueError("is too long once its braces are spelled out")
 
 
 def spellings(glob: str) -> list[list[str]]:

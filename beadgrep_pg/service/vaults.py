@@ -13,6 +13,7 @@ from psycopg.rows import dict_row
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.globs import require_small
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope import Part, Scope
@@ -228,6 +229,8 @@ def vault_options(given: Mapping[str, Any]) -> dict[str, Any]:
     if "documents" in given:
         globs = words(given["documents"] or ())
         options["documents"] = [require_text("glob", glob) for glob in globs] or None
+        for glob in globs:
+            require_small(glob.removeprefix("!"))
         document_test(options["documents"])
     if "poll" in given:
         if (poll := given["poll"]) is not None and not poll >= 1:

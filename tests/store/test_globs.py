@@ -45,3 +45,10 @@ def test_backtracking_little_changes_no_match(glob, below, candidates):
     plain, quick = re.compile(glob_regex(glob, below=below)), glob_matcher(glob, below=below)
     for path in map("/".join, candidates):
         assert bool(quick.fullmatch(path)) == bool(plain.search(path)), path
+
+
+def test_a_long_glob_with_many_braces_is_refused(service, tmp_path):
+    with refused("invalid_argument", "too long once its braces are spelled out"):
+        service.add_vault("v", tmp_path, documents=["[a-z]" * 300 + "{a,b}" * 12])
+    service.add_vault("v", tmp_path, documents=["{a,b}" * 12 + "/*.md"])
+    assert service.vault_names() == ["v"]
