@@ -5,7 +5,7 @@ import os
 import re
 import socket
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -44,12 +44,7 @@ class Paths:
                 folders.add(place)
         left = {p: _nearest(p) for p in real if p in folders or not where.from_disk}
         holders = _Holders(self._runtime, left.values())
-        read = [
-            place
-            for place in real.keys() - folders
-            if where.from_disk or (where.unindexed_from_disk and not holders.has_index(left[place]))
-        ]
-        unindexed = self._disks(read)
+        unindexed = self._disks(real.keys() - folders, where, holders)
         parts: list[Part] = []
         folder_parts: dict[Path, int] = {}
         # A folder comes before what it holds, and leaves that out, so that it counts once.
@@ -72,12 +67,14 @@ class Paths:
             parts.append(Part(vault, root, file, real[place], is_commons and not file, disk=disk))
         return parts
 
-    def _disks(self, files: Sequence[Path]) -> dict[Path, Disk]:
-        """As few lists as can be, since each is searched by itself. Those in a commons keep to
-        their folder, so that the rest of a bead is looked for on disk."""
+    def _disks(self, files: Iterable[Path], where: Where, holders: "_Holders") -> dict[Path, Disk]:
+        """Those of the files that are read from disk, in as few lists as can be, since each is
+        searched by itself. Those in a commons keep to their folder, so that the rest of a bead is
+        looked for on disk."""
         alike = defaultdict(list)
         for file in files:
-            alike[COMMONS in file.parts and file.parent].append(file)
+            if where.from_disk or (where.unindexed_from_disk and not holders.has_index(file)):
+                alike[COMMONS in file.parts and file.parent].append(file)
         disks, home = dict[Path, Disk](), self._runtime.settings.home
         for some in alike.values():
             walk = Walk(top := Path(os.path.commonpath([file.parent for file in some])), home)
@@ -132,6 +129,8 @@ class _Holders:
         self._by_source: dict[str, list[Vault]] = defaultdict(list)
         self._folders: dict[str, Folder] = {}
         self._known: dict[Path, Vault | None] = {}
+        if not places:
+            return
         above = {
             each for parent in {p.parent for p in places} for each in (parent, *parent.parents)
         }

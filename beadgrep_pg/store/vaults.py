@@ -68,7 +68,7 @@ def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault
 
 
 def unregistered(source: str) -> Vault:
-    """Stands for a file that is searched and never stored. Its id is 0, and it has no name."""
+    """Stands for a folder whose files are read and never stored. Its id is 0, with no name."""
     blank: dict[str, Any] = dict.fromkeys(Vault._fields)
     loose = Vault(**blank)._replace(id=0, name="", kind="folder", source=source)
     return loose._replace(automatic=True, is_distributed=False)

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from beadgrep_pg import BeadGrepError, Service, Settings
+from beadgrep_pg import Service, Settings
 from beadgrep_pg.search import find
-from tests.support import eventually, hits, write
+from tests.support import eventually, hits, refused, write
 
 
 @pytest.fixture
@@ -189,7 +189,7 @@ def test_files_on_disk_are_searched_by_folder_in_a_commons(service, tmp_path, mo
     assert [each["bead"]["slug"] for each in results[:12:4]] == ["slug-0", "slug-1", "slug-2"]
     assert service.grep("word", collection=".", **asked)["total_docs"] == len(names)
     assert service.grep("word", collection="x", **asked)["total_docs"] == 0
-    with pytest.raises(BeadGrepError, match="no revisions"):
+    with refused("invalid_argument", "no revisions"):
         service.grep("word", at="HEAD", **asked)
 
 
