@@ -54,7 +54,10 @@ def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
 
 
 def require_small(glob: str) -> None:
-    """Refuse a glob whose `glob_matcher` would take seconds to compile."""
+    """Refuse a glob whose `glob_matcher` would take seconds to compile.
+
+    That does not check for itself, since a vault that has such a glob stored must still open.
+    """
     with _refusing(glob):
         ways = _without_braces(iter(_path_parts(glob, False)))
         if sum(len("".join(way)) for way in ways) > _MAX_SPELLED:
