@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 from psycopg import capabilities
 
 from beadgrep_pg.search.matcher import Matcher
-from beadgrep_pg.search.scope import IS_UNENTERED, Group, Scope
+from beadgrep_pg.search.scope import IS_UNENTERED, Group, Scope, Size
 from beadgrep_pg.sources.text import SYMLINK
 from beadgrep_pg.store.database import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
@@ -118,9 +118,7 @@ def _matching(
         return
     ways = [_way(conn, scope, group, matcher) for group in scope.groups]
     each = (
-        sql[name].format(
-            rank=g.rank, lines=way.lines, holders=g.holders, where=g.where, **_grouping(g) | more
-        )
+        sql[name].format(rank=g.rank, lines=way.lines, holders=g.holders, **_grouping(g) | more)
         for g, way in zip(scope.groups, ways, strict=True)
     )
     if is_heavy := any(way.is_heavy for way in ways):
@@ -145,7 +143,6 @@ def _by_signs(group: Group, matcher: Matcher, **more: object) -> str:
     return queries("search")["found_signs"].format(
         rank=group.rank,
         holders=group.holders,
-        where=group.where,
         vaults=integers(group.vault_ids),
         lines_table=layout.lines,
         blocks_table=layout.blocks,
@@ -183,7 +180,7 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
     few_pass = scope.passing and scope.passing.is_few and (way.is_heavy or way.method == "scan")
     may_be_small = vault.layout.is_large and (few_pass or scope.is_narrow(group.first))
-    size = size_if_small(conn, group) if may_be_small and not group.first.disk else None
+    size = size_if_small(conn, scope, group) if may_be_small and not group.first.disk else None
     if not size:
         return way
     sql, blobs = queries("search"), integers(size.blobs)
@@ -193,13 +190,19 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     return _Way(sql["lines_of_blobs"].format(blobs=blobs, **asked), "scan", False)
 
 
-class Size(NamedTuple):
-    lines: int
-    blobs: list[int]
+def size_if_small(
+    conn: Connection, scope: Scope, group: Group, *, afresh: bool = True
+) -> Size | None:
+    """None if it has so many files that looking each one up would take as long as a search.
+
+    Only an estimate may do without `afresh`: on Citus, a search that starts again sees other files.
+    """
+    if afresh or group.rank not in scope.sizes:
+        scope.sizes[group.rank] = _measured(conn, group)
+    return scope.sizes[group.rank]
 
 
-def size_if_small(conn: Connection, group: Group) -> Size | None:
-    """None if it has so many files that looking each one up would take as long as a search."""
+def _measured(conn: Connection, group: Group) -> Size | None:
     sql = queries("search")
     asked = {"source": group.source, "where": group.where, "limit": _FEW_FILES}
     if run(conn, sql["scope_files"].format(**asked)) == [(_FEW_FILES,)]:

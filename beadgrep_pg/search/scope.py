@@ -114,16 +114,25 @@ class Group(NamedTuple):
 
     @property
     def holders(self) -> str:
-        """As `source`, for a join to `h`, a table of blobs. Each is looked up by its key: the
-        planner takes most folders for one file, and would work out `h` again for each of them."""
+        """The last FROM item and the WHERE that join the group's files to `h`, a table of blobs.
+
+        Each is looked up by its key: the planner takes most folders for one file, and would work
+        out `h` again for each of them.
+        """
+        files = f"{self.source} WHERE f.vault = h.vault AND f.blob = h.blob"
         # Citus has no such lookup across shards, and temporary files no such estimate.
         if self.first.disk or (self.first.vault.is_distributed and len(self.vault_ids) > 1):
-            return self.source
-        key = f"WHERE f.vault = h.vault AND f.blob = h.blob AND {self.route('f.vault')}"
-        return f"LATERAL (SELECT * FROM {self.source} {key} OFFSET 0) f"
+            return f"{files} AND {self.where}"
+        lookup = f"SELECT * FROM {files} AND {self.route('f.vault')} OFFSET 0"
+        return f"LATERAL ({lookup}) f WHERE {self.where}"
 
     def route(self, column: str = "vault") -> str:
         return self.first.vault.layout.route(self.vault_ids, column)
+
+
+class Size(NamedTuple):
+    lines: int
+    blobs: list[int]
 
 
 @dataclass(frozen=True)
@@ -167,6 +176,11 @@ class Scope:
             condition = "false" if is_below else self.condition(first._replace(root=""), files)
         passes = f" AND {self.passing.sql(ids)}" if self.passing else ""
         return Group(ids, first, rank, f"{route(ids, 'f.vault')} AND {condition}{passes}")
+
+    @cached_property
+    def sizes(self) -> dict[str, Size | None]:
+        """By a group's `rank`, what `size_if_small` last found."""
+        return {}
 
     @cached_property
     def disks(self) -> dict[Disk, Part]:

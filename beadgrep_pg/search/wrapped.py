@@ -57,7 +57,7 @@ def is_cheap(conn: Connection, scope: Scope) -> bool:
             continue
         [(lines,)] = conn.execute(sql["table_lines"], [layout.suffix, group.vault_ids])
         may_be_small = lines > MAX_LINES and scope.is_narrow(group.first)
-        size = size_if_small(conn, group) if may_be_small else None
+        size = size_if_small(conn, scope, group, afresh=False) if may_be_small else None
         total += size.lines if size else lines
     return total <= MAX_LINES
 

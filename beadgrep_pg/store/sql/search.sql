@@ -24,8 +24,7 @@ SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.off
 FROM (SELECT {vault} AS vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
       FROM ({lines}) l GROUP BY {keys}) h,
-     {holders}
-WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
+     {holders};
 
 -- name: found_signs
 -- As `found`, from each block's own count. Only a count's byte is over 127, so no match is askew.
@@ -39,8 +38,7 @@ FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
             END AS lines
             FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
       WHERE lines > 0 GROUP BY vault, blob) h,
-     {holders}
-WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
+     {holders};
 
 -- name: anchors
 -- For each file, the lines that a match may enter from above, those that it may leave, and the rest,
@@ -52,8 +50,7 @@ FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
       FROM (SELECT vault, blob, line, {entered} AS head, {exited} AS tail
             FROM ({lines}) l OFFSET 0) l
       GROUP BY vault, blob) h,
-     {holders}
-WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
+     {holders};
 
 -- name: joined
 -- As `found`, with the hits of each file that is wanted as one text.
@@ -62,8 +59,7 @@ FROM (SELECT vault, blob, least(count(*), {most}) AS matches,
              bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
              bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last, {text} AS text
       FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h,
-     {holders}
-WHERE f.vault = h.vault AND f.blob = h.blob AND {where};
+     {holders};
 
 -- name: all_joined
 SELECT rank, path, blob, is_document, matches, blocks, offsets, last, CASE WHEN {wanted} THEN text END
