@@ -6,10 +6,10 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import IS_UNENTERED, Scope
 from beadgrep_pg.search.steady import until_next_sync
-from beadgrep_pg.sources.text import BINARY, SYMLINK
+from beadgrep_pg.sources.text import BINARY, SUBMODULE, SUBMODULE_IN_COMMIT, SYMLINK
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
-from beadgrep_pg.store.queries import integers, queries
+from beadgrep_pg.store.queries import integers, literal, queries
 
 EMPTY_SCOPE = (
     "No document is in scope: check the collection, globs and kinds, or add --all "
@@ -116,6 +116,12 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     else:
         warnings = _not_searched(conn, wider, IS_UNENTERED) + _not_searched(conn, scope, is_file)
     return warnings + _cr_only(conn, scope)
+
+
+def submodules(conn: Connection, scope: Scope) -> list[str]:
+    """Warnings that name those which may hold files in scope."""
+    test = f"problem IN ({literal(SUBMODULE)}, {literal(SUBMODULE_IN_COMMIT)})"
+    return _not_searched(conn, scope.of_unentered, test) if scope.parts else []
 
 
 def _not_searched(conn: Connection, scope: Scope, test: str) -> list[str]:

@@ -12,6 +12,7 @@ from beadgrep_pg.events import Change, End, Event
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Changed, Cut, History, LoggedChanges, Remarks
+from beadgrep_pg.search.advice import submodules
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.matcher import compile_match, unmark
@@ -189,7 +190,7 @@ class HistorySearch:
         if len(skipped) > _NAMED:
             skipped[_NAMED:] = [f"{len(skipped) - _NAMED} more files were not searched."]
         remarks: Remarks = {}
-        if warnings := [*self._scope.warnings, *skipped]:
+        if warnings := [*self._scope.warnings, *skipped, *submodules(self._conn, self._scope)]:
             remarks["warnings"] = warnings
         scope, hints = self._scope, []
         if scope.wanted != "true":

@@ -100,7 +100,7 @@ class Polling:
         if vault.kind != "url" or not vault.state or vault.last_error or vault.unsettled:
             return False
         with self._freshness.reporting(vault):
-            if remote.branch_tip(vault.source, str(vault.branch)) != vault.commit:
+            if remote.branch_tip(vault.source, str(vault.branch)) != vault.state:
                 return False
         with self._runtime.connection() as conn:
             noted = conn.execute(queries("tenants")["unchanged"], [vault.id, vault.state])

@@ -7,7 +7,13 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
 from beadgrep_pg.sources.partial import fetch_missing
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone, named
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, SYMLINK, TOO_LARGE, unless_pointer
+from beadgrep_pg.sources.text import (
+    MAX_FILE_BYTES,
+    SUBMODULE_IN_COMMIT,
+    SYMLINK,
+    TOO_LARGE,
+    unless_pointer,
+)
 
 
 class Commit:
@@ -34,14 +40,9 @@ class Commit:
         entries = {}
         for record in self.git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
             about, _, path = record.partition("\t")
-            mode, kind, oid, digits = about.split()
-            if kind != "blob":
+            if not path.startswith(lead):  # The folder itself is a submodule in this commit.
                 continue
-            if not digits.isdigit():
-                raise _damaged(path)
-            size = int(digits)
-            problem = SYMLINK if mode == "120000" else TOO_LARGE if size > MAX_FILE_BYTES else None
-            path, entry = named(path.removeprefix(lead), Entry(oid, size, problem))
+            path, entry = named(path.removeprefix(lead), _entry(path, *about.split()))
             entries[path] = entry
         return Snapshot(entries, commit, commit)
 
@@ -69,6 +70,16 @@ class Branch(Commit):
             return tip
         cause = f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}."
         raise BeadGrepError("not_found", cause, "Choose another with --branch.")
+
+
+def _entry(path: str, mode: str, kind: str, oid: str, digits: str) -> Entry:
+    if kind == "commit":
+        return Entry(SUBMODULE_IN_COMMIT, 0, SUBMODULE_IN_COMMIT)
+    if not digits.isdigit():
+        raise _damaged(path)
+    size = int(digits)
+    problem = SYMLINK if mode == "120000" else TOO_LARGE if size > MAX_FILE_BYTES else None
+    return Entry(oid, size, problem)
 
 
 def _damaged(path: str) -> BeadGrepError:

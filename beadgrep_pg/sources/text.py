@@ -9,8 +9,9 @@ TOO_LARGE = "over 32 MiB"
 UNREADABLE = "unreadable"
 SYMLINK = "symlink"
 SUBMODULE = "a submodule: search it by its own path"
+SUBMODULE_IN_COMMIT = "a submodule: search its own repository"
 UNREADABLE_FOLDER = f"{UNREADABLE} folder"
-UNENTERED = (SUBMODULE, UNREADABLE_FOLDER)
+UNENTERED = (SUBMODULE, SUBMODULE_IN_COMMIT, UNREADABLE_FOLDER)
 """These stand for a folder, which may hold files of any kind."""
 # Git LFS's and git-annex's stand-ins for a file whose bytes are kept elsewhere.
 _POINTERS = {

@@ -1,0 +1,17 @@
+"""The files of a commit include a row for each submodule, so each commit is listed again.
+
+No stored text is loaded again. A null state would show a tenant's vault as still syncing.
+"""
+
+from alembic import op
+
+revision = "0018"
+down_revision = "0017"
+
+
+def upgrade():
+    op.execute("DELETE FROM beadgrep_store.revisions")
+    op.execute(
+        "UPDATE beadgrep_store.vaults SET state = 'outdated' "
+        "WHERE kind <> 'folder' AND state IS NOT NULL"
+    )
