@@ -1,15 +1,17 @@
 """What a reply says besides its hits: why it may be empty, and what it could not see."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import IS_UNENTERED, Scope
 from beadgrep_pg.search.steady import until_next_sync
-from beadgrep_pg.sources.text import BINARY, SUBMODULE, SUBMODULE_IN_COMMIT, SYMLINK
+from beadgrep_pg.sources.text import BINARY, SUBMODULE_IN_COMMIT, SYMLINK
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.uri import is_within
 
 EMPTY_SCOPE = (
     "No document is in scope: check the collection, globs and kinds, or add --all "
@@ -101,7 +103,8 @@ def _where_listed(scope: Scope) -> str:
 
 def _naming(scope: Scope, rank: int, path: str) -> str:
     part = scope.parts[rank]
-    return f"{f' in {part.vault.name}' if part.named is None else ''}: {part.shown(path)}"
+    shown = path if is_within(part.root, path) else part.shown(path)
+    return f"{f' in {part.vault.name}' if part.named is None else ''}: {shown}"
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
@@ -118,14 +121,22 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     return warnings + _cr_only(conn, scope)
 
 
-def submodules(conn: Connection, scope: Scope) -> list[str]:
-    """Warnings that name those which may hold files in scope."""
-    test = f"problem IN ({literal(SUBMODULE)}, {literal(SUBMODULE_IN_COMMIT)})"
-    return _not_searched(conn, scope.of_unentered, test) if scope.parts else []
+def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[str]]) -> list[str]:
+    """Warnings that name those of the given submodules that may hold files in scope."""
+    rows = [f"({vault}, {literal(path)})" for vault, paths in by_vault.items() for path in paths]
+    if not rows:
+        return []
+    table = queries("search")["submodules"].format(rows=", ".join(rows))
+    files = " UNION ALL ".join(
+        f"SELECT {g.rank} AS rank, f.path, {literal(SUBMODULE_IN_COMMIT)} AS problem "
+        f"FROM ({table}) f WHERE {g.where}"
+        for g in scope.of_unentered.groups
+    )
+    return _not_searched(conn, scope, "true", files)
 
 
-def _not_searched(conn: Connection, scope: Scope, test: str) -> list[str]:
-    files = scope.files("f.path, f.problem, f.is_document")
+def _not_searched(conn: Connection, scope: Scope, test: str, files: str = "") -> list[str]:
+    files = files or scope.files("f.path, f.problem, f.is_document")
     statement = queries("search")["skipped"].format(files=files, test=test, limit=_NAMED)
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
     warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]

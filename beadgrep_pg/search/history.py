@@ -12,7 +12,7 @@ from beadgrep_pg.events import Change, End, Event
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Changed, Cut, History, LoggedChanges, Remarks
-from beadgrep_pg.search.advice import submodules
+from beadgrep_pg.search import advice
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.matcher import compile_match, unmark
@@ -57,10 +57,16 @@ class _Position(NamedTuple):
 
 class HistorySearch:
     def __init__(
-        self, conn: Connection, scope: Scope, query: Query, tips: Mapping[int, str]
+        self,
+        conn: Connection,
+        scope: Scope,
+        query: Query,
+        tips: Mapping[int, str],
+        submodules: Mapping[int, Sequence[str]],
     ) -> None:
-        """`tips` has, by vault, the commit at which to begin if that is not the last."""
-        self._conn, self._query, self._tips = conn, query, tips
+        """`tips` has, by vault, the commit at which to begin if that is not the last, and
+        `submodules` those of the commit at which it begins."""
+        self._conn, self._query, self._tips, self._submodules = conn, query, tips, submodules
         self._scope = scope = with_bead(conn, scope)
         self._sql = queries("history")
         self._matcher = compile_match(conn, query, use_index=query.use_index)
@@ -189,8 +195,9 @@ class HistorySearch:
         ]
         if len(skipped) > _NAMED:
             skipped[_NAMED:] = [f"{len(skipped) - _NAMED} more files were not searched."]
+        skipped += advice.submodules(self._conn, self._scope, self._submodules)
         remarks: Remarks = {}
-        if warnings := [*self._scope.warnings, *skipped, *submodules(self._conn, self._scope)]:
+        if warnings := [*self._scope.warnings, *skipped]:
             remarks["warnings"] = warnings
         scope, hints = self._scope, []
         if scope.wanted != "true":

@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, groupby, takewhile
+from itertools import accumulate, count, groupby, takewhile
 from posixpath import relpath
 from typing import NamedTuple
 
@@ -20,13 +20,12 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
-from beadgrep_pg.sources.text import UNENTERED
 from beadgrep_pg.store.layout import route
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
 
-IS_UNENTERED = f"problem IN ({', '.join(map(literal, UNENTERED))})"
+IS_UNENTERED = "is_unentered(problem)"
 FILE_INSIDE = "(f.path || '/' || chr(1))"
 """The path of some file in the folder that `f` stands for."""
 
@@ -170,7 +169,8 @@ class Scope:
             rank, condition = _looked_up("f.vault::text", ids, ranks), self.condition(first)
         else:
             files = [str(part.file) for part in parts]
-            rank = _looked_up("f.path", files, ranks)
+            rows = {p: n for file, n in zip(files, ranks, strict=True) for p in self._rows([file])}
+            rank = _looked_up("f.path", list(rows), list(rows.values()))
             # A collection starts in each file's own folder, and so holds none of them.
             is_below = clean_path(self.where.collection or "")
             condition = "false" if is_below else self.condition(first._replace(root=""), files)
@@ -224,7 +224,10 @@ class Scope:
         """For the rows that stand for a whole folder: those that may hold a file of this scope."""
         where = self.where
         named = where.glob or where.iglob or where.type or where.collection or where.max_depth
-        if not (named or where.kind or self.bead or any(part.hidden for part in self.parts)):
+        # Only in the past can a path that was named be a submodule of its vault, or lie in one.
+        is_past = where.at or self.sources
+        is_inner = any(part.hidden or (is_past and (part.root or part.file)) for part in self.parts)
+        if not (named or where.kind or self.bead or is_inner):
             return self
         # A glob that chooses files may bring some back from a folder that an earlier one excluded.
         globs = [*((False, g) for g in words(where.glob)), *((True, g) for g in words(where.iglob))]
@@ -256,7 +259,7 @@ class Scope:
             path = FILE_INSIDE
             tests[1] = f"({tests[1]} OR {literal(folder + '/')} ^@ (f.path || '/'))"
         if part.file:
-            tests.append(f"f.path IN ({', '.join(map(literal, files or [part.file]))})")
+            tests.append(f"f.path IN ({', '.join(map(literal, self._rows(files or [part.file])))})")
         tests += [f"NOT (f.path = {literal(other)} OR {within(other)})" for other in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
@@ -274,6 +277,12 @@ class Scope:
         if not is_named and (files := [literal(p) for p in part.hidden if not p.endswith("/")]):
             tests.append(f"f.path NOT IN ({', '.join(files)})")
         return " AND ".join(test for test in tests if test != "true") or "true"
+
+    def _rows(self, files: Sequence[str]) -> Iterable[str]:
+        """The paths of the rows that stand for these files."""
+        if not self.of_folders:
+            return files
+        return dict.fromkeys(path for file in files for path in accumulate(file.split("/"), join))
 
     def files(self, columns: str = "f.vault, f.path, f.blob, f.is_document") -> str:
         """A query for every file in scope, with its `rank`."""

@@ -92,9 +92,13 @@ class Historian:
             for vault in vaults.values()
             if query.at
         }
+        submodules = {}
+        for vault in vaults.values():
+            with self._running_git(vault):
+                submodules[vault.id] = scope.sources[vault.id].submodules(tips.get(vault.id))
 
         def _search(conn: Connection) -> Iterable[_Item]:
-            return work(HistorySearch(conn, scope, query, tips))
+            return work(HistorySearch(conn, scope, query, tips, submodules))
 
         # After a force-push, another call may have begun to index the branch anew in between.
         for _ in range(3):

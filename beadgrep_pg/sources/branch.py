@@ -1,9 +1,10 @@
 """A branch of a bare repository, or any one commit, as a source."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
 from beadgrep_pg.sources.partial import fetch_missing
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone, named
@@ -14,6 +15,7 @@ from beadgrep_pg.sources.text import (
     TOO_LARGE,
     unless_pointer,
 )
+from beadgrep_pg.uri import is_within
 
 
 class Commit:
@@ -40,11 +42,26 @@ class Commit:
         entries = {}
         for record in self.git.records("ls-tree", "-rlz", "--full-tree", commit, "--", *paths):
             about, _, path = record.partition("\t")
-            if not path.startswith(lead):  # The folder itself is a submodule in this commit.
-                continue
-            path, entry = named(path.removeprefix(lead), _entry(path, *about.split()))
-            entries[path] = entry
+            if path.startswith(lead):
+                path, entry = named(path.removeprefix(lead), _entry(path, *about.split()))
+                entries[path] = entry
+        if lead and not entries:
+            self._refuse_inside_submodule(commit)
         return Snapshot(entries, commit, commit)
+
+    def submodules(self, commit: str | None = None) -> list[str]:
+        """Those below the folder, in this commit or in another."""
+        if not (commit := commit or self.state()):
+            return []
+        self._refuse_inside_submodule(commit)
+        lead = f"{self.prefix}/" if self.prefix else ""
+        found = [] if self.only_file else _submodules(self.git.git_dir, commit)
+        return [path.removeprefix(lead) for path in found if path.startswith(lead)]
+
+    def _refuse_inside_submodule(self, commit: str) -> None:
+        if any(is_within(self.prefix, path) for path in _submodules(self.git.git_dir, commit)):
+            cause = f"At {commit[:12]} the folder is in a submodule, whose files that commit lacks."
+            raise invalid(cause, "Search the submodule's own repository.")
 
     def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
         contents = self.git.blobs(str(entry.stamp) for entry in entries.values())
@@ -70,6 +87,13 @@ class Branch(Commit):
             return tip
         cause = f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}."
         raise BeadGrepError("not_found", cause, "Choose another with --branch.")
+
+
+@lru_cache(maxsize=256)
+def _submodules(git_dir: Path, commit: str) -> list[str]:
+    listed = Repository(git_dir).records("ls-tree", "-rdz", "--full-tree", commit)
+    paths = (record.partition("\t")[2] for record in listed if record.startswith("160000"))
+    return [named(path, Entry(None, 0))[0] for path in paths]
 
 
 def _entry(path: str, mode: str, kind: str, oid: str, digits: str) -> Entry:

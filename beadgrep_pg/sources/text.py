@@ -12,7 +12,7 @@ SUBMODULE = "a submodule: search it by its own path"
 SUBMODULE_IN_COMMIT = "a submodule: search its own repository"
 UNREADABLE_FOLDER = f"{UNREADABLE} folder"
 UNENTERED = (SUBMODULE, SUBMODULE_IN_COMMIT, UNREADABLE_FOLDER)
-"""These stand for a folder, which may hold files of any kind."""
+"""These stand for a folder, which may hold files of any kind. In SQL, `is_unentered`."""
 # Git LFS's and git-annex's stand-ins for a file whose bytes are kept elsewhere.
 _POINTERS = {
     "a Git LFS pointer": re.compile(

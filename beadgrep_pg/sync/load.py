@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.git import blob_id
 from beadgrep_pg.sources.snapshot import Entry, Source
-from beadgrep_pg.sources.text import BINARY, UNREADABLE
+from beadgrep_pg.sources.text import BINARY, UNENTERED, UNREADABLE
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
@@ -92,7 +92,9 @@ class Loader:
             self._known |= {(oid, flavour): number for oid, flavour, number in stored}
         rows, blobs = [], []
         for (path, data, stamp), oid in zip(batch, oids, strict=True):
-            is_document = self._is_document(path)
+            is_document = self._is_document(path) and not (
+                isinstance(data, str) and data in UNENTERED
+            )
             if (shown := stored_path(path)) != path:
                 rows.append(File(shown, None, is_document, LONG_PATH, None))
             elif isinstance(data, str):

@@ -30,6 +30,7 @@ ROUTINE_DIGESTS = [
     "fac46dbb01448129",
     "1097752d225b6b2d",
     "f89aa00e99e9da8e",
+    "ffb0263bdad43c5e",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

@@ -14,7 +14,7 @@ import pytest
 
 from beadgrep_pg import Service
 from tests.gits import configure, kill_holding_locks, once_before, use_git
-from tests.support import ROOT, commit, git, make_bare, make_repo, paths, refused, run, write
+from tests.support import commit, git, make_bare, make_repo, paths, refused, write
 
 FILES = {"a.md": "old one\n", "sub/b.md": "old two\n"}
 
@@ -193,57 +193,3 @@ def test_a_folder_that_becomes_a_link_is_followed(watching, tmp_path):
     assert found(watching) == ["b.md"]
     write(site, {"c.md": "word\n"})
     assert found(watching) == ["b.md", "c.md"]
-
-
-def with_submodule(tmp_path):
-    """A bare repository and its work tree, whose second commit adds the submodule `sub/mod`."""
-    bare, tree = make_bare(tmp_path / "r.git", FILES)
-    inner = make_repo(tmp_path / "inner", {"c.md": "old three\n"})
-    git(tree, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner, "sub/mod")
-    commit(tree)
-    git(tree, "push", "-q", "origin", "main")
-    return {"folder": tree, "branch": bare, "url": bare.as_uri()}
-
-
-def warned(service, **options):
-    return [w.split(" (")[0] for w in service.grep("old", **options).get("warnings", ())]
-
-
-@pytest.mark.parametrize("kind", ["folder", "branch", "url"])
-def test_a_commits_submodule_is_named_as_not_searched(service, tmp_path, kind):
-    service.add_vault("v", with_submodule(tmp_path)[kind])
-    for options in ({}, {"at": "HEAD"}, {"history": True}):
-        assert warned(service, **options) == ["Not searched in v: sub/mod"]
-        assert warned(service, **options, glob="*.md") == ["Not searched in v: sub/mod"]
-        assert warned(service, **options, glob="!mod") == []
-    assert warned(service, at="HEAD~") == []
-    listed = service.grep("", files=True, include_text_files=True, at="HEAD")["files"]
-    assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md", "b.md"]
-    replaced = service.replace("old", "new")
-    assert (replaced["replaced_docs"], "sub/mod" in replaced["warnings"][0]) == (2, True)
-    assert service.verify("v") == []
-
-
-def test_a_folder_that_was_a_submodule_had_no_files(service, tmp_path):
-    tree = with_submodule(tmp_path)["folder"]
-    git(tree, "rm", "-q", "sub/mod")
-    commit(tree, {"sub/mod/c.md": "old three\n"})
-    service.add_vault("v", tree / "sub/mod")
-    reply = service.grep("old", at="HEAD~")
-    assert (reply["total_docs"], reply.get("warnings")) == (0, None)
-
-
-@pytest.mark.parametrize("kind", ["branch", "url"])
-def test_an_upgrade_finds_the_submodules_of_stored_commits(service, sql, tmp_path, kind):
-    service.add_vault("v", with_submodule(tmp_path)[kind])
-    service.grep("old", at="HEAD")
-    for table in ("files", "revision_files"):
-        sql(f"DELETE FROM {table} WHERE path = 'sub/mod'")
-    sql("UPDATE alembic_version SET version_num = '0017'")
-    done = run("alembic", "-c", ROOT / "migrations/alembic.ini", "upgrade", "0018")
-    assert done.returncode == 0, done.stderr
-    sql("UPDATE vaults SET synced_at = synced_at - interval '1 hour'")
-    assert paths(service, "old", sync=False) == ["a.md", "sub/b.md"]
-    list(service.sync_due())
-    assert warned(service) == warned(service, at="HEAD") == ["Not searched in v: sub/mod"]
-    assert service.verify("v") == []

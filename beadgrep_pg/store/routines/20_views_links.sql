@@ -31,6 +31,12 @@ LANGUAGE sql IMMUTABLE AS $$
     SELECT btrim(regexp_replace(name_key(heading), '[][!"#$%&()*+,.:;<=>?@^`{|}~/\\\s]+', ' ', 'g'))
 $$;
 
+-- Whether a row of `files` stands for a whole folder.
+CREATE OR REPLACE FUNCTION beadgrep_store.is_unentered(problem text) RETURNS boolean
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT (problem ^@ 'a submodule:' OR problem = 'unreadable folder') IS TRUE
+$$;
+
 -- A vault's links. `number` counts those of one document from 0, and `heading` those of the target.
 -- `drafts` gives other `links`, `anchors` and `outline` for some paths, as a replace would leave them.
 -- With `changed`, links that no change to those documents can break are left out.
@@ -65,11 +71,11 @@ BEGIN
                    SELECT FROM files WHERE vault = vault_id AND path > beside || '/' AND path < beside || '0') AS is_there
         FROM (SELECT *, (SELECT f.path FROM files f WHERE f.vault = vault_id
                          AND f.path = ANY(ARRAY[beside, normalize(beside, NFD), beside || '.md'])
-                         ORDER BY length(f.path) LIMIT 1) AS found
+                         ORDER BY is_unentered(f.problem), length(f.path) LIMIT 1) AS found
               FROM wanted WHERE NOT is_wiki AND beside IS NOT NULL OFFSET 0) w
     ), named_files AS MATERIALIZED (
         SELECT path, '/' || name_key(path) AS key FROM files
-        WHERE vault = vault_id AND EXISTS (SELECT FROM wanted WHERE is_wiki)
+        WHERE vault = vault_id AND NOT is_unentered(problem) AND EXISTS (SELECT FROM wanted WHERE is_wiki)
     ), by_name AS (
         SELECT DISTINCT ON (folder, name) folder, is_wiki, name, f.path AS to_path, true AS is_there
         FROM (SELECT *, name_key(CASE WHEN name ~ '^\.{0,2}/' THEN '/' || beside ELSE name END) AS key,

@@ -128,6 +128,9 @@ SELECT rank, path, problem, count(*) OVER ()
 FROM ({files}) f WHERE problem IS NOT NULL AND {test}
 ORDER BY rank, path LIMIT {limit};
 
+-- name: submodules
+SELECT vault, path COLLATE "C" FROM (VALUES {rows}) f (vault, path);
+
 -- name: prefer_parallel
 SET LOCAL parallel_setup_cost = 0; SET LOCAL parallel_tuple_cost = 0.001;
 SET LOCAL min_parallel_table_scan_size = '256kB';
