@@ -90,15 +90,24 @@ class Cluster:
         for node in self.nodes:
             node.stop()
 
-    def everywhere(self, statement):
+    def everywhere(self, *statements):
         """Citus leaves the making and dropping of databases to each node."""
         for node in self.nodes:
             with psycopg.connect(node.url(), autocommit=True) as conn:
                 conn.execute("SET citus.enable_ddl_propagation = off")
-                conn.execute(statement)
+                for statement in statements:
+                    conn.execute(statement)
+
+    def shut(self, database):
+        """End its sessions for good. Each node's maintenance daemon keeps some to every node."""
+        self.everywhere(
+            f"ALTER DATABASE {database} ALLOW_CONNECTIONS false",
+            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{database}'",
+        )
 
     def drop(self, database):
-        """A maintenance daemon that is just starting can outlast the first try."""
+        """A daemon that is connecting waits for DROP's lock, while DROP waits for it to end."""
+        self.shut(database)
         statement = f"DROP DATABASE IF EXISTS {database} WITH (FORCE)"
         for _ in self.nodes:
             with suppress(psycopg.errors.ObjectInUse):

@@ -120,11 +120,7 @@ def citus_database(citus):
     citus.everywhere("CREATE DATABASE spread TEMPLATE template0")
     with Service(Settings(database_url=citus.join("spread"))) as service:
         service.distribute()
-    # Each node's daemon keeps connections to the others, and a template may have none.
-    citus.everywhere("ALTER DATABASE spread ALLOW_CONNECTIONS false")
-    citus.everywhere(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'spread'"
-    )
+    citus.shut("spread")  # A template may have no session.
     return make
 
 
