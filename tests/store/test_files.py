@@ -10,7 +10,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import vaults
 from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.source import open_source
-from tests.support import ROOT, write
+from tests.support import ON_CITUS, ROOT, write
 
 FOLDER = "/".join(["d" * 250] * 9)
 
@@ -43,12 +43,14 @@ def test_steady_editing_levels_off(either_service, sql, tmp_path):
     chance = random.Random(0)
     text = "".join(f"{chance.getrandbits(32):x}\n" for _ in range(4000))
     either_service.add_vault("v", write(tmp_path, {"a.md": text}))
+    size = "SELECT pg_database_size(current_database())"
+    everywhere = f"SELECT sum(result::bigint) FROM run_command_on_all_nodes('{size}')"
 
     def size_after(saves):
         for _ in range(saves):
             write(tmp_path, {"a.md": f"{text}{chance.random()}\n"})
             either_service.sync_vault("v")
-        return sql("SELECT pg_database_size(current_database())").fetchone()[0]
+        return sql(everywhere if ON_CITUS else size).fetchone()[0]
 
     first, warm, last = size_after(0), size_after(15), size_after(30)
     assert sql("SELECT count(*) FROM blobs").fetchone() == (2,)
