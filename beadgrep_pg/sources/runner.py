@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError, unavailable
 from beadgrep_pg.uri import redact
 
@@ -125,6 +126,7 @@ class Runner:
         except ImportError as error:  # It runs `git version`, which may be missing or be killed.
             raise unavailable("Git could not be run.", "Check that it is installed.") from error
 
+        deadline.check()
         name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
         inherited = os.environ.keys() - set(env or ())
         unset = [f"-u{each}" for each in inherited if _INHERITED.fullmatch(each)]
@@ -155,7 +157,7 @@ class Runner:
             pass_fds=tuple(self._locks) if name in _WRITES else (),
             start_new_session=True,
         )
-        with running.proc as process:
+        with running.proc as process, deadline.interruptible(lambda: _end_group(process.pid)):
             # A daemon may keep the pipe open, so its end is never waited for without a limit.
             said = talk.said if talk else []
             listening = (os.dup(process.stderr.fileno()), said)
@@ -166,14 +168,17 @@ class Runner:
                     with log:
                         _listen_patiently(name, process, log, talk)
                 yield process.stdout
-            except BaseException:
+            except BaseException as error:
                 _end_group(process.pid)
+                if isinstance(error, Exception):
+                    deadline.check()  # The reader may have failed on output that was cut short.
                 raise
             finally:
                 process.stdout.close()
             if status := process.wait():
                 if not 0 <= status <= 129:
                     _end_group(process.pid)
+                deadline.check()
                 listener.join(_LAST_WORDS_SECONDS)
                 raise GitError(name, status, b"".join(said).decode(errors="replace"))
 
