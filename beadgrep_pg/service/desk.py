@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
+from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.access.guide import GUIDE, require_read
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
@@ -53,6 +54,7 @@ class Desk(NamedTuple):
         if intent.no_commit:
             self.caller.must("names_paths")
         self.guard_guide(change.path for change in self.changes.listed)
+        deadline.lift()
         self.conn.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
         # A search finds out by itself that a folder or a branch has changed, but not a git URL.
         can_wait = self.vault.kind != "url" and not intent.branch
@@ -111,7 +113,8 @@ def _desk(
             if not vault.state or source.state() != vault.state:
                 if not syncs:
                     raise BranchMoved
-                vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
+                with deadline.exempt():
+                    vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
             desk = Desk(runtime, caller, conn, vault, source, changes)
             yield desk
     except BeadGrepError as error:
@@ -128,7 +131,7 @@ def _desk(
     finally:
         runtime.progress.finish()
     if not dry_run:
-        with suppress(BeadGrepError), runtime.connection() as conn:
+        with suppress(BeadGrepError), deadline.exempt(), runtime.connection() as conn:
             tidy(conn, vault)
             if history.is_whole(conn, vault) and (tip := tip_of(vault, source)):
                 indexer = history.Indexer(conn, vaults.get(conn, vault), tip)

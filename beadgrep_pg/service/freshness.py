@@ -7,6 +7,7 @@ from typing import Any
 
 from psycopg.errors import LockNotAvailable
 
+from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
@@ -38,6 +39,7 @@ class Freshness:
         self._runtime = runtime
         self._caller = caller
 
+    @deadline.exempt()
     def fresh(self, vault: Vault) -> Vault:
         """The vault, once its index has every write that has finished."""
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
@@ -85,6 +87,7 @@ class Freshness:
         """Stats see what no watch does. But a tenant's search may span a thousand small vaults."""
         return not (folder.only_file or (self._caller.names_paths and folder.is_quick_to_check()))
 
+    @deadline.exempt()
     def sync(
         self,
         vault: Vault,
@@ -121,6 +124,7 @@ class Freshness:
             self.follow_history(synced.vault, source, insist=insist)
         return synced
 
+    @deadline.exempt()
     def follow_history(self, vault: Vault, source: Folder | Branch, *, insist: bool) -> None:
         """Bring the vault's history up to its commit, if that has ever been searched.
 
@@ -162,29 +166,30 @@ class Freshness:
         A URL is fetched, unless the vault is still as it was when it was just `fetched`.
         """
         with self._runtime.connection() as conn, ExitStack() as lock, conn.transaction():
-            if not self._caller.owns_all:
-                conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
-            vault = in_step(conn, vaults.get(conn, vault, lock=True))
-            if changes:
-                vault = vaults.update(conn, vault, **changes)
-            if fetched and (fetched.source, fetched.commit) != (vault.source, vault.commit):
-                fetched = None
-            if vault.kind == "url" and not vault.branch:
-                branch = fetched.branch if fetched else default_branch(vault.source)
-                vault = vaults.update(conn, vault, branch=branch)
-            is_fetched = fetched and fetched.branch == vault.branch
-            source = open_source(vault, self._runtime.settings.home, fetch=not is_fetched)
-            if git := source.repository:
-                lock.enter_context(git.lock(shared=not alone))
-                if self._unsettled(conn, vault, git):
-                    lock.close()
-                    lock.enter_context(git.lock())
-                    self._settle(conn, vault, source, git)
-                note_merges(conn, vault.id, git)
-            elif isinstance(source, Folder):
-                self._settle_outside_git(conn, vault, source)
-                if alone:
-                    lock.enter_context(files.holding(source.root))
+            with deadline.exempt():
+                if not self._caller.owns_all:
+                    conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
+                vault = in_step(conn, vaults.get(conn, vault, lock=True))
+                if changes:
+                    vault = vaults.update(conn, vault, **changes)
+                if fetched and (fetched.source, fetched.commit) != (vault.source, vault.commit):
+                    fetched = None
+                if vault.kind == "url" and not vault.branch:
+                    branch = fetched.branch if fetched else default_branch(vault.source)
+                    vault = vaults.update(conn, vault, branch=branch)
+                is_fetched = fetched and fetched.branch == vault.branch
+                source = open_source(vault, self._runtime.settings.home, fetch=not is_fetched)
+                if git := source.repository:
+                    lock.enter_context(git.lock(shared=not alone))
+                    if self._unsettled(conn, vault, git):
+                        lock.close()
+                        lock.enter_context(git.lock())
+                        self._settle(conn, vault, source, git)
+                    note_merges(conn, vault.id, git)
+                elif isinstance(source, Folder):
+                    self._settle_outside_git(conn, vault, source)
+                    if alone:
+                        lock.enter_context(files.holding(source.root))
             yield conn, vault, source
 
     def _unsettled(self, conn: Connection, vault: Vault, git: Repository) -> list[tuple[int, str]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from psycopg.rows import dict_row
 
-from beadgrep_pg import replies
+from beadgrep_pg import deadline, replies
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.globs import require_small
@@ -67,6 +67,7 @@ class Vaults:
                 self._purge(vault)
             raise
 
+    @deadline.exempt()
     def set(
         self,
         name: str,
