@@ -32,13 +32,31 @@ def _populate(service, root):
     service.add_vault("remote", make_bare(root / "remote.git", scenario.FILES)[0].as_uri())
     with Service(Settings(own_table_bytes=1)) as eager:
         eager.add_vault("large", make_repo(root / "large", scenario.FILES))
+    service.set_vault("remote", max_bytes=scenario.MAX_BYTES, poll=3600)
     service.grant("writer", "folder", "writer")
     service.grant("writer", "bare", "reader")
     service.grant("reader", "large", "reader")
     return {
         "narrowed": service.create_token("writer", vault="folder", collection="guide"),
         "whole": service.create_token("writer"),
+        "admin": service.create_token("reader", admin=True),
     }
+
+
+def _uncommitted(service, root):
+    notes = write(root / "notes", scenario.NOTES)
+    reply = service.replace(**scenario.UNCOMMITTED, paths=[str(notes)])
+    files = {name: (notes / name).read_bytes().decode() for name in scenario.NOTES}
+    return {"campaign_id": reply["campaign_id"], "files": files}
+
+
+def _audited(service, root, token):
+    server = Server(root)
+    try:
+        server.grep(token, "retry", vault="folder")
+    finally:
+        server.stop()
+    return service.audit()
 
 
 def _applied(service, call):
@@ -49,7 +67,8 @@ def _applied(service, call):
 
 
 def _paged(service, call):
-    cursor = service.grep(**call)["next_cursor"]
+    cursor = service.grep(**call).get("next_cursor")
+    assert cursor, f"{call} needs a second page"
     page = service.grep(**call, cursor=cursor)
     return {"call": call, "cursor": cursor, "results": page["results"]}
 
@@ -75,6 +94,11 @@ def _calls(service, root, tokens):
             for vault in service.apply_campaign(files / "applied.toml")["vaults"]
         ],
         "planned_file": service.plan_campaign(files / "planned.toml")["plan_id"],
+        "proposed": service.replace(**scenario.PROPOSED)["campaign_id"],
+        "uncommitted": _uncommitted(service, root),
+        "history": service.grep("modern", vault="bare", history=True),
+        "hook_secret": service.new_hook_secret("remote"),
+        "audit": _audited(service, root, tokens["whole"]),
         "previews": [
             {"call": call, "plan_id": service.replace(**call, dry_run=True)["plan_id"]}
             for call in scenario.PREVIEWS
@@ -98,7 +122,7 @@ def _dump(url, root, role):
 
 
 def _surface(service, url, root):
-    for name in service.vault_names():
+    for name in service.vault_names(automatic=True):
         service.remove_vault(name)
     service.add_vault("v", make_repo(root / "v", {"a.md": "text\n"}))
     service.grant("owner", "v", "owner")
@@ -120,7 +144,9 @@ def record(folder, root):
         [clone] = (root / "home" / "clones").glob("*.git")
         places = {place: place.removesuffix(".git") for place in calls["first_trees"]}
         for place, name in places.items():
-            stream = subprocess.check_output(["git", "fast-export", "main"], cwd=root / place)
+            stream = subprocess.check_output(
+                ["git", "fast-export", "--branches"], cwd=root / place
+            )
             (folder / f"{name}.fast-import").write_bytes(stream)
         calls["repositories"] = places | {str(clone.relative_to(root)): "remote"}
         (folder / "calls.json").write_text(_json(calls), "utf-8")

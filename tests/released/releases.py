@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psycopg
 
-from tests.support import git
+from tests.support import git, write
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/surface.txt"))
@@ -41,6 +41,8 @@ def restore(release, url, root, psql):
         subprocess.run(["git", "fast-import", "--quiet"], cwd=repo, input=stream, check=True)
         if not is_bare:
             git(repo, "reset", "-q", "--hard")
+    if uncommitted := calls.get("uncommitted"):
+        write(root / "notes", uncommitted["files"])
 
     role = f"tenant_{secrets.token_hex(4)}"
     with psycopg.connect(url, autocommit=True) as conn:

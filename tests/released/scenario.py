@@ -7,6 +7,7 @@ FILES = {
     "a.md": f"---\ntitle: Retry\n---\n# Retry\n\nWe retry at {URL} once.\n`retry` is a flag.\n",
     "guide/b.md": f"# Café\r\n\r\nRetry, then RETRY.\r\nSee {URL}/timeouts for retrying.\r\n",
     "guide/c.md": "# Limits\n\nA retry waits 30 s.\nThe old port is 8080.\n",
+    "index.md": "---\nstatus: final\n---\nSee [the start](a.md#retry), and a wrapped\nsentence.\n",
     "guide/é d.md": f"No retry here -> {URL}\nThe colour of a legacy gadget.",
     "notes.txt": "retry, in a text file\nlegacy\n",
     "picture.md": b"\0binary",
@@ -34,6 +35,14 @@ _MATCHING = [
     {"pattern": "retry", "kind": "notes"},
     {"pattern": "retry", "include_text_files": True},
     {"pattern": "retry", "measurement_include_text_files": True},
+    {"pattern": "retry", "phrase": True},
+    {"pattern": "retry", "multiline": True, "regex": True},
+    {"pattern": ".*retry.*", "line_regexp": True, "regex": True},
+    {"pattern": "retry", "only": ["headings", "code", "urls"]},
+    {"pattern": "retry", "having": ["retry"], "lacking": ["nothing"]},
+    {"pattern": "e", "where": ["status!=final"], "skip": "frontmatter"},
+    {"pattern": "retry", "iglob": ["GUIDE/*"], "max_depth": 2},
+    {"pattern": "retry", "type": ["md", "txt"]},
 ]
 
 PAGED = [{"vault": "folder", "limit": 1} | options for options in _MATCHING] + [
@@ -70,6 +79,18 @@ BY_TOKEN = {"pattern": "old port", "replace": "new port", "vault": "folder"}
 """Applied with the narrowed token."""
 
 BY_COMMAND = ["Monday", "-r", "Tuesday", "--vault", "bare", "--format", "api"]
+
+PROPOSED = {"pattern": "8080", "replace": "9090", "vault": "large", "branch": "ports"}
+"""Left waiting on its branch."""
+
+NOTES = {"todo.md": "Call the legacy desk.\r\n", "done.md": "A legacy plan.\n"}
+"""A folder outside git, which gets an automatic vault."""
+
+UNCOMMITTED = {"pattern": "legacy", "replace": "modern", "no_commit": True}
+"""Applied to `NOTES`."""
+
+MAX_BYTES = 1_000_000
+"""The cap of the vault `remote`."""
 
 CAMPAIGN_FILES = {
     "rows.csv": "old,new\nLimits,Bounds\nsecond,2nd\n",

@@ -14,8 +14,8 @@ def assert_kept(face, facts):
         assert not broken, f"Against {release.name}:\n" + "\n".join(broken)
 
 
-def test_a_release_is_pinned():
-    assert "0.1.0" in [release.name for release in RELEASES]
+def test_each_release_is_pinned():
+    assert [release.name for release in RELEASES] == ["0.1.0", "0.2.0"]
 
 
 def test_python_keeps_its_names_and_signatures(service, add):

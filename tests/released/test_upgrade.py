@@ -8,8 +8,13 @@ import pytest
 
 from beadgrep_pg import Service
 from tests.released.releases import RELEASES, part_of, restore
-from tests.released.scenario import VAULTS
+from tests.released.scenario import MAX_BYTES, NOTES, VAULTS
 from tests.support import ON_CITUS, Server, commit, git, paths, refused, run, write
+
+
+since_0_2 = pytest.mark.parametrize(
+    "upgrading", RELEASES[1:], indirect=True, ids=lambda release: release.name
+)
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
@@ -150,7 +155,8 @@ class TestWithNoWrite:
 def test_undoing_every_stored_campaign_restores_the_first_files(upgrading):
     with upgrading() as (old, service):
         for campaign in old.calls["journal"]:
-            assert service.undo(campaign["id"])["replacement_complete"]
+            if campaign["state"] == "applied":
+                assert service.undo(campaign["id"])["replacement_complete"]
         for place, tree in old.calls["first_trees"].items():
             assert git(old.root / place, "rev-parse", "main^{tree}") == tree, place
         assert git(old.root / "folder", "status", "--porcelain") == ""
@@ -165,3 +171,29 @@ def test_an_upgraded_vault_takes_saves_and_a_released_plan(upgrading):
         for preview in old.calls["previews"][-3:]:
             assert service.replace(**preview["call"], plan_id=preview["plan_id"])["replaced_docs"]
         assert [service.verify(name) for name in VAULTS] == [[]] * len(VAULTS)
+
+
+@since_0_2
+def test_accounts_hooks_caps_history_and_the_audit_log_are_whole(upgrading):
+    with upgrading() as (old, service):
+        admin = service.acting_as(service.authenticate(old.calls["tokens"]["admin"]))
+        assert part_of(admin.audit(), old.calls["audit"]) == old.calls["audit"]
+        assert admin.vault_states("remote")[0]["max_bytes"] == MAX_BYTES
+        service.receive_hook("remote", {"x-gitlab-token": old.calls["hook_secret"]}, b"{}")
+        commits = service.grep("modern", vault="bare", history=True)["commits"]
+        assert part_of(commits, old.calls["history"]["commits"]) == old.calls["history"]["commits"]
+
+
+@since_0_2
+def test_an_uncommitted_replace_can_be_undone(upgrading):
+    with upgrading() as (old, service):
+        service.undo(old.calls["uncommitted"]["campaign_id"])
+        assert {name: (old.root / "notes" / name).read_bytes().decode() for name in NOTES} == NOTES
+
+
+@since_0_2
+def test_a_stored_proposal_is_applied_once_its_branch_is_merged(upgrading):
+    with upgrading() as (old, service):
+        git(old.root / "large", "merge", "--ff-only", "ports")
+        assert paths(service, "9090", vault="large") == ["guide/c.md"]
+        assert service.campaign(old.calls["proposed"])["state"] == "applied"
