@@ -180,16 +180,22 @@ class Past:
             patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
         # Line by line, since its two sides and its paths may each be in another encoding.
         lines = (decode(line) for line in patch.splitlines(keepends=True))
+        # A commit that left the document alone may be wholly about files that the caller can't see.
+        is_described = bool(status) or self._sees_whole_repository()
         return {
             "uri": self._uri(path),
             "commit": commit,
-            "author": about.author,
-            "date": dates.written(about.authored),
-            "subject": about.subject,
+            "author": about.author if is_described else "",
+            "date": dates.written(about.authored) if is_described else "",
+            "subject": about.subject if is_described else "",
             "type": _KINDS.get(status[:1], "modified" if status else "unchanged"),
             "diff": "".join(line.text for line in lines if line),
             "truncated": is_cut,
         }
+
+    def _sees_whole_repository(self) -> bool:
+        caller = self._scope.caller
+        return caller.owns_all or not (caller.is_narrowed or self._prefix)
 
     def _may_see(self, path: str) -> bool:
         """`path` is from the repository's root."""

@@ -1,13 +1,34 @@
-"""Revisions that are named by time."""
+"""Revisions: those that a token may name, and those that are named by time."""
 
 import re
 
 from beadgrep_pg.errors import invalid, not_found
 from beadgrep_pg.options import dates
 from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.uri import is_branch_name
 
 _REFLOG = re.compile(r"(.*?)@\{(?!-\d+\}|(?i:u|upstream|push)\})([^}]*)\}")
+_NAME_AND_PARENTS = re.compile(r"([^~^]+)(?:~[0-9]*|\^)*")
 _FIRST_TIMESTAMP = 100_000_000  # Git reads a smaller number as a count of entries.
+
+
+def require_plain(revision: str) -> None:
+    """Refuse all but a ref, a hash or a date, and the first parents of a ref or a hash.
+
+    The rest of git's syntax reads what a token may not see: `HEAD^{/regex}` searches every commit's
+    message, `HEAD:path` tests for a path, and `@{1}` reads the server's reflog.
+    """
+    found = _NAME_AND_PARENTS.fullmatch(revision)
+    if found and (found[1] in ("HEAD", "@") or is_branch_name(found[1])):
+        return
+    if dates.looks_like_date(revision):
+        dates.seconds("the revision", revision, last=True)
+        return
+    raise invalid(
+        f"The revision {revision[:100]!r} is not a ref, a hash or a date.",
+        "Give a branch, a tag or a commit's hash, with ~N for an earlier commit, or a date like "
+        "2024-03-01.",
+    )
 
 
 def as_of(git: Repository, tip: str | None, date: str) -> str:
