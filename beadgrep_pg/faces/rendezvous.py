@@ -7,6 +7,7 @@ from pathlib import Path
 
 from beadgrep_pg.faces.daemon.wire import attach
 from beadgrep_pg.settings import Settings
+from beadgrep_pg.sources.excludes import ignore_config
 
 RELEASE = "bead-grep-release"
 TIMEOUT = "bead-grep-timeout"
@@ -23,9 +24,9 @@ def release() -> str:
 
 
 def socket_path(settings: Settings) -> Path:
-    """Commands and servers of different releases never meet there."""
-    database = zlib.crc32((settings.database_url or "").encode())
-    return settings.home / "run" / f"{database:08x}-{release()}.sock"
+    """A command meets only a server of its own release, which ignores the same files as it does."""
+    view = zlib.crc32(f"{settings.database_url or ''} {ignore_config()}".encode())
+    return settings.home / "run" / f"{view:08x}-{release()}.sock"
 
 
 def connect(settings: Settings) -> socket.socket | None:

@@ -2,9 +2,11 @@
 
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
 from beadgrep_pg.options.dates import looks_like_date
@@ -16,6 +18,7 @@ from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import revisions
 from beadgrep_pg.sources.branch import Commit
+from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.log import shallow_ends
 from beadgrep_pg.store import vaults
@@ -25,6 +28,16 @@ from beadgrep_pg.sync.source import open_source, tip_of
 from beadgrep_pg.sync.tables import tidy
 
 NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
+
+
+def lists_other_files(part: Part) -> bool:
+    """Whether the index lists this part's files by another caller's global ignore file."""
+    reads_index = not (part.commit or (part.disk and part.disk.is_all))
+    return reads_index and _has_other_ignores(part.vault)
+
+
+def _has_other_ignores(vault: Vault) -> bool:
+    return vault.kind == "folder" and vault.ignore_config != ignore_config()
 
 
 class Scoping:
@@ -47,7 +60,7 @@ class Scoping:
                 if not vault.id or (not (waits or where.at) and self._is_deferred(vault)):
                     ready[vault.id] = vault, None
                     continue
-                if sync or vault.synced_at is None:
+                if sync or vault.synced_at is None or _has_other_ignores(vault):
                     vault = self._freshness.fresh(vault)
             except SourceError as error:
                 if is_named:
@@ -70,6 +83,13 @@ class Scoping:
                 parts[index] = self._paths.completed(part, where)
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, where, warnings=warnings, freshness_ms=spent)
+
+    def resynced(self, scope: Scope, seen: Sequence[Part]) -> Scope:
+        """`scope`, after syncing again each vault that another caller synced before it was read."""
+        stale = {part.vault.id: part.vault for part in seen if lists_other_files(part)}
+        synced = {key: self._freshness.sync(vault).vault for key, vault in stale.items()}
+        parts = [part._replace(vault=synced.get(part.vault.id, part.vault)) for part in scope.parts]
+        return replace(scope, parts=parts)
 
     def _is_deferred(self, vault: Vault) -> bool:
         defer = self._caller.defer
@@ -121,6 +141,8 @@ class Scoping:
     def commit_named(self, vault: Vault, revision: str) -> Commit:
         if not (source := self._in_git(vault)):
             raise invalid(NO_REVISIONS, "Leave the revision out.")
+        if not self._caller.owns_all:
+            revisions.require_plain(revision)
         git = source.git
         # HEAD is the vault's own branch, whichever one a bare repository has as its default.
         name = re.sub(r"^(?:HEAD|@)(?=$|[~^])", vault.commit or "HEAD", revision)
@@ -137,7 +159,8 @@ class Scoping:
 
     def _at(self, vault: Vault, revision: str) -> tuple[Vault, str | None]:
         commit = self.commit_named(vault, revision)
-        with self._runtime.connection() as conn:
+        # Like a sync, a load that was cut short whenever a call ran out of time might never finish.
+        with deadline.exempt(), self._runtime.connection() as conn:
             statement = "UPDATE revisions SET loaded_at = now() WHERE vault = %s AND commit = %s"
             if not conn.execute(statement, [vault.id, commit.state()]).rowcount:
                 with conn.transaction():

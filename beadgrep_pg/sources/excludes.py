@@ -1,5 +1,6 @@
 """Finding the user's own ignore file, which git's settings may name."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -12,9 +13,22 @@ from beadgrep_pg.sources.git import Repository
 _MAY_NAME_IT = re.compile(rb"excludesfile|\[\s*include", re.IGNORECASE)
 
 
+def ignore_config() -> str:
+    """A digest of everything in the environment that decides which file `excludes_file` finds.
+
+    Two processes with the same digest ignore the same files in any folder. It reads no file, since
+    every search of a folder asks for it.
+    """
+    variables = sorted(
+        (name, os.environ[name]) for name in os.environ if name.startswith("GIT_CONFIG")
+    )
+    places = os.path.expanduser("~"), _config_folder(), _beside_git(os.environ.get("PATH"))
+    return hashlib.sha256(ascii((places, variables)).encode()).hexdigest()[:16]
+
+
 def excludes_file(repository: Repository, consulted: list[str]) -> Path:
     """`core.excludesFile`, or its default. `consulted` gains the files that could change it."""
-    folder = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    folder = Path(_config_folder(), "git")
     own, system = os.environ.get("GIT_CONFIG_GLOBAL"), os.environ.get("GIT_CONFIG_SYSTEM")
     files = [
         *([own] if own else [os.path.expanduser("~/.gitconfig"), str(folder / "config")]),
@@ -41,6 +55,10 @@ def excludes_file(repository: Repository, consulted: list[str]) -> Path:
     # Dotfiles are often links, and the null device's times change with any write to it.
     consulted += sorted({*files, *map(os.path.realpath, files)} - {os.devnull})
     return named or folder / "ignore"
+
+
+def _config_folder() -> str:
+    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
 
 
 def _may_name_it(path: str) -> bool:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from beadgrep_pg.sources.excludes import ignore_config
+
 # A file system's clock ticks coarsely, so a second write can leave the same stats as the first.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
@@ -98,5 +100,5 @@ def _stat(path: str | bytes) -> os.stat_result | None:
 
 
 def _state(listed: bytes, total: int, optional: list[os.stat_result | None]) -> str:
-    summary = f"{_RULES} {total} {[stat and stamp(stat) for stat in optional]}"
+    summary = f"{_RULES} {ignore_config()} {total} {[stat and stamp(stat) for stat in optional]}"
     return hashlib.sha256(listed + summary.encode()).hexdigest()

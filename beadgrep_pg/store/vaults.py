@@ -37,6 +37,8 @@ class Vault(NamedTuple):
     generation: int
     max_bytes: int | None
     guarded: bool
+    ignore_config: str | None
+    """For a folder, the `excludes.ignore_config` of whoever synced it last."""
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
     is_distributed: bool
