@@ -8,8 +8,6 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 from urllib.parse import quote
 
-from psycopg import RawCursor
-
 from beadgrep_pg.prose.anchors import anchors
 from beadgrep_pg.prose.linking import as_json
 from beadgrep_pg.prose.links import Link, links
@@ -19,7 +17,8 @@ from beadgrep_pg.replace.plan import Plan, drafts, encoded
 from beadgrep_pg.replace.rewording import is_rewording
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.lines import Fetcher
-from beadgrep_pg.search.scope import Scope, allowed
+from beadgrep_pg.search.links import VisibleLinks
+from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
@@ -69,6 +68,8 @@ class _Resolved(NamedTuple):
     to_path: str | None
     broken: bool
     heading: int | None
+    leads_inside: bool
+    """False if it finds nothing in a narrowed token's scope. It then counts as broken."""
 
 
 class _Harmed(NamedTuple):
@@ -81,17 +82,10 @@ class _Harmed(NamedTuple):
 def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool) -> list[str]:
     """Warnings of the links that the plan breaks. With `fix`, it first gains edits to mend them."""
     changed = dict(_changed(plan))
-    harmed = list(_harmed(conn, scope.parts[0].vault.id, changed)) if changed else []
+    harmed = list(_harmed(VisibleLinks(conn, scope), changed)) if changed else []
     if not harmed:
         return []
     part = scope.parts[0]
-    statement = queries("links")["files"].format(
-        vault=part.vault.id, allowed=allowed(part, scope.caller)
-    )
-    rows = RawCursor(conn).execute(statement, [list({each.now.path for each in harmed})])
-    visible = {row[1]: Found(*row) for row in rows}
-    # Whether a link from outside a token's scope breaks is not for its bearer to know.
-    harmed = [each for each in harmed if each.now.path in visible]
     if not fix:
         return _warnings(harmed, part.shown)
     by_path = defaultdict(list)
@@ -100,7 +94,8 @@ def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool
             by_path[each.now.path].append(each)
     planned = {change.path: change for change in plan.changes.listed}
     mended, matched = set[tuple[str, int]](), set(plan.paths)
-    for draft in drafts(Fetcher(conn, scope), source, [visible[path] for path in sorted(by_path)]):
+    rows = conn.execute(queries("links")["files"], [part.vault.id, list(by_path)], prepare=False)
+    for draft in drafts(Fetcher(conn, scope), source, [Found(*row) for row in rows]):
         path = draft.file.path
         data = plan.changes.read(planned[path])[1] if path in planned else draft.data
         text = (decode(data) or draft.decoded).text
@@ -146,7 +141,7 @@ def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     return moves
 
 
-def _harmed(conn: Connection, vault: int, changed: Mapping[str, _Changed]) -> Iterator[_Harmed]:
+def _harmed(visible: VisibleLinks, changed: Mapping[str, _Changed]) -> Iterator[_Harmed]:
     def resolved(shapes: Mapping[str, _Shape]) -> Iterator[_Resolved]:
         texts = {
             path: {
@@ -156,9 +151,7 @@ def _harmed(conn: Connection, vault: int, changed: Mapping[str, _Changed]) -> It
             }
             for path, shape in shapes.items()
         }
-        asked = {"vault": vault, "drafts": json.dumps(texts), "changed": list(changed)}
-        rows = conn.execute(queries("links")["around_changes"], asked, prepare=False)
-        return map(_Resolved._make, rows.fetchall())
+        return map(_Resolved._make, visible.select("around_changes", texts))
 
     # Headings are told by their numbers, which an outline stored by another release may not share.
     before = resolved({path: each.before for path, each in changed.items()})
@@ -191,16 +184,21 @@ def _pointed(link: Link, target: _Shape, heading: int) -> Edit:
 def _warnings(harmed: Sequence[_Harmed], shown: Callable[[str], str]) -> list[str]:
     found = [
         f"The link {was.target!r} in {shown(was.path)}, line {was.line}, would "
-        + ("break: " if now.broken else "lead to another heading: ")
-        + (
-            "add --fix-anchors (fix_anchors) to make it follow."
-            if heading is not None
-            else "its target changes; --skip urls leaves targets alone."
-            if now.target != was.target
-            else "mend it by hand."
-        )
+        + _harm_and_remedy(was, now, heading)
         for was, now, heading in harmed[:_NAMED]
     ]
     if len(harmed) > _NAMED:
         found.append(f"{len(harmed) - _NAMED} more links would break.")
     return found
+
+
+def _harm_and_remedy(was: _Resolved, now: _Resolved, heading: int | None) -> str:
+    if not now.leads_inside:
+        harm = "lead to nothing in the token's scope"
+    else:
+        harm = "break" if now.broken else "lead to another heading"
+    if heading is not None:
+        return f"{harm}: add --fix-anchors (fix_anchors) to make it follow."
+    if now.target != was.target:
+        return f"{harm}: its target changes; --skip urls leaves targets alone."
+    return f"{harm}: mend it by hand."
