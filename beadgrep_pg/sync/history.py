@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
+from beadgrep_pg import deadline
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources import log
 from beadgrep_pg.sources.branch import Commit
@@ -88,6 +89,7 @@ class Indexer:
         basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])
         return basis, f"{vault.commit} {hashlib.sha256(log.shallow_ends(self._git)).hexdigest()}"
 
+    @deadline.exempt()
     def _step(self, hold: str) -> int:
         """Store a batch of commits, and say how many."""
         conn = self._conn
@@ -140,6 +142,7 @@ class Indexer:
             rows = _rows(vault.id, numbers, found, document_test(vault.documents))
             copy_rows(self._conn, "history_lines", _LINE_TYPES, rows)
 
+    @deadline.exempt()
     def _tidy(self, commits: int) -> None:
         if commits:
             tables = "history_lines", "history_commits"

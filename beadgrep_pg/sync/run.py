@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.branch import Commit
@@ -33,6 +34,7 @@ class Synced(NamedTuple):
     removed: int
 
 
+@deadline.exempt()
 def sync(
     conn: Connection,
     vault: Vault,
@@ -111,6 +113,7 @@ def point(
     conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by the counts.
 
 
+@deadline.exempt()
 def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:
     """Index the vault as it was at a commit. The caller holds the vault's row lock."""
     name = commit.state()
