@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.options.json_lists import refuse_list_as_text
 
 MAX_TEXT = 16384
 _Value = TypeVar("_Value")
@@ -84,6 +85,8 @@ class Declared:
             value = getattr(self, each.name)
             if value is each.default or value is None or each.default is MISSING:
                 continue
+            if each.kind == Words | None:
+                refuse_list_as_text(each.name, value)
             if each.bounds and not each.bounds[0] <= value <= each.bounds[1]:
                 raise invalid(f"The {each.name} is {value}.", "Use {} to {}.".format(*each.bounds))
             for text in () if isinstance(value, int) else words(value):

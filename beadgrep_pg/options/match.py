@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from beadgrep_pg.errors import invalid, located, require_text
 from beadgrep_pg.options.declare import Declared, Option, Words, option, taken_by, words
+from beadgrep_pg.options.json_lists import refuse_list_as_regex
 from beadgrep_pg.options.keytests import read_test
 
 MAX_PATTERN_BYTES = 4096
@@ -79,6 +80,8 @@ class Match(Declared):
                 raise invalid("The pattern holds a line break.", remedy)
             if self.phrase and pattern.isspace():
                 raise invalid("The phrase has no word.", "For white space, use a regex.")
+        if self.regex:
+            refuse_list_as_regex(self.pattern)
         super().__post_init__()
         if self.phrase and (self.regex or self.multiline or self.whole_url):
             cause = "A phrase is literal prose, and takes no regex, multiline or whole_url."
@@ -106,7 +109,7 @@ class Match(Declared):
         """One of `having` or `lacking`: read as the main pattern is, and found in any region."""
         options = taken_by(Match, vars(self))
         options.update(dict.fromkeys(("skip", "only", "having", "lacking", "where")))
-        options.update(pattern=pattern, invert=False)
+        options.update(pattern=[pattern], invert=False)
         return Match(**options)
 
     @property

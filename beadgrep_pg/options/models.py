@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import MISSING
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo, create_model
 
 from beadgrep_pg.options.declare import Option, Words
+from beadgrep_pg.options.json_lists import refuse_list_as_text
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: Any, info: ValidationInfo) -> Any:
+    refuse_list_as_text(str(info.field_name), value)
     return [value] if isinstance(value, str) else value
 
 
-def _split(value: Any) -> Any:
-    value = _listed(value)
+def _split(value: Any, info: ValidationInfo) -> Any:
+    value = _listed(value, info)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return [word.strip() for item in value for word in item.split(",") if word]
     return value

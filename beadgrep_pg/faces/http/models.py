@@ -4,7 +4,7 @@ from typing import Literal
 
 from beadgrep_pg.faces.arguments import GrepArguments, RankArguments, ReplaceArguments
 from beadgrep_pg.options.declare import declared
-from beadgrep_pg.options.models import Texts, taking
+from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 
 
@@ -29,7 +29,7 @@ class RankParameters(RankArguments):
 class GrepBody(GrepArguments):
     """Everything that the `bead-grep` command can ask."""
 
-    pattern: Texts
+    pattern: str | list[str]
     """A line matches if any of these does."""
 
 

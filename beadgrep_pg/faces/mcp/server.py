@@ -17,6 +17,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.gate import Dropped, Gate
 from beadgrep_pg.faces.mcp.fitting import fitted
+from beadgrep_pg.faces.mcp.normalize import normalized
 from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.service import Service
 
@@ -27,16 +28,27 @@ _INSTRUCTIONS = (
 
 
 def _schema(model: Any) -> dict[str, Any]:
-    """Without the titles and null branches, which only cost an agent tokens."""
+    """The tool's input schema, without the titles and empty defaults that only cost tokens.
+
+    Every optional argument admits null. A client in strict mode makes a model send all of them,
+    and without null the model would have to invent a value.
+    """
     schema = model.model_json_schema()
-    for field in schema["properties"].values():
+    for name, field in schema["properties"].items():
         del field["title"]
         if field.get("default", 0) in (None, "", []):
             del field["default"]
-        if len(kinds := [kind for kind in field.get("anyOf", ()) if kind["type"] != "null"]) == 1:
-            del field["anyOf"]
-            field.update(kinds[0])
+        if name not in schema.get("required", ()):
+            _admit_null(field)
     return {key: value for key, value in schema.items() if key != "title"}
+
+
+def _admit_null(field: dict[str, Any]) -> None:
+    if "anyOf" not in field:
+        constraints = [key for key in field if key not in ("description", "default")]
+        field["anyOf"] = [{key: field.pop(key) for key in constraints}]
+    if {"type": "null"} not in field["anyOf"]:
+        field["anyOf"].append({"type": "null"})
 
 
 def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
@@ -92,8 +104,9 @@ async def _call(
     if params.name not in TOOLS:
         said = f"There is no tool {params.name[:60]!a}. The tools are {', '.join(TOOLS)}."
         raise MCPError(types.INVALID_PARAMS, said)
+    model = TOOLS[params.name].arguments
     try:
-        arguments = TOOLS[params.name].arguments.model_validate(params.arguments or {})
+        arguments = model.model_validate(normalized(model, params.arguments or {}))
     except ValidationError as error:
         raise bad_arguments(error.errors()) from None
     ack, token = getattr(arguments, "guide_ack", None), caller.token_id or "operator"

@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple, cast
 
 from pydantic import Field
 
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.events import Line
 from beadgrep_pg.faces.arguments import (
     Acknowledging,
@@ -21,6 +22,7 @@ from beadgrep_pg.faces.browsing import (
 from beadgrep_pg.faces.mcp.fitting import text_of
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.json_lists import json_list
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
@@ -47,10 +49,41 @@ class ListArguments(Arguments):
 
 
 class AkbGrepArguments(ReplaceArguments):
+    replace: str | None = None
+    """Rewrite every match with this text and commit, all or nothing. Null only searches. Empty
+    previews deleting the matches, and deletes them only with that preview's `plan_id`. With
+    `regex`, `\\1` to `\\9` and `\\&` expand."""
+
     def call(
         self, service: Service, max_chars: int | None = None
     ) -> Hits | Counts | Files | History:
-        return super().call(service, service.settings.mcp_chars)
+        given = vars(self)
+        if self.replace == "" and not (given["plan_id"] or given["dry_run"]):
+            reply = self._preview_or_search(service)
+        else:
+            reply = super().call(service, service.settings.mcp_chars)
+        if json_list(given["pattern"]):
+            _warn(reply, "The pattern was one literal text. For any of several, use the regex a|b.")
+        return reply
+
+    def _preview_or_search(self, service: Service) -> Hits | Counts | Files | History:
+        """Answer an empty `replace`, which a model also sends when it only means to search."""
+        call, max_chars = ReplaceArguments.call, service.settings.mcp_chars
+        try:
+            reply = call(self.model_copy(update={"dry_run": True}), service, max_chars)
+            _warn(reply, "Nothing was written: an empty replace deletes only with the plan_id.")
+        except BeadGrepError as error:
+            if error.code in ("timeout", "internal"):
+                raise
+            # The call may still be a good search, such as a count, or one by a reader. If it is
+            # not, the search raises its own error.
+            reply = call(self.model_copy(update={"replace": None}), service, max_chars)
+            _warn(reply, f"The empty replace was ignored, and nothing was written. {error.message}")
+        return reply
+
+
+def _warn(reply: Hits | Counts | Files | History, warning: str) -> None:
+    reply["warnings"] = [*reply.get("warnings", ()), warning]
 
 
 class DrillArguments(Arguments):
