@@ -34,9 +34,9 @@ if given := context.config.attributes.get("connection"):
     _run(given)
 else:
     with Database(Settings()).apart() as conn:
-        # Alembic would take the tables of the path's first schema to be in none.
-        conn.execute("SET search_path = public")
         conn.autocommit = False
+        # Alembic would take the tables of the path's first schema to be in none.
+        conn.local_settings += "; SET LOCAL search_path = public"
         engine = sa.create_engine(
             "postgresql+psycopg://", creator=lambda: conn, poolclass=sa.NullPool
         )

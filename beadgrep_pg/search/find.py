@@ -125,7 +125,7 @@ def _matching(
         set_everywhere(conn, sql["prefer_parallel"])
     yield " UNION ALL ".join(each), sorted({way.method for way in ways})
     if is_heavy:
-        conn.execute(sql["plan_as_usual"])
+        set_everywhere(conn, sql["plan_as_usual"])
 
 
 def _grouping(group: Group) -> dict[str, object]:

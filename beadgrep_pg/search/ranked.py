@@ -172,5 +172,5 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
     # A new vault is missing from the statistics, and loops over its "one" document are quadratic.
     set_everywhere(conn, "SET LOCAL enable_nestloop = off")
     rows = run(conn, statement)
-    conn.execute("RESET enable_nestloop")
+    set_everywhere(conn, "SET LOCAL enable_nestloop TO DEFAULT")
     return rows

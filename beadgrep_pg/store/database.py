@@ -1,64 +1,36 @@
-"""Connections: making, pooling and cancelling them."""
+"""Making connections, and pooling them."""
 
 import select
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import psycopg
-from psycopg import pq
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import DatabaseError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store import migrate
-from beadgrep_pg.store.failures import out_of_time, translated
+from beadgrep_pg.store.connection import Connection, set_everywhere
+from beadgrep_pg.store.failures import translated
 from beadgrep_pg.store.private import PrivateServer
-from beadgrep_pg.store.queries import queries
 
 if TYPE_CHECKING:
     from psycopg_pool import ConnectionPool
 
-Connection = psycopg.Connection[Any]
+__all__ = ["Cancellation", "Connection", "Database", "set_everywhere"]
 _AT_HAND = 4
 
 
 class Cancellation:
-    """Lets another thread stop or rein in the searches that run under it."""
-
-    def __init__(self) -> None:
-        self.cancelled = False
-        self.one_core = False
-        """Its searches are to start no parallel workers."""
-        self._running: set[Connection] = set()
-        self._lock = threading.Lock()
-
-    def cancel(self) -> None:
-        with self._lock:
-            self.cancelled = True
-            for conn in self._running:
-                with suppress(psycopg.Error):
-                    conn.cancel_safe(timeout=2)
-
-    def is_searching(self) -> bool:
-        return bool(self._running)
-
     def check(self) -> None:
-        if self.cancelled:
-            raise out_of_time()
+        deadline.check()
 
-    @contextmanager
-    def covering(self, conn: Connection) -> Iterator[None]:
-        with self._lock:
-            self.check()
-            self._running.add(conn)
-        try:
-            yield
-        finally:
-            # Under the lock, so that a late cancel never reaches the connection's next user.
-            with self._lock:
-                self._running.remove(conn)
+    def covering(self, conn: Connection) -> AbstractContextManager[None]:
+        return nullcontext()
 
 
 class Database:
@@ -105,7 +77,8 @@ class Database:
         with translated():
             conn = self._take()
             try:
-                yield conn
+                with deadline.interruptible(partial(_cancel, conn)):
+                    yield conn
             finally:
                 self._give_back(conn)
 
@@ -119,17 +92,17 @@ class Database:
     def snapshot(
         self, cancel: Cancellation, timeout_ms: int, *, scratch: bool = False
     ) -> Iterator[Connection]:
-        """A transaction that sees one moment, under the search timeout, and is rolled back.
+        """A transaction that sees one moment, and is rolled back.
 
-        It is read-only, unless it needs `scratch` tables.
+        It is read-only, unless it needs `scratch` tables. The call's deadline cancels its
+        statements, and `timeout_ms` ends one that the cancel request fails to reach.
         """
-        with self.connection() as conn, cancel.covering(conn):
-            conn.execute(
-                f"BEGIN ISOLATION LEVEL REPEATABLE READ READ {'WRITE' if scratch else 'ONLY'};"
-                f"SET LOCAL statement_timeout = {timeout_ms}"
-                + ";SET LOCAL max_parallel_workers_per_gather = 0"
-                * cancel.one_core
-            )
+        with self.connection() as conn:
+            settings = f"SET LOCAL statement_timeout = {timeout_ms}"
+            if deadline.wants_one_core():
+                settings += "; SET LOCAL max_parallel_workers_per_gather = 0"
+            access = "READ WRITE" if scratch else "READ ONLY"
+            conn.begin(f"ISOLATION LEVEL REPEATABLE READ, {access}", settings)
             yield conn
 
     def usage(self) -> tuple[int, int, int]:
@@ -154,12 +127,12 @@ class Database:
 
     def _connect(self) -> Connection:
         try:
-            conn = psycopg.connect(self.url(), **self._options)
+            conn = Connection.connect(self.url(), **self._options)
         except psycopg.OperationalError:
             if self._standby_url or self.settings.database_url:
                 raise
             url = PrivateServer(self.settings.home).recovered_url()
-            conn = psycopg.connect(url, **self._options)
+            conn = Connection.connect(url, **self._options)
         except psycopg.ProgrammingError as error:  # Its message quotes the URL, password and all.
             hint = "Set BEAD_GREP_DATABASE_URL to postgresql://USER:PASSWORD@HOST/DATABASE."
             raise DatabaseError("unavailable", "The database URL cannot be read.", hint) from error
@@ -168,18 +141,9 @@ class Database:
 
     def _configure(self, conn: Connection) -> None:
         self.whole.clear()
-        session = queries("session")
-        done = conn.execute("{configure};\n{find_extensions};\n{identify}".format_map(session))
-        while done.nextset():
-            pass
-        # A pooler makes up the number that it gives a client, and the next transaction may run in
-        # another session.
-        [(pid, has_citus)] = done.fetchall()
-        if is_pooled := pid != conn.info.backend_pid:
-            conn.prepare_threshold = None
-        if (is_pooled or has_citus) and not self._standby_url:
-            conn.execute("{configure};\n{find_extensions};\n{keep_settings}".format_map(session))
+        conn.configure()
 
+    @deadline.exempt()
     def _prepare(self) -> None:
         conn = self._connect()
         try:
@@ -196,6 +160,7 @@ class Database:
             conn.close()
             self._pool = ConnectionPool(
                 self.url,
+                connection_class=Connection,
                 kwargs=self._options,
                 configure=self._configure,
                 min_size=1,
@@ -245,11 +210,11 @@ class Database:
 
     def _give_back(self, conn: Connection) -> None:
         try:
-            if not conn.closed and conn.pgconn.transaction_status != pq.TransactionStatus.IDLE:
+            if not conn.closed and not conn.is_idle():
                 # As a statement: `rollback()` would also drop the prepared statements.
                 conn.pgconn.exec_(b"ROLLBACK")
         finally:
-            if conn.pgconn.transaction_status != pq.TransactionStatus.IDLE:
+            if not conn.is_idle():
                 conn.close()
             if self._pool:
                 self._to_pool(self._pool, conn)
@@ -265,9 +230,9 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def set_everywhere(conn: Connection, settings: str) -> None:
-    """Run `SET LOCAL` statements, for the Citus workers that the transaction reaches too."""
-    conn.execute(f"{queries('session')['on_workers_too']}; {settings}")
+def _cancel(conn: Connection) -> None:
+    with suppress(psycopg.Error):
+        conn.cancel_safe(timeout=2)
 
 
 def _is_alive(conn: Connection) -> bool:

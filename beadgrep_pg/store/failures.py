@@ -6,17 +6,13 @@ from contextlib import contextmanager
 import psycopg
 from psycopg import errors
 
+from beadgrep_pg.deadline import OutOfTime
 from beadgrep_pg.errors import DatabaseError
 
 
 class TableGone(DatabaseError):
     """A vault's rows are not where this snapshot looks for them: they have been rebuilt or moved,
     or a worker has yet to commit them. A new snapshot may find them."""
-
-
-def out_of_time() -> DatabaseError:
-    hint = "Narrow its scope, put literal text in the pattern, or raise BEAD_GREP_TIMEOUT."
-    return DatabaseError("timeout", "The search ran out of time.", hint)
 
 
 @contextmanager
@@ -39,7 +35,7 @@ def _translate(error: psycopg.Error) -> DatabaseError:
             hint = hint or "Mend it, or search for it as literal text."
             return DatabaseError("invalid_regex", f"{said[:1].upper()}{said[1:]}.", hint)
         case errors.QueryCanceled():
-            return out_of_time()
+            return OutOfTime()
         case errors.StatementTooComplex():
             return DatabaseError("invalid_argument", "The pattern is too complex.", "Shorten it.")
         case errors.UndefinedTable():

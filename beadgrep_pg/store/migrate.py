@@ -65,7 +65,8 @@ def is_current(conn: psycopg.Connection[Any]) -> bool:
 
 def apply_routines(conn: psycopg.Connection[Any]) -> None:
     # Functions pin this path, which can name the extensions' schema only once they are there.
-    conn.execute(queries("session")["find_extensions"])
+    [(_, _, search_path)] = conn.execute(queries("session")["identify"])
+    conn.execute("SELECT set_config('search_path', %s, true)", [search_path])
     for routine in routines():
         conn.execute(routine)
 

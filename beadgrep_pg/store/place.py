@@ -1,6 +1,9 @@
 """Upkeep of tables where a vault's rows are: on the one server, or in shards on a worker."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from psycopg.errors import QueryCanceled
 
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
@@ -10,8 +13,10 @@ from beadgrep_pg.store.vaults import Vault
 _VACUUM = "VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}"
 
 
-def vacuum(conn: Connection, table: str) -> None:
-    conn.execute(_VACUUM.format(table))
+def vacuum(conn: Connection, *tables: str) -> None:
+    # Through a pooler it runs under the role's own time limit. Autovacuum does what is left.
+    with suppress(QueryCanceled):
+        conn.execute_alone(_VACUUM.format(", ".join(f"beadgrep_store.{name}" for name in tables)))
 
 
 class Place:
@@ -33,9 +38,9 @@ class Place:
         return [self._tables[place - 1] for (places,) in rows for place in places]
 
     def vacuum(self, tables: Iterable[str]) -> None:
-        names = ", ".join(self.names[self._tables.index(table)] for table in tables)
+        names = [self.names[self._tables.index(table)] for table in tables]
         if names and self._worker:
-            asked = [*self._worker, _VACUUM.format(names)]
+            asked = [*self._worker, _VACUUM.format(", ".join(names))]
             self._conn.execute(queries("citus")["on_worker"], asked)
         elif names:
-            vacuum(self._conn, names)
+            vacuum(self._conn, *names)

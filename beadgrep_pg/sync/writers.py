@@ -118,7 +118,7 @@ class BulkWriter(Writer):
         scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._put_off = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
         self._batches = 0
-        aside.execute("BEGIN")
+        aside.begin()
         aside.execute(tables.statement("create_own_lines", vault))
         conn.execute(tables.statement("create_own_blocks", vault))
 

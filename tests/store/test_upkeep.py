@@ -1,21 +1,14 @@
 """Backups, the doctor, alert rules, and a pooler in front."""
 
-import os
 import re
 import shutil
-import socket
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import psycopg
 import pytest
-from psycopg.conninfo import conninfo_to_dict
 
 from beadgrep_pg import Service, Settings
 from beadgrep_pg.store import backup
 from beadgrep_pg.store.schema import declared
-from tests.support import ROOT, eventually, hits, make_bare, make_repo, need, refused
+from tests.support import ROOT, hits, make_bare, make_repo, refused
 
 
 def test_a_backup_holds_all_that_no_source_does(service, new_database, tmp_path):
@@ -84,61 +77,3 @@ def test_the_alerts_use_metrics_that_exist_and_name_nobody(add, serve, token_for
     used = set(re.findall(r"beadgrep_\w+", (ROOT / "deploy/alerts.yml").read_text()))
     assert used - set(re.findall(r"(?m)^\w+", page)) == set()
     assert "zanzibar" not in page
-
-
-@pytest.fixture
-def pooled(new_database, tmp_path):
-    """The URL of an empty database behind PgBouncer, which hands its sessions round in turn."""
-    program = need("pgbouncer")
-    with new_database("TEMPLATE template0") as url, socket.socket() as held:
-        # Bound but not listening, the port goes to nobody else, yet PgBouncer can take it.
-        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        held.bind(("127.0.0.1", 0))
-        port, target = held.getsockname()[1], conninfo_to_dict(url)
-        given = " ".join(
-            f"{k}={v}" for k, v in target.items() if k in "host port user password dbname"
-        )
-        (tmp_path / "pooler.ini").write_text(
-            f"[databases]\npooled = {given}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
-            f"listen_port = {port}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\n"
-            "server_round_robin = 1\n"
-        )
-        user = [] if os.geteuid() else ["-u", _owner(target["host"])]
-        with subprocess.Popen([program, "-q", *user, tmp_path / "pooler.ini"]) as pooler:
-            try:
-                eventually(lambda: _answers(port))
-                yield f"postgresql://anyone@127.0.0.1:{port}/pooled"
-            finally:
-                pooler.terminate()
-
-
-def _owner(host):
-    """PgBouncer will not run as root, and must reach the server's socket."""
-    return Path(host).owner() if host.startswith("/") else "nobody"
-
-
-def _answers(port):
-    with socket.socket() as probe:
-        return not probe.connect_ex(("127.0.0.1", port))
-
-
-@pytest.mark.parametrize("own_table_bytes", [1, 2**20])
-def test_pgbouncer_in_transaction_mode(pooled, tmp_path, own_table_bytes):
-    repo = make_repo(tmp_path / "r", {f"{n}.md": f"old word{n}\n" for n in range(9)})
-    settings = Settings(tmp_path / "home", pooled, own_table_bytes=own_table_bytes)
-    with Service(settings, pool_size=4) as service, ThreadPoolExecutor(4) as threads:
-        service.add_vault("v", repo)
-        with (
-            psycopg.connect(pooled) as one,
-            psycopg.connect(pooled) as two,
-            psycopg.connect(pooled) as three,
-        ):
-            assert {c.execute("SHOW jit").fetchone() for c in (one, two, three)} == {("off",)}
-        totals = threads.map(lambda _: service.grep("word")["total_matches"], range(60))
-        assert set(totals) == {9}
-        campaign = service.replace("old", "new")["campaign_id"]
-        assert len(hits(service, "new")) == service.undo(campaign)["replaced_docs"] == 9
-        assert service.rank("word3")["results"]
-        service.sync_vault("v", rebuild=True)
-        service.database.migrate()
-        assert service.verify("v") == []

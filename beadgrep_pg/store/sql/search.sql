@@ -136,4 +136,5 @@ SET LOCAL parallel_setup_cost = 0; SET LOCAL parallel_tuple_cost = 0.001;
 SET LOCAL min_parallel_table_scan_size = '256kB';
 
 -- name: plan_as_usual
-RESET parallel_setup_cost; RESET parallel_tuple_cost; RESET min_parallel_table_scan_size;
+SET LOCAL parallel_setup_cost TO DEFAULT; SET LOCAL parallel_tuple_cost TO DEFAULT;
+SET LOCAL min_parallel_table_scan_size TO DEFAULT;
