@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.choice import Choice, Named
 from beadgrep_pg.replace.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.fitting import fitted
+from beadgrep_pg.replace.growth import GrowthBudget
 from beadgrep_pg.replace.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.conditions import narrowed
@@ -139,7 +141,10 @@ def make_plan(
         left_out |= found.keys() - suspects[-1]
     plan.text_files = len(left_out)
     progress.start("Planning", len(files))
+    budget = GrowthBudget()
     for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
+        for draft in batch:
+            budget.allow_for(draft.text)
         if unwanted is not None:
             for draft in batch:
                 name = f"{scope.parts[0].vault.name}/{draft.file.path}"
@@ -149,7 +154,7 @@ def make_plan(
             # The index knows nothing of what an earlier rule wrote.
             some = [draft for draft in batch if draft.matched or draft.file.path in paths]
             some = [draft for draft in some if own.passes(draft.file.rank, draft.file.blob)]
-            _apply(number, rule, each, some, tally)
+            _apply(number, rule, each, some, tally, budget)
         for draft in batch:
             if draft.matched:
                 plan.paths.append(draft.file.path)
@@ -208,14 +213,21 @@ def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[
     yield batch
 
 
-def _apply(number: int, rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally) -> None:
+def _apply(
+    number: int,
+    rule: Rule,
+    rewriter: Rewriter,
+    batch: list[Draft],
+    tally: Tally,
+    budget: GrowthBudget,
+) -> None:
     # A line break that the file lacks at its end is not there to be matched.
     with_ends = (lambda text: text.replace("\r\n", "\n")) if rule.match.multiline else with_lf
     texts = [with_ends(draft.text) for draft in batch]
     for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
         hits = filtered(rule.match, draft.file.path, text, found)
         tally.left_out += len(found) - len(hits)
-        edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter)))
+        edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter, budget)))
         if hits and draft.choice:
             wanted = draft.choice.keep(number, text, edits)
             hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
@@ -225,11 +237,16 @@ def _apply(number: int, rule: Rule, rewriter: Rewriter, batch: list[Draft], tall
             draft.text = spliced(draft.text, edits)
 
 
-def _edits(draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter) -> Iterator[Edit]:
+def _edits(
+    draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter, budget: GrowthBudget
+) -> Iterator[Edit]:
     size = len(text)
     for start, end, groups in hits:
+        deadline.check()
         new = rewriter.new(text[start:end], groups)
-        size += len(new) - (end - start)
+        growth = len(new) - (end - start)
+        budget.spend(growth)
+        size += growth
         if size > MAX_FILE_BYTES:
             raise _too_large(draft.file.path)
         yield Edit(start, end, new)
@@ -240,6 +257,7 @@ def _count(text: str, hits: list[Hit], tally: Tally) -> None:
     tally.lines += len(by_line(text, hits))
     tally.matches += len(hits)
     for start, end, _ in hits:
+        deadline.check()
         old = text[start:end]
         if len(tally.spellings) < _MAX_SPELLINGS or old in tally.spellings:
             tally.spellings[old[:4096]] += 1

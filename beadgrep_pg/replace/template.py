@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.prose.casing import in_case_of
+from beadgrep_pg.sources.text import MAX_FILE_BYTES
 
 _ESCAPE = re.compile(r"\\[1-9&\\$n]|\$[1-9]|\$\{[1-9]\}")
 
@@ -30,7 +31,10 @@ class Template:
         if len(self._parts) == 1 and not self._preserve_case:
             return str(self._parts[0])
         values = dict(zip(self.groups, captured, strict=True)) | {0: match}
-        text = "".join(values[part] if isinstance(part, int) else part for part in self._parts)
+        pieces = [values[part] if isinstance(part, int) else part for part in self._parts]
+        if sum(map(len, pieces)) > MAX_FILE_BYTES:
+            raise invalid("One match would become over 32 MiB.", "Repeat its groups less often.")
+        text = "".join(pieces)
         return in_case_of(match, text) if self._preserve_case else text
 
 
