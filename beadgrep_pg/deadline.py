@@ -39,7 +39,7 @@ class Deadline:
     def __init__(self, seconds: float) -> None:
         self.one_core = False
         """The server is busy, so this call's statements are to start no parallel workers."""
-        self._seconds_left = seconds
+        self._seconds = self._seconds_left = seconds
         self._expires_at: float | None = None
         """On the monotonic clock, or None while the clock is stopped."""
         self._is_cancelled = False
@@ -67,8 +67,9 @@ class Deadline:
             self._stop_clock()
             _current.reset(token)
 
-    def enforced_on(self, items: Generator[_Item]) -> Generator[_Item]:
-        """Count the time that it takes to produce `items`, and not the time to consume them."""
+    def enforced_on(self, items: Generator[_Item], *, renews: bool) -> Generator[_Item]:
+        """Count the time that it takes to produce `items`, and not the time to consume them. With
+        `renews`, the limit is on the wait for each item and not on their sum."""
         with closing(items):
             has_more = True
             while has_more:
@@ -81,6 +82,8 @@ class Deadline:
                     yield from ready
                     raise
                 yield from ready
+                if renews:
+                    self._seconds_left = self._seconds
 
     def _is_over(self) -> bool:
         expires_at = self._expires_at
@@ -117,6 +120,15 @@ def check() -> None:
     deadline = _current.get()
     if deadline and deadline._is_over():
         raise OutOfTime
+
+
+def renew() -> None:
+    """Give the call its whole time again. This is for reading a folder that has no index yet,
+    which takes as long as the folder is large, but must stop when the caller goes."""
+    check()
+    deadline = _current.get()
+    if deadline and deadline.is_running():
+        deadline._expires_at = time.monotonic() + deadline._seconds
 
 
 def seconds_left() -> float:

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import anyio
 
 from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.deadline import Deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.lane import SlowLane
 from beadgrep_pg.service import Service
-from beadgrep_pg.store.database import Cancellation
 
 _Result = TypeVar("_Result")
 Dropped = Callable[[], Awaitable[object]]
@@ -40,14 +40,9 @@ class Gate:
     async def call(
         self, caller: Caller, work: Callable[[Service], _Result], dropped: Dropped | None = None
     ) -> _Result:
-        cancel, arrived = Cancellation(), time.perf_counter()
-
-        def in_turn() -> _Result:
-            self._waited(time.perf_counter() - arrived)
-            return work(self.service.acting_as(caller, cancel))
-
+        """Run `work` in a thread, in the caller's turn."""
         async with self.slot(caller):
-            return await self.step(in_turn, caller, cancel, dropped)
+            return await self.run(caller, work, dropped)
 
     @asynccontextmanager
     async def slot(self, caller: Caller) -> AsyncIterator[None]:
@@ -80,21 +75,27 @@ class Gate:
             "Try again when one has finished.",
         )
 
-    async def step(
-        self,
-        work: Callable[[], _Result],
-        caller: Caller,
-        cancel: Cancellation,
-        dropped: Dropped | None,
+    async def run(
+        self, caller: Caller, work: Callable[[Service], _Result], dropped: Dropped | None
     ) -> _Result:
-        """Cancels the query on a timeout or a hang-up, but always lets the work itself end."""
-        async with self._lane.entered(caller.user, cancel.is_searching) as is_full:
-            cancel.one_core = is_full
-            running = asyncio.get_running_loop().run_in_executor(self._threads, work)
+        """For a caller who has a slot. A hang-up cancels the work's deadline, but
+        this always waits for its thread to end."""
+        timeout = caller.timeout or self.service.settings.timeout
+        deadline, arrived = Deadline(timeout), time.perf_counter()
+
+        def in_turn() -> _Result:
+            self._waited(time.perf_counter() - arrived)
+            return work(self.service.acting_as(caller, deadline))
+
+        async with self._lane.entered(caller.user, deadline.is_running) as is_full:
+            deadline.one_core = is_full
+            running = asyncio.get_running_loop().run_in_executor(self._threads, in_turn)
             try:
-                await _watch(running, caller.timeout or self.service.settings.timeout, dropped)
+                await _until_done_or_dropped(running, dropped)
             finally:
-                await _end(running, cancel)
+                if not running.done():
+                    deadline.cancel()
+                    await _until_ended(running)
             return running.result()
 
     def close(self) -> None:
@@ -102,23 +103,19 @@ class Gate:
         self.service.close()
 
 
-async def _watch(running: asyncio.Future[Any], timeout: float, dropped: Dropped | None) -> None:
-    """Returns when the work is done, its time is up or its caller has gone."""
-    await asyncio.wait([running], timeout=min(timeout, _UNWATCHED_SECONDS))
-    if running.done() or (left := timeout - _UNWATCHED_SECONDS) <= 0:
+async def _until_done_or_dropped(running: asyncio.Future[Any], dropped: Dropped | None) -> None:
+    await asyncio.wait([running], timeout=_UNWATCHED_SECONDS if dropped else None)
+    if running.done() or not dropped:
         return
-    watching = [asyncio.ensure_future(dropped())] if dropped else []
+    hang_up = asyncio.ensure_future(dropped())
     try:
-        await asyncio.wait([running, *watching], timeout=left, return_when="FIRST_COMPLETED")
+        await asyncio.wait([running, hang_up], return_when="FIRST_COMPLETED")
     finally:
-        for task in watching:
-            task.cancel()
+        hang_up.cancel()
 
 
-async def _end(running: asyncio.Future[Any], cancel: Cancellation) -> None:
-    # Again and again, since a cancel that falls between two statements is lost.
-    while not running.done():
-        with anyio.CancelScope(shield=True):
-            await asyncio.get_running_loop().run_in_executor(None, cancel.cancel)
-            await asyncio.wait([running], timeout=0.25)
+async def _until_ended(running: asyncio.Future[Any]) -> None:
+    """Even in a task that has been cancelled, so that a slot is never free while its work runs."""
+    with anyio.CancelScope(shield=True):
+        await asyncio.wait([running])
     running.exception()

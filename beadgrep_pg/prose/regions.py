@@ -8,6 +8,7 @@ from itertools import accumulate
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
+from beadgrep_pg import deadline
 from beadgrep_pg.events import Span
 from beadgrep_pg.prose.links import WIKI_LINK
 from beadgrep_pg.prose.outline import body_start, is_markdown
@@ -172,6 +173,12 @@ def _recording(name: str, rule: _Rule) -> _Rule:
     return record
 
 
+def _check_deadline(*_: object) -> bool:
+    """A parser rule that matches nothing. Some texts take minutes to parse."""
+    deadline.check()
+    return False
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt, rules_inline
@@ -179,6 +186,8 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"maxNesting": 100})
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.core.ruler.disable(["inline", "text_join"])
+    parser.block.ruler.before("code", "deadline", _check_deadline)
+    parser.inline.ruler.before("text", "deadline", _check_deadline)
     for name, rule in (
         ("backticks", rules_inline.backtick),
         ("link", rules_inline.link),

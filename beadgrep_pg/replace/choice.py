@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.replace.edit import Edit
 
 
@@ -54,6 +55,7 @@ class Choice:
         """Whether each of a rule's edits of `text` is wanted."""
         wanted = []
         for start, end, new in edits:
+            deadline.check()
             place, depths = start, []
             for shifts in reversed(self._earlier):
                 place, inside = shifts.back(place)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import groupby
 
+from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.text import decode
 
 Hunk = tuple[int, int, int, int]
@@ -28,7 +28,7 @@ def hunks(old: Sequence[str], new: Sequence[str], *, in_place: bool = False) -> 
     tail = next((n for n in range(most - head) if old[~n] != new[~n]), most - head)
     a, b = old[head : len(old) - tail], new[head : len(new) - tail]
     # Without its shortcut for repeated lines, the comparison is quadratic.
-    opcodes = SequenceMatcher(None, a, b, autojunk=len(a) > 2000).get_opcodes()
+    opcodes = compare(a, b, autojunk=len(a) > 2000).get_opcodes()
     return [
         (i + head, j + head, k + head, m + head) for tag, i, j, k, m in opcodes if tag != "equal"
     ]

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
+from beadgrep_pg import deadline
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.replace.edit import Edit
 
@@ -58,6 +59,7 @@ def _with_breaks(text: str, edit: Edit, before: str, limit: int) -> Edit:
     old, pieces = text[start:end], _SPACES.split(new)
     lead = ""
     for found in _BREAK.finditer(old):
+        deadline.check()
         spaces = len(re.findall(r"\s+", _BREAK.sub(" ", old[: found.start()])))
         space = min(2 * spaces + 1, len(pieces) - 2)
         if space < 0:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replace.diff import patch, unified
@@ -45,6 +46,7 @@ def described(
         "hits": [],
     }
     for change in plan.changes.listed[start:]:
+        deadline.check()
         uri, path = make_uri(vault, change.path, change.is_document), shown(change.path)
         versions = plan.changes.read(change)
         diff = unified(path, *versions)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from unicodedata import category
 
+from beadgrep_pg import deadline
 from beadgrep_pg.beads.layout import ABOUT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.find import run
@@ -38,7 +39,7 @@ def load(
         git = disk.folder.repository
         entries = {path: disk.entries[path] for path in _unstored(conn, part, disk, query.hidden)}
         for batch in batches(contents(disk.folder, entries)):
-            cancel.check()
+            deadline.renew()
             files, blobs = [], []
             for path, data, _ in batch:
                 name = path if vault else path.rpartition("/")[2]

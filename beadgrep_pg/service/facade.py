@@ -4,12 +4,13 @@ import dataclasses
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import timedelta
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.options.declare import Words, taken_by
@@ -34,9 +35,22 @@ from beadgrep_pg.service.vaults import Vaults
 from beadgrep_pg.service.writer import Writer
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store.citus import Worker
-from beadgrep_pg.store.database import Cancellation, Database
+from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.standbys import Standbys
 from beadgrep_pg.sync.watch import Watcher
+
+_Call = TypeVar("_Call", bound=Callable[..., Any])
+
+
+def _time_limited(call: _Call) -> _Call:
+    """Run a call of the service under its deadline."""
+
+    @wraps(call)
+    def limited(self: "Service", *args: Any, **kwargs: Any) -> Any:
+        with self._deadline_for_call().enforced():
+            return call(self, *args, **kwargs)
+
+    return cast(_Call, limited)
 
 
 class Service:
@@ -56,6 +70,7 @@ class Service:
         watcher = Watcher.if_available() if watch else None
         runtime = Runtime(settings, progress, database, Standbys(settings), watcher)
         self.audit_log = AuditLog(runtime)
+        self._deadline: Deadline | None = None
         self._bind(runtime, OPERATOR)
 
     def _bind(self, runtime: Runtime, caller: Caller) -> None:
@@ -68,15 +83,20 @@ class Service:
         self._campaign_files = CampaignFiles(runtime, caller)
         self.polling = Polling(runtime, caller)
 
-    def acting_as(self, caller: Caller, cancel: Cancellation | None = None) -> Self:
-        """The same service and connections, for a caller from `authenticate`."""
-        runtime = dataclasses.replace(self._runtime, cancel=cancel or Cancellation())
+    def acting_as(self, caller: Caller, cancel: Deadline | None = None) -> Self:
+        """The same service and connections, for a caller from `authenticate`. Its calls share the
+        deadline `cancel`, with which another thread can end them. Otherwise each has its own."""
+        runtime = self._runtime
         if caller.timeout:
             settings = dataclasses.replace(self.settings, timeout=caller.timeout)
             runtime = dataclasses.replace(runtime, settings=settings)
         other = copy(self)
+        other._deadline = cancel or self._deadline
         other._bind(runtime, caller)
         return other
+
+    def _deadline_for_call(self) -> Deadline:
+        return self._deadline or Deadline(self.settings.timeout)
 
     def close(self) -> None:
         """Close the connections, as leaving a `with` block does."""
@@ -88,6 +108,7 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @_time_limited
     def grep(
         self, pattern: Words | Query, **options: Any
     ) -> replies.Hits | replies.Counts | replies.Files | replies.History:
@@ -123,15 +144,20 @@ class Service:
 
     def _stream(self, query: Query, read: Callable[..., Any], most: int | None) -> Generator[Any]:
         if query.history:
-            return self._historian.stream(query, most)
-        return self._searcher.stream(query, read)
+            items = self._historian.stream(query, most)
+        else:
+            items = self._searcher.stream(query, read)
+        # The operator's stream goes on for as long as it gives hits, as ripgrep's output does.
+        return self._deadline_for_call().enforced_on(items, renews=self.caller.user is None)
 
+    @_time_limited
     def rank(self, text: str, **options: Any) -> replies.Ranked:
         """Ranked keyword search over documents, which forgives endings and typing slips."""
         if not text.strip():
             raise invalid("The query is empty.", "Give some keywords.")
         return self._searcher.rank(text, self._query(" ".join(text.split()), options))
 
+    @_time_limited
     def read(
         self,
         uri: str,
@@ -146,6 +172,7 @@ class Service:
         first = 1 if start_line is None else start_line
         return self._searcher.read(uri, version, first, end_line, section)
 
+    @_time_limited
     def drill_down(
         self,
         uri: str,
@@ -158,6 +185,7 @@ class Service:
         one, that hold the text `pattern`."""
         return self._searcher.drill_down(uri, mode, section, pattern)
 
+    @_time_limited
     def links(
         self,
         vault: str,
@@ -170,6 +198,7 @@ class Service:
         """The links between a vault's files; or those `to` one path, or those that are `broken`."""
         return self._searcher.links(vault, to, broken, limit, offset)
 
+    @_time_limited
     def browse(
         self,
         vault: str,
@@ -186,18 +215,22 @@ class Service:
         query = Query("*", vault=[vault], collection=collection, where=where, limit=limit)
         return self._searcher.browse(query, depth, filter, offset)
 
+    @_time_limited
     def properties(self, **options: Any) -> list[replies.Property]:
         """The commonest keys of front matter, and their commonest values. `options` say where."""
         return self._searcher.properties(Where(**options))
 
+    @_time_limited
     def history(self, uri: str, *, limit: int = 20) -> replies.DocumentHistory:
         """The commits that changed a document, newest first and across renames."""
         return self._historian.commits(uri, limit)
 
+    @_time_limited
     def diff(self, uri: str, commit: str) -> replies.DocumentDiff:
         """What one commit changed in a document, as a patch."""
         return self._historian.diff(uri, commit)
 
+    @_time_limited
     def replace(
         self, pattern: Words | Query, replace: str, *, on_diff: OnDiff | None = None, **options: Any
     ) -> replies.Replaced:
@@ -205,8 +238,11 @@ class Service:
         writing. `on_diff` takes a preview's diffs one by one, however many they are."""
         writing = taken_by(Writing, options)
         query = self._query(pattern, {key: options[key] for key in options.keys() - writing.keys()})
+        # A pager or a person may be slow to take a diff, and that time is not the call's.
+        on_diff = on_diff and exempt()(on_diff)
         return self._writer.replace(query, replace, Writing(**writing), on_diff)
 
+    @_time_limited
     def edit(
         self,
         uri: str,
@@ -247,14 +283,17 @@ class Service:
         """The journal, newest first."""
         return self._campaigns.listed(vault, limit)
 
+    @_time_limited
     def campaign(self, campaign_id: str, *, start: int = 0) -> replies.CampaignDetail:
         """One entry of the journal, with its rules, and its commits from number `start` on."""
         return self._campaigns.detail(campaign_id, start)
 
+    @_time_limited
     def campaign_diffs(self, campaign_id: str, *, start: int = 0) -> replies.Diffs:
         """What a campaign changed, from its document number `start` on."""
         return self._campaigns.diffs(campaign_id, start)
 
+    @_time_limited
     def undo(self, campaign_id: str) -> replies.Outcome:
         """Add commits that take a campaign back, all or nothing."""
         return self._campaigns.undo(campaign_id)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -190,6 +191,19 @@ def test_ctrl_c_ends_the_command_and_its_query(here, sql):
         assert command.wait() == 130
     eventually(lambda: not sql(RUNNING).rowcount, 20)  # Sooner than its timeout would.
     assert "ran out of time" in grep(SLOW, BEAD_GREP_TIMEOUT="0.2")[2]
+
+
+def test_ctrl_c_ends_the_daemons_own_work(here, sql):
+    write(here, {"slow.md": "![" * 150_000 + " word\n"})
+    grep("-c", "word")
+    parsing = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND "
+    parsing += "state = 'idle in transaction' AND now() > state_change + '0.3s'"
+    restore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with started("word", "--skip", "code", preexec_fn=restore_ctrl_c) as command:
+        eventually(lambda: sql(parsing).rowcount)
+        command.send_signal(signal.SIGINT)
+        assert command.wait() == 130
+    eventually(lambda: not sql(parsing).rowcount, 10)  # Sooner than its timeout would.
 
 
 def test_a_terminal_is_known_for_one(here):

@@ -1,5 +1,8 @@
 import socket
 from contextlib import ExitStack
+from os import cpu_count
+
+import psycopg
 
 from beadgrep_pg import Settings
 from beadgrep_pg.faces import rendezvous
@@ -9,7 +12,7 @@ IN_TRANSACTION = """SELECT FROM pg_stat_activity WHERE xact_start IS NOT NULL
     AND datname = current_database() AND pid <> pg_backend_pid() AND backend_type ~ 'client'"""
 
 
-def stalled(server, token):
+def asking_for_a_stream(server, token):
     client = socket.socket()
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     client.connect(("127.0.0.1", server.port))
@@ -17,6 +20,11 @@ def stalled(server, token):
         f"GET /api/v1/grep?q=word&format=jsonl HTTP/1.1\r\nAuthorization: Bearer {token}\r\n\r\n"
     )
     client.sendall(asked.encode())
+    return client
+
+
+def stalled(server, token):
+    client = asking_for_a_stream(server, token)
     assert client.recv(12) == b"HTTP/1.1 200"
     return client
 
@@ -37,6 +45,30 @@ def test_clients_that_stop_reading_hold_no_connection(add, serve, token_for, sql
             assert some, "the reply was cut off"
             data += some
         assert data.count(b"}\n") == 3000
+
+
+def test_many_users_unread_streams_leave_the_pool_to_others(add, serve, token_for, sql):
+    add({"a.md": "word\n" * 40_000, "b.md": "rare\n"})
+    server = serve(BEAD_GREP_POOL_SIZE="4", BEAD_GREP_TIMEOUT="600")
+    tokens = [token_for("reader", user=f"user{number}") for number in range(3)]
+    other = token_for("reader")
+    with ExitStack() as stack:
+        for token in tokens * 4:
+            stack.enter_context(asking_for_a_stream(server, token))
+        eventually(lambda: sql(IN_TRANSACTION).rowcount)
+        assert server.grep(other, "rare")["total_matches"] == 1
+        # The streams that wait for their turn have no connection yet.
+        assert max(sql(IN_TRANSACTION).rowcount for _ in range(200)) <= 3 * max(cpu_count() - 1, 1)
+
+
+def test_the_health_check_answers_while_the_pool_is_taken(add, serve, token_for, sql, database):
+    add({"a.md": "word\n"})
+    server, token = serve(BEAD_GREP_POOL_SIZE="1", BEAD_GREP_TIMEOUT="600"), token_for()
+    with psycopg.connect(database) as holder:
+        holder.execute("LOCK beadgrep_store.files")
+        with asking_for_a_stream(server, token):
+            eventually(lambda: sql("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+            assert server.get("/healthz").status == 200
 
 
 def unhurried(query):

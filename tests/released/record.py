@@ -144,9 +144,7 @@ def record(folder, root):
         [clone] = (root / "home" / "clones").glob("*.git")
         places = {place: place.removesuffix(".git") for place in calls["first_trees"]}
         for place, name in places.items():
-            stream = subprocess.check_output(
-                ["git", "fast-export", "--branches"], cwd=root / place
-            )
+            stream = subprocess.check_output(["git", "fast-export", "--branches"], cwd=root / place)
             (folder / f"{name}.fast-import").write_bytes(stream)
         calls["repositories"] = places | {str(clone.relative_to(root)): "remote"}
         (folder / "calls.json").write_text(_json(calls), "utf-8")

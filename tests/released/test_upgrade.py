@@ -11,7 +11,6 @@ from tests.released.releases import RELEASES, part_of, restore
 from tests.released.scenario import MAX_BYTES, NOTES, VAULTS
 from tests.support import ON_CITUS, Server, commit, git, paths, refused, run, write
 
-
 since_0_2 = pytest.mark.parametrize(
     "upgrading", RELEASES[1:], indirect=True, ids=lambda release: release.name
 )

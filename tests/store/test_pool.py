@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 from beadgrep_pg import Service
-from beadgrep_pg.store.database import Cancellation
+from beadgrep_pg.deadline import Deadline
 
 
 def test_the_connection_used_last_is_used_next(database):
@@ -27,11 +27,11 @@ def test_nobody_waits_for_a_connection_that_is_kept_at_hand(database):
 
 
 def test_a_search_that_is_kept_to_one_core_leaves_the_next_its_workers(service):
-    def workers(cancel):
-        with service.database.snapshot(cancel, 5000) as conn:
+    def workers(deadline):
+        with deadline.enforced(), service.database.snapshot(None, 5000) as conn:
             return conn.execute("SHOW max_parallel_workers_per_gather").fetchone()[0]
 
-    usual, reined = workers(Cancellation()), Cancellation()
+    usual, reined = workers(Deadline(30)), Deadline(30)
     reined.one_core = True
     assert workers(reined) == "0"
-    assert workers(Cancellation()) == usual
+    assert workers(Deadline(30)) == usual

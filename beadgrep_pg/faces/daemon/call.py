@@ -44,8 +44,8 @@ class Call:
     def drop(self) -> None:
         """The command has gone, as on Ctrl-C."""
         self.is_dropped = True
-        if self.on_drop:
-            threading.Thread(target=self.on_drop, daemon=True).start()
+        if on_drop := self.on_drop:
+            on_drop()
 
     def close(self) -> None:
         with self._sending:

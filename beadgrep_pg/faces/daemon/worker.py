@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from beadgrep_pg import settings
 from beadgrep_pg.access.caller import OPERATOR
+from beadgrep_pg.deadline import Deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli import console, grep
 from beadgrep_pg.faces.cli.progress import ConsoleProgress
@@ -19,7 +20,6 @@ from beadgrep_pg.faces.daemon.call import Call
 from beadgrep_pg.faces.daemon.control import spawn_sync
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.service import Service
-from beadgrep_pg.store.database import Cancellation
 
 _REST_SECONDS = 10.0
 _progress = ContextVar("progress", default=Progress())  # noqa: B039
@@ -61,9 +61,9 @@ class Worker:
         out = call.stream(wire.OUT, out_is_terminal, "surrogateescape")
         err = call.stream(wire.ERR, err_is_terminal, "backslashreplace")
         caller, idle = replace(OPERATOR, timeout=settings.timeout(env)), settings.idle(env)
-        cancel, unindexed = Cancellation(), set[str]()
-        call.on_drop = lambda: _cancel(call, cancel)
-        service = self._service.acting_as(replace(caller, defer=unindexed.add), cancel)
+        deadline, unindexed = Deadline(settings.timeout(env)), set[str]()
+        call.on_drop = deadline.cancel
+        service = self._service.acting_as(replace(caller, defer=unindexed.add), deadline)
         current.set(Session(out, err, env, folder, service))
         _progress.set(progress := ConsoleProgress())
         try:
@@ -105,10 +105,3 @@ class Worker:
         for indexer in self._indexers.values() if abandon else ():
             indexer.kill()
             indexer.wait()
-
-
-def _cancel(call: Call, cancel: Cancellation) -> None:
-    # Again and again, since a cancel that falls between two statements is lost.
-    while call.on_drop:
-        cancel.cancel()
-        time.sleep(0.25)

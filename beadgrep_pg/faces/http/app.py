@@ -24,6 +24,7 @@ from beadgrep_pg.faces.gate import Gate
 from beadgrep_pg.faces.http import admin, metrics
 from beadgrep_pg.faces.http.chores import Chores
 from beadgrep_pg.faces.http.guard import Guard
+from beadgrep_pg.faces.http.health import HealthCheck
 from beadgrep_pg.faces.http.responses import as_json, failure
 from beadgrep_pg.faces.http.routes import router
 from beadgrep_pg.faces.mcp import server as mcp
@@ -36,6 +37,7 @@ _WEB = Path(__file__).parent.parent / "web"
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
     gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True), metrics.WAITS.observe)
+    health = HealthCheck(settings)
     sessions = StreamableHTTPSessionManager(mcp.build(gate), json_response=True, stateless=True)
 
     @asynccontextmanager
@@ -51,6 +53,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             yield
         chores.stop()
         gate.close()
+        health.close()
 
     app = FastAPI(
         title="bead-grep",
@@ -65,7 +68,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(routes)
     for path in ("/mcp", "/mcp/"):
         app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
-    app.router.add_route("/healthz", _health, include_in_schema=False)
+    app.router.add_route("/healthz", health.respond, include_in_schema=False)
     app.router.add_route("/metrics", _metrics, include_in_schema=False)
     app.router.add_route("/", _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_WEB))
@@ -84,15 +87,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 async def _page(request: Request) -> Response:
     return FileResponse(_WEB / "index.html")
-
-
-def _health(request: Request) -> Response:
-    try:
-        with request.app.state.gate.service.database.connection() as conn:
-            conn.execute("SELECT")
-    except BeadGrepError:
-        return failure(BeadGrepError("unavailable", "The database is not available."))
-    return as_json({"status": "ok"})
 
 
 def _metrics(request: Request) -> Response:

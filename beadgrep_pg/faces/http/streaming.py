@@ -13,7 +13,6 @@ from starlette.types import Receive, Scope, Send
 from beadgrep_pg.events import Event
 from beadgrep_pg.faces.gate import Gate
 from beadgrep_pg.service import Service
-from beadgrep_pg.store.database import Cancellation
 
 _CHUNK = 2**17
 _HEADERS = [(b"content-type", b"application/x-ndjson")]
@@ -37,7 +36,6 @@ class Stream(Response):
         self._dropped = request.state.dropped
         self._events = events
         self._lines = lines
-        self._cancel = Cancellation()
         self._written = 0
         self._news = asyncio.Event()
 
@@ -70,23 +68,23 @@ class Stream(Response):
         await send({"type": "http.response.body", "body": b""})
 
     async def _search(self, spool: int) -> None:
-        gate, caller, cancel = self._gate, self._caller, self._cancel
-        sizes = self._spooled(gate.service.acting_as(caller, cancel), spool)
-        try:
-            while size := await gate.step(lambda: next(sizes, 0), caller, cancel, self._dropped):
-                self._written += size
-                self._news.set()
-                cancel.check()
-        finally:
-            await gate.in_thread(sizes.close)
+        loop = asyncio.get_running_loop()
 
-    def _spooled(self, service: Service, spool: int) -> Generator[int]:
-        with closing(self._events(service)) as events, open(spool, "wb", closefd=False) as file:
-            size = 0
-            for line in self._lines(events):
-                size += file.write(line.encode())
-                if size > _CHUNK:
-                    file.flush()
-                    yield size
-                    size = 0
-        yield size
+        # One thread does all of it. A search that gave up its turn between chunks would keep its
+        # connection while it queued for the next, and a few users' streams would take the pool.
+        def write_all(service: Service) -> None:
+            with closing(self._events(service)) as events, open(spool, "wb", closefd=False) as file:
+                unannounced = 0
+                for line in self._lines(events):
+                    unannounced += file.write(line.encode())
+                    if unannounced > _CHUNK:
+                        file.flush()
+                        loop.call_soon_threadsafe(self._announce, unannounced)
+                        unannounced = 0
+            loop.call_soon_threadsafe(self._announce, unannounced)
+
+        await self._gate.run(self._caller, write_all, self._dropped)
+
+    def _announce(self, size: int) -> None:
+        self._written += size
+        self._news.set()
