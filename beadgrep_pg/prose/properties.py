@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 65536
+NOT_A_MAPPING = "it is not a mapping of keys to values"
 _MAX_DEPTH = 20
+_MAX_PARSED_DEPTH = 200  # The parser's time grows with the square of the depth.
 _MAX_KEY = 400  # A longer one might not fit in a btree index.
 _MAX_EXPANDED = 2**20
 # YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
@@ -14,11 +16,19 @@ UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 Node = str | list["Node"] | dict[str, "Node"]
 
 
+class Fault(NamedTuple):
+    line: int
+    """In the file, whose first line is the opening rule."""
+    reason: str
+
+
 class Properties(NamedTuple):
     fields: dict[str, Node]
     pairs: list[tuple[str, str | None]]
     """Each dotted key with each of its values, or with None for a mapping or an empty list."""
     problem: str | None = None
+    repeats: tuple[Fault, ...] = ()
+    """The keys that a mapping has twice. The last value wins."""
 
 
 class _Refused(Exception):
@@ -32,19 +42,51 @@ def parse(block: str) -> Properties:
     import yaml
 
     try:
-        fields = _Composer(yaml.parse(block, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).root()
+        composer = _Composer(_events(block))
+        fields = composer.root()
         pairs, size = [], 0
         for key, value in _pairs("", fields):
             size += len(key) + len(value or "") + 16
             if size > _MAX_EXPANDED or len(key) > _MAX_KEY:
                 raise _Refused("it expands to too much, or a key is too long")
             pairs.append((key, value))
-        return Properties(fields, pairs)
+        return Properties(fields, pairs, None, tuple(sorted(composer.repeats)))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        return Properties({}, [], "it is not YAML" + (f", at line {mark.line + 2}" if mark else ""))
+        return Properties({}, [], "it is not YAML" + (f", at line {_line(mark)}" if mark else ""))
     except _Refused as error:
         return Properties({}, [], str(error))
+
+
+def syntax_fault(block: str) -> Fault | None:
+    """Where `block` stops being YAML. Unlike `parse`, this reads on past the limits on size."""
+    import yaml
+
+    depth = 0
+    try:
+        for kind in map(_kind, _events(block)):
+            depth += kind.endswith("Start") - kind.endswith("End")
+            if depth > _MAX_PARSED_DEPTH:
+                return Fault(2, "it is nested too deeply")
+    except yaml.MarkedYAMLError as error:
+        line = _line(error.problem_mark) if error.problem_mark else 2
+        return Fault(min(line, block.count("\n") + 1), str(error.problem))
+    except yaml.YAMLError:
+        return Fault(2, "it holds a character that YAML forbids")
+    return None
+
+
+def _events(block: str) -> Iterator[Any]:
+    """Every reader of front matter goes through here, since PyYAML's loaders disagree on what is
+    valid: only libyaml's takes a tab after a colon."""
+    import yaml
+
+    events: Iterator[Any] = yaml.parse(block, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return events
+
+
+def _line(mark: Any) -> int:
+    return int(mark.line) + 2
 
 
 class _Composer:
@@ -55,6 +97,7 @@ class _Composer:
         self._anchors: dict[str, Node | None] = {}
         """None for a node that holds an alias, or is not yet whole."""
         self._aliases = self._merged = 0
+        self.repeats: list[Fault] = []
 
     def root(self) -> dict[str, Node]:
         next(self._events)
@@ -62,7 +105,7 @@ class _Composer:
             return {}
         root = self._node(next(self._events), 0)
         if not isinstance(root, dict) or len(list(self._events)) > 2:
-            raise _Refused("it is not a mapping of keys to values")
+            raise _Refused(NOT_A_MAPPING)
         return root
 
     def _node(self, event: Any, depth: int) -> Node:
@@ -81,16 +124,22 @@ class _Composer:
         if kind == "Scalar":
             node = UNSTORABLE.sub("", event.value)
         else:
-            items = []
+            items, marks = [], []
             while not _kind(inner := next(self._events)).endswith("End"):
                 items.append(self._node(inner, depth + 1))
-            node = items if kind == "SequenceStart" else self._mapping(items)
+                marks.append(inner.start_mark)
+            node = items if kind == "SequenceStart" else self._mapping(items, marks)
         if event.anchor and aliases == self._aliases:
             self._anchors[event.anchor] = node
         return node
 
-    def _mapping(self, items: list[Node]) -> dict[str, Node]:
-        own = {k: v for k, v in zip(items[::2], items[1::2], strict=True) if isinstance(k, str)}
+    def _mapping(self, items: list[Node], marks: list[Any]) -> dict[str, Node]:
+        own: dict[str, Node] = {}
+        for name, value, mark in zip(items[::2], items[1::2], marks[::2], strict=True):
+            if isinstance(name, str):
+                if name in own:
+                    self.repeats.append(Fault(_line(mark), f"the key {name!r} is repeated"))
+                own[name] = value
         merged = own.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
             if isinstance(other, dict):

@@ -3,20 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.prose.outline import body_start, is_markdown
+from beadgrep_pg.prose.properties import NOT_A_MAPPING, Fault, parse, syntax_fault
 from beadgrep_pg.replace.edit import lf_text
 from beadgrep_pg.replace.plan import Changes
 
 _OPENING = re.compile(r"---[ \t]*\n")
-
-
-class _Fault(NamedTuple):
-    line: int
-    reason: str
 
 
 def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> list[str]:
@@ -38,7 +34,7 @@ def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> li
     raise error
 
 
-def _faults(changes: Changes) -> Iterator[tuple[str, str, _Fault]]:
+def _faults(changes: Changes) -> Iterator[tuple[str, str, Fault]]:
     for change in changes.listed:
         is_json = change.path.lower().endswith(".json")
         if not (is_json or is_markdown(change.path)):
@@ -53,7 +49,7 @@ def _faults(changes: Changes) -> Iterator[tuple[str, str, _Fault]]:
             yield change.path, "front matter", fault
 
 
-def _in_json(text: str) -> _Fault | None:
+def _in_json(text: str) -> Fault | None:
     def refuse(name: str) -> NoReturn:
         raise json.JSONDecodeError(f"{name} is no value", text, text.find(name))
 
@@ -61,44 +57,32 @@ def _in_json(text: str) -> _Fault | None:
         # Only the syntax matters, so nothing is built.
         json.loads(text, parse_constant=refuse, parse_int=len, object_pairs_hook=len)
     except json.JSONDecodeError as error:
-        return _Fault(error.lineno, error.msg.removesuffix(" at"))
+        return Fault(error.lineno, error.msg.removesuffix(" at"))
     except RecursionError:
-        return _Fault(1, "it is nested too deeply")
+        return Fault(1, "it is nested too deeply")
     return None
 
 
-def _in_front_matter(old: str, new: str) -> _Fault | None:
+def _in_front_matter(old: str, new: str) -> Fault | None:
     before, after = old[: body_start(old)], new[: body_start(new)]
     if not before or before == after:
         return None
-    was_keyed, fault, repeats = _read_yaml(before)
-    if fault or not was_keyed:
+    old_block = _between_rules(before)
+    was = parse(old_block)
+    # YAML that the index does not read only because of a limit, such as its size, is guarded too.
+    is_past_limit = was.problem not in (None, NOT_A_MAPPING) and not syntax_fault(old_block)
+    if not (was.fields or is_past_limit):
         return None
     if not after:
-        return _Fault(1, "its closing --- is gone") if _OPENING.match(new) else None
-    is_keyed, fault, now = _read_yaml(after)
-    if fault or is_keyed is False:
-        return fault or _Fault(2, "it holds no keys")
-    return now[-1] if len(now) > len(repeats) else None
+        return Fault(1, "its closing --- is gone") if _OPENING.match(new) else None
+    new_block = _between_rules(after)
+    if fault := syntax_fault(new_block):
+        return fault
+    now = parse(new_block)
+    if now.problem and not was.problem:
+        return Fault(2, now.problem)
+    return now.repeats[-1] if len(now.repeats) > len(was.repeats) and not was.problem else None
 
 
-def _read_yaml(block: str) -> tuple[bool | None, _Fault | None, list[_Fault]]:
-    """Whether front matter is a mapping (None if empty), its error, and its repeated keys."""
-    import yaml
-
-    body = block[block.index("\n") : block.rindex("\n", 0, -1) + 1]
-    try:
-        root = yaml.compose(body, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        return None, _Fault(min(line, body.count("\n")), str(error.problem)), []
-    except (yaml.YAMLError, RecursionError):
-        return None, _Fault(1, "YAML cannot read it"), []
-    if not isinstance(root, yaml.MappingNode):
-        return False if root else None, None, []
-    seen, repeats = set(), []
-    for key in (key for key, _ in root.value if isinstance(key, yaml.ScalarNode)):
-        if key.value in seen:
-            repeats.append(_Fault(key.start_mark.line + 1, f"the key {key.value!r} is repeated"))
-        seen.add(key.value)
-    return True, None, repeats
+def _between_rules(front_matter: str) -> str:
+    return front_matter[front_matter.index("\n") + 1 : front_matter.rindex("\n", 0, -1) + 1]

@@ -50,6 +50,11 @@ def test_a_preview_warns_of_articles_and_literal_escapes(add, service):
         ("a.json", '\ufeff{\r\n"a":\r\n"x"}'.encode("utf-16le"), "x", "\\", 3),
         ("a.md", "---\r\na: 1\r\nb: x\r\n---\r\n", "x", "y: z", 3),
         ("a.md", "---\na: 1\nb: 2\n---\n", "b:", "a:", 3),
+        ("a.md", "---\na:\t1\nb: x\n---\n", "x", "y: z", 3),
+        ("a.md", "---\na: x\n---\n", "x", "*unknown", 2),
+        ("a.md", "---\na: x\n---\n", "x", "[" * 30 + "]" * 30, 2),
+        ("a.md", "---\na:\n  b: 1\n  x: 2\n---\n", "x", "b", 4),
+        ("a.md", "---\na: &a 1\nb: &b [*a]\nc: *b\nd: x\n---\n", "x", "y: z", 5),
         ("a.md", "---\na: 1\n...\n", "...", "…", 1),
     ],
 )
@@ -61,6 +66,12 @@ def test_breaking_is_refused_by_file_and_line(add, service, name, text, old, new
         service.replace(old, new)
     assert contents(repo) == before
     assert service.replace(old, new, allow_breaking=True)["replaced_docs"] == 1
+
+
+def test_front_matter_that_the_index_reads_is_not_refused(add, service):
+    add({"a.md": "---\nkey: x\n---\n"})
+    service.replace(": x", ":\ty")
+    assert service.grep("key", where="key=y")["total_docs"] == 1
 
 
 def test_a_campaign_is_judged_by_its_final_text_and_warns_of_wrapped_hits(add, service, tmp_path):
