@@ -15,3 +15,7 @@ class Progress:
 
     def note(self, message: str) -> None:
         """One line that the user should see."""
+
+    def fail(self, message: str) -> None:
+        """A note of work that was left undone. The call goes on, but a command exits with 2."""
+        self.note(message)

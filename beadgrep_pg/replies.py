@@ -370,6 +370,9 @@ class Campaign(TypedDict):
     new_head: str | None
     undoes: str | None
     undone_by: str | None
+    pending: NotRequired[bool]
+    """Its state is `prepared`, and it could not be finished, as on a full disk."""
+    left_alone_docs: NotRequired[int]
     plan_id: str | None
     committed: bool
     branch: NotRequired[str]

@@ -3,10 +3,13 @@
 import secrets
 import socket
 
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destination import Ending, Job
+from beadgrep_pg.replace.pending import Pending
 from beadgrep_pg.replace.settle import destination_for
+from beadgrep_pg.replace.space import DiskFull, is_disk_full
 from beadgrep_pg.store.vaults import Vault
 
 
@@ -39,14 +42,20 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.Campaign:
     )
     try:
         campaign = destination.prepare(job, campaign)
-    except BaseException:
+    except BaseException as error:
         destination.release(campaign)
         journal.forget(log, campaign)
+        if is_disk_full(error):
+            raise DiskFull from error
         raise
     if refusal := destination.publish(campaign):
         destination.release(campaign)
         journal.close(log, campaign, Ending("abandoned"))
         raise refusal
-    ending = destination.finish(job, campaign)
-    progress.start("Finishing")
-    return journal.close(conn, campaign, ending)
+    try:
+        ending = destination.finish(job, campaign)
+        progress.start("Finishing")
+        return journal.close(conn, campaign, ending)
+    except (OSError, BeadGrepError) as error:
+        destination.release(campaign)
+        raise Pending(campaign, error) from error

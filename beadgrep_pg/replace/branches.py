@@ -12,6 +12,8 @@ from beadgrep_pg.replace import journal, leftovers
 from beadgrep_pg.replace.commits import Versions, author_for, versions, write_commits
 from beadgrep_pg.replace.destination import BranchMoved, Ending, Job, reindex
 from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.pending import Pending
+from beadgrep_pg.replace.space import DiskFull, is_disk_full, require_disk_space
 from beadgrep_pg.replace.target import Target, refusal, tree_entries
 from beadgrep_pg.replace.worktree import WorkTree
 from beadgrep_pg.sources import remote
@@ -63,6 +65,7 @@ class BareBranch:
         self._clear(campaign)
         campaign = journal.record(job.log, campaign, head, entries)
         self._reindex(job, campaign)
+        self._prepare_files(job, campaign)
         progress.start("Moving the branch")
         return campaign
 
@@ -70,13 +73,17 @@ class BareBranch:
         try:
             with leftovers.moving(self._git, campaign):
                 self._move(campaign)
-        except GitError as error:
+        except (GitError, OSError) as error:
             self._clear(campaign)
             tip = self._tip(campaign)
             if self._holds(tip, campaign):
                 return None
             if tip != self._expected:
                 return self._moved(campaign)
+            if isinstance(error, OSError):
+                if is_disk_full(error):
+                    return DiskFull()
+                raise
             if isinstance(error, Stalled):
                 cause = f"The remote was silent for {error.seconds:g} s, so the push was ended."
                 remedy = "Try again. If it should still arrive, the next sync will record that."
@@ -102,6 +109,9 @@ class BareBranch:
         blobs = {entry.path: entry.new_blob for entry in listed}
         reindex(job, self._vault, campaign.new_head, blobs, self._progress)
 
+    def _prepare_files(self, job: Job, campaign: Campaign) -> None:
+        """Only a work tree has any."""
+
     def _moved(self, campaign: Campaign) -> BeadGrepError:
         return BranchMoved()
 
@@ -125,6 +135,9 @@ class BareBranch:
         return bool(tip and head and (tip == head or self._git.is_ancestor(head, tip)))
 
     def _refusal(self, error: GitError) -> BeadGrepError:
+        # Of a ref's lock that it cannot fill, git gives no errno.
+        if is_disk_full(error) or "couldn't write" in error.stderr:
+            return DiskFull()
         is_locked = re.search(r"\.lock|cannot lock references", error.stderr)
         cause = "a lock file on the branch is in the way" if is_locked else "git refused"
         remedy = "If no git process is running, remove the .lock file that it left."
@@ -169,6 +182,11 @@ class CheckedOutBranch(BareBranch):
         WorkTree(self._git, campaign).lock()
         return super().prepare(job, campaign)
 
+    def _prepare_files(self, job: Job, campaign: Campaign) -> None:
+        WorkTree(self._git, campaign).prepare_index(journal.entries(job.conn, campaign))
+        changes = {join(campaign.prefix, change.path): change for change in job.changes.listed}
+        require_disk_space(Path(str(campaign.work_tree)), changes)
+
     def publish(self, campaign: Campaign) -> BeadGrepError | None:
         return super().publish(campaign) if self._git.head_ref() == campaign.ref else BranchMoved()
 
@@ -178,7 +196,9 @@ class CheckedOutBranch(BareBranch):
         def read(listed: Sequence[Entry]) -> Iterable[Versions]:
             return (job.changes.read(by_path[entry.path]) for entry in listed)
 
-        listed, tree = journal.entries(job.conn, campaign), WorkTree(self._git, campaign)
+        tree = WorkTree(self._git, campaign)
+        tree.install_index()
+        listed = journal.entries(job.conn, campaign)
         left_alone, behind = tree.follow_head(listed, read, self._progress)
         self.release(campaign)
         if behind:
@@ -203,22 +223,38 @@ class CheckedOutBranch(BareBranch):
             return super().recover(conn, campaign)
         git = self._git = self._git if self._git.git_dir == own.git_dir else own
         ending = super().recover(conn, campaign)
-        state = ending.state
         tree, listed = WorkTree(git, campaign), journal.entries(conn, campaign)
         tree.sweep(listed)
-        if state == "applied" and not tree.is_locked():
-            # Someone may have removed our lock and gone on; what they committed stands.
+        if ending.state == "applied":
+            try:
+                ending = self._catch_up(conn, campaign, listed)
+            except (OSError, GitError) as error:
+                if not (isinstance(error, OSError) or is_disk_full(error)):
+                    raise
+                self.release(campaign)
+                raise Pending(campaign, error) from error
+        self.release(campaign)
+        return ending
+
+    def _catch_up(self, conn: Connection, campaign: Campaign, listed: list[Entry]) -> Ending:
+        git, tree, reverted = self._git, WorkTree(self._git, campaign), []
+        tree.install_index()
+        if not tree.is_locked():
+            # Our lock was released or removed, and someone may have gone on. What they have
+            # committed stands.
             paths = {join(campaign.prefix, entry.path): entry for entry in listed}
             is_on_branch = git.head_ref() == campaign.ref
             now = tree_entries(git, campaign.ref, paths) if is_on_branch else {}
             listed = [e for path, e in paths.items() if now.get(path) == (e.mode, e.new_blob)]
-        if state == "applied" and listed:
-            tree.lock()
-            read = partial(versions, conn, git, campaign)
-            left_alone, behind = tree.follow_head(listed, read, self._progress)
-            ending = Ending(state, left_alone, bool(behind))
-        self.release(campaign)
-        return ending
+            reverted = [
+                e.path for path, e in paths.items() if now.get(path) == (e.mode, e.old_blob)
+            ]
+        if not listed:
+            return Ending("applied", reverted)
+        tree.lock()
+        read = partial(versions, conn, git, campaign)
+        left_alone, behind = tree.follow_head(listed, read, self._progress)
+        return Ending("applied", sorted(left_alone + reverted), bool(behind))
 
     def release(self, campaign: Campaign) -> None:
         super().release(campaign)

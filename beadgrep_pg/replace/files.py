@@ -6,14 +6,19 @@ import stat as modes
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace import attributes
 from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.merging import has_change
 
-_LANES, _FEW, _BATCH_BYTES = 4, 32, 4 * 2**20
+LANES = 4
+"""How many files are written at once."""
+_FEW, _BATCH_BYTES = 32, 4 * 2**20
 
 
 def scratch_name(campaign: Campaign) -> str:
@@ -27,14 +32,21 @@ class Swap(NamedTuple):
 
 
 def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Progress) -> set[str]:
-    """Returns the paths that held neither version, and are left alone."""
+    """Returns the paths that someone else has changed first, which are left alone."""
     left_alone: set[str] = set()
+
+    @cache
+    def is_linked_away(folder: str) -> bool:
+        return (top / folder).resolve() != top.resolve() / folder
 
     def work(lane: int, some: Sequence[Swap]) -> None:
         scratch = _in_lane(scratch_name, lane)
-        left_alone.update(p for p, old, new in some if not _swap(f"{top}/{p}", scratch, old, new))
+        for path, old, new in some:
+            file = f"{top}/{path}"
+            if is_linked_away(os.path.dirname(path)) or not _swap(file, scratch, old, new):
+                left_alone.add(path)
 
-    with ThreadPoolExecutor(_LANES) as pool:
+    with ThreadPoolExecutor(LANES) as pool:
         for batch in _batches(swaps):
             if len(batch) < _FEW:
                 for each in batch:
@@ -42,8 +54,8 @@ def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Prog
                     progress.advance()
                 continue
             # A rename over a file waits for the disk, and those waits can overlap.
-            size = -(-len(batch) // _LANES)
-            list(pool.map(work, range(_LANES), (batch[n * size :][:size] for n in range(_LANES))))
+            size = -(-len(batch) // LANES)
+            list(pool.map(work, range(LANES), (batch[n * size :][:size] for n in range(LANES))))
             progress.advance(len(batch))
     return left_alone
 
@@ -64,24 +76,27 @@ def _in_lane(scratch_name: str, lane: int) -> str:
 
 
 def _swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
-    """Put `new` in place of `old`. False if the file holds neither."""
+    """Put `new` in place of `old`. Returns whether the file now has that change."""
     scratch = f"{file.rpartition('/')[0]}/{scratch_name}"
     is_in_place = False
     try:
-        if not modes.S_ISREG((was := os.lstat(file)).st_mode):
+        if not modes.S_ISREG((status := os.lstat(file)).st_mode):
+            return False
+        # An earlier try may have written it, and the disk may have no room to write it again.
+        if (current := _read(file)) != old:
+            return has_change(old, new, current)
+        if status.st_nlink > 1:  # It was linked after the change was checked.
             return False
         with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
             out.write(new)
-            with suppress(PermissionError):
-                os.fchown(out.fileno(), was.st_uid if os.geteuid() == 0 else -1, was.st_gid)
-            os.fchmod(out.fileno(), was.st_mode)
-        # Read last, to leave an editor the least time in which to be overwritten.
-        with open(file, "rb", buffering=0) as current:
-            there = current.readall()
-        if there == old:
-            os.replace(scratch, file)
-            is_in_place = True
-        return there in (old, new)
+            out.flush()
+            attributes.give(out.fileno(), attributes.read(file, status))
+        # Read again, to leave an editor the least time in which to be overwritten.
+        if (current := _read(file)) != old:
+            return has_change(old, new, current)
+        os.replace(scratch, file)
+        is_in_place = True
+        return True
     except (FileNotFoundError, NotADirectoryError):
         return False
     finally:
@@ -90,9 +105,14 @@ def _swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
                 os.unlink(scratch)
 
 
+def _read(file: str) -> bytes:
+    with open(file, "rb", buffering=0) as opened:
+        return opened.readall()
+
+
 def sweep(top: Path, scratch_name: str, paths: Iterable[str]) -> None:
     """Remove the half-written file that a dead writer may have left beside these."""
-    for folder, lane in product(set(map(os.path.dirname, paths)), range(_LANES)):
+    for folder, lane in product(set(map(os.path.dirname, paths)), range(LANES)):
         with suppress(FileNotFoundError, NotADirectoryError):
             (top / folder / _in_lane(scratch_name, lane)).unlink()
 

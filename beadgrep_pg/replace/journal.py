@@ -40,6 +40,8 @@ class Campaign(NamedTuple):
     checked_head: str | None
     remote_said: str | None
     undone_by: str | None
+    is_pending: bool
+    """It is not settled, and its writer has gone."""
 
     @property
     def commits(self) -> bool:
@@ -84,7 +86,7 @@ def _sql(name: str) -> str:
 
 def _select(conn: Connection, test: str, *values: Any, limit: int | None = None) -> list[Campaign]:
     """Newest first. With no `values`, `test` may hold any text."""
-    columns = ", ".join(Campaign._fields[:-1])
+    columns = ", ".join(Campaign._fields[:-2])
     statement = _sql("select").format(columns=columns, test=test, limit=limit or "ALL")
     return list(map(Campaign._make, conn.execute(statement, values or None).fetchall()))
 
@@ -96,6 +98,11 @@ def get(conn: Connection, vault: int, campaign: str) -> Campaign:
 def applied(conn: Connection, vault: int, request: str) -> list[Campaign]:
     """The times that a request was applied, undone or not."""
     return _select(conn, "vault = %s AND request = %s AND state = 'applied'", vault, request)
+
+
+def count(conn: Connection, vault: int) -> int:
+    """The campaigns that have taken effect, or yet may."""
+    return int(conn.execute(_sql("count"), [vault]).fetchall()[0][0])
 
 
 def proposed(conn: Connection, vault: int) -> list[Campaign]:

@@ -5,7 +5,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.branches import BareBranch, CheckedOutBranch, RemoteBranch
 from beadgrep_pg.replace.destination import Destination
 from beadgrep_pg.replace.proposals import Proposal, RemoteProposal
-from beadgrep_pg.replace.target import repository_of
+from beadgrep_pg.replace.target import repository_of, require_in_place
 from beadgrep_pg.replace.uncommitted import Uncommitted
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -37,7 +37,12 @@ def settle(
     campaign: journal.Campaign,
     progress: Progress,
 ) -> journal.Campaign:
-    """The caller holds the repository's lock alone. `vault` may be another on that repository."""
+    """The caller holds the repository's lock alone. `vault` may be another on that repository.
+
+    Raises `Pending` if the campaign has taken effect, and its files still cannot be written.
+    """
+    if campaign.work_tree:
+        require_in_place(vault.source)
     destination = destination_for(
         vault,
         source,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
-from beadgrep_pg.replace import signing
+from beadgrep_pg.replace import attributes, signing
 from beadgrep_pg.replace.plan import Change, Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -146,6 +146,17 @@ def require_writable(top: Path, shown: Mapping[str, str]) -> None:
     folders = {os.path.dirname(path): name for path, name in shown.items()}
     if locked := [name for folder, name in folders.items() if not os.access(top / folder, os.W_OK)]:
         raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+    for cause, names in attributes.obstacles(top, shown).items():
+        raise conflict(cause, sorted(names), "Leave those files out with a glob, and edit them.")
+
+
+def require_in_place(folder: str) -> None:
+    """`folder` held no link when it was recorded. One in its place may lead to a copy."""
+    if os.path.realpath(folder) != folder:
+        raise refusal(
+            "A symbolic link has taken the place of the vault's folder, and may lead to a copy.",
+            "Put the folder back, or if it has moved, run `bead-vault set VAULT --source FOLDER`.",
+        )
 
 
 def repository_of(source: Folder | Branch) -> Repository:

@@ -13,7 +13,9 @@ from beadgrep_pg.replace import files, journal
 from beadgrep_pg.replace.commits import author_for
 from beadgrep_pg.replace.destination import Ending, Job, reindex
 from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.pending import Pending
 from beadgrep_pg.replace.plan import Changes
+from beadgrep_pg.replace.space import require_disk_space
 from beadgrep_pg.replace.target import require_writable
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -49,6 +51,8 @@ class Uncommitted:
     def prepare(self, job: Job, campaign: Campaign) -> Campaign:
         self._job = job
         reindex(job, self._vault, self._vault.commit, None, self._progress)
+        changes = {change.path: change for change in job.changes.listed}
+        require_disk_space(self._root(campaign), changes)
         return campaign
 
     def publish(self, campaign: Campaign) -> BeadGrepError | None:
@@ -72,8 +76,11 @@ class Uncommitted:
             return Ending("abandoned")
         listed = journal.entries(conn, campaign)
         paths = [entry.path for entry in listed]
-        files.sweep(self._root(campaign), files.scratch_name(campaign), paths)
-        return self._write(campaign, paths, journal.converted(conn, campaign, listed))
+        try:
+            files.sweep(self._root(campaign), files.scratch_name(campaign), paths)
+            return self._write(campaign, paths, journal.converted(conn, campaign, listed))
+        except OSError as error:
+            raise Pending(campaign, error) from error
 
     def release(self, campaign: Campaign) -> None:
         """Nothing was taken."""

@@ -2,13 +2,12 @@
 
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.commits import versions
-from beadgrep_pg.replace.diff import take_back
 from beadgrep_pg.replace.journal import Campaign
 from beadgrep_pg.replace.merges import brought
-from beadgrep_pg.replace.plan import Changes, encoded
+from beadgrep_pg.replace.merging import without_change
+from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.target import conflict, refusal
 from beadgrep_pg.sources.snapshot import Entry, Source
-from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.queries import queries
 
@@ -16,6 +15,9 @@ from beadgrep_pg.store.queries import queries
 def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Changes) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
+    if not campaign.commits:
+        left_alone = set(campaign.left_alone or ())
+        listed = [entry for entry in listed if entry.path not in left_alone]
     if source.repository:
         listed = brought(source.repository, campaign, listed)
     asked = [campaign.vault, [entry.path for entry in listed]]
@@ -33,7 +35,7 @@ def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Cha
             raise refusal(cause, "Its commits were pruned, as after a squash: revert by hand.")
         restored = None
         if isinstance(now, bytes):
-            restored = before if now in (after, before) else _merged(entry.path, before, after, now)
+            restored = without_change(entry.path, before, after, now)
             if restored is not None and restored != now:
                 changes.add(entry.path, entry.is_document, entry.title, now, restored)
         if restored is None:
@@ -41,13 +43,3 @@ def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Cha
     if overlapping:
         remedy = "Undo those first, or revert by hand."
         raise conflict("Later edits overlap the campaign's", overlapping, remedy)
-
-
-def _merged(path: str, before: bytes, after: bytes, now: bytes) -> bytes | None:
-    old, new, current = decode(before), decode(after), decode(now)
-    if not (old and new and current):
-        return None
-    text = take_back(old.text, new.text, current.text)
-    # A campaign may have removed the last character that told the file's encoding.
-    like = current._replace(encoding=old.encoding) if now.isascii() and not old.bom else current
-    return None if text is None else encoded(path, like, text, now)

@@ -39,6 +39,7 @@ class WorkTree:
         self._mark = f"bead-grep campaign {campaign.id}\n".encode()
         self._scratch = files.scratch_name(campaign)
         self._new_head = campaign.new_head
+        self._next_index = git.git_dir / f"{self._scratch}.next"
 
     def lock(self) -> None:
         """Take git's own lock on the index, with our name in it."""
@@ -61,13 +62,27 @@ class WorkTree:
         return False
 
     def unlock(self) -> None:
-        for suffix in ("", ".lock", ".mark"):
+        for suffix in ("", ".lock", ".mark", ".next", ".next.lock"):
             (self._git.git_dir / f"{self._scratch}{suffix}").unlink(missing_ok=True)
         if self.is_locked():
             self._lock.unlink()
 
     def sweep(self, listed: Iterable[Entry]) -> None:
         files.sweep(self._top, self._scratch, (join(self._prefix, e.path) for e in listed))
+
+    def prepare_index(self, listed: Iterable[Entry]) -> None:
+        """Write the index that goes with the new commits, beside git's own.
+
+        This is done before the branch moves. If the disk filled in between, the old index would
+        have to stay locked, or else the next `git commit` would revert the change.
+        """
+        records = (f"{e.mode} {e.new_blob}\t{join(self._prefix, e.path)}\0" for e in listed)
+        self._write_index(self._next_index, "-z", "--index-info", records="".join(records))
+
+    def install_index(self) -> None:
+        """Once the branch has moved. It takes no room on the disk."""
+        if self._next_index.exists() and self.is_locked() and self._git.head() == self._new_head:
+            self._next_index.replace(self._git.git_dir / "index")
 
     def follow_head(
         self, listed: Sequence[Entry], contents: Contents, progress: Progress
@@ -136,20 +151,30 @@ class WorkTree:
             os.link(marked, self._lock)
         except OSError:  # It is taken, or the file system has no links.
             with open(self._lock, "xb", buffering=0) as file:
-                file.write(self._mark)
+                try:
+                    file.write(self._mark)
+                except OSError:  # Without our name, nobody would know to remove it.
+                    self._lock.unlink()
+                    raise
         finally:
             marked.unlink()
 
     def _stage(self, records: Iterable[str]) -> None:
-        git = self._git
-        index, scratch = git.git_dir / "index", git.git_dir / self._scratch
+        index, scratch = self._git.git_dir / "index", self._git.git_dir / self._scratch
+        if changed := "".join(records):
+            self._write_index(scratch, "-z", "--index-info", records=changed)
+            scratch.replace(index)
+        with suppress(GitError, OSError):  # It only saves the next `git status` some reading.
+            self._write_index(scratch, "-q", "--ignore-submodules", "--unmerged", "--refresh")
+            scratch.replace(index)
+
+    def _write_index(self, scratch: Path, *arguments: str, records: str = "") -> None:
+        """Run `git update-index` on a copy of the index, since we hold the lock on the real one."""
+        index = self._git.git_dir / "index"
         Path(f"{scratch}.lock").unlink(missing_ok=True)
         shutil.copy2(index, scratch)
         env = {"GIT_INDEX_FILE": str(scratch)}
-        git.run("update-index", "-z", "--index-info", input="".join(records).encode(), env=env)
-        with suppress(GitError):  # It only saves the next `git status` some reading.
-            git.run("update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh", env=env)
+        self._git.run("update-index", *arguments, input=records.encode(), env=env)
         if os.geteuid() == 0:
             owner = index.stat()
             os.chown(scratch, owner.st_uid, owner.st_gid)
-        scratch.replace(index)

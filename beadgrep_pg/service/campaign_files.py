@@ -113,12 +113,16 @@ def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) 
     first: VaultPlan = unwritten(True) | kept
     if done and not writing.dry_run:
         first.update({"campaign_id": done.id, "warnings": desk.off_branch(done)})
+        if done.left_alone:
+            first.update({"replacement_complete": False, "left_alone": done.left_alone})
+            first["left_alone_because"] = "head_switched" if done.head_switched else "edited"
         return {**first, "already_applied": True}
     plan, plan_id, warnings = rewrite.plan(knows_all=False)
     if not (plan.matched or advice.has_files(desk.conn, rewrite.scope)):
         warnings.append(advice.EMPTY_SCOPE)
     planned: Planned = {"changed_docs": len(desk.changes.listed)}
     if writing.dry_run:
+        warnings += desk.obstacles()
         planned = rewrite.described(plan, plan_id, on_diff)
         if planned.pop("next_cursor", None):
             planned["hint"] = "The plan is whole, and `on_diff` takes all of its diffs and hits."
@@ -143,6 +147,7 @@ def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) 
     if writing.plan_id:
         return {**result, **rewrite.commit(plan_id, result)}
     if not writing.dry_run:
+        desk.require_writable()
         preview.require_destination(desk.source, desk.changes, writing)
     return result
 

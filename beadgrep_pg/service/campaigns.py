@@ -7,7 +7,7 @@ from datetime import UTC
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller, Role
-from beadgrep_pg.errors import invalid, not_found, require_text
+from beadgrep_pg.errors import DatabaseError, invalid, not_found, require_text
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.commits import versions
 from beadgrep_pg.replace.destination import Intent
@@ -20,6 +20,8 @@ from beadgrep_pg.service.desk import Desk, at_desk
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.rewrite import outcome
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.vaults import Vaults
+from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.uri import make_uri
@@ -71,7 +73,12 @@ class Campaigns:
         vault, found = self._find(campaign_id)
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
-        return at_desk(self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False)
+        try:
+            return at_desk(self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False)
+        finally:
+            if vault.is_removed:  # It was indexed again only for the undo.
+                with suppress(DatabaseError):
+                    Vaults(self._runtime, self._caller).drop_index(vault)
 
     def _visible(
         self, names: Sequence[str], need: Role, limit: int, only: str | None = None
@@ -81,10 +88,14 @@ class Campaigns:
         for vault in (vault for vault in among if vault.unsettled):
             with suppress(SourceError):
                 Freshness(runtime, caller).fresh(vault)
-        by_id = {vault.id: vault for vault in among}
         with runtime.connection() as conn:
+            if caller.names_paths and not names:
+                among += vaults.removed(conn)
             found = journal.visible(conn, among, caller, limit, only)
-        waiting = {c.vault for c in found if c.state == "proposed"}
+        by_id = {vault.id: vault for vault in among}
+        waiting = {
+            c.vault for c in found if c.state == "proposed" and not by_id[c.vault].is_removed
+        }
         # As for a search, a git URL is not fetched.
         if local := [by_id[key] for key in waiting if by_id[key].kind != "url"]:
             for vault in local:
@@ -104,6 +115,7 @@ class Campaigns:
 
 def _undo(desk: Desk, campaign_id: str) -> replies.Outcome:
     conn, vault = desk.conn, desk.vault
+    desk.require_writable()  # Before a copy's files can be taken for later edits.
     campaign = journal.get(conn, vault.id, campaign_id)
     warnings = []
     if campaign.undone_by:
@@ -153,4 +165,8 @@ def _row(vault: Vault, campaign: Campaign) -> replies.Campaign:
         "plan_id": campaign.plan_id,
         "committed": campaign.commits,
     }
+    if campaign.is_pending:
+        row["pending"] = True
+    if campaign.left_alone:
+        row["left_alone_docs"] = len(campaign.left_alone)
     return {**row, "branch": campaign.branch} if campaign.branch else row

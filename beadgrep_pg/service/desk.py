@@ -11,7 +11,10 @@ from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.replace.apply import apply
 from beadgrep_pg.replace.destination import BranchMoved, Intent, Job
 from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.pending import Blocked, Pending
 from beadgrep_pg.replace.plan import Changes
+from beadgrep_pg.replace.space import DiskFull, is_disk_full, require_within_cap
+from beadgrep_pg.replace.target import require_in_place
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
@@ -50,10 +53,25 @@ class Desk(NamedTuple):
             remedy = f"Leave it out with the glob !{GUIDE}."
             raise BeadGrepError("permission_denied", cause, remedy, {"glob": f"!{GUIDE}"})
 
+    def require_writable(self) -> None:
+        """Refuses the changes if this vault cannot take them, whatever their destination."""
+        if self.vault.kind != "url":
+            require_in_place(self.vault.source)
+        require_within_cap(self.vault, self.source, self.changes)
+
+    def obstacles(self) -> list[str]:
+        """The same, as a preview's warning."""
+        try:
+            self.require_writable()
+        except BeadGrepError as error:
+            return [f"This cannot be applied yet ({error.code}). {error}"]
+        return []
+
     def commit(self, intent: Intent) -> Campaign:
         if intent.no_commit:
             self.caller.must("names_paths")
         self.guard_guide(change.path for change in self.changes.listed)
+        self.require_writable()
         deadline.lift()
         self.conn.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
         # A search finds out by itself that a folder or a branch has changed, but not a git URL.
@@ -117,6 +135,12 @@ def _desk(
                     vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
             desk = Desk(runtime, caller, conn, vault, source, changes)
             yield desk
+    except (Blocked, DiskFull, Pending):
+        raise
+    except OSError as error:
+        if dry_run or not is_disk_full(error):
+            raise
+        raise DiskFull from error  # The plan is spooled to a temporary file.
     except BeadGrepError as error:
         if not desk and not syncs:  # The way that syncs first records a source's failure.
             raise error if isinstance(error, DatabaseError) else BranchMoved() from None

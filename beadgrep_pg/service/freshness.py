@@ -13,6 +13,7 @@ from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import files, journal
 from beadgrep_pg.replace.merges import note_merges
+from beadgrep_pg.replace.pending import Blocked, Pending
 from beadgrep_pg.replace.settle import settle
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
@@ -184,10 +185,10 @@ class Freshness:
                     if self._unsettled(conn, vault, git):
                         lock.close()
                         lock.enter_context(git.lock())
-                        self._settle(conn, vault, source, git)
+                        self._settle(conn, vault, source, git, alone)
                     note_merges(conn, vault.id, git)
                 elif isinstance(source, Folder):
-                    self._settle_outside_git(conn, vault, source)
+                    self._settle_outside_git(conn, vault, source, alone)
                     if alone:
                         lock.enter_context(files.holding(source.root))
             yield conn, vault, source
@@ -202,15 +203,17 @@ class Freshness:
         return conn.execute(queries("sync")["unsettled"], asked).fetchall()
 
     def _settle(
-        self, conn: Connection, vault: Vault, source: Folder | Branch, git: Repository
+        self, conn: Connection, vault: Vault, source: Folder | Branch, git: Repository, writes: bool
     ) -> None:
         with self._runtime.database.apart() as log:
             for key in self._unsettled(log, vault, git):
                 # No search checks a URL, so its campaign must stay open until the sync commits.
                 through = conn if vault.kind == "url" else log
-                self._end(through, vault, source, journal.get(log, *key))
+                self._end(through, vault, source, journal.get(log, *key), writes)
 
-    def _settle_outside_git(self, conn: Connection, vault: Vault, folder: Folder) -> None:
+    def _settle_outside_git(
+        self, conn: Connection, vault: Vault, folder: Folder, writes: bool
+    ) -> None:
         asked = {"vault": vault.id, "host": socket.gethostname(), "folder": str(folder.root)}
         for key in conn.execute(queries("journal")["unsettled_outside_git"], asked).fetchall():
             with self._runtime.database.apart() as log, suppress(FileNotFoundError, IndexError):
@@ -218,15 +221,40 @@ class Freshness:
                 # A writer that lives holds its folder until it has closed or dropped its campaign.
                 with files.holding(own):
                     if (campaign := journal.get(log, *key)).state == "prepared":
-                        self._end(log, vault, folder, campaign)
+                        self._end(log, vault, folder, campaign, writes)
 
     def _end(
-        self, log: Connection, vault: Vault, source: Folder | Branch, campaign: journal.Campaign
+        self,
+        log: Connection,
+        vault: Vault,
+        source: Folder | Branch,
+        campaign: journal.Campaign,
+        writes: bool,
     ) -> None:
+        """A campaign that cannot be finished stops the next write, but no one who only reads."""
         progress = self._runtime.progress
-        state = settle(log, vault, source, campaign, progress).state
-        if state != campaign.state:
-            progress.note(f"Campaign {campaign.id} was interrupted, and is now {state}.")
+        try:
+            settled = settle(log, vault, source, campaign, progress)
+        except Pending as pending:
+            if writes:
+                raise self._blocked_by(pending, vault, campaign) from None
+            progress.note(str(pending))
+            return
+        if settled.left_alone:
+            why = "HEAD has left its commits" if settled.head_switched else "they were edited first"
+            progress.fail(
+                f"Campaign {campaign.id} was interrupted, and is now applied but for these files, "
+                f"which are left alone because {why}: {', '.join(settled.left_alone)}"
+            )
+        elif settled.state != campaign.state:
+            progress.note(f"Campaign {campaign.id} was interrupted, and is now {settled.state}.")
+
+    def _blocked_by(
+        self, pending: Pending, vault: Vault, campaign: journal.Campaign
+    ) -> BeadGrepError:
+        if self._caller.is_narrowed or (campaign.vault != vault.id and not self._caller.sees_host):
+            return Blocked("An earlier change is still pending.", "The operator can see why.")
+        return Blocked(pending.message, pending.hint, pending.details)
 
     def _is_orphaned(self, vault: Vault) -> bool:
         """Whether an unsettled campaign has lost its writer. While that lives, the last sync

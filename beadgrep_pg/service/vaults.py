@@ -15,6 +15,8 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.globs import require_small
 from beadgrep_pg.options.declare import words
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.target import refusal
 from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
@@ -76,7 +78,7 @@ class Vaults:
         **options: Any,
     ) -> Synced:
         self._caller.must("names_paths")
-        vault = self._administered(name)
+        vault = self._removed(name) or self._administered(name)
         changes = vault_options(_given(options))
         if source is not None:
             changes["guarded"] = False
@@ -148,7 +150,26 @@ class Vaults:
             return [{"path": path, "fault": fault} for path, fault in found]
 
     def remove(self, name: str) -> None:
-        self._purge(self._administered(name))
+        if vault := self._removed(name):
+            self._purge(vault)
+            self._runtime.progress.note(f"The journal of {name} is deleted.")
+        elif (vault := self._administered(name)).automatic:
+            self.drop_index(vault, tells=True)
+        elif vault.unsettled and not vault.last_error and os.path.exists(vault.source):
+            cause = f"A campaign is pending in {name}, and only its journal can finish it."
+            raise refusal(cause, "See `bead-vault campaign list`, and mend what stops it first.")
+        else:
+            self._purge(vault)
+
+    def drop_index(self, vault: Vault, *, tells: bool = False) -> None:
+        """Remove an automatic vault, but not its journal. Nobody asked for such a vault, so nobody
+        expects its removal to end their undo."""
+        if (campaigns := self._purge(vault, keeps_journal=True)) and tells:
+            self._runtime.progress.note(
+                f"The journal of {vault.name} is kept, so that its {campaigns} campaign(s) can be "
+                f"undone. It holds the text that they changed. To delete it too, run `bead-vault "
+                f"remove {vault.name}` again."
+            )
 
     def prune(self) -> replies.Pruned:
         self._caller.must("administers")
@@ -157,7 +178,7 @@ class Vaults:
             v for v in automatic if v.host == socket.gethostname() and not os.path.lexists(v.source)
         ]
         for vault in gone:
-            self._purge(vault)
+            self.drop_index(vault, tells=True)
         blobs = 0
         with self._runtime.connection() as conn:
             for vault in vaults.registered(conn) + vaults.automatic(conn):
@@ -178,17 +199,30 @@ class Vaults:
                 return self._freshness.sync(vault).vault
         return vault
 
-    def _purge(self, vault: Vault) -> None:
+    def _removed(self, name: str) -> Vault | None:
+        self._caller.must("administers")
+        with self._runtime.connection() as conn:
+            removed = vaults.removed(conn) if self._caller.names_paths else []
+        return next((vault for vault in removed if vault.name == name), None)
+
+    def _purge(self, vault: Vault, *, keeps_journal: bool = False) -> int:
+        """Returns how many campaigns are kept."""
         with self._runtime.connection() as conn, conn.transaction():
             vault = vaults.get(conn, vault, lock=True)
             tables.forget_files(conn, vault)
-            conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
+            if kept := journal.count(conn, vault.id) if keeps_journal else 0:
+                unindexed = dict.fromkeys(("synced_at", "commit", "own_tables"))
+                generation = vault.generation + 1
+                vaults.update(conn, vault, state=vaults.REMOVED, generation=generation, **unindexed)
+            else:
+                conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
+                conn.execute(queries("citus")["forget_mark"], [vault.id])
             history.forget(conn, vault)  # Only now can no indexer begin.
-            conn.execute(queries("citus")["forget_mark"], [vault.id])
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
         StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
         IgnoreList(self._runtime.settings.home, vault.source).path.unlink(missing_ok=True)
+        return kept
 
     def _described(self, listed: list[Vault]) -> list[replies.Vault]:
         if not listed:

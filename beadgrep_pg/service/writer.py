@@ -122,7 +122,7 @@ def _replace(
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
         found["hint"] += search.phrase_hint and f" {search.phrase_hint}"
     if writing.dry_run:
-        warnings += _ignored_too(desk, rewrite.scope, plan.paths)
+        warnings += _ignored_too(desk, rewrite.scope, plan.paths) + desk.obstacles()
     if warnings := found.get("warnings", []) + warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}

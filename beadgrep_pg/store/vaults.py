@@ -14,6 +14,9 @@ from beadgrep_pg.store.queries import array_text, queries
 from beadgrep_pg.uri import GuardedUrl
 
 Kind = Literal["folder", "branch", "url"]
+REMOVED = "removed"
+"""The `state` of an automatic vault whose index is gone, and whose row is kept for its journal."""
+_IS_PRESENT = f"state IS DISTINCT FROM '{REMOVED}'"
 
 
 class Vault(NamedTuple):
@@ -42,6 +45,10 @@ class Vault(NamedTuple):
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
     is_distributed: bool
+
+    @property
+    def is_removed(self) -> bool:
+        return self.state == REMOVED
 
     @property
     def layout(self) -> Layout:
@@ -77,18 +84,23 @@ def unregistered(source: str) -> Vault:
 
 
 def automatic(conn: Connection) -> list[Vault]:
-    return _select(conn, "automatic ORDER BY name")
+    return _select(conn, f"automatic AND {_IS_PRESENT} ORDER BY name")
+
+
+def removed(conn: Connection) -> list[Vault]:
+    return _select(conn, f"automatic AND state = '{REMOVED}' ORDER BY name")
 
 
 def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
     # Behind a subquery the array is out of the planner's sight, so one plan serves every call.
-    return _select(conn, "name = ANY((SELECT %s::text[])::text[]) ORDER BY name", list(names))
+    where = f"name = ANY((SELECT %s::text[])::text[]) AND {_IS_PRESENT} ORDER BY name"
+    return _select(conn, where, list(names))
 
 
 def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
     """The folder vaults rooted at any of `folders`."""
     where = "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
-    return _select(conn, f"{where} ORDER BY name", list(folders), host)
+    return _select(conn, f"{where} AND {_IS_PRESENT} ORDER BY name", list(folders), host)
 
 
 def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
@@ -106,9 +118,14 @@ def _slots(columns: Collection[str]) -> list[Composed]:
 
 
 def insert(conn: Connection, **values: Any) -> bool:
-    """Register a vault, unless its name is taken."""
+    """Register a vault, unless its name is taken. A removed automatic vault is brought back."""
     statement = SQL("INSERT INTO vaults ({}) VALUES ({}) ON CONFLICT (name) DO NOTHING")
-    return bool(conn.execute(statement.format(*_slots(values)), values).rowcount)
+    if conn.execute(statement.format(*_slots(values)), values).rowcount:
+        return True
+    # Not by ON CONFLICT DO UPDATE, which would wait for a sync of any vault of that name.
+    restore = "UPDATE vaults SET state = NULL, last_error = NULL WHERE name = %s AND state = %s"
+    is_restored = conn.execute(restore, [values["name"], REMOVED]).rowcount
+    return bool(is_restored and values["automatic"])
 
 
 def update(conn: Connection, vault: Vault, **values: Any) -> Vault:

@@ -159,11 +159,25 @@ def test_git_killed_while_it_holds_the_branch(service, tmp_path, monkeypatch, ki
     assert service.replace("old|new", "again", regex=True)["replaced_docs"] == 4
 
 
-def test_git_killed_while_it_stages(service, add, tmp_path, monkeypatch):
+def test_git_killed_while_it_prepares_the_index(service, add, tmp_path, monkeypatch):
     repo = add(FILES)
     once_before(monkeypatch, tmp_path, "update-index", 'touch "$GIT_INDEX_FILE.lock"; kill -9 $$')
-    with refused("unavailable", "next command"):
+    with refused("unavailable", "update-index"):
         service.replace("old", "new")
+    assert_whole(service, repo, False)
+
+
+def test_git_killed_after_the_branch_has_moved(service, add, tmp_path, monkeypatch):
+    repo = add(FILES)
+
+    class Arm(Progress):
+        def start(self, label, total=None):
+            if label == "Staging":
+                once_before(monkeypatch, tmp_path, "ls-files", "kill -9 $$")
+
+    with Service(progress=Arm()) as writer, refused("unavailable", "is pending"):
+        writer.replace("old", "new")
+    assert not (repo / ".git/index.lock").exists()
     assert_whole(service, repo, True)
 
 

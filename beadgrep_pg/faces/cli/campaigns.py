@@ -11,12 +11,12 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.deferring import writing_service
 from beadgrep_pg.faces.cli.flags import parameters
-from beadgrep_pg.faces.cli.outcomes import gathered, print_aftermath, written
+from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
 from beadgrep_pg.faces.cli.shared import as_json, service
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import Style, counted
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replies import CampaignPlan, Diff
+from beadgrep_pg.replies import Campaign, CampaignPlan, Diff
 
 _WRITING = [p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")]
 
@@ -70,16 +70,18 @@ def check(file: str, as_json: bool) -> int:
 @click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
 @click.option("--again", is_flag=True, help="Apply it also where it has been applied before.")
 @as_json
-def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing: Any) -> None:
+def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing: Any) -> int:
     """Plan every vault, then change each one, all or nothing."""
     options = _given(writing)
     applied = writing_service().apply_campaign(file, plan_id=plan_id, again=again, **options)
     if as_json:
-        return console.print_json(applied)
-    _print_counts(applied, is_plan=False)
-    direct = (result["campaign_id"] for result in applied["vaults"] if "branch" not in result)
-    if ids := " ".join(filter(None, direct)):
-        console.echo(f"To undo it: bead-vault undo {ids}")
+        console.print_json(applied)
+    else:
+        _print_counts(applied, is_plan=False)
+        direct = (result["campaign_id"] for result in applied["vaults"] if "branch" not in result)
+        if ids := " ".join(filter(None, direct)):
+            console.echo(f"To undo it: bead-vault undo {ids}")
+    return exit_code(*applied["vaults"])
 
 
 def _given(writing: Mapping[str, Any]) -> dict[str, Any]:
@@ -153,9 +155,17 @@ def list_campaigns(vault: str | None, limit: int, as_json: bool) -> None:
     listed = service().campaigns(vault, limit=limit)
     if as_json:
         return console.print_json(listed)
-    rows = [c | {"state": "undone"} if c["undone_by"] else c for c in listed]
+    rows = [{**each, "state": _state(each)} for each in listed]
     keys = ("id", "vault", "created_at", "author", "state", "documents", "name")
     console.print_rows(rows, keys, created_at="when", author="who")
+
+
+def _state(listed: Campaign) -> str:
+    if listed["undone_by"]:
+        return "undone"
+    if left_alone := listed.get("left_alone_docs"):
+        return f"applied but for {left_alone:,}"
+    return "pending" if listed.get("pending") else listed["state"]
 
 
 @campaign.command()
@@ -172,7 +182,7 @@ def show(campaign_id: str, as_json: bool) -> None:
         return console.print_json(found)
     keys = ("id", "vault", "name", "author", "created_at", "state", "undoes", "undone_by")
     for key in (*keys, "branch", "remote_said", "left_alone"):
-        if value := found.get(key):
+        if value := "pending" if key == "state" and found.get("pending") else found.get(key):
             console.echo(f"{key.replace('_', ' ') + ':':<12} {value}")
     for rule in found["rules"]:
         said = (
@@ -186,13 +196,13 @@ def show(campaign_id: str, as_json: bool) -> None:
 @click.command()
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @as_json
-def undo(ids: tuple[str, ...], as_json: bool) -> None:
+def undo(ids: tuple[str, ...], as_json: bool) -> int:
     """Take campaigns back, each all or nothing. An undo can be undone too."""
-    backend = writing_service()
+    backend, done = writing_service(), []
     # Newest first, since a later campaign may have changed what an earlier one wrote.
     listed = map(backend.campaign, dict.fromkeys(ids))
     for found in sorted(listed, key=lambda found: found["created_at"], reverse=True):
-        undone = backend.undo(found["id"])
+        done.append(undone := backend.undo(found["id"]))
         if as_json:
             console.print_json(undone)
         elif undone["already_undone"]:
@@ -204,6 +214,7 @@ def undo(ids: tuple[str, ...], as_json: bool) -> None:
             )
         if not as_json:
             print_aftermath(undone)
+    return exit_code(*done)
 
 
 COMMANDS = (campaign, undo)

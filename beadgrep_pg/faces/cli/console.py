@@ -50,6 +50,12 @@ def note(text: str) -> None:
     print(harmless(text), file=here().err, flush=True)
 
 
+def mark_failed() -> None:
+    """Let the running command go on, and then exit with 2."""
+    if context := click.get_current_context(silent=True):
+        context.meta["failed"] = True
+
+
 def write(pieces: Iterable[str]) -> None:
     """Print text that is already safe to show."""
     batch: list[str] = []
@@ -100,6 +106,8 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
             context.meta["arguments"] = arguments
             code = command.invoke(context)
         here().out.flush()
+        if context.meta.get("failed"):
+            return 2
         return code if isinstance(code, int) else 0
     except MustRunLocally:
         raise

@@ -7,7 +7,7 @@ from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.replies import Diff, Planned, Written
 
 _LEFT_ALONE = {
-    "edited": "was edited at that instant, and is left as it was edited.",
+    "edited": "was edited before the change reached it, and is left as it was edited.",
     "head_switched": "is left as the checked-out branch has it: HEAD switched at that instant, "
     "and the commits are on the branch that it left.",
 }
@@ -25,7 +25,12 @@ def print_aftermath(reply: Written, lead: str = "") -> None:
         console.echo(f"remote: {line}")
     for path in reply.get("left_alone", ()):
         why = _LEFT_ALONE[reply.get("left_alone_because", "edited")]
-        console.note(f"warning: {lead}{path} {why}")
+        console.note(f"{lead}{path} {why}")
+
+
+def exit_code(*replies: Written) -> int:
+    """2 if a write left any file alone, as for any other work that was not done."""
+    return 2 if any(reply.get("left_alone") for reply in replies) else 0
 
 
 def gathered(entries: Sequence[Diff]) -> Planned:

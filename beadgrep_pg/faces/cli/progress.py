@@ -3,7 +3,7 @@
 import threading
 from typing import TYPE_CHECKING
 
-from beadgrep_pg.faces.cli.console import note
+from beadgrep_pg.faces.cli.console import mark_failed, note
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output.style import harmless
 from beadgrep_pg.progress import Progress
@@ -53,6 +53,10 @@ class ConsoleProgress(Progress):
                 self._bar.console.out(harmless(message), highlight=False)
             else:
                 note(message)
+
+    def fail(self, message: str) -> None:
+        self.note(message)
+        mark_failed()
 
     def _show(self, label: str, total: int | None) -> None:
         with self._lock:

@@ -8,7 +8,7 @@ from typing import Any
 from beadgrep_pg.faces.cli import asking, console
 from beadgrep_pg.faces.cli.backend import Backend
 from beadgrep_pg.faces.cli.invocation import Invocation
-from beadgrep_pg.faces.cli.outcomes import gathered, print_aftermath, written
+from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
 from beadgrep_pg.faces.cli.search import note_the_commons, print_remarks
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.output import patches
@@ -47,7 +47,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             _print_plan(reply, flags.hits)
     if not reply["total_docs"]:
         note_the_commons(asked)
-    return 0 if reply["total_docs"] else 1
+    return exit_code(reply) if reply["total_docs"] else 1
 
 
 def _chosen(backend: Backend, asked: Invocation, folder: str) -> dict[str, Any] | None:

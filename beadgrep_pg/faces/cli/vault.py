@@ -155,7 +155,10 @@ def _print_status(found: Status) -> None:
 @command.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Purge a vault's text, clone, grants, tokens and journal; never its source."""
+    """Purge a vault's text, clone, grants, tokens and journal; never its source.
+
+    An automatic vault's journal stays, for undo, until it is removed a second time.
+    """
     service().remove_vault(name)
     console.echo(f"Removed {name}.")
 

@@ -6,7 +6,10 @@ SELECT {columns}, (
         UNION ALL
         SELECT u.id, length + 1 FROM chain
         JOIN campaigns u ON u.vault = c.vault AND u.undoes = chain.id AND u.state = 'applied')
-    SELECT CASE WHEN mod(length, 2) = 1 THEN id END FROM chain ORDER BY length DESC LIMIT 1)
+    SELECT CASE WHEN mod(length, 2) = 1 THEN id END FROM chain ORDER BY length DESC LIMIT 1),
+    CASE WHEN state = 'prepared' THEN NOT EXISTS (
+        SELECT FROM pg_locks WHERE transactionid = writer::xid8::xid AND mode = 'ExclusiveLock')
+    ELSE false END
 FROM campaigns c WHERE {test} ORDER BY created_at DESC, id LIMIT {limit};
 
 -- name: within_reach
@@ -55,3 +58,6 @@ WHERE state = 'prepared' AND ref = '' AND (vault = %(vault)s OR host = %(host)s 
 -- name: orphaned
 SELECT FROM campaigns WHERE vault = %s AND state = 'prepared' AND NOT EXISTS (
     SELECT FROM pg_locks WHERE transactionid = writer::xid8::xid AND mode = 'ExclusiveLock');
+
+-- name: count
+SELECT count(*) FROM campaigns WHERE vault = %s AND state <> 'abandoned';
