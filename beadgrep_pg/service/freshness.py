@@ -280,7 +280,8 @@ class Freshness:
             raise self.source_error(vault, error) from None
 
     def source_error(self, vault: Vault, error: BeadGrepError) -> SourceError:
-        if self._caller.sees_host or error.code == "too_large":
+        # The size of the whole vault is no business of a narrowed token's.
+        if self._caller.sees_host or (error.code == "too_large" and not self._caller.is_narrowed):
             return SourceError(error.code, error.message, error.hint)
         cause = "Its folder, repository or branch is gone. " * (error.code == "not_found")
         return SourceError(
