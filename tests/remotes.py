@@ -2,13 +2,13 @@
 
 import base64
 import os
+import socket
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 USER, PASSWORD = "ana", "open-sesame"
-_EXPECTED = "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
 
 
 class _Quiet(BaseHTTPRequestHandler):
@@ -41,13 +41,23 @@ def redirecting(target):
 
 
 @contextmanager
-def hosted(bare):
+def silent():
+    """A listening socket whose connections get no answer, and its `host:port`."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(60)
+        yield listener, f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@contextmanager
+def hosted(bare, login=f"{USER}:{PASSWORD}", on_request=lambda: None):
     """The URL of a bare repository, with the password in it."""
+    expected = "Basic " + base64.b64encode(login.encode()).decode()
 
     class Handler(_Quiet):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            if self.headers.get("Authorization") != _EXPECTED:
+            on_request()
+            if self.headers.get("Authorization") != expected:
                 self.send_response(401)
                 self.send_header("WWW-Authenticate", 'Basic realm="git"')
                 return self.end_headers()
@@ -75,4 +85,4 @@ def hosted(bare):
         do_POST = do_GET
 
     with _on_loopback(Handler) as host:
-        yield f"http://{USER}:{PASSWORD}@{host}/{bare.name}"
+        yield f"http://{login}@{host}/{bare.name}"

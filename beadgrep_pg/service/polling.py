@@ -1,11 +1,13 @@
 """Syncing the vaults whose time has come, or for which a webhook or an administrator has asked."""
 
+import math
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.deadline import Deadline, OutOfTime
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.replies import Failed, Synced
 from beadgrep_pg.service.freshness import Freshness, SourceError
@@ -14,7 +16,7 @@ from beadgrep_pg.sources import remote
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync.source import clone_path
+from beadgrep_pg.sync.source import prefetch
 
 # Many remotes may be waited for at once, but loading takes a connection and a core.
 _loading = threading.Semaphore(3)
@@ -25,6 +27,8 @@ class Claim(NamedTuple):
     vault: Vault
     is_asked: bool
     """By a webhook or an administrator. It has most likely changed, so no look comes first."""
+    waiting: Deadline
+    """Cancelling this ends the wait for the remote."""
 
 
 class Polling:
@@ -67,16 +71,22 @@ class Polling:
         with self._runtime.connection() as conn:
             was_asked = dict(conn.execute(queries("tenants")["claim"], asked).fetchall())
             claimed = vaults.registered(conn, list(was_asked)) if was_asked else []
-        return [Claim(vault, was_asked[vault.id]) for vault in claimed]
+        return [Claim(vault, was_asked[vault.id], Deadline(math.inf)) for vault in claimed]
 
     def poll(self, claim: Claim) -> News | None:
         """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
         vault, outcome, ending = claim.vault, "failed", "release"
         try:
-            if not claim.is_asked and self._is_unchanged(vault):
-                outcome = "unchanged"
+            try:
+                with claim.waiting.enforced():
+                    if not claim.is_asked and self._is_unchanged(vault):
+                        outcome = "unchanged"
+                        return None
+                    with self._freshness.reporting(vault):
+                        fetched = prefetch(vault, self._runtime.settings.home)
+            except OutOfTime:  # Its source has changed, so the new one is tried at once.
+                ending = "abandon"
                 return None
-            fetched = self._fetched(vault) if vault.kind == "url" else None
             with _loading:
                 synced = self._freshness.sync(vault, fetched=fetched, insist=True)
             outcome = "synced"
@@ -93,7 +103,16 @@ class Polling:
     def abandon(self, vault: Vault) -> None:
         """Let the next worker take the claim over at once."""
         with suppress(BeadGrepError), self._runtime.connection() as conn:
-            conn.execute(queries("tenants")["abandon"], [vault.id])
+            conn.execute(queries("tenants")["abandon"], {"vault": vault.id})
+
+    def cancel_outdated(self, claims: Collection[Claim]) -> None:
+        """Stop waiting for the remotes of vaults that are gone, or now have another source."""
+        with self._runtime.connection() as conn:
+            current = vaults.registered(conn, [claim.vault.id for claim in claims])
+        sources = {vault.id: vault.source for vault in current}
+        for claim in claims:
+            if sources.get(claim.vault.id) != claim.vault.source:
+                claim.waiting.cancel()
 
     def _is_unchanged(self, vault: Vault) -> bool:
         """Nearly every poll ends here, after one git process."""
@@ -105,13 +124,6 @@ class Polling:
         with self._runtime.connection() as conn:
             noted = conn.execute(queries("tenants")["unchanged"], [vault.id, vault.state])
             return bool(noted.rowcount)
-
-    def _fetched(self, vault: Vault) -> Vault:
-        with self._freshness.reporting(vault):
-            branch = vault.branch or remote.default_branch(vault.source)
-            clone = clone_path(vault, self._runtime.settings.home)
-            remote.fetch(clone, vault.source, branch, vault.max_bytes)
-        return vault._replace(branch=branch)
 
 
 def _changed(before: Vault, now: Vault) -> Synced | None:

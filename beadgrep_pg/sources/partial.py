@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.owner import hand_back
+from beadgrep_pg.sources.runner import Talk, patience
 
 
 def fetch_missing(git: Repository, commit: str, paths: Sequence[str]) -> None:
@@ -20,7 +21,8 @@ def fetch_missing(git: Repository, commit: str, paths: Sequence[str]) -> None:
     named = git.config.get("extensions.partialclone")
     remote = named.value if named else next((name[1] for name in promising if name), None)
     if missing and remote:
-        options = ("-q", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--stdin")
+        options = ("--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
         fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--filter=blob:none", *options)
-        git.run(*fetch, "--", remote, input="\n".join([*missing, ""]).encode())
+        wanted = "\n".join([*missing, ""]).encode()
+        git.run(*fetch, "--stdin", "--", remote, input=wanted, talk=Talk(patience(), []))
     hand_back(git.common_dir, began)

@@ -9,14 +9,17 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.sources.credentials import split_login
 from beadgrep_pg.sources.git import Repository, is_bare, repository_at
-from beadgrep_pg.sources.runner import GitError, Talk
+from beadgrep_pg.sources.runner import GitError, Stalled, Talk, patience
 from beadgrep_pg.uri import GuardedUrl, redact
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
 # Not `origin`, for which the user's own settings may have another URL, a mirror or refspecs.
 _REMOTE = "bead-grep"
-_PROGRESS = re.compile(r"(remote: )?(\w+ (objects|deltas): |Delta compression |Total \d)")
+_PROGRESS = re.compile(
+    r"(remote: )?(\w+ (objects|deltas|connectivity): |Delta compression |Total \d)"
+)
 # A clone also holds history.
 _CLONE_FACTOR, _LEAST_CLONE_BYTES = 10, 16 * 2**20
 _BUSY = "bead-grep-busy"
@@ -34,16 +37,18 @@ def _environment(url: str) -> dict[str, str]:
     A secret in the URL then reaches neither the clone's configuration nor the process list.
     """
     first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    config = {f"remote.{_REMOTE}.url": url}
+    login = split_login(url)
+    config = [(f"remote.{_REMOTE}.url", login.url), *login.config]
     if isinstance(url, GuardedUrl):
-        config["http.followRedirects"] = "false"
+        config.append(("http.followRedirects", "false"))
     return {
         "GIT_CONFIG_COUNT": str(first + len(config)),
-        **{f"GIT_CONFIG_KEY_{n}": key for n, key in enumerate(config, first)},
-        **{f"GIT_CONFIG_VALUE_{n}": value for n, value in enumerate(config.values(), first)},
-        # A stalled transfer would otherwise hold the vault's lock for ever.
+        **{f"GIT_CONFIG_KEY_{n}": key for n, (key, _) in enumerate(config, first)},
+        **{f"GIT_CONFIG_VALUE_{n}": value for n, (_, value) in enumerate(config, first)},
+        **login.environment,
+        # A push outlives us if we are killed, and a stalled one would hold the clone's lock.
         "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-        "GIT_HTTP_LOW_SPEED_TIME": str(_patience() + 1),
+        "GIT_HTTP_LOW_SPEED_TIME": str(patience() + 1),
     }
 
 
@@ -57,8 +62,10 @@ def local_repository(url: str) -> Repository | None:
 
 def _reach(clone: Repository, url: str, *args: str) -> bytes:
     try:
-        return clone.run(*args, env=_environment(url))
+        return clone.run(*args, env=_environment(url), talk=Talk(patience(), []))
     except GitError as error:
+        if not isinstance(error, Stalled):
+            error = GitError(args[0], error.status, without_progress(error.stderr))
         cause = f"Cannot read {redact(url)}: {error.message}"
         remedy = "Check the URL and the branch, and that git can reach them without a prompt."
         raise BeadGrepError("unavailable", cause, remedy) from None
@@ -100,20 +107,20 @@ def _bounded(clone: Repository, ref: str, max_bytes: int | None) -> Iterator[Non
     cause = f"With its history it takes over {most:,} bytes, the most for its max_bytes."
     too_large = BeadGrepError("too_large", cause, "Have its max_bytes raised.")
     # Until a fetch has ended, it is not known whether a force-push has made the old objects waste.
-    before = _size(clone)
+    before = clone.object_bytes()
     old_tip = before and clone.resolve(ref)
     clone.room = room = max(min(most, 2 * most - before), 0)
     try:
         yield
     except BeadGrepError:
-        is_full = _size(clone) - before >= room
+        is_full = clone.object_bytes() - before >= room
         with _writing(clone):  # Which clears the unfinished pack away.
             if not is_full:
                 raise
         raise too_large from None
     finally:
         clone.room = None
-    if _size(clone) > most and _pruned_size(clone) > most:
+    if clone.object_bytes() > most and _pruned_size(clone) > most:
         if old_tip:
             clone.run("update-ref", ref, old_tip)
             _pruned_size(clone)
@@ -123,18 +130,13 @@ def _bounded(clone: Repository, ref: str, max_bytes: int | None) -> Iterator[Non
 def _pruned_size(clone: Repository) -> int:
     with _writing(clone):
         clone.run("-c", "gc.reflogExpireUnreachable=now", "gc", "-q", "--prune=now")
-    return _size(clone)
-
-
-def _size(clone: Repository) -> int:
-    files = (path for path in (clone.git_dir / "objects").rglob("*") if path.is_file())
-    return sum(path.stat().st_size for path in files)
+    return clone.object_bytes()
 
 
 def update(clone: Repository, url: str, branch: str) -> None:
     """`fetch`, for one who holds the clone's lock."""
     ref = f"refs/heads/{branch}"
-    options = ("-q", "--force", "--update-shallow", "--no-recurse-submodules")
+    options = ("--progress", "--force", "--update-shallow", "--no-recurse-submodules")
     command = ("fetch", *options, _REMOTE, f"+{ref}:{ref}")
     with _writing(clone):
         if not is_bare(clone.git_dir):
@@ -158,7 +160,8 @@ def tip(clone: Repository, url: str, ref: str) -> str | None:
 def fetch_objects(clone: Repository, url: str, ref: str) -> None:
     """Get the commits of the remote's `ref`, and move no ref of ours."""
     with _writing(clone):
-        _reach(clone, url, "fetch", "-q", "--no-tags", "--no-recurse-submodules", _REMOTE, ref)
+        options = ("--progress", "--no-tags", "--no-recurse-submodules")
+        _reach(clone, url, "fetch", *options, _REMOTE, ref)
 
 
 def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> str | None:
@@ -169,7 +172,7 @@ def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> s
     # A remote whose hook hangs keeps the connection alive, so only progress is a sign of life.
     options = ("-q", "--progress", "--no-verify", "--no-follow-tags", "--no-recurse-submodules")
     command = ("-c", "push.pushOption=", "push", *options, f"--force-with-lease={ref}:{expected}")
-    talk = Talk(_patience(), [])
+    talk = Talk(patience(), [])
     with clone.stream(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url), talk=talk):
         pass
     lines = without_progress(b"".join(talk.said).decode(errors="replace")).split("\n")
@@ -178,17 +181,11 @@ def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> s
 
 
 def without_progress(stderr: str) -> str:
-    """What a push printed, but for its progress and any password."""
+    """What a transfer printed, but for its progress and any password."""
     lines = re.split(r"[\r\n]", re.sub(r"(?<=://)[^/\s]*@", "***@", stderr))
     # A link to open a pull request has a query, which `redact` would hide.
     kept = (line for line in lines if not _PROGRESS.match(line))
     return "\n".join(line if line.startswith("remote:") else redact(line) for line in kept)
-
-
-def _patience() -> int:
-    """Seconds for which a remote may be silent. The variable is git's own."""
-    given = os.environ.get("GIT_HTTP_LOW_SPEED_TIME", "")
-    return int(given) if given.isdecimal() and int(given) else 60
 
 
 def follow(clone: Repository, ref: str, commit: str) -> None:

@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -53,6 +53,15 @@ _TRANSFERS = ("fetch", "push")
 _HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
 # Its stderr goes to a file, since a pipe would kill it at its next word if we were killed first.
 _LOGGER = ("sh", "-c", 'exec 2>>"$0"; rm -f "$0"; exec "$@"')
+# These may wait for a remote for good, and nobody wants their result once we have gone. So a shell
+# ends them when the pipe `$0` closes, which it does even if we are killed.
+_REMOTE_READS = ("fetch", "ls-remote")
+_TETHER = (
+    "sh",
+    "-c",
+    '{ read -r _ <"$0"; kill 0; } >/dev/null 2>&1 & "$@"; status=$?; kill -9 $!; '
+    "wait $! 2>/dev/null; exit $status",
+)
 # The kernel ends a process that writes a longer file. The unit is 512 bytes.
 _LIMITER = ("sh", "-c", 'ulimit -c 0; ulimit -f "$0"; exec "$@"')
 _LAST_WORDS_SECONDS = 1.0
@@ -82,6 +91,12 @@ class Talk(NamedTuple):
 
     patience: float
     said: list[bytes]
+
+
+def patience() -> int:
+    """Seconds for which a remote may be silent. The variable is git's own."""
+    given = os.environ.get("GIT_HTTP_LOW_SPEED_TIME", "")
+    return int(given) if given.isdecimal() and int(given) else 60
 
 
 class Runner:
@@ -138,26 +153,34 @@ class Runner:
         if name in _WRITES + _TRANSFERS:
             blank = filter(_RUNS_A_PROGRAM.fullmatch, self.config)
             command += (f"--config-env={setting}=BEAD_GREP_NOTHING" for setting in blank)
-        if name == "fetch" and self.room is not None:
-            # As one pack, so that a limit on a file is one on the fetch.
-            command = [*_LIMITER, str(self.room // 512 + 1), *command, "-c", "fetch.unpackLimit=1"]
+        if name == "fetch":
+            # As one pack: git then reports its progress, and a limit on a file bounds the fetch.
+            command += ["-c", "fetch.unpackLimit=1"]
+            if self.room is not None:
+                command = [*_LIMITER, str(self.room // 512 + 1), *command]
         log = None
         if talk:
             descriptor, path = tempfile.mkstemp(prefix="bead-grep-")
             log = open(descriptor, "rb", buffering=0)  # noqa: SIM115
             command = [*_LOGGER, path, *command]
         is_held = name in _TRANSFERS and self._locks and not stdin
-        # In a session of its own, neither git nor ssh has a terminal to prompt on.
-        git: Any = Git(self.work_tree or self.git_dir)
-        running = git.execute(
-            [*(_HOLDER if is_held else ()), *command, *args],
-            as_process=True,
-            istream=self._locks[-1] if is_held else stdin or subprocess.DEVNULL,
-            env=_ENVIRONMENT | dict(env or {}),
-            pass_fds=tuple(self._locks) if name in _WRITES else (),
-            start_new_session=True,
-        )
-        with running.proc as process, deadline.interruptible(lambda: _end_group(process.pid)):
+        shared = tuple(self._locks) if name in _WRITES else ()
+        with ExitStack() as stack:
+            if name in _REMOTE_READS:
+                shared = (stack.enter_context(_pipe_from_us()),)
+                command = [*_TETHER, f"/dev/fd/{shared[0]}", *command]
+            # In a session of its own, neither git nor ssh has a terminal to prompt on.
+            git: Any = Git(self.work_tree or self.git_dir)
+            running = git.execute(
+                [*(_HOLDER if is_held else ()), *command, *args],
+                as_process=True,
+                istream=self._locks[-1] if is_held else stdin or subprocess.DEVNULL,
+                env=_ENVIRONMENT | dict(env or {}),
+                pass_fds=shared,
+                start_new_session=True,
+            )
+            process = stack.enter_context(running.proc)
+            stack.enter_context(deadline.interruptible(lambda: _end_group(process.pid)))
             # A daemon may keep the pipe open, so its end is never waited for without a limit.
             said = talk.said if talk else []
             listening = (os.dup(process.stderr.fileno()), said)
@@ -166,7 +189,7 @@ class Runner:
             try:
                 if talk and log:
                     with log:
-                        _listen_patiently(name, process, log, talk)
+                        self._listen_patiently(name, process, log, talk)
                 yield process.stdout
             except BaseException as error:
                 _end_group(process.pid)
@@ -182,8 +205,44 @@ class Runner:
                 listener.join(_LAST_WORDS_SECONDS)
                 raise GitError(name, status, b"".join(said).decode(errors="replace"))
 
-    def run(self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        with as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env) as output:
+    def _listen_patiently(
+        self, name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], talk: Talk
+    ) -> None:
+        """Wait for git to end. Raises `Stalled` if it neither reports nor downloads anything."""
+        since, stored = time.monotonic(), None
+        while process.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.25)
+            if some := log.read():
+                talk.said.append(some)
+                since, stored = time.monotonic(), None
+            elif process.returncode is None:
+                silent_for = time.monotonic() - since
+                # A fetch from a static web server reports no progress. Measuring takes time, so
+                # it is done only halfway through a silence, and at its end.
+                if silent_for > talk.patience / 2 and stored is None:
+                    stored = self.object_bytes()
+                elif silent_for > talk.patience:
+                    if name != "fetch" or self.object_bytes() == stored:
+                        raise Stalled(name, talk.patience)
+                    since, stored = time.monotonic(), None
+
+    def object_bytes(self) -> int:
+        total = 0
+        for folder, _, names in os.walk(self.common_dir / "objects"):
+            for name in names:
+                with suppress(FileNotFoundError):  # A running git renames its files.
+                    total += os.stat(os.path.join(folder, name)).st_size
+        return total
+
+    def run(
+        self,
+        *args: str,
+        input: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        talk: Talk | None = None,
+    ) -> bytes:
+        with as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env, talk=talk) as output:
             return output.read()
 
     def watched(self, check: Callable[[], None], *args: str) -> bytes:
@@ -212,18 +271,15 @@ def _listen(descriptor: int, said: list[bytes]) -> None:
             said.append(some)
 
 
-def _listen_patiently(
-    name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], talk: Talk
-) -> None:
-    since = time.monotonic()
-    while process.returncode is None:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.25)
-        if some := log.read():
-            talk.said.append(some)
-            since = time.monotonic()
-        elif process.returncode is None and time.monotonic() - since > talk.patience:
-            raise Stalled(name, talk.patience)
+@contextmanager
+def _pipe_from_us() -> Iterator[int]:
+    """The reading end of a pipe whose other end only this process holds."""
+    reading, writing = os.pipe()
+    try:
+        yield reading
+    finally:
+        os.close(reading)
+        os.close(writing)
 
 
 def _end_group(leader: int) -> None:

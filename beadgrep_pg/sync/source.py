@@ -36,6 +36,18 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     return Branch(clone, branch, may_be_unborn=False)
 
 
+def prefetch(vault: Vault, home: Path) -> Vault | None:
+    """Fetch a git URL before its vault's row is locked, so that a silent remote blocks nobody.
+
+    Returns the vault with the branch that was fetched, or None for any other kind of source.
+    """
+    if vault.kind != "url":
+        return None
+    branch = vault.branch or remote.default_branch(vault.source)
+    remote.fetch(clone_path(vault, home), vault.source, branch, vault.max_bytes)
+    return vault._replace(branch=branch)
+
+
 def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
     """The vault's files as of its commit, or None if they are not in git."""
     git = source.repository

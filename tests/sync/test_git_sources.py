@@ -83,10 +83,11 @@ def test_a_credential_cache_does_not_keep_the_clone_locked(service, tmp_path, mo
     ):
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
         socket = f"--socket={short}/socket"
-        configure(monkeypatch, tmp_path, f"[credential]\nhelper = cache --timeout=120 {socket}\n")
+        helpers = f"helper = cache --timeout=120 {socket}\nhelper = !echo password=pw && :\n"
+        configure(monkeypatch, tmp_path, f"[credential]\n{helpers}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         try:
-            url = f"http://me:pw@127.0.0.1:{server.server_port}/r.git"
+            url = f"http://me@127.0.0.1:{server.server_port}/r.git"
             service.add_vault("v", url, branch="main")
             git(tmp_path, "credential-cache", socket, "exit")
             service.sync_vault("v")  # This time it is the fetch that starts the daemon.

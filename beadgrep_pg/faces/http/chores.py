@@ -10,7 +10,6 @@ from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.service import Service
 from beadgrep_pg.service.polling import Claim, News
-from beadgrep_pg.store.vaults import Vault
 
 _AT_ONCE = 64
 """Each remote that hangs keeps one of these for a minute, and is then asked ever more rarely."""
@@ -22,7 +21,7 @@ class Chores:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._stop = threading.Event()
-        self._running: dict[int, Vault] = {}
+        self._running: dict[int, Claim] = {}
         self._checked = False
         self._next_round = 0.0
 
@@ -39,8 +38,8 @@ class Chores:
         self._stop.set()
         with suppress(BeadGrepError):
             self._service.audit_log.flush()
-        for vault in list(self._running.values()):
-            self._service.polling.abandon(vault)
+        for claim in list(self._running.values()):
+            self._service.polling.abandon(claim.vault)
 
     def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
         while not self._stop.is_set():
@@ -65,10 +64,12 @@ class Chores:
         polling, room = self._service.polling, _AT_ONCE - len(self._running)
         if time.monotonic() < self._next_round and not polling.is_asked():
             return
+        if running := list(self._running.values()):
+            polling.cancel_outdated(running)
         claims = polling.claim(room, [*self._running])
         self._next_round = time.monotonic() + (_ROUND_SECONDS if len(claims) < room else 0)
         for claim in claims:
-            self._running[claim.vault.id] = claim.vault
+            self._running[claim.vault.id] = claim
             threading.Thread(target=self._poll, args=(claim,), daemon=True).start()
 
     def _poll(self, claim: Claim) -> None:

@@ -44,7 +44,7 @@ WHERE vault = %(vault)s;
 UPDATE schedules SET claimed_at = now() - interval '115 seconds' WHERE vault = %(vault)s;
 
 -- name: abandon
-UPDATE schedules SET claimed_at = '-infinity' WHERE vault = %s;
+UPDATE schedules SET claimed_at = '-infinity' WHERE vault = %(vault)s;
 
 -- name: set_secret
 INSERT INTO schedules (vault, hook_secret) VALUES (%s, %s)
