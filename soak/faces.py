@@ -171,6 +171,8 @@ class Command:
 
     def replace(self, vault, rule):
         more = f"--replace={rule['replace']}", "--write", f"--max-replacements={_ALL}"
+        if "branch" in rule:
+            more += (f"--branch={rule['branch']}",)
         return self._grep(vault, rule, *more)
 
     def undo(self, campaign_id):
@@ -186,4 +188,5 @@ _FLAGS = {
     "include_text_files": "--all",
     "count_only": "-c",
     "single_commit": "--single-commit",
+    "no_commit": "--no-commit",
 }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from soak import processes
 from soak.faces import PATIENCE, Command, Server
-from soak.sources import Source
+from soak.writes import Commit
 
 VICTIMS = {
     "git": 30,
@@ -35,7 +35,7 @@ class Aim(NamedTuple):
     """For PostgreSQL: its other processes too."""
 
 
-def new_aim(chance: Random, seconds: float, written: Source | None):
+def new_aim(chance: Random, seconds: float, written: Commit | None):
     """At any instant of a call that usually works for `seconds`, or at a step of its write.
 
     The windows around the commit point last milliseconds, and chance alone would seldom hit them.
@@ -44,9 +44,9 @@ def new_aim(chance: Random, seconds: float, written: Source | None):
     if not written or roll < 0.3:
         return Aim(lambda: True, chance.random() * seconds, with_children)
     delay = chance.choice((0, 0, 0.002, 0.02)) * chance.random()
-    if roll < 0.55:
-        before = written.ref_stamp()
-        return Aim(lambda: written.ref_stamp() != before, delay, with_children)
+    if roll < 0.55 or not written.steps:
+        before = written.stamp()
+        return Aim(lambda: written.stamp() != before, delay, with_children)
     step = chance.choice(written.steps)
     return Aim(lambda: any(step in git.words for git in gits()), delay, with_children)
 
@@ -103,10 +103,15 @@ class Killer:
             "daemon": self.daemons,
         }[victim]()
 
-    def during(self, call, face, victim, aim: Aim):
-        """Make the call, and kill `victim` inside it, if there is one.
+    def kill(self, victim, with_children):
+        """Whether a live process was hit."""
+        targets = self._candidates(victim)
+        return bool(targets) and _strike(victim, targets[-1], with_children)
 
-        Returns whether a live process was hit, and how long the call worked.
+    def during(self, call, face, strike, aim: Aim):
+        """Make the call, and inside it try `strike`, if there is one, until that returns True.
+
+        Returns whether it did, and how long the call worked.
         """
         worker = threading.Thread(target=call, daemon=True)
         worker.start()
@@ -118,13 +123,12 @@ class Killer:
             worker.join(_POLL_SECONDS)
             return worker.is_alive() and time.monotonic() < began + PATIENCE
 
-        if victim:
+        if strike:
             while not aim.has_come() and is_running():
                 pass
             worker.join(aim.delay)
             while worker.is_alive() and not hit:
-                targets = self._candidates(victim)
-                hit = bool(targets) and _strike(victim, targets[-1], aim.with_children)
+                hit = strike()
                 if not is_running():
                     break
         worker.join(PATIENCE)

@@ -2,13 +2,15 @@
 
 from collections import Counter, deque
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import psycopg
 
 from beadgrep_pg import Service, Settings
-from soak import Fault, faces, kills, model, processes, require, sources
+from soak import Fault, faces, kills, model, processes, require, sources, writes
+from soak.disk import Disk
 from soak.faces import Failed
 
 VAULTS = {
@@ -20,6 +22,10 @@ VAULTS = {
 _STEPS = {"save": 30, "rename": 8, "switch": 7, "replace": 40, "undo": 15}
 _AIMED = 0.8
 """The share of steps in which a kill is tried."""
+_FILLED = 0.15
+"""The share of writes that meet a full disk, in place of a kill."""
+_WAYS = {writes.Commit: 60, writes.NoCommit: 30, writes.Proposal: 20}
+_REFUSALS = ("conflict", "error")
 _SERVER_DOWN_STEPS = 8
 """After its kill. In these the commands work alone."""
 
@@ -32,7 +38,7 @@ class Run:
         self._seconds = {}
         self._server_due = 0
         self._command = faces.Command()
-        self._server = self._service = None
+        self._server = self._service = self._disk = None
 
     def start(self):
         url = self._command.run("bead-vault", "db", "url").strip()
@@ -42,7 +48,10 @@ class Run:
             conn.execute("ALTER SYSTEM SET shared_buffers = '64MB'")
         self._command.run("bead-vault", "db", "stop")
         self._service, chance = Service(), Random(self._seed)
-        self._sources = [VAULTS[name](name, self._root / name, chance) for name in self._vaults]
+        self._disk = disk = Disk(self._root / "vaults")
+        if not disk.can_fill:
+            print("A tmpfs cannot be mounted here, so the full disk is skipped.", flush=True)
+        self._sources = [VAULTS[name](name, disk.path / name, chance) for name in self._vaults]
         for source in self._sources:
             with Service(Settings(own_table_bytes=1 if "own" in source.name else 2**30)) as adding:
                 # The model knows when a URL was last fetched only if no server polls it.
@@ -63,6 +72,8 @@ class Run:
             self._command.run("bead-vault", "db", "stop")
         for process in list(processes.descendants()):
             processes.kill(process)
+        if self._disk:
+            self._disk.unmount()
 
     def count(self, group):
         return sum(n for (name, _), n in self.totals.items() if name == group)
@@ -102,34 +113,20 @@ class Run:
         _require_answer(face.search(source.name, query), source.files, query, face, source)
         self.totals["queries", face.name] += 1
 
-    def _attempt(self, what, source, call, *, writes=False):
+    def _attempt(self, what, source, call, way=None):
         """Make a call, perhaps with a kill inside. Gives its result or `Failed`, and the victim."""
-        chance, victim = self._chance, None
+        chance, victim, is_for_operator = self._chance, None, way and way.is_for_operator
         if self._may_kill and chance.random() < _AIMED:
-            is_up = {"server": self._server.process, "daemon": self._killer.daemons()}
+            can_serve = self._server.process and not is_for_operator
+            is_up = {"server": can_serve, "daemon": self._killer.daemons()}
             if among := [name for name in self._victims if is_up.get(name, True)]:
                 [victim] = chance.choices(among, [kills.VICTIMS[name] for name in among])
         bound = {"command": self._command, "daemon": self._command, "server": self._server}
-        face = bound.get(victim) or self._face(0.1)
+        face = bound.get(victim) or self._face(0.1, 0 if is_for_operator else 0.3)
         self._note(f"{what} in {source.name} by {face.name}, aiming at {victim}")
-        outcome = []
-
-        def calling():
-            try:
-                outcome.append(call(face))
-            except Exception as error:
-                outcome.append(error)
-
-        key = what.split()[0], source.kind, face.name
-        usual = self._seconds.get(key, 0.1)
-        aim = kills.new_aim(chance, usual, source if writes else None)
-        hit, took = self._killer.during(calling, face, victim, aim)
-        if not hit:  # A kill cuts a call short, and so says little of how long one takes.
-            self._seconds[key] = (usual + took) / 2
-        require(outcome, "The call is stuck")
-        [result] = outcome
-        if isinstance(result, Exception) and not isinstance(result, Failed):
-            raise result
+        aim = self._aim(what, source, face, way)
+        strike = victim and partial(self._killer.kill, victim, aim.with_children)
+        result, hit = self._call(what, source, face, call, strike, aim)
         if not hit:
             return result, None
         self._note(f"killed {victim}; the call gave {str(result)[:300]}")
@@ -141,6 +138,54 @@ class Run:
         if chance.random() < 0.5:  # Else the first call meets a process that nobody has reaped.
             processes.reap()
         return result, victim
+
+    def _aim(self, what, source, face, way):
+        usual = self._seconds.get((what.split()[0], source.kind, face.name), 0.1)
+        return kills.new_aim(self._chance, usual, way)
+
+    def _call(self, what, source, face, call, strike, aim):
+        """Gives the call's result or `Failed`, and whether `strike` landed inside it."""
+        outcome = []
+
+        def calling():
+            try:
+                outcome.append(call(face))
+            except Exception as error:
+                outcome.append(error)
+
+        hit, took = self._killer.during(calling, face, strike, aim)
+        if not hit:  # A kill cuts a call short, and so says little of how long one takes.
+            key = what.split()[0], source.kind, face.name
+            self._seconds[key] = (self._seconds.get(key, 0.1) + took) / 2
+        require(outcome, "The call is stuck")
+        [result] = outcome
+        if isinstance(result, Exception) and not isinstance(result, Failed):
+            raise result
+        return result, hit
+
+    def _on_a_full_disk(self, what, source, call, way):
+        """Make a write, and fill the disk before it or inside it. Gives its result or `Failed`, and
+        whether the disk filled. While it is full, all but writes must work."""
+        face = self._face(0.1, 0 if way.is_for_operator else 0.3)
+        leave = self._chance.choice((0, 0, 4096 * self._chance.randint(1, 40)))
+        self._note(f"{what} in {source.name} by {face.name}, filling the disk but for {leave}")
+
+        def fill():
+            self._disk.fill(leave)
+            return True
+
+        with self._disk.nearly_full():
+            was_full = self._chance.random() < 0.2 and fill()
+            aim = self._aim(what, source, face, way)
+            result, hit = self._call(what, source, face, call, None if was_full else fill, aim)
+            self._note(f"the call gave {str(result)[:300]}")
+            require(not (source.path / ".git/index.lock").exists(), "An index.lock is left")
+            if isinstance(result, Failed) and way.has_landed():
+                [last, *_] = self._python.campaigns(source.name)
+                require(f"{last['id']} is pending" in str(result), f"It landed, yet said {result}")
+                self.totals["steps", "pending on a full disk"] += 1
+            self._python.search(source.name, model.EVERYTHING)
+        return result, was_full or hit
 
     def _first_face(self):
         face = self._face(0.25)
@@ -197,62 +242,95 @@ class Run:
                 break
         if source.dirty() and self._chance.random() < 0.9:
             source.commit()
-        is_refused = bool(source.dirty() & changed.keys())
-        self._write(
-            f"replace {rule}", source, changed, is_refused, lambda f: f.replace(source.name, rule)
-        )
+        ways = [way for way in _WAYS if source.kind == "folder" or way is not writes.NoCommit]
+        [kind] = self._chance.choices(ways, [_WAYS[way] for way in ways])
+        way, before = kind(source, changed), source.files
+        is_refused = way.needs_clean_files and bool(source.dirty() & changed.keys())
+        rule |= way.options
+        call = partial(_replace_by, source.name, rule)
+        if not (
+            campaign_id := self._write(f"replace {rule}", source, way, changed, is_refused, call)
+        ):
+            return
+        if kind is not writes.Proposal or self._review(source, campaign_id):
+            undone_by = writes.Commit if kind is writes.Proposal else kind
+            source.campaigns[campaign_id] = {p: before[p] for p in changed}, changed, undone_by
+
+    def _review(self, source, campaign_id):
+        """Merge the proposed branch, or delete it. Returns whether it was merged."""
+        merges = self._chance.random() < 0.5 and not source.dirty()
+        source.end_review(merges=merges)
+        if merges:
+            self._see("merge", source)
+            states = {c["id"]: c["state"] for c in self._python.campaigns(source.name)}
+            require(
+                states[campaign_id] == "applied", f"It was merged, and the journal has {states}"
+            )
+        return merges
 
     def _undo(self, source):
         """Of a campaign whose files are as it left them, or one that has lost a file."""
         if source.dirty():
             source.commit()
-        for campaign_id, (_, after) in reversed(list(source.campaigns.items())[-5:]):
+        for campaign_id, (_, after, _) in reversed(list(source.campaigns.items())[-5:]):
             is_refused = bool(after.keys() - source.files.keys())
             if is_refused or all(source.files[path] == file for path, file in after.items()):
-                before, _ = source.campaigns.pop(campaign_id)
+                before, _, kind = source.campaigns.pop(campaign_id)
                 break
         else:
             return self._replace(source)
-        self._write(
-            f"undo {campaign_id}", source, before, is_refused, lambda f: f.undo(campaign_id)
-        )
+        what, way = f"undo {campaign_id}", kind(source, before)
+        self._write(what, source, way, before, is_refused, lambda face: face.undo(campaign_id))
 
-    def _write(self, what, source, changed, is_refused, call):
-        """A campaign is whole or absent: in the reply, the next answer, git and the journal."""
-        kind, before, tip = what.split()[0], source.files, source.tip()
-        self.totals["steps", f"{kind}, {source.kind}"] += 1
-        result, victim = self._attempt(what, source, call, writes=True)
+    def _write(self, what, source, way, changed, is_refused, call):
+        """A campaign is whole or absent: in the reply, the next answer, git and the journal.
+
+        Returns its id if it landed.
+        """
+        before, victim, was_full = source.files, None, False
+        self.totals["steps", f"{what.split()[0]}, {source.kind}"] += 1
+        self.totals["writes", way.name] += 1
+        if self._chance.random() < _FILLED and self._disk.can_fill:
+            result, was_full = self._on_a_full_disk(what, source, call, way)
+        else:
+            result, victim = self._attempt(what, source, call, way)
         failed = isinstance(result, Failed)
-        if failed and not victim and not (is_refused and result.code in ("conflict", "error")):
+        is_expected = victim or was_full or (failed and is_refused and result.code in _REFUSALS)
+        if failed and not is_expected:
             raise result
         # The daemon may outlive a killed command, and still be at work.
-        was_decided = source.tip() != tip and not (victim == "command" and self._killer.daemons())
+        was_decided = way.has_landed() and not (victim == "command" and self._killer.daemons())
         face = self._first_face() if victim else self._face(0.02)
         found = face.search(source.name, model.EVERYTHING)
         require(self._killer.wait_for_quiet(), "A backend or git is still at work")
 
         journal = self._python.campaigns(source.name)
         require(all(c["state"] != "prepared" for c in journal), f"One is unsettled: {journal}")
-        applied = {c["id"] for c in journal if c["state"] == "applied"} - source.applied
-        landed = source.tip() != tip
-        require(len(applied) == landed, f"The branch moved: {landed}; the journal has {applied}")
+        new = {c["id"] for c in journal if c["state"] == way.state} - source.journalled
+        landed = way.has_landed()
+        require(len(new) == landed, f"It landed: {landed}; the journal has {new}")
         require(not (landed and is_refused), "What should have been refused was written")
         if failed:
-            require(not (landed and result.code == "conflict"), f"It landed, yet said {result}")
+            says_absent = result.code == "conflict" or "Nothing was written" in str(result)
+            require(not (landed and says_absent), f"It landed, yet said {result}")
         else:
             require(not is_refused and landed == bool(changed), f"It landed: {landed}; {result}")
             require(result["replaced_docs"] == len(changed), f"{len(changed)} were due: {result}")
             require(result["replacement_complete"], f"It is incomplete: {result}")
         if landed:
-            source.landed(changed)
-            source.applied |= applied
-            if kind == "replace":
-                source.campaigns[applied.pop()] = {p: before[p] for p in changed}, changed
-        source.check()
+            way.record()
+            source.journalled |= new
+        way.check()
         if was_decided or found != model.answer(before, model.EVERYTHING):
             _require_answer(found, source.files, model.EVERYTHING, face, source)
         ending = "whole" if landed else "refused" if is_refused else "absent"
-        self.totals["campaigns with a kill" if victim else "campaigns with no kill", ending] += 1
+        met = "a full disk" if was_full else "a kill" if victim else "no kill"
+        self.totals[f"campaigns with {met}", ending] += 1
+        return new.pop() if landed else None
+
+
+def _replace_by(vault, rule, face):
+    return face.replace(vault, rule)
 
 
 def _require_answer(found, files, query, face, source):

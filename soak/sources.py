@@ -9,6 +9,7 @@ from random import Random
 from soak import model, require
 
 BRANCHES = ("main", "topic")
+REVIEW = "review"
 _IDENTITY = ("-c", "user.name=Soak", "-c", "user.email=soak@example.org", "-c", "gc.auto=0")
 
 
@@ -24,8 +25,9 @@ class Source:
         self.files = {model.new_path(chance): model.new_file(chance) for _ in range(20)}
         self.committed = {}
         self.campaigns = {}
-        """For each that may be undone, the files that it changed: before, and after."""
-        self.applied = set()
+        """For each that may be undone, the files that it changed, before and after, and how."""
+        self.journalled = set()
+        """The campaigns that are known to have landed."""
         path.mkdir()
         self._create()
 
@@ -43,10 +45,11 @@ class Source:
     def tip(self):
         return self.git("rev-parse", self.branch).decode().strip()
 
-    def ref_stamp(self):
+    def ref_stamp(self, branch):
         """Changes as the branch moves, and costs no process."""
         git_dir = self.path / ".git" if self.kind == "folder" else self.path
-        return (git_dir / "refs/heads" / self.branch).read_bytes()
+        ref = git_dir / "refs/heads" / branch
+        return ref.exists() and ref.read_bytes()
 
     def dirty(self):
         committed = self.committed[self.branch]
@@ -57,11 +60,24 @@ class Source:
         self.files = self.files | changed
         self.committed[self.branch] = self.committed[self.branch] | changed
 
+    def end_review(self, *, merges):
+        if merges:
+            self._fast_forward()
+            self.files = self.committed[self.branch] = self.committed[REVIEW]
+        self.git("update-ref", "-d", f"refs/heads/{REVIEW}")
+        del self.committed[REVIEW]
+
+    def _fast_forward(self):
+        self.git("update-ref", f"refs/heads/{self.branch}", REVIEW)
+
     def check(self):
+        self.check_branch(self.branch)
+
+    def check_branch(self, branch):
         """The branch holds the model's bytes."""
-        listed = self.git("ls-tree", "-rz", self.branch).decode().split("\0")[:-1]
+        listed = self.git("ls-tree", "-rz", branch).decode().split("\0")[:-1]
         found = {row.partition("\t")[2]: row.split()[2] for row in listed}
-        _require_same(found, _blobs(self.committed[self.branch]), f"The branch of {self.name}")
+        _require_same(found, _blobs(self.committed[branch]), f"The branch of {self.name}")
 
 
 class Folder(Source):
@@ -98,6 +114,9 @@ class Folder(Source):
         self.git("add", "-A")
         self.git("commit", "-qm", "Save", "--allow-empty")
         self.committed[self.branch] = self.files
+
+    def _fast_forward(self):
+        self.git("merge", "-q", "--ff-only", REVIEW)
 
     def switch(self, branch):
         if self.dirty():
