@@ -5,6 +5,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.prose.words import plain_words
@@ -124,6 +125,11 @@ def _meant(
     most = _EASY_SLIP if count and not is_unseen else _ONE_SLIP + len(word) / 2
     costs = sorted((slips.cost(word, other), other) for (other,) in found if other != word)
     costs = [each for each in costs if each[0] <= most]
+    if costs and scope.caller.is_narrowed:
+        # The spellings come from the whole vault. One from outside the token's scope must neither
+        # be offered, nor crowd out one from inside it.
+        written = _written_in_scope(conn, scope, [other for _, other in costs])
+        costs = [each for each in costs if each[1] in written]
     while costs:
         tried = {other: cost for cost, other in costs[:_TRIED] if cost <= costs[0][0] + _MARGIN}
         del costs[: len(tried)]
@@ -139,6 +145,22 @@ def _meant(
             # With another ending it is the same word, which its stem has found.
             return None if count and _ENDING.sub("", word) == _ENDING.sub("", best) else best
     return None
+
+
+def _written_in_scope(conn: Connection, scope: Scope, words: list[str]) -> set[str]:
+    """Those of `words` that a document in scope has, letter for letter, in its text or its name.
+
+    The index has only stems, so documents with a word's stem are read until one has the word.
+    """
+    fetcher, written = Fetcher(conn, scope), set[str]()
+    holders = queries("ranked")["holders"]
+    for rank, path, blob, terms in _ask(conn, scope, words, holders):
+        if wanted := {words[term] for term in terms} - written:
+            deadline.check()
+            [text] = fetcher.texts([Found(rank, path, blob, True)]) or [""]
+            name = path.rpartition("/")[2]
+            written |= wanted.intersection(plain_words(f"{name} {text}").split())
+    return written
 
 
 def _worth(documents: int) -> float:

@@ -92,3 +92,15 @@ def test_operators_get_a_hint(service, add):
         assert "no operators" in service.rank(query)["hint"]
     for query in ("trait-objects", "std::io at 10:30", "https://example.org", "--dry-run"):
         assert "hint" not in service.rank(query)
+
+
+def test_a_narrowed_token_is_offered_only_spellings_from_its_scope(service, add, token_for):
+    add({"a/plan.md": "launched\n", "a/rockets.md": "text\n", "b/secret.md": "launching\n"})
+    narrowed = service.acting_as(service.authenticate(token_for(collection="a")))
+    # The word outside has the same stem as the one inside, and is the nearer to what was typed.
+    assert service.rank("launchimg")["corrections"] == {"launchimg": "launching"}
+    assert "launching" not in str(narrowed.rank("launchimg"))
+    assert narrowed.rank("lanuched rokcets")["corrections"] == {
+        "lanuched": "launched",
+        "rokcets": "rockets",
+    }

@@ -50,6 +50,9 @@ WITH docs AS MATERIALIZED (
 -- name: spread
 SELECT t.term, coalesce(s.documents, 0), t.stem FROM terms t LEFT JOIN spread s USING (term) ORDER BY 1;
 
+-- name: holders
+SELECT rank, path, blob, array_agg(term) FROM evidence GROUP BY rank, path, blob;
+
 -- name: best
 -- A word counts by its rarity, once for the text, again for the title (ts_rank weighs that tenfold),
 -- and most for the file's name. Of a word's spellings, a document is credited with its best.
