@@ -6,7 +6,6 @@ import secrets
 from datetime import timedelta
 from typing import Any, NamedTuple, cast
 
-from psycopg import sql
 from psycopg.rows import dict_row
 
 from beadgrep_pg.access.caller import Caller
@@ -105,42 +104,8 @@ def unauthenticated() -> BeadGrepError:
     )
 
 
-def login(conn: Connection, user: str) -> tuple[str, str]:
-    """The user's database role, made if need be, with a new password."""
-    # Random, so that a later user of the same name, or another database's, shares nothing.
-    name = (
-        database_role(conn, user)
-        or f"beadgrep_{re.sub(r'[^a-z0-9]', '_', user.lower())[:30]}_{secrets.token_hex(4)}"
-    )
-    password = secrets.token_hex(24)
-    verifier = conn.pgconn.encrypt_password(
-        password.encode(), name.encode(), b"scram-sha-256"
-    ).decode()
-    with conn.transaction():
-        verb = sql.SQL("ALTER" if _role_exists(conn, name) else "CREATE")
-        conn.execute(
-            sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(name), verifier)
-        )
-        conn.execute("CALL admit_tenant(%s)", [name])
-        conn.execute("UPDATE users SET database_role = %s WHERE name = %s", [name, user])
-    return name, password
-
-
 def remove_user(conn: Connection, user: str) -> None:
-    name = database_role(conn, user)
     with conn.transaction():
         conn.execute("DELETE FROM users WHERE name = %s", [user])
         # A later user of that name must not be able to undo these as their own.
         conn.execute("UPDATE campaigns SET user_name = NULL WHERE user_name = %s", [user])
-        if name and _role_exists(conn, name):
-            role = sql.Identifier(name)
-            conn.execute(sql.SQL("GRANT {} TO CURRENT_USER").format(role))
-            conn.execute(
-                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s",
-                [name],
-            )
-            conn.execute(sql.SQL("DROP OWNED BY {0}; DROP ROLE {0}").format(role))
-
-
-def _role_exists(conn: Connection, name: str) -> bool:
-    return bool(conn.execute("SELECT FROM pg_roles WHERE rolname = %s", [name]).rowcount)

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from psycopg.conninfo import conninfo_to_dict
 
-from beadgrep_pg.access import accounts
+from beadgrep_pg.access import accounts, sql_roles
 from beadgrep_pg.access.caller import ROLES, Caller
 from beadgrep_pg.beads.layout import GUID
 from beadgrep_pg.errors import invalid, not_found, require_text
@@ -57,6 +57,9 @@ class Accounts:
 
     def remove_user(self, user: str) -> None:
         with self._administering() as conn:
+            # The role goes first, so that a removal that fails can be repeated.
+            if role := accounts.database_role(conn, user):
+                sql_roles.drop(conn, role)
             accounts.remove_user(conn, user)
 
     def create_token(
@@ -118,7 +121,7 @@ class Accounts:
 
     def database_login(self, user: str) -> str:
         with self._administering() as conn:
-            name, password = accounts.login(conn, user)
+            name, password = sql_roles.login(conn, user)
             given = conninfo_to_dict(self._runtime.database.url())
             shared = {key: given[key] for key in _SHARED_WITH_TENANTS if key in given}
             place = f"{quote(conn.info.dbname, safe='')}?{urlencode(shared, quote_via=quote)}"

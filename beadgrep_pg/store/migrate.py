@@ -14,7 +14,7 @@ from psycopg import errors
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
-ROUTINES_VERSION = 22
+ROUTINES_VERSION = 23
 """Goes up with each change to `routines/`, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent

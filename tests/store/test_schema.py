@@ -31,6 +31,7 @@ ROUTINE_DIGESTS = [
     "1097752d225b6b2d",
     "f89aa00e99e9da8e",
     "ffb0263bdad43c5e",
+    "724e679e9232d7d6",
 ]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 

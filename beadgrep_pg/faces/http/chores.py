@@ -1,10 +1,11 @@
-"""What a worker does between requests: polls, interrupted campaigns, and the audit log."""
+"""What a worker does between requests: polls, interrupted campaigns, limits and the audit log."""
 
 import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from beadgrep_pg.access import sql_roles
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
@@ -29,6 +30,7 @@ class Chores:
         for chore, seconds in (
             (self._claim, 0.25),
             (self._check, 2),
+            (self._limit_tenants_sql, 30),
             (self._service.audit_log.flush, 0.5),
             (self._service.audit_log.forget_old, 600),
         ):
@@ -58,6 +60,10 @@ class Chores:
         """The first round also sets the watches on folders."""
         is_first, self._checked = not self._checked, True
         _tell(self._service.polling.check(local=is_first))
+
+    def _limit_tenants_sql(self) -> None:
+        with self._service.database.connection() as conn:
+            sql_roles.end_long_transactions(conn)
 
     def _claim(self) -> None:
         metrics.note_pool(self._service)

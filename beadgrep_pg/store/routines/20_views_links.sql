@@ -39,6 +39,7 @@ $$;
 
 -- A vault's links. `number` counts those of one document from 0, and `heading` those of the target.
 -- `drafts` gives other `links`, `anchors` and `outline` for some paths, as a replace would leave them.
+-- A path whose draft is null has no links, and no wiki link finds it. That hides it from a narrowed token.
 -- With `changed`, links that no change to those documents can break are left out.
 --
 -- Its rows cannot be estimated, and a nested loop over them would take quadratic time.
@@ -76,6 +77,7 @@ BEGIN
     ), named_files AS MATERIALIZED (
         SELECT path, '/' || name_key(path) AS key FROM files
         WHERE vault = vault_id AND NOT is_unentered(problem) AND EXISTS (SELECT FROM wanted WHERE is_wiki)
+          AND drafts -> path IS DISTINCT FROM 'null'
     ), by_name AS (
         SELECT DISTINCT ON (folder, name) folder, is_wiki, name, f.path AS to_path, true AS is_there
         FROM (SELECT *, name_key(CASE WHEN name ~ '^\.{0,2}/' THEN '/' || beside ELSE name END) AS key,

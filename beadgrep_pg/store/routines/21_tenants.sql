@@ -47,6 +47,43 @@ BEGIN
     END IF;
 END $$;
 
+-- Only a member of a role may end its sessions, and drop what it owns.
+CREATE OR REPLACE PROCEDURE beadgrep_store.join_tenant(role_name text) LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT pg_has_role(role_name, 'USAGE') THEN
+        -- By name, because GRANT ... TO CURRENT_USER crashes some of Supabase's images.
+        EXECUTE format('GRANT %I TO %I', role_name, current_user);
+    END IF;
+END $$;
+
+-- Keeps one tenant from using up the server. A role that has a connection limit is left alone,
+-- so that the operator's own limits last.
+CREATE OR REPLACE PROCEDURE beadgrep_store.limit_tenant(role_name text) LANGUAGE plpgsql AS $$
+BEGIN
+    CALL join_tenant(role_name);
+    IF (SELECT rolconnlimit >= 0 FROM pg_roles WHERE rolname = role_name) THEN
+        RETURN;
+    END IF;
+    EXECUTE format($limits$
+        ALTER ROLE %1$I CONNECTION LIMIT 5;
+        ALTER ROLE %1$I SET statement_timeout = '1min';
+        ALTER ROLE %1$I SET idle_in_transaction_session_timeout = '5min'
+    $limits$, role_name);
+    IF has_parameter_privilege('temp_file_limit', 'SET') THEN
+        EXECUTE format('ALTER ROLE %I SET temp_file_limit = %L', role_name, '1GB');
+    END IF;
+    -- Nothing limits the size of a temporary table. The right to make one can only be taken from
+    -- everybody, so that is done only in a database that no other application has tables in.
+    IF (SELECT pg_has_role(datdba, 'USAGE') FROM pg_database WHERE datname = current_database()) AND NOT EXISTS (
+        SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_|(information_schema|beadgrep_store)$)'
+          AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = ('pg_class'::regclass, c.oid, 'e'))
+    ) THEN
+        EXECUTE format('REVOKE TEMPORARY ON DATABASE %1$I FROM PUBLIC; GRANT TEMPORARY ON DATABASE %1$I TO %2$s',
+                       current_database(), (SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'beadgrep_store'));
+    END IF;
+END $$;
+
 -- The tenants of an earlier release get what is new.
 DO $$
 DECLARE
@@ -54,12 +91,18 @@ DECLARE
 BEGIN
     FOR name IN SELECT rolname FROM users JOIN pg_roles ON rolname = database_role LOOP
         CALL grant_reading(name);
+        BEGIN
+            CALL limit_tenant(name);
+        EXCEPTION WHEN insufficient_privilege THEN
+            NULL;  -- Another role made this tenant, and its next `db login` sets the limits.
+        END;
     END LOOP;
 END $$;
 
 CREATE OR REPLACE PROCEDURE beadgrep_store.admit_tenant(role_name text) LANGUAGE plpgsql AS $$
 BEGIN
     CALL grant_reading(role_name);
+    CALL limit_tenant(role_name);
     EXECUTE format($grants$
         GRANT CONNECT ON DATABASE %2$I TO %1$I;
         ALTER ROLE %1$I SET search_path = beadgrep, public

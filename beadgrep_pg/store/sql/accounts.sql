@@ -43,3 +43,10 @@ ON CONFLICT (vault, token) DO UPDATE SET content_hash = excluded.content_hash;
 -- A user other than a first one who was invited and never came.
 SELECT FROM users u
 WHERE name <> %s OR NOT EXISTS (SELECT FROM tokens t WHERE t.user_name = u.name AND t.invitation);
+
+-- name: end_sessions
+SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = %s;
+
+-- name: end_long_transactions
+SELECT pg_terminate_backend(a.pid) FROM pg_stat_activity a JOIN users u ON u.database_role = a.usename
+WHERE a.xact_start < now() - make_interval(secs => %s) AND pg_has_role(a.usesysid, 'USAGE');
