@@ -23,7 +23,7 @@ from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import history
+from beadgrep_pg.sync import history, quota
 from beadgrep_pg.uri import parse_uri
 
 _Item = TypeVar("_Item")
@@ -106,6 +106,8 @@ class Historian:
                 with self._running_git(vault), runtime.connection() as conn:
                     indexer = history.Indexer(conn, vault, scope.sources[vault.id])
                     indexer.complete(runtime.progress, runtime.cancel)
+                    if not history.is_whole(conn, vault) and indexer.is_too_large():
+                        raise quota.past_too_large(f"The history of {vault.name}")
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
                     yield from steadily(conn, scope.parts, partial(_search, conn))

@@ -5,8 +5,9 @@ So an interrupted run keeps what it has done, and holds nothing that a sync or a
 
 import hashlib
 import json
+import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -21,16 +22,22 @@ from beadgrep_pg.store.database import Cancellation, Connection, set_everywhere
 from beadgrep_pg.store.place import Place
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import quota
 from beadgrep_pg.sync.blobs import document_test
 
 BATCH = 1000
 _WORTH_ANALYZING = 50
+# Starts the `basis` of a history that was dropped for its size, so that it is not loaded again.
+_TOO_LARGE = "too large"
 _COMMIT_TYPES = ("int4", "int4", "text", "int8", "int8", "text", "text")
 _LINE_TYPES = (*["int4"] * 4, "bool", "bool", *["text"] * 3)
+_Row = tuple[Any, ...]
 
 
 def is_kept(conn: Connection, vault: Vault) -> bool:
-    return bool(conn.execute(queries("history")["state"], [vault.id]).rowcount)
+    """Whether syncs are to index the vault's history."""
+    rows = conn.execute(queries("history")["state"], [vault.id])
+    return any(not str(basis).startswith(_TOO_LARGE) for basis, _ in rows)
 
 
 def is_whole(conn: Connection, vault: Vault) -> bool:
@@ -57,6 +64,12 @@ class Indexer:
         self._pending: list[log.Logged] = []
         self._planned: object = None
         """What must still hold for `_pending` to be what is missing."""
+        self._bytes_left = math.inf
+
+    def is_too_large(self) -> bool:
+        """Whether the history, as it now is, was found to exceed the vault's quota."""
+        held = self._conn.execute(self._sql["state"], [self._vault.id]).fetchone()
+        return held == self._too_large(vaults.get(self._conn, self._vault))
 
     def complete(self, progress: Progress, cancel: Cancellation) -> None:
         conn, vault = self._conn, self._vault
@@ -89,6 +102,9 @@ class Indexer:
         basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])
         return basis, f"{vault.commit} {hashlib.sha256(log.shallow_ends(self._git)).hexdigest()}"
 
+    def _too_large(self, vault: Vault) -> tuple[str, None]:
+        return f"{_TOO_LARGE} {json.dumps([vault.max_bytes, *self._wanted(vault)])}", None
+
     @deadline.exempt()
     def _step(self, hold: str) -> int:
         """Store a batch of commits, and say how many."""
@@ -97,7 +113,7 @@ class Indexer:
             held = conn.execute(self._sql[hold], {"vault": self._vault.id}).fetchone()
             vault = vaults.get(conn, self._vault)
             basis, state = wanted = self._wanted(vault)
-            if held in (None, wanted):
+            if held in (None, wanted, self._too_large(vault)):
                 return 0
             if held[0] != basis:
                 self._forget_after(0)
@@ -106,10 +122,16 @@ class Indexer:
             if self._planned != (wanted, last):
                 is_as_deep = str(held[1]).split()[1:] == state.split()[1:]
                 number = self._plan(vault.commit, number, last[1], is_as_deep)
+                self._bytes_left = self._quota_left(vault)
             batch, self._pending = self._pending[:BATCH], self._pending[BATCH:]
             if batch:
                 self._store(vault, batch, number)
                 self._planned = wanted, (number + len(batch), batch[-1].commit)
+            if self._bytes_left < 0:
+                self._forget_after(0)
+                self._pending, self._planned = [], None
+                conn.execute(self._sql["mark"], [*self._too_large(vault), vault.id])
+                return len(batch)
             conn.execute(self._sql["mark"], [basis, None if self._pending else state, vault.id])
             return len(batch)
 
@@ -128,6 +150,23 @@ class Indexer:
         self._pending = branch[shared:]
         return shared
 
+    def _quota_left(self, vault: Vault) -> float:
+        if not vault.max_bytes:
+            return math.inf
+        [(stored,)] = self._conn.execute(self._sql["stored_bytes"], {"vault": vault.id}).fetchall()
+        return quota.PAST_FACTOR * vault.max_bytes - int(stored)
+
+    def _within_quota(self, rows: Iterable[_Row]) -> Iterator[_Row]:
+        """`rows`, until their texts have used up the quota."""
+        if self._bytes_left == math.inf:
+            yield from rows
+            return
+        for row in rows:
+            self._bytes_left -= sum(len(each.encode()) for each in row if isinstance(each, str))
+            if self._bytes_left < 0:
+                return
+            yield row
+
     def _forget_after(self, number: int) -> None:
         asked = {"vault": self._vault.id, "number": number}
         self._conn.execute(self._sql["forget_after"], asked, prepare=False)
@@ -135,12 +174,12 @@ class Indexer:
     def _store(self, vault: Vault, batch: Sequence[log.Logged], before: int) -> None:
         numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
         commits = ((vault.id, numbers[each.commit], each.commit, *each[2:]) for each in batch)
-        copy_rows(self._conn, "history_commits", _COMMIT_TYPES, commits)
+        copy_rows(self._conn, "history_commits", _COMMIT_TYPES, self._within_quota(commits))
         set_everywhere(self._conn, self._sql["before_load"])
         source = self._source
         with closing(log.differences(self._git, batch, source.prefix, source.only_file)) as found:
             rows = _rows(vault.id, numbers, found, document_test(vault.documents))
-            copy_rows(self._conn, "history_lines", _LINE_TYPES, rows)
+            copy_rows(self._conn, "history_lines", _LINE_TYPES, self._within_quota(rows))
 
     @deadline.exempt()
     def _tidy(self, commits: int) -> None:
@@ -156,7 +195,7 @@ def _rows(
     numbers: dict[str, int],
     differences: Iterator[log.Difference],
     is_document: Callable[[str], bool],
-) -> Iterator[tuple[Any, ...]]:
+) -> Iterator[_Row]:
     places = Counter[str]()
     for commit, old, new, lines, problem in differences:
         number, sides = numbers[commit], ((is_document(old), old), (is_document(new), new))

@@ -8,6 +8,7 @@ from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.branch import Commit
+from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
@@ -15,7 +16,7 @@ from beadgrep_pg.store.database import Connection, Database
 from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import tables
+from beadgrep_pg.sync import quota, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
 
@@ -53,6 +54,9 @@ def sync(
         within = None  # A cap is on the whole, and a shortened path is not found below it.
     if vault.synced_at is None:
         within = None
+    if vault.kind == "folder" and vault.ignore_config != ignore_config():
+        # The last sync went by another caller's global ignore file, so any path may differ.
+        within, vault = None, vaults.update(conn, vault, ignore_config=ignore_config())
     snapshot = source.snapshot(within)
     if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
         cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."
@@ -121,6 +125,7 @@ def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Prog
     if not conn.execute(statement, [vault.id, name]).rowcount:
         return vault
     entries = commit.snapshot().entries
+    quota.make_room_for_revision(conn, vault, _size(entries))
     progress.start(f"Reading {vault.name} at {str(name)[:8]}", len(entries))
     rows = Loader(conn, vault, commit).load(contents(commit, entries), progress)
     progress.finish()

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.stats import stamp_of
 from beadgrep_pg.store.vaults import Vault
@@ -92,6 +93,7 @@ class Watcher:
         linked = [p for p, stamp in watch.linked.items() if stamp_of(f"{folder.root}/{p}") != stamp]
         # A lower generation means that the database has been restored from an earlier time.
         is_other = vault.generation < watch.generation or _identity(folder.root) != watch.root
+        is_other |= vault.ignore_config != ignore_config()
         with self._lock:
             self._drain()
             watch.mark(linked)

@@ -67,3 +67,7 @@ SELECT extract(epoch FROM current_setting('statement_timeout')::interval)::float
 
 -- name: allowed
 SELECT path FROM (SELECT {path}::text COLLATE "C" AS path) f WHERE {test};
+
+-- name: stored_bytes
+SELECT (SELECT coalesce(sum(octet_length(path) + coalesce(octet_length(text), 0)), 0) FROM history_lines WHERE vault = %(vault)s)
+     + (SELECT coalesce(sum(octet_length(commit || author || subject)), 0) FROM history_commits WHERE vault = %(vault)s);

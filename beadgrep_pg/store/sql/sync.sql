@@ -67,6 +67,10 @@ DELETE FROM ONLY blob_lines WHERE vault = {vault}; DELETE FROM ONLY line_blocks 
 -- name: stored_bytes
 SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %s;
 
+-- name: bytes_with_revisions
+SELECT (SELECT coalesce(sum(size), 0) FROM blobs WHERE vault = %(vault)s)
+     + (SELECT coalesce(sum(octet_length(path)), 0) FROM revision_files WHERE vault = %(vault)s);
+
 -- name: create_own_lines
 CREATE TABLE {lines} (blob int NOT NULL, line int NOT NULL, text text NOT NULL);
 
