@@ -84,10 +84,10 @@ class Scoping:
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, where, warnings=warnings, freshness_ms=spent)
 
-    def resynced(self, scope: Scope, seen: Sequence[Part]) -> Scope:
-        """`scope`, after syncing again each vault that another caller synced before it was read."""
-        stale = {part.vault.id: part.vault for part in seen if lists_other_files(part)}
-        synced = {key: self._freshness.sync(vault).vault for key, vault in stale.items()}
+    def resynced(self, scope: Scope, stale: Sequence[Part]) -> Scope:
+        """`scope`, after syncing the vaults of its `stale` parts again."""
+        by_id = {part.vault.id: part.vault for part in stale}
+        synced = {key: self._freshness.sync(vault).vault for key, vault in by_id.items()}
         parts = [part._replace(vault=synced.get(part.vault.id, part.vault)) for part in scope.parts]
         return replace(scope, parts=parts)
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, repeat
 from typing import TypeVar
 
+from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.options.query import Query
@@ -30,7 +31,7 @@ from beadgrep_pg.search.run import Search
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.runtime import Runtime
-from beadgrep_pg.service.scoping import Scoping
+from beadgrep_pg.service.scoping import Scoping, lists_other_files
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.database import Connection
 from beadgrep_pg.store.failures import TableGone
@@ -139,11 +140,17 @@ class Searcher:
         # The primary comes again, since a rebuild may drop a table under the first try.
         standbys = () if scope.reads_disk else runtime.standbys.in_turn()
         pauses = iter(_PAUSES)
+        stale: list[Part] = []
         for database in chain(standbys, repeat(primary)):
+            if stale:
+                # A caller with another global ignore file synced between our sync and our
+                # snapshot. The call's deadline bounds how often that can happen.
+                deadline.check()
+                scope, stale = self._scoping.resynced(scope, stale), []
             try:
                 with database.snapshot(runtime.cancel, timeout, scratch=scope.reads_disk) as conn:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
-                    if seen is None:
+                    if seen is None or (stale := list(filter(lists_other_files, seen))):
                         continue
                     for item in steadily(
                         conn, scope.parts, partial(work, conn, replace(scope, parts=seen))
