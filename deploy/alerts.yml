@@ -2,6 +2,16 @@
 groups:
   - name: bead-grep
     rules:
+      - alert: BeadGrepDatabaseDown
+        expr: min(beadgrep_database_up) == 0
+        for: 2m
+        annotations:
+          summary: A server cannot reach the database. `bead-vault doctor` says why.
+      - alert: BeadGrepDown
+        expr: absent(beadgrep_database_up)
+        for: 2m
+        annotations:
+          summary: No server answers a scrape, or the scraper's token has ended.
       - alert: BeadGrepVaultsFailing
         expr: max(beadgrep_vaults_failing) > 0
         for: 15m

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import prometheus_client
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
@@ -69,7 +68,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for path in ("/mcp", "/mcp/"):
         app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
     app.router.add_route("/healthz", health.respond, include_in_schema=False)
-    app.router.add_route("/metrics", _metrics, include_in_schema=False)
+    app.router.add_route("/metrics", health.metrics, include_in_schema=False)
     app.router.add_route("/", _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_WEB))
     app.add_exception_handler(RequestValidationError, _refused)
@@ -87,11 +86,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 async def _page(request: Request) -> Response:
     return FileResponse(_WEB / "index.html")
-
-
-def _metrics(request: Request) -> Response:
-    page = metrics.page(request.app.state.gate.service)
-    return Response(page, media_type=prometheus_client.CONTENT_TYPE_LATEST)
 
 
 async def _refused(request: Request, error: Any) -> Response:

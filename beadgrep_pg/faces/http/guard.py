@@ -34,6 +34,7 @@ _HEADERS = [
 _NO_408 = "timeout-status=504"
 _LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
 _PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
+_CHECK_THEIR_OWN_TOKEN = ("/api/v1/session", "/metrics")
 _HOOKS = "/api/v1/hooks/"
 _OUTCOMES = {0: "dropped", 200: "ok"} | {status: code for code, status in reversed(STATUS.items())}
 
@@ -125,7 +126,7 @@ class Guard:
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise unauthenticated()
-        if scope["path"] == "/api/v1/session":
+        if scope["path"] in _CHECK_THEIR_OWN_TOKEN:
             scope["state"]["token"] = token.strip()
             return None
         return await self._gate.in_thread(lambda: self._gate.service.authenticate(token.strip()))

@@ -1,30 +1,47 @@
-"""The health check, which must answer however busy the server's callers keep it."""
+"""`/healthz` and `/metrics`, which must answer however busy the server's callers keep it."""
 
 import threading
 
+import prometheus_client
 from starlette.requests import Request
 from starlette.responses import Response
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.responses import as_json, failure
+from beadgrep_pg.service import Service
 from beadgrep_pg.settings import Settings
-from beadgrep_pg.store.database import Database
 
 
 class HealthCheck:
     """It has a connection outside the pool. Checks take turns, so that it never opens a second."""
 
     def __init__(self, settings: Settings) -> None:
-        self._database = Database(settings)
+        self._service = Service(settings)
         self._turn = threading.Lock()
 
     def respond(self, _: Request) -> Response:
         try:
-            with self._turn, self._database.connection() as conn:
+            with self._turn, self._service.database.connection() as conn:
                 conn.execute("SELECT")
         except BeadGrepError:
             return failure(BeadGrepError("unavailable", "The database is not available."))
         return as_json({"status": "ok"})
 
+    def metrics(self, request: Request) -> Response:
+        """The guard leaves the token to this route, since checking it takes the database."""
+        try:
+            with self._turn:
+                if not request.state.caller:
+                    request.state.caller = self._service.authenticate(request.state.token)
+                vaults = self._service.health()
+        except DatabaseError:
+            # The token may be false, so this tells no more than `/healthz` tells anybody.
+            page = metrics.database_up(False)
+        else:
+            metrics.note_pool(request.app.state.gate.service)
+            page = metrics.database_up(True) + metrics.page(vaults)
+        return Response(page, media_type=prometheus_client.CONTENT_TYPE_LATEST)
+
     def close(self) -> None:
-        self._database.close()
+        self._service.close()

@@ -1,10 +1,13 @@
 """What `/metrics` shows. No metric names a vault or a user."""
 
 import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
 import prometheus_client
 from prometheus_client import Counter, Gauge, Histogram
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
 from beadgrep_pg.service import Service
 
@@ -40,12 +43,33 @@ def note_pool(service: Service) -> None:
         gauge.set(value)
 
 
-def page(service: Service) -> bytes:
-    note_pool(service)
-    for key, value in service.health().items():
+def database_up(is_up: bool) -> bytes:
+    """Written directly, since it is the finding of one scrape, and not shared between workers."""
+    return (
+        "# HELP beadgrep_database_up Whether the database answers.\n"
+        "# TYPE beadgrep_database_up gauge\n"
+        f"beadgrep_database_up {float(is_up)}\n"
+    ).encode()
+
+
+def page(vaults: Mapping[str, float]) -> bytes:
+    """`vaults` is what `Service.health` returns."""
+    for key, value in vaults.items():
         _SHARED[key].set(value)
     registry = prometheus_client.REGISTRY
-    if os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+    if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+        _forget_dead_workers(Path(folder))
         registry = prometheus_client.CollectorRegistry()
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return prometheus_client.generate_latest(registry)
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    """Uvicorn replaces a dead worker without telling us, so its gauges would stay."""
+    for file in folder.glob("gauge_livesum_*.db"):
+        pid = int(file.stem.rpartition("_")[2])
+        try:
+            os.kill(pid, 0)
+        except (ProcessLookupError, PermissionError):
+            with suppress(FileNotFoundError):  # Another worker was quicker.
+                mark_process_dead(pid)  # type: ignore[no-untyped-call]
