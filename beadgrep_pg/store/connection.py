@@ -119,7 +119,7 @@ def _statements(command: str, settings: dict[str, str]) -> str:
 
 
 def _on_workers_too(settings: str) -> str:
-    # While this is on, Citus sends workers the whole of any string that holds a SET LOCAL. So
-    # `settings` may hold nothing else, and it is turned off again for the strings that follow.
+    # For each SET LOCAL that runs while propagation is on, Citus sends the workers the whole string
+    # that holds it. So one is enough, and `settings` may hold no other kind of statement.
     propagate = "SET LOCAL citus.propagate_set_commands"
-    return f"{propagate} = local; {settings.rstrip().rstrip(';')}; {propagate} = none"
+    return f"{settings}; {propagate} = local; SET LOCAL jit = off; {propagate} = none"

@@ -447,3 +447,14 @@ def test_a_third_worker_takes_shards_under_searches_and_replaces(
         assert [service.verify(name) for name in tenants] == [[]] * len(tenants)
     finally:
         third.stop()
+
+
+def test_workers_get_our_settings_and_no_role_keeps_them(service, add, sql):
+    add({"a.md": "word\n"})
+    with service.database.connection() as conn:
+        [(vault,)] = conn.execute("SELECT id FROM vaults")
+        asked = "SELECT pg_backend_pid(), current_setting('random_page_cost') FROM index_marks"
+        [(pid, cost)] = conn.execute(f"{asked} WHERE vault = {vault}")
+        assert pid != conn.info.backend_pid, "it did not run on a worker"
+    assert cost == "1.1"
+    assert not sql("SELECT FROM pg_db_role_setting WHERE setrole = current_user::regrole").rowcount

@@ -43,7 +43,7 @@ BEGIN
                 WHEN ascii(line) | 32 BETWEEN 97 AND 122 AND ascii(below) | 32 BETWEEN 97 AND 122
                      AND strpos(line, '|') = 0 THEN E'\n'
                 WHEN line !~ tail THEN E'\x01'
-                WHEN continues(line, below) THEN E'\n' ELSE E'\x01' END, '')
+                WHEN beadgrep_store.continues(line, below) THEN E'\n' ELSE E'\x01' END, '')
             FROM (SELECT n, line, lead(line) OVER (ORDER BY n) AS below
                   FROM string_to_table(body, E'\n') WITH ORDINALITY l (line, n) ORDER BY n) l);
 END $$;

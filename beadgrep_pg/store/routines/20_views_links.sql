@@ -28,7 +28,7 @@ $$;
 -- Obsidian compares headings without their case and most of their punctuation.
 CREATE OR REPLACE FUNCTION beadgrep_store.heading_key(heading text) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
-    SELECT btrim(regexp_replace(name_key(heading), '[][!"#$%&()*+,.:;<=>?@^`{|}~/\\\s]+', ' ', 'g'))
+    SELECT btrim(regexp_replace(beadgrep_store.name_key(heading), '[][!"#$%&()*+,.:;<=>?@^`{|}~/\\\s]+', ' ', 'g'))
 $$;
 
 -- Whether a row of `files` stands for a whole folder.

@@ -53,7 +53,7 @@ RETURNS TABLE (line int, end_line int) LANGUAGE sql STABLE AS $$
     SELECT (upto - breaks + 1)::int, (upto + 1)::int
     FROM (SELECT n, breaks, sum(breaks) OVER (ORDER BY n) AS upto
           FROM string_to_table(
-                   regexp_replace(in_paragraphs(translate(array_to_string(lines, E'\n'), E'\x01\x02', E'\x03\x03'), tail),
+                   regexp_replace(beadgrep_store.in_paragraphs(translate(array_to_string(lines, E'\n'), E'\x01\x02', E'\x03\x03'), tail),
                                   regex, E'\x02\\&\x02', 'g'), E'\x02') WITH ORDINALITY p (piece, n),
                LATERAL (SELECT length(piece) - length(translate(piece, E'\n\x01', ''))) b (breaks)) pieces
     WHERE n % 2 = 0
