@@ -5,8 +5,11 @@ new file has to be given all of these, and a file for which that cannot be done 
 """
 
 import errno
+import fcntl
 import os
 import stat
+import struct
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Mapping
@@ -17,6 +20,9 @@ from typing import NamedTuple
 _ACL = "system.posix_acl_access"
 # The kernel derives these from a file's content, so the old file's would be wrong for the new one.
 _DERIVED = ("security.ima", "security.evm")
+# From Linux's <linux/fs.h>: the request that `lsattr` makes, and the flags of `chattr +i` and `+a`.
+_FS_IOC_GETFLAGS = 0x80006601 | struct.calcsize("l") << 16
+_IMMUTABLE_OR_APPEND_ONLY = 0x10 | 0x20
 
 
 class Attributes(NamedTuple):
@@ -69,9 +75,26 @@ def obstacles(top: Path, shown: Mapping[str, str]) -> dict[str, list[str]]:
                 can_give[trial] = _can_give(*trial)
             if status.st_nlink > 1:
                 found["A hard link to the file would keep the old text"].append(name)
+            elif _is_protected(file, status):
+                found["The file is immutable, or protected by a sticky folder"].append(name)
             elif not can_give[trial]:
                 found["The file's owner, group, ACL or attributes could not be kept"].append(name)
     return found
+
+
+def _is_protected(file: str, status: os.stat_result) -> bool:
+    """Whether a rename over it would fail, though its folder is writable."""
+    if os.geteuid() not in (0, status.st_uid):
+        folder = os.stat(os.path.dirname(file))
+        if folder.st_mode & stat.S_ISVTX and folder.st_uid != os.geteuid():
+            return True
+    if sys.platform != "linux" or not stat.S_ISREG(status.st_mode):
+        return False
+    # Not every file system has these flags.
+    with suppress(OSError), open(file, "rb", buffering=0) as opened:
+        (flags,) = struct.unpack_from("i", fcntl.ioctl(opened, _FS_IOC_GETFLAGS, bytes(8)))
+        return bool(flags & _IMMUTABLE_OR_APPEND_ONLY)
+    return False
 
 
 def _can_give(folder: str, attributes: Attributes) -> bool:

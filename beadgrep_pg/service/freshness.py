@@ -27,7 +27,7 @@ from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import Synced, mark_synced, sync
-from beadgrep_pg.sync.source import open_source, tip_of
+from beadgrep_pg.sync.source import open_source, prefetch, tip_of
 from beadgrep_pg.sync.tables import has_lines, in_step, tidy
 
 
@@ -101,6 +101,8 @@ class Freshness:
     ) -> Synced:
         """`insist` is for a sync that no search waits for: see `follow_history`."""
         try:
+            with self.reporting(vault):
+                fetched = fetched or prefetch(vault, self._runtime.settings.home)
             holding = self.holding(vault, fetched=fetched)
             with self.reporting(vault), holding as (conn, vault, source):
                 is_rebuilt = rebuild or not self._is_whole(conn, vault)

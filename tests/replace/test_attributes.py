@@ -79,6 +79,20 @@ def test_recovery_does_not_split_a_link_that_was_made_since(service, add, tmp_pa
     assert (repo / "b.md").samefile(tmp_path / "link")
 
 
+@either_write
+@pytest.mark.parametrize("flag", "ia")
+def test_an_immutable_file_is_refused_by_name(service, add, no_commit, flag):
+    repo = add(FILES)
+    if subprocess.run([need("chattr"), f"+{flag}", repo / "b.md"]).returncode:
+        pytest.skip("a file cannot be made immutable here")
+    try:
+        with refused("conflict", "b.md"):
+            service.replace("old", "new", no_commit=no_commit)
+    finally:
+        subprocess.run(["chattr", f"-{flag}", repo / "b.md"], check=True)
+    assert contents(repo) == {"a.md": b"old\n", "b.md": b"old\n"}
+
+
 @contextmanager
 def as_nobody():
     os.setegid(NOBODY)
@@ -101,3 +115,13 @@ def test_another_users_file_is_refused_where_its_access_would_change(private_hom
     with as_nobody():
         found = attributes.obstacles(folder, {name: name for name in sorted(os.listdir(folder))})
     assert list(found.values()) == [["acl.md", "group.md"]]
+
+
+@as_root
+def test_another_users_file_in_a_sticky_folder_is_refused(private_home):
+    folder = write(private_home, {"theirs.md": "old\n", "own.md": "old\n"})
+    folder.chmod(0o1777)
+    os.chown(folder / "own.md", NOBODY, NOBODY)
+    with as_nobody():
+        found = attributes.obstacles(folder, {name: name for name in os.listdir(folder)})
+    assert list(found.values()) == [["theirs.md"]]

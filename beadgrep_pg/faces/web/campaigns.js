@@ -8,7 +8,7 @@ import { recalled, remember, restorePosition } from "./place.js";
 import { campaignLink, leftAlone, remoteSaid, undoButton } from "./writes.js";
 
 const POLL_MS = 1000;
-const state = (campaign) => (campaign.undone_by ? "undone" : campaign.state);
+const state = (campaign) => (campaign.undone_by ? "undone" : campaign.pending ? "pending" : campaign.state);
 const chip = (campaign) => el("span", { class: `chip ${state(campaign)}` }, state(campaign));
 
 function undoFor(campaign, { user, vaults }) {

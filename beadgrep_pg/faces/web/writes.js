@@ -58,6 +58,12 @@ async function lookUp(pending, signal) {
       const row = (await journal(pending.vault, signal)).find(isIt);
       looks += !row;
       if (row?.state === "abandoned") break;
+      if (row?.pending) {
+        sessionStorage.removeItem(PENDING);
+        tell(notice("warning", el("span", { role: "status" }, "Campaign ", campaignLink(row.id),
+          " is pending: its files could not all be written, as on a full disk. It is finished once they can be.")));
+        return false;
+      }
       if (!row || row.state === "prepared") continue;
       const done = await api(`campaigns/${row.id}`, { signal });
       sessionStorage.removeItem(PENDING);
