@@ -5,10 +5,15 @@ import subprocess
 from contextlib import suppress
 
 import pytest
+from playwright.sync_api import expect
 
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
+from tests.faces.browsing import browser, press, visit
+from tests.gits import once_before
 from tests.support import contents, git, make_bare, make_repo, paths, refused, write
+
+__all__ = ["browser", "visit"]
 
 FILES = {f"{n:02}.md": f"old {n}\n" * 200 for n in range(10)}
 OLD = {path: text.encode() for path, text in FILES.items()}
@@ -119,6 +124,18 @@ def test_a_disk_that_fills_later_leaves_it_pending_and_all_else_works(
     assert no_commit or git(repo, "status", "--porcelain") == ""
     service.undo(campaign)
     assert contents(repo) == OLD
+
+
+def test_the_page_says_that_it_is_pending(
+    disk, repo, tmp_path, monkeypatch, serve, token_for, visit
+):
+    then_fill = f'"$git" "$@"; cat /dev/zero >{disk}/filler; exit 0'
+    once_before(monkeypatch, tmp_path, "update-ref", then_fill)
+    page = visit(serve(), token_for(), f"/?q=old&replace={'x' * 100}&preview=1")
+    press(page, "Apply to 10 documents")
+    expect(page.locator("#outcome")).to_contain_text("is pending")
+    page.get_by_role("link", name="Campaigns").click()
+    expect(page.locator(".chip.pending")).to_be_visible()
 
 
 def test_pending_files_that_someone_commits_as_they_were_are_named(service, disk, repo):

@@ -99,7 +99,8 @@ async function write(route, body, about, label) {
       done = await api(route, { body });
     } catch (error) {
       signal.throwIfAborted();
-      if (["no_reply", "internal"].includes(error.code) || error.hint?.includes("next command")) return await lookUp(pending, signal);
+      const mayHaveLanded = error.code === "unavailable" && error.hint?.includes("next command");
+      if (["no_reply", "internal"].includes(error.code) || mayHaveLanded) return await lookUp(pending, signal);
       sessionStorage.removeItem(PENDING);
       throw error;
     }
