@@ -15,7 +15,7 @@ _URL = re.compile(r"(?P<scheme>[^:/]+)://(?:(?P<user>[^/]*)@)?(?P<host>[^/]*)(?P
 # `printf` is built into the shell, so it has no process whose arguments could be read.
 _HELPER = (
     '!answer() { [ "$1" != get ] || printf "username=%s\\npassword=%s\\n" '
-    '"$BEAD_GREP_GIT_USERNAME" "$BEAD_GREP_GIT_PASSWORD"; }; answer'
+    '"$VAULT_URL_USERNAME" "$VAULT_URL_PASSWORD"; }; answer'
 )
 
 
@@ -63,5 +63,5 @@ def split_login(url: str) -> Login:
         config.append((f"credential.{origin}.helper", ""))
     # A name alone is either one whose password those helpers have, or a token that needs none.
     config.append((f"credential.{origin}.helper", _HELPER))
-    environment = {"BEAD_GREP_GIT_USERNAME": username, "BEAD_GREP_GIT_PASSWORD": password}
+    environment = {"VAULT_URL_USERNAME": username, "VAULT_URL_PASSWORD": password}
     return Login(public_url, config, environment)

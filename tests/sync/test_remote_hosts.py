@@ -4,6 +4,7 @@ import random
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from beadgrep_pg import Service, Settings
 from tests.gits import configure, use_git
 from tests.remotes import PASSWORD, USER, hosted, redirecting, silent
 from tests.support import eventually, git, make_bare, need, paths, refused
@@ -148,6 +150,19 @@ def test_correcting_a_silent_url_takes_effect_at_once(service, bare, waiting):
     assert put({"source": bare.as_uri()}).status == 200
     assert hangs_up(connection)
     eventually(lambda: service.vault_states("v")[0]["state"] == "ready")
+    assert paths(service, "word") == ["a.md"]
+
+
+def test_a_search_that_waits_for_a_silent_host_does_not_block_the_correction(service, bare):
+    with (
+        silent() as (listener, host),
+        Service(Settings(allowed_sources=(f"git://{host}", bare.as_uri()), timeout=5)) as admin,
+        ThreadPoolExecutor() as threads,
+    ):
+        admin.put_vault("v", source=f"git://{host}/r.git", branch="main")
+        threads.submit(service.grep, "word", vault="v")
+        with listener.accept()[0]:
+            admin.put_vault("v", source=bare.as_uri())
     assert paths(service, "word") == ["a.md"]
 
 
