@@ -13,6 +13,7 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.keytests import KeyTest, is_number, read_test
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.replies import Property
+from beadgrep_pg.search import confinement
 from beadgrep_pg.search.find import rows_by_file, run
 from beadgrep_pg.search.matcher import compile_match
 from beadgrep_pg.search.passing import Blobs, Passing
@@ -82,8 +83,11 @@ def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: Passing) ->
     elif test.operator not in ("", "=") and is_number(test.value):
         by_number = f"folded_value::numeric {test.operator} {value}::numeric"
         condition = f"CASE WHEN is_number THEN {by_number} ELSE {condition} END"
-    is_few = so_far.keeps_at_most(_LOOKED_UP)
-    among = so_far.sql(sorted({part.vault.id for part in scope.parts})) if is_few else "true"
+    vaults, among = sorted({part.vault.id for part in scope.parts}), "true"
+    if test.operator == "~" and scope.caller.is_narrowed:
+        among = confinement.blobs_in(conn, scope).sql(vaults)
+    elif so_far.keeps_at_most(_LOOKED_UP):
+        among = so_far.sql(vaults)
     statement = queries("conditions")["with_key"].format(
         **_tables(scope), key=literal(test.key), among=among, test=condition
     )

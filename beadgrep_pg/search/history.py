@@ -12,7 +12,7 @@ from beadgrep_pg.events import Change, End, Event
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Changed, Cut, History, LoggedChanges, Remarks
-from beadgrep_pg.search import advice
+from beadgrep_pg.search import advice, confinement
 from beadgrep_pg.search.cursor import Cursor
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.matcher import compile_match, unmark
@@ -116,10 +116,12 @@ class HistorySearch:
     def _commits(self, limit: int | None) -> list[_Commit]:
         if not self._branches:
             return []
-        test = self._matcher.by_trigrams or self._matcher.by_scan
         found = " UNION ALL ".join(
             self._sql["found"].format(
-                order=order, test=test, period=self._period(branch), **branch._asdict()
+                order=order,
+                test=self._indexed_test(branch),
+                period=self._period(branch),
+                **branch._asdict(),
             )
             for order, branch in enumerate(self._branches)
         )
@@ -128,6 +130,19 @@ class HistorySearch:
         rows = run(self._conn, statement)
         self._total_commits, self._total_changes = rows[0][:2]
         return [_Commit(*row[2:]) for row in rows if row[2] is not None]
+
+    def _indexed_test(self, branch: _Branch) -> str:
+        if not confinement.is_needed(self._scope, self._matcher):
+            return self._matcher.by_trigrams or self._matcher.by_scan
+        by_trigrams = confinement.filters_only(self._conn, self._matcher).by_trigrams
+        return f"{by_trigrams or 'true'} AND {self._exact_test(branch)}"
+
+    def _exact_test(self, branch: _Branch) -> str:
+        if confinement.is_needed(self._scope, self._matcher):
+            return confinement.guarded(
+                f"f.vault = {branch.vault} AND {branch.scope}", self._matcher
+            )
+        return self._matcher.by_scan
 
     def _period(self, branch: _Branch) -> str:
         query, tests = self._query, ["true"]
@@ -157,7 +172,7 @@ class HistorySearch:
             position=f"(f.number < {after.number} OR f.place > {after.place})"
             if is_begun
             else True,
-            test=self._matcher.by_scan,
+            test=self._exact_test(self._branches[order]),
             text="text" if self._query.invert else self._matcher.marked(),
             limit=limit or "ALL",
             **self._branches[order]._asdict(),

@@ -30,6 +30,8 @@ class Matcher(NamedTuple):
     folds: bool
     signs: str | None = None
     """Not from SQL: see `counted_pair`."""
+    is_regex: bool = False
+    """Not from SQL: the caller wrote the regex, so it may take any time over one line."""
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
@@ -42,6 +44,7 @@ class Matcher(NamedTuple):
 def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
     asked = vars(match) | {"pattern": list(match.patterns)}
     matcher = Matcher(*conn.execute(queries("search")["compile"], asked).fetchall()[0])
+    matcher = matcher._replace(is_regex=match.regex)
     if use_index and not match.invert:
         return matcher._replace(signs=counted_pair(match))
     tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))

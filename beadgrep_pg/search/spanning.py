@@ -64,6 +64,7 @@ def compile_spanning(
     asked = {"pattern": list(match.patterns), "counted": next(own, 0), "odd_only": odd_only}
     [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
     lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]
+    lines = lines._replace(is_regex=match.regex)
     if use_index:
         return Spanning(lines, entered, exited, tail, reach, stretches, match.phrase)
     lines = lines._replace(by_scan="true", by_trigrams=None, by_pairs=None)

@@ -88,6 +88,12 @@ SELECT coalesce(sum(lines), 0), coalesce(array_agg(DISTINCT blob), '{{}}')
 FROM (SELECT f.blob, (SELECT lines FROM blobs WHERE vault = f.vault AND id = f.blob AND {route})
       FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f;
 
+-- name: scope_blobs
+SELECT vault, array_agg(blob) FROM ({files}) f WHERE blob IS NOT NULL GROUP BY vault;
+
+-- name: trigram_filter
+SELECT by_trigrams FROM line_tests(%s::text[], %s, false, 'true');
+
 -- name: scope_bytes
 SELECT coalesce(sum(b.size), 0) FROM ({files}) f JOIN {blobs} b ON b.vault = f.vault AND b.id = f.blob;
 
