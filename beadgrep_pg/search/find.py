@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from psycopg import capabilities
 
+from beadgrep_pg.search import confinement
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import IS_UNENTERED, Group, Scope, Size
 from beadgrep_pg.sources.text import SYMLINK
@@ -176,8 +177,13 @@ def _way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way
 def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) -> _Way:
     vault = group.first.vault
     statement = "SELECT * FROM matching_lines(%s::int[], %s, %s, %s, %s, %s, %s::text[], %s)"
-    values = [array_text(group.vault_ids), vault.layout.suffix, *matcher[3:9]]
+    is_confined = confinement.is_needed(scope, matcher, is_shared=not vault.layout.own)
+    tests = confinement.filters_only(conn, matcher) if is_confined else matcher
+    values = [array_text(group.vault_ids), vault.layout.suffix, *tests[3:9]]
     way = _Way._make(conn.execute(statement, values).fetchall()[0])
+    if is_confined:
+        lines = confinement.matching_among(conn, scope, group.vault_ids, way.lines, matcher)
+        way = way._replace(lines=lines)
     few_pass = scope.passing and scope.passing.is_few and (way.is_heavy or way.method == "scan")
     may_be_small = vault.layout.is_large and (few_pass or scope.is_narrow(group.first))
     size = size_if_small(conn, scope, group) if may_be_small and not group.first.disk else None
@@ -186,7 +192,10 @@ def _stored_way(conn: Connection, scope: Scope, group: Group, matcher: Matcher) 
     sql, blobs = queries("search"), integers(size.blobs)
     if way.method != "scan" and size.lines >= _FEW_LINES[bool(way.is_heavy)]:
         return way._replace(lines=sql["lines_among"].format(lines=way.lines, blobs=blobs))
-    asked = {"table": vault.layout.lines, "vault": vault.id, "test": matcher.by_scan}
+    test = matcher.by_scan
+    if is_confined:
+        test = confinement.guarded(f"vault = {vault.id} AND blob = w.blob", matcher)
+    asked = {"table": vault.layout.lines, "vault": vault.id, "test": test}
     return _Way(sql["lines_of_blobs"].format(blobs=blobs, **asked), "scan", False)
 
 

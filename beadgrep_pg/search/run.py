@@ -155,11 +155,13 @@ class Search:
             remarks["ranked"] = ranked.fallback(conn, scope, query)
         if query.stats:
             [(on_standby,)] = conn.execute("SELECT pg_is_in_recovery()")
+            # A method is chosen by how common the pattern is in the whole vault.
+            methods = [] if scope.caller.is_narrowed else findings.methods
             remarks["stats"] = {
                 "freshness_ms": scope.freshness_ms,
                 "standby": on_standby,
-                "methods": findings.methods,
-                "index": bool(findings.methods) and "scan" not in findings.methods,
+                "methods": methods,
+                "index": bool(methods) and "scan" not in methods,
                 "search_ms": round((time.perf_counter() - self._began) * 1000, 1),
             }
         return remarks
