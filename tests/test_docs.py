@@ -16,7 +16,7 @@ from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.options import match, where
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.writing import MAX_MESSAGE, Writing
-from beadgrep_pg.prose.outline import front_matter
+from beadgrep_pg.prose.front_matter import plain_values
 from beadgrep_pg.replace import rules, sheets
 from beadgrep_pg.search import documents, ranked, reply
 from beadgrep_pg.search.reply import LIMITS
@@ -164,7 +164,7 @@ def test_the_python_example_runs(commons, database, monkeypatch, capsys):
 
 
 def test_the_skill_has_the_fields_of_an_agent_skill():
-    fields = front_matter(SKILL)
+    fields = plain_values(SKILL)
     assert (fields["name"], len(fields["description"]) > 50) == ("bead-grep", True)
 
 

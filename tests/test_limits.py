@@ -11,13 +11,19 @@ from beadgrep_pg.deadline import Deadline
 from beadgrep_pg.replace.diff import hunks
 from tests.support import contents, refused
 
-SLOW_TO_PARSE = "![" * 150_000 + " word\n"
+SLOW_TO_PARSE = "*a* `b` [c](d)\n" * 300_000 + "word\n"
 
 
 @pytest.fixture
 def hurried(database):
     with Service(Settings(timeout=0.5)) as service:
         yield service
+
+
+@pytest.mark.parametrize("piece", ["![", "[a](b", "<a ", "<!--", "]: a", "[[", "`a ``b "])
+def test_unclosed_markup_is_parsed_within_the_usual_limit(add, service, piece):
+    add({"a.md": "word\n\n" + piece * 150_000 + "\n"})
+    assert service.grep("word", skip="code")["total_matches"] == 1
 
 
 def test_parsing_markdown_for_a_search_runs_out_of_time(add, hurried):

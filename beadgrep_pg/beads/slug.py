@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from beadgrep_pg.errors import BeadGrepError, invalid
-from beadgrep_pg.prose import outline
+from beadgrep_pg.prose import front_matter
 
 _MAX_SLUG = 200
 _MAX_LISTED = 20
@@ -18,7 +18,7 @@ _SLUG_LINE = re.compile(
 def slug_of(guid: str, about_text: str | None) -> str:
     """The slug that a bead's `about.md` gives it."""
     text = (about_text or "").removeprefix("\ufeff").replace("\r\n", "\n")
-    fields = outline.front_matter(text)
+    fields = front_matter.plain_values(text)
     return (
         fields.get("slug")
         or _slug_line(text)
@@ -39,14 +39,16 @@ def slugify(text: str) -> str:
 
 def _slug_line(text: str) -> str:
     # Past the front matter, so that a `slug:` in a broken one is not taken for such a line.
-    for found in _SLUG_LINE.finditer(text, outline.body_start(text)):
+    for found in _SLUG_LINE.finditer(text, front_matter.body_start(text)):
         if slug := " ".join(found[1].strip(" \t`*\"'")[:_MAX_SLUG].split()):
             return slug
     return ""
 
 
 def _first_heading(text: str) -> str:
-    headings = outline.headings(text)
+    from beadgrep_pg.prose.markdown import structure_of
+
+    headings = structure_of(text).headings
     return re.sub(r"(?i)^[*_]*bead[*_]*:", "", headings[0][2]) if headings else ""
 
 

@@ -4,14 +4,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 from urllib.parse import quote
 
-from beadgrep_pg.prose.anchors import anchors
-from beadgrep_pg.prose.linking import as_json
-from beadgrep_pg.prose.links import Link, links
-from beadgrep_pg.prose.outline import Heading, headings, is_markdown
+from beadgrep_pg.prose.links import Link, as_json
+from beadgrep_pg.prose.markdown import Markdown
+from beadgrep_pg.prose.outline import Heading, is_markdown
 from beadgrep_pg.replace.edit import Edit, lf_text, spliced, with_lf
 from beadgrep_pg.replace.plan import Plan, drafts, encoded
 from beadgrep_pg.replace.rewording import is_rewording
@@ -19,6 +17,7 @@ from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.links import VisibleLinks
 from beadgrep_pg.search.scope import Scope
+from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.database import Connection
@@ -39,9 +38,8 @@ class _Shape(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes, *, spaced: bool = False) -> "_Shape":
-        text = lf_text(data)
-        outline = headings(text)
-        return cls(links(text, spaced=spaced), outline, anchors(text, outline))
+        document = Markdown(lf_text(data), spaced=spaced)
+        return cls(document.links, document.headings, document.anchors)
 
     @property
     def targets(self) -> list[str]:
@@ -99,7 +97,7 @@ def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool
         path = draft.file.path
         data = plan.changes.read(planned[path])[1] if path in planned else draft.data
         text = (decode(data) or draft.decoded).text
-        own = changed[path].shape.links if path in changed else links(with_lf(text))
+        own = changed[path].shape.links if path in changed else Markdown(with_lf(text)).links
         edits = {
             each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].shape, index)
             for each in by_path[path]
@@ -134,7 +132,7 @@ def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     if len(old) == len(new) and sorted(old) != sorted(new):
         return {index: index for index in range(len(old))}
     moves: dict[int, int] = {}
-    matcher = SequenceMatcher(None, old, new, autojunk=len(old) > _MAX_ALIGNED)
+    matcher = compare(old, new, autojunk=len(old) > _MAX_ALIGNED)
     for _, first, last, start, end in matcher.get_opcodes():
         if last - first == end - start:
             moves.update(zip(range(first, last), range(start, end), strict=True))

@@ -7,7 +7,8 @@ from typing import NoReturn
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.prose.outline import body_start, is_markdown
+from beadgrep_pg.prose.front_matter import body_start
+from beadgrep_pg.prose.outline import is_markdown
 from beadgrep_pg.prose.properties import NOT_A_MAPPING, Fault, parse, syntax_fault
 from beadgrep_pg.replace.edit import lf_text
 from beadgrep_pg.replace.plan import Changes

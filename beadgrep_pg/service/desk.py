@@ -103,7 +103,7 @@ def at_desk(
     caller.require(vault, "writer")
     # Looking at every file of a folder is the dear part, and the desk does it in any case.
     is_known = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)
-    if is_known and not (runtime.watcher or caller.guided):
+    if is_known and not (vault.needs_rebuild or runtime.watcher or caller.guided):
         with suppress(BranchMoved), _desk(runtime, caller, vault, dry_run, syncs=False) as desk:
             return work(desk)
     # Apart, so that a refused write does not roll the sync back.

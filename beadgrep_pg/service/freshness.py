@@ -45,6 +45,9 @@ class Freshness:
         """The vault, once its index has every write that has finished."""
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self.sync(vault).vault
+        if vault.needs_rebuild:
+            # From the clone as it is, so that an upgrade does not depend on a remote's answer.
+            return self.sync(vault, fetched=vault).vault
         if vault.key not in (runtime := self._runtime).database.whole:
             with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
                 is_whole = self._is_whole(conn, vault)
@@ -105,7 +108,7 @@ class Freshness:
                 fetched = fetched or prefetch(vault, self._runtime.settings.home)
             holding = self.holding(vault, fetched=fetched)
             with self.reporting(vault), holding as (conn, vault, source):
-                is_rebuilt = rebuild or not self._is_whole(conn, vault)
+                is_rebuilt = rebuild or vault.needs_rebuild or not self._is_whole(conn, vault)
                 # Whoever held the vault before us may have done the work.
                 if not (folder or is_rebuilt) and vault.state and source.state() == vault.state:
                     synced = Synced(

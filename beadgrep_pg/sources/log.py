@@ -4,10 +4,10 @@ import os
 import re
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.text import BINARY, MAX_FILE_BYTES, TOO_LARGE, Decoded, decode
 
@@ -215,7 +215,7 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, 
         head += 1
     while head + tail < most and old[-1 - tail] == new[-1 - tail]:
         tail += 1
-    middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    middle = compare(old[head : len(old) - tail], new[head : len(new) - tail], autojunk=True)
     runs = [(a + head, b + head, size) for a, b, size in middle.get_matching_blocks()]
     return [(0, 0, head), *runs, (len(old) - tail, len(new) - tail, tail)]
 

@@ -15,7 +15,7 @@ from beadgrep_pg.errors import unavailable
 from beadgrep_pg.store.queries import queries
 
 ROUTINES_VERSION = 23
-"""Goes up with each change to `routines/`, so that no release puts its own over later ones."""
+"""Goes up once for each release, so that no release puts its own over later ones."""
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.

@@ -42,6 +42,8 @@ class Vault(NamedTuple):
     guarded: bool
     ignore_config: str | None
     """For a folder, the `excludes.ignore_config` of whoever synced it last."""
+    needs_rebuild: bool | None
+    """A migration asks that the next sync read every file again."""
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
     is_distributed: bool

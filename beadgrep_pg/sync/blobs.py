@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from beadgrep_pg.globs import glob_matcher
-from beadgrep_pg.prose import linking, outline
+from beadgrep_pg.prose import front_matter, links, outline
 from beadgrep_pg.sources.text import decode
 
 _DEFAULT_DOCUMENT = re.compile(r"\.(?:md|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
@@ -86,12 +86,14 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
 def outlined(blob: Blob) -> Blob:
     if blob.flavour != "markdown":
         return blob
-    headings = outline.headings(blob.text)
-    links, anchors = linking.stored(blob.text, headings)
+    from beadgrep_pg.prose.markdown import structure_of
+
+    document = structure_of(blob.text)
+    headings = document.headings
+    first_heading = headings[0][2] if headings else None
     return blob._replace(
-        links=links,
-        anchors=anchors,
-        title=outline.front_matter(blob.text).get("title")
-        or (headings[0][2] if headings else None),
+        links=links.as_json(document.links),
+        anchors="\n".join(document.anchors) or None,
+        title=front_matter.plain_values(blob.text).get("title") or first_heading,
         outline=json.dumps(headings, ensure_ascii=False) if headings else None,
     )

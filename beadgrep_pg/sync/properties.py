@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from beadgrep_pg.options.keytests import folded, is_number
-from beadgrep_pg.prose import outline
+from beadgrep_pg.prose import front_matter
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.database import Connection
 
@@ -17,7 +17,7 @@ def prepare(vault: int, texts: Iterable[tuple[int, str]]) -> list[Row]:
     rows: list[Row] = []
     for blob, text in texts:
         if text.startswith("---"):
-            found = outline.properties(text)
+            found = front_matter.properties(text)
             if found.problem:
                 rows.append((vault, blob, "", "", found.problem, None, False))
             for key, value in found.pairs:

@@ -54,6 +54,8 @@ def sync(
         within = None  # A cap is on the whole, and a shortened path is not found below it.
     if vault.synced_at is None:
         within = None
+    if vault.needs_rebuild:
+        rebuild, vault = True, vaults.update(conn, vault, needs_rebuild=None)
     if vault.kind == "folder" and vault.ignore_config != ignore_config():
         # The last sync went by another caller's global ignore file, so any path may differ.
         within, vault = None, vaults.update(conn, vault, ignore_config=ignore_config())

@@ -1,21 +1,15 @@
-"""Front matter's keys and values, read here from the lines that are already stored."""
+"""Front matter's keys and values.
+
+A later migration has every vault's files read again, which fills the table.
+"""
 
 import sqlalchemy as sa
 from alembic import op
-
-from beadgrep_pg.sync import properties
 
 revision = "0011"
 down_revision = "0010"
 
 _SCHEMA = "beadgrep_store"
-_OPENING = """
-    SELECT l.blob FROM ONLY {lines} l
-    JOIN beadgrep_store.blobs b ON b.vault = l.vault AND b.id = l.blob
-    WHERE l.vault = %s AND l.line = 1 AND l.text ^@ '---'"""
-_TEXTS = """
-    SELECT blob, string_agg(text || E'\\n', '' ORDER BY line) FROM ONLY {lines}
-    WHERE vault = %s AND blob = ANY(%s::int[]) GROUP BY blob"""
 
 
 def upgrade():
@@ -30,13 +24,6 @@ def upgrade():
         sa.Column("is_number", sa.Boolean, nullable=False),
         schema=_SCHEMA,
     )
-    conn = op.get_bind().connection.driver_connection
-    for vault, suffix in conn.execute(f"SELECT id, own_tables FROM {_SCHEMA}.vaults").fetchall():
-        lines = f"{_SCHEMA}.blob_lines{suffix or ''}"
-        blobs = [blob for (blob,) in conn.execute(_OPENING.format(lines=lines), [vault])]
-        for start in range(0, len(blobs), 100):
-            texts = conn.execute(_TEXTS.format(lines=lines), [vault, blobs[start : start + 100]])
-            properties.store(conn, properties.prepare(vault, texts), f"{_SCHEMA}.blob_properties")
     for name, column in (("blob", "blob"), ("key", "folded_key")):
         op.create_index(
             f"blob_properties_{name}", "blob_properties", ["vault", column], schema=_SCHEMA

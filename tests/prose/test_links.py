@@ -7,11 +7,14 @@ import pytest
 from markdown_it import MarkdownIt
 
 from beadgrep_pg.prose.anchors import slugs
-from beadgrep_pg.prose.links import links
-from beadgrep_pg.prose.outline import headings
+from beadgrep_pg.prose.markdown import Markdown, structure_of
 from tests.support import contents, git, refused, write
 
 GUIDE = "# Guide\n\nintro\n\n## Usage\n\none\n\n### Deep: `dive`\n\ntwo\n\n## Usage\n\nthree ^b1\n"
+
+
+def headings(text):
+    return structure_of(text).headings
 
 
 @pytest.mark.parametrize(
@@ -22,6 +25,12 @@ GUIDE = "# Guide\n\nintro\n\n## Usage\n\none\n\n### Deep: `dive`\n\ntwo\n\n## Us
         ("```\n[a](no)\n````\n[a](b)\n\n    [a](no)\n\n- x\n\n    [a](c)", "b,c"),
         ("- ```\n  [a](no)\n  ```\n> ~~~\n> [a](no)\n\n[a\nb](c)", "c"),
         ("<!--\n\n[a](no)\n-->\n<pre>\n[a](no)\n</pre>\n\n[a](b)", "b"),
+        (
+            'é <a href="b#c">x</a> <IMG alt=x src=d> `<a href="no">`\n\n<p>\n<a href=\'e\'>',
+            "b#c,d,e",
+        ),
+        ('!!! note "[a](b)"\n\n    [a](c)\n\n        [a](no)\n\n???+ tip\n    [a](d)', "b,c,d"),
+        ("<div markdown>\n    [a](b)\n</div>\n\n<div>\n[a](no)\n</div>", "b"),
         ("[a][r]\n\n[r]: b 'title'\n[s]:\n  <c>\n[^1]: no\n\ntext\n[t]: no", "b,c"),
         (
             "---\nup: '[[a]]'\n---\n[[b#c|d]] ![[e.png]] | [[f\\|g]] [[1]](h) `[[no]]`",
@@ -30,7 +39,7 @@ GUIDE = "# Guide\n\nintro\n\n## Usage\n\none\n\n### Deep: `dive`\n\ntwo\n\n## Us
     ],
 )
 def test_links_are_found_outside_code(text, targets):
-    assert [link.target for link in links(text + "\n")] == targets.split(",")
+    assert [link.target for link in structure_of(text + "\n").links] == targets.split(",")
 
 
 @pytest.mark.parametrize(
@@ -62,9 +71,32 @@ def test_headings_are_those_that_a_full_parser_finds():
             for token, inner in pairwise(parser.parse(text))
             if token.type == "heading_open"
         ]
-        if any("===" in title for *_, title in expected):
-            continue  # As a heading's own text it is left out.
         assert [(*place, title.split()) for *place, title in headings(text)] == expected, text
+
+
+def test_leaving_out_the_plain_end_of_a_text_changes_no_structure():
+    rows = ["a", "", "", "===", "# h", "[a](b)", "[a](https://x)", "[r]", "[r]:", "c", "`", "```"]
+    rows += ["<a id=x>", "<https://x>", "<!--", "-->", "[[w]]", "é ^b", "<h2>t", "</h2>", "- i"]
+    rng = random.Random(0)
+    for _ in range(3000):
+        text = "\n".join(rng.choices(rows, k=7)) + "\n"
+        short, whole = structure_of(text), Markdown(text)
+        assert (short.headings, short.links) == (whole.headings, whole.links), text
+        assert short.anchors == whole.anchors, text
+
+
+def test_headings_in_html_quotes_and_lists_are_numbered_in_document_order():
+    text = (
+        "<h2 align=center>A <b>b</b></h2>\n\n> # A b\n\n- ## A b\n\n# C {#own}\n# D {: #d2 .e }\n"
+    )
+    assert Markdown(text).anchors == ["a-b", "a-b-1", "a-b-2", "own", "d2"]
+
+
+def test_mdx_has_markdown_inside_its_elements():
+    text = '<Tabs>\n  <Tab label="x">\n    [a](b)\n\n    ## Deep\n  </Tab>\n</Tabs>\n'
+    document = Markdown(text, is_mdx=True)
+    assert [(link.line, link.target) for link in document.links] == [(3, "b")]
+    assert document.headings == [(5, 2, "Deep")]
 
 
 def test_a_headings_lines_run_together_in_its_anchor():

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from beadgrep_pg.prose.outline import headings
+from beadgrep_pg.prose.markdown import Markdown
 from beadgrep_pg.prose.regions import Regions
 
 
@@ -46,4 +46,4 @@ def test_code_is_known_by_the_files_kind(path, text):
 
 def test_headings_leave_out_code_and_front_matter():
     text = "---\n# no\n---\nTop\n===\n```\n# no\n```\n## Two ##\n#no\n"
-    assert headings(text) == [(4, 1, "Top"), (9, 2, "Two")]
+    assert Markdown(text).headings == [(4, 1, "Top"), (9, 2, "Two")]

@@ -66,7 +66,8 @@ class TestWithNoWrite:
             assert [result["uri"] for result in found] == [f"akb://{name}/coll/guide/doc/é d.md"]
 
     def test_stored_documents_have_their_anchors(self, upgraded):
-        old, _ = upgraded
+        old, service = upgraded
+        service.list_vaults(fresh=True)
         with psycopg.connect(old.url) as conn:
             counts = "SELECT count(outline), count(anchors) FROM beadgrep_store.blobs"
             [(outlines, anchors)] = conn.execute(counts)

@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from sqlalchemy import NullPool, create_engine
 
-from beadgrep_pg.prose.outline import properties
+from beadgrep_pg.prose.front_matter import properties
 from beadgrep_pg.store.migrate import MIGRATIONS
 from tests.support import commit, hits, make_repo, paths, refused, write
 

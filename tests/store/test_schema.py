@@ -1,38 +1,13 @@
-import hashlib
 import re
 import shutil
 
 from beadgrep_pg import Service, Settings
 from beadgrep_pg.store import migrate
 from beadgrep_pg.store.schema import declared
+from tests.released.releases import RELEASES
 from tests.support import ROOT, hits, refused, run, write
 
 # One for each version of the routines, in order.
-ROUTINE_DIGESTS = [
-    "74d029c079bed27c",
-    "9c2b8df71e80e858",
-    "eb534d937b344a45",
-    "1e45d4d07bba3880",
-    "5a69667d0ecd9616",
-    "e88c34f02ddf954a",
-    "d3476066fa1b69f2",
-    "0993d4d71b7c42c2",
-    "d21fdd0bea4a0e94",
-    "f90ae93698d38cd7",
-    "3cf21aa8eccf4909",
-    "226a2250e7382350",
-    "2916aafacbcd08fe",
-    "db3c1d525289ca2c",
-    "b9d8f88673a695a9",
-    "cd05ec6e4dacbeb9",
-    "1579edb749ae32bf",
-    "36a07ef8793fa3fb",
-    "fac46dbb01448129",
-    "1097752d225b6b2d",
-    "f89aa00e99e9da8e",
-    "ffb0263bdad43c5e",
-    "724e679e9232d7d6",
-]
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 
 
@@ -53,11 +28,16 @@ def test_alembic_drafts_the_migration_that_the_declared_schema_needs(sql, tmp_pa
     assert re.findall(r"op\.(\w+)\('(\w+)'", draft) == [("add_column", "vaults")]
 
 
-def test_a_change_to_the_routines_raises_their_version():
-    digest = hashlib.sha256("".join(migrate.routines()).encode()).hexdigest()[:16]
-    advice = "Add this digest to the end of ROUTINE_DIGESTS, and raise ROUTINES_VERSION."
-    assert digest == ROUTINE_DIGESTS[-1], advice
-    assert len(ROUTINE_DIGESTS) == migrate.ROUTINES_VERSION
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda release: release.name)
+def test_the_routines_version_is_above_each_releases(release):
+    dump = (release / "database.sql").read_text("utf-8")
+    [released] = re.findall(r"COPY beadgrep_store.installation .*\n\w+\t(\d+)", dump)
+    assert int(released) < migrate.ROUTINES_VERSION
+
+
+def test_no_migration_imports_the_package():
+    for migration in (ROOT / "migrations/versions").glob("*.py"):
+        assert "beadgrep_pg" not in migration.read_text("utf-8"), migration.name
 
 
 def test_a_later_releases_routines_are_refused_and_left_alone(database, sql):

@@ -50,6 +50,7 @@ vaults = sa.Table(
     sa.Column("state", sa.Text),
     # For a folder, a digest of where whoever last synced it finds git's global ignore file.
     sa.Column("ignore_config", sa.Text),
+    sa.Column("needs_rebuild", sa.Boolean),
     sa.Column("synced_at", sa.DateTime(timezone=True)),
     sa.Column("last_error", sa.Text),
     sa.Column("last_error_at", sa.DateTime(timezone=True)),
