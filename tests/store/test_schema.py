@@ -1,13 +1,14 @@
 import re
 import shutil
 
+import pytest
+
 from beadgrep_pg import Service, Settings
 from beadgrep_pg.store import migrate
 from beadgrep_pg.store.schema import declared
 from tests.released.releases import RELEASES
 from tests.support import ROOT, hits, refused, run, write
 
-# One for each version of the routines, in order.
 PER_VAULT = {table.name: table for table in declared().tables.values() if "vault" in table.c}
 
 
