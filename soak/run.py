@@ -170,14 +170,20 @@ class Run:
         leave = self._chance.choice((0, 0, 4096 * self._chance.randint(1, 40)))
         self._note(f"{what} in {source.name} by {face.name}, filling the disk but for {leave}")
 
+        # A write frees room as it goes, and gets by on that unless the other program goes on.
+        goes_on, was_full = self._chance.random() < 0.5, False
+
         def fill():
+            nonlocal was_full
             self._disk.fill(leave)
-            return True
+            was_full = True
+            return not goes_on
 
         with self._disk.nearly_full():
-            was_full = self._chance.random() < 0.2 and fill()
+            if self._chance.random() < 0.2:
+                fill()
             aim = self._aim(what, source, face, way)
-            result, hit = self._call(what, source, face, call, None if was_full else fill, aim)
+            result, _ = self._call(what, source, face, call, fill, aim)
             self._note(f"the call gave {str(result)[:300]}")
             require(not (source.path / ".git/index.lock").exists(), "An index.lock is left")
             if isinstance(result, Failed) and way.has_landed():
@@ -185,7 +191,7 @@ class Run:
                 require(f"{last['id']} is pending" in str(result), f"It landed, yet said {result}")
                 self.totals["steps", "pending on a full disk"] += 1
             self._python.search(source.name, model.EVERYTHING)
-        return result, was_full or hit
+        return result, was_full
 
     def _first_face(self):
         face = self._face(0.25)

@@ -1,6 +1,5 @@
 """`no_commit`: the files change, and git does not."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -84,7 +83,7 @@ def killed_then_edited(service, tmp_path):
     ids=" ".join,
 )
 def test_whoever_finishes_it_names_the_files_left_alone_and_fails(killed_then_edited, command):
-    done = run(*command, env=os.environ | {"BEAD_GREP_DAEMON": "0"})
+    done = run(*command)
     assert (done.returncode, done.stderr.rpartition(": ")[2]) == (2, "c.md\n")
     assert (killed_then_edited / "c.md").read_text() == "old\nkept\nmine\n"
     assert (killed_then_edited / "d.md").read_text() == "new\nkept\n"

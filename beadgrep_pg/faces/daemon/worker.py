@@ -40,6 +40,9 @@ class _ToCaller(Progress):
     def note(self, message: str) -> None:
         _progress.get().note(message)
 
+    def fail(self, message: str) -> None:
+        _progress.get().fail(message)
+
 
 class Worker:
     def __init__(self) -> None:
