@@ -85,6 +85,7 @@ lint: $(VENV)/.test
 	$(BIN)/lint-imports
 
 reference: $(VENV)/.demo
+	$(BIN)/python -m docs.keywords
 	$(BIN)/python -m docs.reference
 
 bench: $(VENV)/.test

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from beadgrep_pg.notice_codes import Reason
+from beadgrep_pg.notices import joined
 from beadgrep_pg.replies import Error
 
 Code = Literal[
@@ -26,7 +28,10 @@ Code = Literal[
 
 
 class BeadGrepError(Exception):
-    """A failure with a stable `code`, its cause in `message`, and the remedy in `hint`."""
+    """A failure with a stable `code`, its cause in `message`, and the remedy in `hint`.
+
+    A message or a hint that names an option is a `Wording`, so that each face can word it.
+    """
 
     def __init__(
         self,
@@ -34,8 +39,10 @@ class BeadGrepError(Exception):
         message: str,
         hint: str | None = None,
         details: dict[str, Any] | None = None,
+        reason: Reason | None = None,
     ) -> None:
-        super().__init__(code, message, hint, details)
+        super().__init__(code, message, hint, details, reason)
+        self.reason = reason
         self.code = code
         self.message = message
         self.hint = hint
@@ -47,6 +54,8 @@ class BeadGrepError(Exception):
     def body(self) -> Error:
         """The error as HTTP, MCP and `--format api` show it."""
         body: Error = {"error": self.message, "code": self.code}
+        if self.reason:
+            body["reason"] = self.reason.value
         if self.hint:
             body["hint"] = self.hint
         if self.details:
@@ -76,7 +85,7 @@ def located(where: str) -> Iterator[None]:
     try:
         yield
     except BeadGrepError as error:
-        error.message = f"{where}: {error.message}"
+        error.message = joined([where, error.message], ": ")
         raise
 
 

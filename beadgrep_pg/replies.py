@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 class Error(TypedDict):
     error: str
     code: str
+    reason: NotRequired[str]
     hint: NotRequired[str]
     details: NotRequired[dict[str, object]]
     vault_skill: NotRequired[dict[str, object]]

@@ -21,7 +21,7 @@ from beadgrep_pg.replace import rules, sheets
 from beadgrep_pg.search import documents, ranked, reply
 from beadgrep_pg.search.reply import LIMITS
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
-from docs import reference
+from docs import keywords, reference
 from tests.support import BIN, ROOT, make_bare, need
 
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
@@ -41,6 +41,10 @@ def blocks(text, language):
 
 def test_the_reference_is_what_the_code_generates():
     assert PAGES["reference.md"] == reference.page(), "Run `make reference`."
+
+
+def test_the_typed_keywords_are_what_the_code_generates():
+    assert keywords.MODULE.read_text("utf-8") == keywords.source(), "Run `make reference`."
 
 
 def test_every_setting_is_listed():

@@ -11,7 +11,7 @@ from psycopg.rows import dict_row
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
 from beadgrep_pg.replies import Token
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 _USER_NAME = re.compile(r"\w[\w.@+-]{0,99}")

@@ -52,11 +52,6 @@ class Caller:
     trail: Trail = field(default_factory=Trail, compare=False)
 
     @property
-    def is_operator(self) -> bool:
-        """A released name for `owns_all`."""
-        return self.owns_all
-
-    @property
     def is_narrowed(self) -> bool:
         """Whether the caller sees only part of a vault."""
         return bool(self.collection or self.bead)

@@ -5,7 +5,7 @@ import hashlib
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replies import Error
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import is_within

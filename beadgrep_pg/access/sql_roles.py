@@ -7,7 +7,7 @@ from contextlib import suppress
 from psycopg import errors, sql
 
 from beadgrep_pg.access.accounts import database_role
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 MAX_TRANSACTION_SECONDS = 600

@@ -1,7 +1,9 @@
 """How an option is declared, and what follows from its declaration."""
 
+import hashlib
+import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -46,7 +48,6 @@ class Option(NamedTuple):
     name: str = ""
     kind: Any = None
     default: Any = None
-    is_positional: bool = False
 
     @property
     def description(self) -> str:
@@ -64,9 +65,7 @@ def option(default: _Value, help: str, *flags: str, **traits: Any) -> _Value:
 @cache
 def declared(group: type) -> tuple[Option, ...]:
     return tuple(
-        each.metadata["option"]._replace(
-            name=each.name, kind=each.type, default=each.default, is_positional=not each.kw_only
-        )
+        each.metadata["option"]._replace(name=each.name, kind=each.type, default=each.default)
         for each in fields(group)
     )
 
@@ -106,3 +105,13 @@ class Declared:
             if (value := getattr(self, each.name)) != each.default
             and (value or isinstance(value, int))
         }
+
+    def digest(self, names: Iterable[str]) -> str:
+        """A short hash of these options. One at its default adds nothing, and `"a"` is `["a"]`."""
+        chosen = self.chosen()
+        values = {
+            name: value if isinstance(value, int) else words(value)
+            for name in names
+            if (value := chosen.get(name)) is not None
+        }
+        return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]

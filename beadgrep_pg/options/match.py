@@ -1,6 +1,6 @@
 """What a search matches."""
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 
 from beadgrep_pg.errors import invalid, located, require_text
 from beadgrep_pg.options.declare import Declared, Option, Words, option, taken_by, words
@@ -16,9 +16,9 @@ _PATTERN = Option(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Match(Declared):
-    pattern: Words = field(metadata={"option": _PATTERN})
+    pattern: Words = field(kw_only=False, metadata={"option": _PATTERN})
     regex: bool = option(
         False, "Read the pattern as a PostgreSQL regex, in which `\\b` is a word boundary."
     )
@@ -41,7 +41,6 @@ class Match(Declared):
     skip: Words | None = option(
         None, "Leave out matches in these regions.", "--skip", metavar="KINDS", choices=SKIPS
     )
-    _: KW_ONLY
     line_regexp: bool = option(False, "Match whole lines only.", "-x", "--line-regexp")
     phrase: bool = option(
         False,

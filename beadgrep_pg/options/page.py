@@ -1,6 +1,6 @@
 """How much a search returns, and how it goes about it."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from beadgrep_pg.errors import invalid
@@ -14,7 +14,7 @@ _date = partial(option, None, metavar="DATE", replaces=False)
 _listing = partial(option, False, replaces=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Page(Declared):
     limit: int = option(
         20,
@@ -69,7 +69,6 @@ class Page(Declared):
     stats: bool = option(
         False, "Add timings, and whether the index served.", "--stats", agents=False, decides=False
     )
-    _: KW_ONLY
     count_matches: bool = _listing("Give only each file's count of matches.", "--count-matches")
     files_without_match: bool = _listing(
         "Give only the files with no match.", "--files-without-match"

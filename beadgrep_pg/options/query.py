@@ -1,6 +1,7 @@
 """All the options of a search."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.match import Match
@@ -20,6 +21,10 @@ class Query(Page, Where, Match):
 
     Code below the service takes it as the one part that it needs: `Match`, `Where` or `Page`.
     """
+
+    def chosen_options(self) -> dict[str, Any]:
+        """`chosen`, without the pattern."""
+        return {name: value for name, value in self.chosen().items() if name != "pattern"}
 
     def __post_init__(self) -> None:
         if self.files and not self.pattern:

@@ -1,6 +1,6 @@
 """Where a search looks."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from beadgrep_pg.errors import invalid
@@ -14,7 +14,7 @@ KINDS = ("notes", "chats", "skills", "other")
 _on_disk = partial(option, False, agents=False, campaigns=False, replaces=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Where(Declared):
     vault: Words | None = option(
         None,
@@ -59,7 +59,6 @@ class Where(Declared):
         metavar="REV",
         replaces=False,
     )
-    _: KW_ONLY
     iglob: Words | None = option(
         None, "A glob that ignores case.", "--iglob", metavar="GLOB", agents=False
     )

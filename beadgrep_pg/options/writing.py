@@ -1,6 +1,6 @@
 """How a replace or a campaign writes."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.declare import Declared, Words, option
@@ -9,7 +9,7 @@ from beadgrep_pg.uri import is_branch_name
 MAX_MESSAGE = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Writing(Declared):
     dry_run: bool = option(
         False, "Return each diff and a `plan_id`, and write nothing.", campaigns=False
@@ -35,7 +35,6 @@ class Writing(Declared):
     preserve_case: bool = option(
         False, "Give the new text the case of each match.", "--preserve-case", campaigns=False
     )
-    _: KW_ONLY
     branch: str | None = option(
         None,
         "Commit to this new branch, for review, and leave the vault's own as it is.",

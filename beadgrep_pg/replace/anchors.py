@@ -20,7 +20,7 @@ from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import decode
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 _NAMED = 20

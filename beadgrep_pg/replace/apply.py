@@ -31,7 +31,7 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.Campaign:
         name=intent.name,
         user_name=intent.user,
         rules=intent.rules,
-        request=intent.request,
+        scope_digest=intent.scope_digest,
         plan_id=intent.plan_id,
         undoes=intent.undoes,
         writer=conn.execute("SELECT pg_current_xact_id()::text").fetchall()[0][0],

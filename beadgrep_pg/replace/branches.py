@@ -20,7 +20,7 @@ from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository, repository_at
 from beadgrep_pg.sources.runner import GitError, Stalled
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.load import contents
 from beadgrep_pg.sync.run import point

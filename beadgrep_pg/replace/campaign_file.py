@@ -18,7 +18,7 @@ from beadgrep_pg.replace.rewriters import rewriter
 from beadgrep_pg.replace.rules import Rule, Rules
 from beadgrep_pg.replace.sheets import read_table, read_text
 from beadgrep_pg.replace.table import case_folds
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 # Above the first rule, these hold for every rule.
 _CONDITIONS = ("having", "lacking", "where")

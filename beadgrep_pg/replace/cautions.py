@@ -10,7 +10,7 @@ from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search import advice, conditions, wrapped
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 
 _NAMED = 10
 _FOREIGN = re.compile(r"\\[\\$]|(\\[nLU0]|\$0|\$\{0\}|\\g<\w+>)")
@@ -37,13 +37,11 @@ def backspaces(rules: Sequence[Rule]) -> Iterator[str]:
             yield f"Rule {number}: {advice.BACKSPACE}"
 
 
-def wrapped_hits(
-    conn: Connection, scope: Scope, rules: Sequence[Rule], cancel: Cancellation
-) -> Iterator[str]:
+def wrapped_hits(conn: Connection, scope: Scope, rules: Sequence[Rule]) -> Iterator[str]:
     for number, rule in enumerate(rules, 1):
         phrase = None if rule.table else wrapped.as_phrase(rule.match)
-        own = conditions.narrowed(conn, scope, rule.match, cancel) if phrase else scope
-        if phrase and (missed := wrapped.missed(conn, own, phrase, cancel)):
+        own = conditions.narrowed(conn, scope, rule.match) if phrase else scope
+        if phrase and (missed := wrapped.missed(conn, own, phrase)):
             yield f"Rule {number}: {wrapped.notice(missed)}"
 
 

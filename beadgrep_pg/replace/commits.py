@@ -18,7 +18,7 @@ from beadgrep_pg.replace.target import Target, Write, commit_warnings
 from beadgrep_pg.replace.trees import Trees
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.uri import join
 
 Versions = tuple[bytes | None, bytes | None]

@@ -11,7 +11,7 @@ from beadgrep_pg.replace.journal import Ending as Ending
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.run import mark_synced, point
 
@@ -35,7 +35,7 @@ class Intent:
     single_commit: bool = False
     rules: Sequence[Mapping[str, object]] = ()
     reply: Mapping[str, object] = field(default_factory=dict)
-    request: str | None = None
+    scope_digest: str | None = None
     plan_id: str | None = None
     undoes: str | None = None
     branch: str | None = None

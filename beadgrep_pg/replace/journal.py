@@ -1,6 +1,6 @@
 """The journal: who changed what, and whether it took."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from psycopg.types.json import Json
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.search.scope import Part, allowed
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 
@@ -23,7 +23,6 @@ class Campaign(NamedTuple):
     author: str
     created_at: datetime
     state: str
-    request: str | None
     plan_id: str | None
     undoes: str | None
     host: str
@@ -95,9 +94,19 @@ def get(conn: Connection, vault: int, campaign: str) -> Campaign:
     return _select(conn, "vault = %s AND id = %s", vault, campaign)[0]
 
 
-def applied(conn: Connection, vault: int, request: str) -> list[Campaign]:
-    """The times that a request was applied, undone or not."""
-    return _select(conn, "vault = %s AND request = %s AND state = 'applied'", vault, request)
+class Request(NamedTuple):
+    """What a replace or a campaign file asks for, whatever the files hold."""
+
+    kind: str
+    name: str
+    rules: Sequence[Mapping[str, object]]
+    scope_digest: str
+
+
+def made_for(conn: Connection, vault: int, request: Request, state: str) -> list[Campaign]:
+    """The campaigns in this state that the same request made, undone or not."""
+    kind, name, rules, scope_digest = request
+    return _select(conn, _sql("same_request"), vault, state, kind, name, Json(rules), scope_digest)
 
 
 def count(conn: Connection, vault: int) -> int:

@@ -13,7 +13,7 @@ from beadgrep_pg.sources import log
 from beadgrep_pg.sources.git import Repository, read_ref
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.sources.text import decode
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.uri import join
 
 

@@ -26,7 +26,7 @@ from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 _MAX_SPELLINGS = 200_000
 _BATCH_BYTES = 2 * 2**20

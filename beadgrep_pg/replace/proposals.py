@@ -11,7 +11,7 @@ from beadgrep_pg.replace.target import refusal, refuse_if_checked_out
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 
 

@@ -14,7 +14,7 @@ from beadgrep_pg.search.matcher import LAZY_MIXED, Matcher, compile_match
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 
 
 class Rewriter(Protocol):
@@ -59,7 +59,7 @@ class _SpanningRewriter:
     def candidates(self, scope: Scope) -> Iterable[Found]:
         spanning = compile_spanning(self._conn, self._match, scope)
         anywhere = replace(self._match, skip=None, only=None)
-        return Finder(self._conn, scope, spanning, Cancellation()).find(anywhere)[0].files
+        return Finder(self._conn, scope, spanning).find(anywhere)[0].files
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
         return self._spanning.verify(self._conn, texts, self._template.groups)

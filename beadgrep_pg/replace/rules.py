@@ -29,7 +29,7 @@ class Rule:
         return f"{old} ({len(self.table)} rows)" if self.table else f"{old} → {self.replace}"
 
     def described(self) -> dict[str, object]:
-        """As the journal keeps it. Stored digests depend on its keys and their order."""
+        """As the journal keeps it."""
         what: dict[str, object] = {"pattern": self.match.as_given, "replace": self.replace}
         if self.table:
             what = {"table": self.match.as_given, "rows": list(map(list, self.table))}

@@ -9,7 +9,7 @@ from beadgrep_pg.replace.target import repository_of, require_in_place
 from beadgrep_pg.replace.uncommitted import Uncommitted
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 
 

@@ -21,7 +21,7 @@ from beadgrep_pg.search.hits import Hit, over_texts
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.matcher import compile_match
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 _HEAD = 8
@@ -94,7 +94,8 @@ class TableRewriter:
             yield from self._by_reading(scope, files)
             return
         for start in range(0, len(tails), _PER_LOOKUP):
-            some = Match(tails[start : start + _PER_LOOKUP], False, self._literal.case_sensitive)
+            is_exact = self._literal.case_sensitive
+            some = Match(tails[start : start + _PER_LOOKUP], case_sensitive=is_exact)
             found = find(self._conn, scope, compile_match(self._conn, some)).files
             yield from self._holding_rows(scope, found) if self._is_phrase else found
 

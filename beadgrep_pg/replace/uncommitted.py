@@ -20,7 +20,7 @@ from beadgrep_pg.replace.target import require_writable
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 
 

@@ -8,7 +8,7 @@ from beadgrep_pg.replace.merging import without_change
 from beadgrep_pg.replace.plan import Changes
 from beadgrep_pg.replace.target import conflict, refusal
 from beadgrep_pg.sources.snapshot import Entry, Source
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 

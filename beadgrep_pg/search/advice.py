@@ -8,7 +8,7 @@ from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.scope import IS_UNENTERED, Scope
 from beadgrep_pg.search.steady import until_next_sync
 from beadgrep_pg.sources.text import BINARY, SUBMODULE_IN_COMMIT, SYMLINK
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.uri import is_within

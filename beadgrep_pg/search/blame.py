@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from beadgrep_pg import deadline
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.events import Line
 from beadgrep_pg.search.find import Found
 from beadgrep_pg.search.past import UNCOMMITTED, Past
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.runner import GitError
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 
 _AT_ONCE = 20_000
 
@@ -17,18 +18,17 @@ _AT_ONCE = 20_000
 def blamed(
     conn: Connection,
     scope: Scope,
-    cancel: Cancellation,
     file: Found,
     oid: str,
     lines: Iterable[Line],
 ) -> Iterator[Line]:
     part, remaining = scope.parts[file.rank], iter(lines)
     while some := list(islice(remaining, _AT_ONCE)):
-        cancel.check()
+        deadline.check()
         hits, found = [line["line"] for line in some if line["hit"]], {}
         try:
             if part.vault.id in scope.sources:
-                found = Past(conn, scope, part, cancel).blame(file, oid, hits)
+                found = Past(conn, scope, part).blame(file, oid, hits)
         except GitError:
             if scope.caller.sees_host:
                 raise

@@ -3,7 +3,7 @@
 from beadgrep_pg.replies import Item, Listing
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.uri import make_uri
 

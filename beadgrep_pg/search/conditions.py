@@ -20,7 +20,7 @@ from beadgrep_pg.search.passing import Blobs, Passing
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import translated
 from beadgrep_pg.store.queries import integers, literal, queries
 
@@ -33,7 +33,6 @@ def narrowed(
     conn: Connection,
     scope: Scope,
     match: Match,
-    cancel: Cancellation | None = None,
     use_index: bool = True,
 ) -> Scope:
     if not (match.has_conditions and scope.parts):
@@ -42,7 +41,7 @@ def narrowed(
     def matching(name: str, pattern: str) -> Blobs:
         with located(f"{name} {pattern[:40]!r}"), translated():
             so_far = replace(scope, passing=passing)
-            return _matching(conn, so_far, match.condition(pattern), cancel, use_index)
+            return _matching(conn, so_far, match.condition(pattern), use_index)
 
     # What keeps blobs comes before what drops them, which may then look at those few alone.
     passing = Passing({})
@@ -56,14 +55,12 @@ def narrowed(
     return replace(scope, passing=passing)
 
 
-def _matching(
-    conn: Connection, scope: Scope, match: Match, cancel: Cancellation | None, use_index: bool
-) -> Blobs:
+def _matching(conn: Connection, scope: Scope, match: Match, use_index: bool) -> Blobs:
     """Of the blobs in scope all that match, and perhaps others that do."""
     if match.spans_lines:
         scope = scope.with_text_files
         spanning = compile_spanning(conn, match, scope, use_index=use_index)
-        files = Finder(conn, scope, spanning, cancel or Cancellation()).find(match)[0].files
+        files = Finder(conn, scope, spanning).find(match)[0].files
         return _by_vault((scope.parts[file.rank].vault.id, [file.blob]) for file in files)
     matcher = compile_match(conn, match, use_index=use_index)  # A bad one is always an error.
     if scope.passing and scope.passing.is_empty:

@@ -9,7 +9,7 @@ the token what the hidden lines say.
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.passing import Passing
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, queries
 
 

@@ -1,12 +1,11 @@
 """Where the next page begins."""
 
 import base64
-import hashlib
 import json
 from bisect import bisect_left
 
 from beadgrep_pg.errors import invalid, require_text
-from beadgrep_pg.options.declare import declared, words
+from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.store.queries import literal
@@ -71,14 +70,4 @@ class Cursor:
     @staticmethod
     def digest(query: Query) -> str:
         """Of the arguments that decide which lines match."""
-        values: list[object] = []
-        chosen = query.chosen()
-        for each in declared(Query):
-            value = getattr(query, each.name) if each.decides else each.default
-            # Cursors in use depend on this form: a place for each positional option, limit 1.
-            if each.is_positional:
-                value = 1 if each.name == "limit" else value
-                values.append(value if isinstance(value, int) else words(value or None))
-            elif each.decides and each.name in chosen:
-                values.append((each.name, chosen[each.name]))
-        return hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+        return query.digest(each.name for each in declared(Query) if each.decides)

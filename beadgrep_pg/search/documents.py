@@ -9,7 +9,7 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 MAX_CONTENT_BYTES = 256 * 2**10
 

@@ -8,7 +8,7 @@ from beadgrep_pg.search.documents import MAX_CONTENT_BYTES, only_file, sections_
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 _CUT = "Some text is cut. Name a section or a pattern, or read on by line with akb_get."
 

@@ -10,7 +10,7 @@ from beadgrep_pg.search import confinement
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import IS_UNENTERED, Group, Scope, Size
 from beadgrep_pg.sources.text import SYMLINK
-from beadgrep_pg.store.database import Connection, set_everywhere
+from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
 # A scope of this many lines is read whole in about the time of an index lookup, or of a heavy one.

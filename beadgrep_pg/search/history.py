@@ -20,7 +20,7 @@ from beadgrep_pg.search.places import with_bead
 from beadgrep_pg.search.reply import LIMITS, cut, json_chars, snippet
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.sources.text import BINARY
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.uri import make_uri
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from psycopg import RawCursor
 from psycopg.types.array import ListBinaryDumper
 
+from beadgrep_pg import deadline
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.match import Match
@@ -17,7 +18,7 @@ from beadgrep_pg.search.find import Findings
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.matcher import Matcher, unmark
 from beadgrep_pg.search.reader import Kept, Marks
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 
@@ -96,7 +97,6 @@ def recount(
     match: Match,
     matcher: Matcher,
     findings: Findings,
-    cancel: Cancellation,
 ) -> tuple[Findings, Kept, int]:
     """What the filters leave of `findings`, which lists every file; and how many hits they took."""
     files, kept, left_out = [], {}, 0
@@ -104,7 +104,7 @@ def recount(
         some = [file for file, _ in batch]
         texts = fetcher.texts(some)
         for file, text, hits in zip(some, texts, verify(conn, matcher, texts), strict=True):
-            cancel.check()
+            deadline.check()
             free = filtered(match, file.path, text, hits)
             left_out += len(hits) - len(free)
             if free:

@@ -8,7 +8,7 @@ from beadgrep_pg.search.find import run
 from beadgrep_pg.search.scope import FILE_INSIDE, IS_UNENTERED, Part, Scope, within
 from beadgrep_pg.search.steady import until_next_sync
 from beadgrep_pg.sources import dotignore
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 
 def without_ignored(conn: Connection, scope: Scope) -> Scope:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, queries
 from beadgrep_pg.store.vaults import Vault
 

@@ -9,7 +9,7 @@ from psycopg import RawCursor
 from beadgrep_pg.replies import Link, Links
 from beadgrep_pg.search.find import run
 from beadgrep_pg.search.scope import Scope, allowed
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 
 

@@ -17,7 +17,7 @@ from beadgrep_pg.search.scope import Disk, Part, Scope
 from beadgrep_pg.sources.git import blob_id
 from beadgrep_pg.sources.text import BINARY, decode
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.sync import properties
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, document_test, flavour_of, outlined, parse
@@ -29,9 +29,7 @@ _FILE_TYPES = ("int4", "int4", "text", "int4", "bool", "text")
 _DOTS = re.compile(r"(?:^|(?<=/))\.(?!agents/)")
 
 
-def load(
-    conn: Connection, scope: Scope, query: Query, matcher: Matcher, cancel: Cancellation
-) -> None:
+def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None:
     conn.execute(queries("loose")["create"])
     may_match, number = _prefilter(query, matcher), _UNREAD
     for disk, part in scope.disks.items():

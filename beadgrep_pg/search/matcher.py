@@ -6,7 +6,7 @@ from typing import NamedTuple
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.signs import counted_pair
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 
 LAZY_MIXED = (

@@ -4,10 +4,8 @@ A document may have lain elsewhere, so each past path is held to the caller's sc
 """
 
 import re
-import time
 from collections.abc import Collection, Iterator, Sequence
 from difflib import unified_diff
-from functools import cached_property
 from itertools import accumulate, takewhile
 
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found
@@ -18,7 +16,7 @@ from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.scope import Part, Scope, allowed
 from beadgrep_pg.sources import log
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.uri import is_within, join, make_uri
@@ -33,32 +31,16 @@ _KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
 class Past:
-    def __init__(self, conn: Connection, scope: Scope, part: Part, cancel: Cancellation) -> None:
+    def __init__(self, conn: Connection, scope: Scope, part: Part) -> None:
         """`conn` is in a snapshot, whose limit on a statement holds for a git command too."""
         source = scope.sources[part.vault.id]
-        self._conn, self._scope, self._part, self._cancel = conn, scope, part, cancel
+        self._conn, self._scope, self._part = conn, scope, part
         self._git, self._prefix, self._tip = (
             source.git,
             source.prefix,
             part.commit or part.vault.commit,
         )
         self._seen: dict[str, bool] = {}
-
-    @cached_property
-    def _time_limit(self) -> float:
-        return float(run(self._conn, queries("history")["time_limit"])[0][0])
-
-    def _ask(self, *args: str) -> bytes:
-        """For a command that walks the history, and so may take long."""
-        deadline = time.monotonic() + self._time_limit
-
-        def check() -> None:
-            self._cancel.check()
-            if time.monotonic() > deadline:
-                remedy = "Ask about fewer lines or commits, or raise BEAD_GREP_TIMEOUT."
-                raise BeadGrepError("timeout", "Reading git's history ran out of time.", remedy)
-
-        return self._git.watched(check, *args)
 
     def blame(self, file: Found, oid: str, lines: Collection[int]) -> dict[int, Blame]:
         """Of those of `lines` that are committed. `oid` is of the content that was searched."""
@@ -71,7 +53,7 @@ class Past:
         if len(ranges) > _MAX_RANGES:
             ranges = [f"-L{wanted[0]},{wanted[-1]}"]
         options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
-        said = self._ask("blame", *options, *ranges, str(self._tip), "--", path)
+        said = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
         commits: dict[bytes, Blame] = {}
         found, arrival = {}, None
         for commit, line, headers in _BLAMED.findall(said):
@@ -148,7 +130,7 @@ class Past:
         """Newest first, each commit with the path that the document then had."""
         most, commits = [f"-{limit}"] if limit else [], []
         options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
-        said = self._ask(*_LOG, *options, str(self._tip), "--", path)
+        said = self._git.run(*_LOG, *options, str(self._tip), "--", path)
         for line in filter(None, said.split(b"\n")):
             if line.startswith(b"\0"):
                 commit = log.logged(line.decode(errors="replace"))

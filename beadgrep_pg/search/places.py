@@ -12,7 +12,7 @@ from beadgrep_pg.replies import Located, Place
 from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.scope import Part, Scope, allowed
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.uri import make_uri
 

@@ -15,7 +15,7 @@ from beadgrep_pg.search.find import Found, run
 from beadgrep_pg.search.lines import Fetcher
 from beadgrep_pg.search.places import Places, located
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection, set_everywhere
+from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import integers, literal, queries
 
 MAX_WORDS = 32

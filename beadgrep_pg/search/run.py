@@ -18,14 +18,14 @@ from beadgrep_pg.search.reader import Kept, Reader
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.uri import make_uri
 
 
 class Search:
-    def __init__(self, conn: Connection, scope: Scope, query: Query, cancel: Cancellation) -> None:
+    def __init__(self, conn: Connection, scope: Scope, query: Query) -> None:
         self._began = time.perf_counter()
-        self.conn, self.query, self._cancel = conn, query, cancel
+        self.conn, self.query = conn, query
         self._spanning = None
         if query.spans_lines:
             self._spanning = compile_spanning(conn, query, scope, use_index=query.use_index)
@@ -35,11 +35,9 @@ class Search:
         self._phrase = None if query.cursor or query.files else wrapped.as_phrase(query)
         if scope.reads_disk:
             # The files that only the phrase matches are needed for the hint.
-            loose.load(
-                conn, scope, query, wrapped.sieve(conn, scope, self.matcher, self._phrase), cancel
-            )
+            loose.load(conn, scope, query, wrapped.sieve(conn, scope, self.matcher, self._phrase))
         self._whole = with_bead(conn, without_ignored(conn, scope))
-        self.scope = scope = conditions.narrowed(conn, self._whole, query, cancel, query.use_index)
+        self.scope = scope = conditions.narrowed(conn, self._whole, query, query.use_index)
         self.cursor = Cursor(scope, query)
         self.fetcher = Fetcher(conn, scope)
         self.places = Places(conn, scope)
@@ -81,13 +79,13 @@ class Search:
         if query.max_count == 0:
             return []
         if self._spanning:
-            finder = Finder(conn, scope, self._spanning, self._cancel)
+            finder = Finder(conn, scope, self._spanning)
             self.findings, self._kept, self._left_out = finder.find(query)
         else:
             self.findings = find(conn, scope, self.matcher)
         if query.has_regions and not self._spanning:
             self.findings, self._kept, self._left_out = hits.recount(
-                conn, self.fetcher, query, self.matcher, self.findings, self._cancel
+                conn, self.fetcher, query, self.matcher, self.findings
             )
         files = self.findings.files
         if query.files_without_match:
@@ -124,7 +122,7 @@ class Search:
     def blamed(self, file: Found, blob: Blob, lines: Iterable[Line]) -> Iterable[Line]:
         if not self.query.blame:
             return lines
-        return blame.blamed(self.conn, self.scope, self._cancel, file, blob.oid, lines)
+        return blame.blamed(self.conn, self.scope, file, blob.oid, lines)
 
     def remarks(self) -> Remarks:
         """The fields that any shape of reply may end with."""
@@ -136,7 +134,7 @@ class Search:
             remarks["hint"] = hint
         if self._phrase and not self._counts_wrapped():
             self.phrase_hint = wrapped.UNCOUNTED
-        elif self._phrase and (missed := wrapped.missed(conn, scope, self._phrase, self._cancel)):
+        elif self._phrase and (missed := wrapped.missed(conn, scope, self._phrase)):
             remarks["phrase_matches"], self.phrase_hint = missed, wrapped.notice(missed)
         if self.phrase_hint:
             remarks["hint"] = f"{hint or ''} {self.phrase_hint}".lstrip()

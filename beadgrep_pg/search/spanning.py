@@ -11,7 +11,7 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.hits import Hit, over_texts
 from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Scope
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 
 MAX_MATCHES = 2_000_000

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from beadgrep_pg.search.scope import Part
 from beadgrep_pg.store import marks
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 _Item = TypeVar("_Item")
 _REMEMBERED = 96

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from beadgrep_pg import deadline
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.find import Findings, Found, find, rows_by_file
 from beadgrep_pg.search.hits import Hit, filtered, marks_of
@@ -13,7 +14,7 @@ from beadgrep_pg.search.lines import Blob, Fetcher
 from beadgrep_pg.search.reader import Kept, Marks
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import Spanning
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 
 # Past this many windows, a file is read faster as a whole.
 _MAX_WINDOWS = 200
@@ -37,10 +38,8 @@ class Window(NamedTuple):
 
 
 class Finder:
-    def __init__(
-        self, conn: Connection, scope: Scope, spanning: Spanning, cancel: Cancellation
-    ) -> None:
-        self._conn, self._scope, self._spanning, self._cancel = conn, scope, spanning, cancel
+    def __init__(self, conn: Connection, scope: Scope, spanning: Spanning) -> None:
+        self._conn, self._scope, self._spanning = conn, scope, spanning
         self._fetcher = Fetcher(conn, scope)
         self.methods: list[str] = []
 
@@ -104,7 +103,7 @@ class Finder:
             yield from self._verified([Window(f, 1, _ended(text, b)) for (f, b), text in pairs])
 
     def _verified(self, windows: list[Window]) -> Iterator[tuple[Window, list[Hit]]]:
-        self._cancel.check()
+        deadline.check()
         if windows:
             hits = self._spanning.verify(self._conn, [window.text for window in windows])
             yield from zip(windows, hits, strict=True)

@@ -11,7 +11,7 @@ from beadgrep_pg.search.matcher import Matcher
 from beadgrep_pg.search.scope import Scope
 from beadgrep_pg.search.spanning import compile_spanning
 from beadgrep_pg.search.windows import Finder
-from beadgrep_pg.store.database import Cancellation, Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 MAX_LINES = 300_000
@@ -62,9 +62,9 @@ def is_cheap(conn: Connection, scope: Scope) -> bool:
     return total <= MAX_LINES
 
 
-def missed(conn: Connection, scope: Scope, phrase: Match, cancel: Cancellation) -> int:
+def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
     """Only the lines at which a phrase may be wrapped or spelled otherwise are read."""
-    finder = Finder(conn, scope, compile_spanning(conn, phrase, scope, odd_only=True), cancel)
+    finder = Finder(conn, scope, compile_spanning(conn, phrase, scope, odd_only=True))
     anchors = [a for a in finder.anchors() if scope.wants(a.file.rank, a.file.is_document)]
     typed = {_WORD.sub("x", pattern) for pattern in phrase.patterns}
     count = 0

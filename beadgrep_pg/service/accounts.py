@@ -16,7 +16,7 @@ from beadgrep_pg.replies import Token, User
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.uri import clean_path
 
@@ -81,7 +81,7 @@ class Accounts:
             cause = "An empty collection or bead would not narrow the token."
             raise invalid(cause, "Name one, or leave it out.")
         if bead and not re.fullmatch(GUID, bead):
-            bead = Searcher(self._runtime, self._caller).bead_named(Where(vault, bead=bead))
+            bead = Searcher(self._runtime, self._caller).bead_named(Where(vault=vault, bead=bead))
         reach = accounts.Reach(
             vault_id, clean_path(collection or ""), bead and bead.lower(), read_only, admin=admin
         )

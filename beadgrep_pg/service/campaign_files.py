@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import BeadGrepError, invalid, located
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal, preview
@@ -101,8 +102,10 @@ class CampaignFiles:
     ) -> VaultPlan:
         """Only with a `plan_id` is anything written. Without, it checks that it could be."""
         writing = replace(campaign.writing, dry_run=dry_run, plan_id=plan_id)
+        # Each vault has a deadline of its own, which a slow reader of its diffs does not use up.
+        on_diff = on_diff and exempt()(on_diff)
         work = partial(_in_vault, replace(campaign, writing=writing), on_diff, again)
-        with located(vault.name):
+        with located(vault.name), Deadline(self._runtime.settings.timeout).enforced():
             return at_desk(self._runtime, self._caller, vault, work, not plan_id)
 
 

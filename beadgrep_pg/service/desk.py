@@ -1,7 +1,7 @@
 """One way to hold a vault and write to it, for a replace, an edit or an undo."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from beadgrep_pg import deadline
@@ -20,7 +20,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
 from beadgrep_pg.sync.run import sync
@@ -41,11 +41,6 @@ class Desk(NamedTuple):
     vault: Vault
     source: Folder | Branch
     changes: Changes
-
-    def limited(self) -> AbstractContextManager[None]:
-        """Until it commits, a call can time out or be cancelled like a search."""
-        self.conn.execute(f"SET LOCAL statement_timeout = {self.runtime.settings.timeout_ms}")
-        return self.runtime.cancel.covering(self.conn)
 
     def guard_guide(self, paths: Iterable[str]) -> None:
         if GUIDE in paths and not self.caller.may(self.vault.id, "owner"):
@@ -73,7 +68,7 @@ class Desk(NamedTuple):
         self.guard_guide(change.path for change in self.changes.listed)
         self.require_writable()
         deadline.lift()
-        self.conn.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
+        self.conn.execute("SET LOCAL lock_timeout = 0")
         # A search finds out by itself that a folder or a branch has changed, but not a git URL.
         can_wait = self.vault.kind != "url" and not intent.branch
         defer = self.caller.defer if can_wait and len(self.changes.listed) >= _MANY else None
@@ -159,4 +154,4 @@ def _desk(
             tidy(conn, vault)
             if history.is_whole(conn, vault) and (tip := tip_of(vault, source)):
                 indexer = history.Indexer(conn, vaults.get(conn, vault), tip)
-                indexer.complete(runtime.progress, runtime.cancel)
+                indexer.complete(runtime.progress)

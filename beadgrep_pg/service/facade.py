@@ -6,14 +6,22 @@ from copy import copy
 from datetime import timedelta
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar, Unpack, cast
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Batch, Event
+from beadgrep_pg.options.calls import usable
 from beadgrep_pg.options.declare import Words, taken_by
+from beadgrep_pg.options.keywords import (
+    CampaignKeywords,
+    RankKeywords,
+    ReplaceKeywords,
+    ScopeKeywords,
+    SearchKeywords,
+)
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
@@ -110,7 +118,7 @@ class Service:
 
     @_time_limited
     def grep(
-        self, pattern: Words | Query, **options: Any
+        self, pattern: Words | Query, **options: Unpack[SearchKeywords]
     ) -> replies.Hits | replies.Counts | replies.Files | replies.History:
         """Exact totals, and as many hits as a reply may hold. `options` are those of `Query`."""
         query = self._query(pattern, options)
@@ -122,7 +130,7 @@ class Service:
         *,
         offsets: bool = False,
         max_files: int | None = None,
-        **options: Any,
+        **options: Unpack[SearchKeywords],
     ) -> Generator[Event]:
         """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
         offset and ending. It holds a connection until it ends or is closed."""
@@ -135,7 +143,7 @@ class Service:
         *,
         separator: str | None = None,
         max_files: int | None = None,
-        **options: Any,
+        **options: Unpack[SearchKeywords],
     ) -> Generator[Event | Batch]:
         """As `stream`, and far faster for many hits: where it can, it gives a `Batch` of files,
         with no context or spans. A `separator` puts each hit's line number, and that, before it."""
@@ -151,11 +159,13 @@ class Service:
         return self._deadline_for_call().enforced_on(items, renews=self.caller.user is None)
 
     @_time_limited
-    def rank(self, text: str, **options: Any) -> replies.Ranked:
+    def rank(self, text: str, **options: Unpack[RankKeywords]) -> replies.Ranked:
         """Ranked keyword search over documents, which forgives endings and typing slips."""
         if not text.strip():
             raise invalid("The query is empty.", "Give some keywords.")
-        return self._searcher.rank(text, self._query(" ".join(text.split()), options))
+        return self._searcher.rank(
+            text, self._query(" ".join(text.split()), usable("rank", options))
+        )
 
     @_time_limited
     def read(
@@ -216,9 +226,9 @@ class Service:
         return self._searcher.browse(query, depth, filter, offset)
 
     @_time_limited
-    def properties(self, **options: Any) -> list[replies.Property]:
+    def properties(self, **options: Unpack[ScopeKeywords]) -> list[replies.Property]:
         """The commonest keys of front matter, and their commonest values. `options` say where."""
-        return self._searcher.properties(Where(**options))
+        return self._searcher.properties(Where(**usable("scope", options)))
 
     @_time_limited
     def history(self, uri: str, *, limit: int = 20) -> replies.DocumentHistory:
@@ -232,12 +242,18 @@ class Service:
 
     @_time_limited
     def replace(
-        self, pattern: Words | Query, replace: str, *, on_diff: OnDiff | None = None, **options: Any
+        self,
+        pattern: Words | Query,
+        replace: str,
+        *,
+        on_diff: OnDiff | None = None,
+        **options: Unpack[ReplaceKeywords],
     ) -> replies.Replaced:
         """Rewrite every match in one vault, or none. `options` are those of `Query` and of
         writing. `on_diff` takes a preview's diffs one by one, however many they are."""
-        writing = taken_by(Writing, options)
-        query = self._query(pattern, {key: options[key] for key in options.keys() - writing.keys()})
+        given = usable("replace", options)
+        query, writing = self._query(pattern, taken_by(Query, given)), taken_by(Writing, given)
+        usable("replace", query.chosen_options())
         # A pager or a person may be slow to take a diff, and that time is not the call's.
         on_diff = on_diff and exempt()(on_diff)
         return self._writer.replace(query, replace, Writing(**writing), on_diff)
@@ -260,11 +276,15 @@ class Service:
         return self._writer.edit(uri, passage, writing, base_commit, expected_content_hash)
 
     def plan_campaign(
-        self, file: str | Path, *, on_diff: OnDiff | None = None, **options: Any
+        self,
+        file: str | Path,
+        *,
+        on_diff: OnDiff | None = None,
+        **options: Unpack[CampaignKeywords],
     ) -> replies.CampaignPlan:
         """What a campaign file would change today, by vault and by rule. Nothing is written.
         `options` are those of writing, and take the place of the file's."""
-        return self._campaign_files.plan(Path(file), on_diff, options)
+        return self._campaign_files.plan(Path(file), on_diff, usable("campaign", options))
 
     def check_campaign(
         self, file: str | Path, *, on_diff: OnDiff | None = None
@@ -273,11 +293,16 @@ class Service:
         return self._campaign_files.check(Path(file), on_diff)
 
     def apply_campaign(
-        self, file: str | Path, *, plan_id: str | None = None, again: bool = False, **options: Any
+        self,
+        file: str | Path,
+        *,
+        plan_id: str | None = None,
+        again: bool = False,
+        **options: Unpack[CampaignKeywords],
     ) -> replies.CampaignPlan:
         """Plan every vault, then write each. One that already has this campaign is passed over,
         unless `again`."""
-        return self._campaign_files.apply(Path(file), plan_id, again, options)
+        return self._campaign_files.apply(Path(file), plan_id, again, usable("campaign", options))
 
     def campaigns(self, vault: str | None = None, *, limit: int = 100) -> list[replies.Campaign]:
         """The journal, newest first."""
@@ -475,7 +500,7 @@ class Service:
         """Check git, disk space, the database, watches and each source."""
         return self._upkeep.checks()
 
-    def _query(self, pattern: Words | Query, options: dict[str, Any]) -> Query:
+    def _query(self, pattern: Words | Query, options: Mapping[str, Any]) -> Query:
         if isinstance(pattern, Query):
             query = dataclasses.replace(pattern, **options) if options else pattern
         else:

@@ -22,7 +22,7 @@ from beadgrep_pg.sources.git import Repository, read_ref
 from beadgrep_pg.sources.remote import default_branch
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
@@ -49,7 +49,7 @@ class Freshness:
             # From the clone as it is, so that an upgrade does not depend on a remote's answer.
             return self.sync(vault, fetched=vault).vault
         if vault.key not in (runtime := self._runtime).database.whole:
-            with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
+            with runtime.database.snapshot(runtime.settings.timeout_ms) as conn:
                 is_whole = self._is_whole(conn, vault)
             if not is_whole:
                 vault = self.sync(vault).vault
@@ -146,7 +146,7 @@ class Freshness:
                     with conn.transaction():
                         history.forget(conn, vault)
                 elif insist:
-                    history.Indexer(conn, vault, tip).complete(runtime.progress, runtime.cancel)
+                    history.Indexer(conn, vault, tip).complete(runtime.progress)
                 else:
                     history.Indexer(conn, vault, tip).in_passing(runtime.progress)
             except GitError as error:

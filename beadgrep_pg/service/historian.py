@@ -21,7 +21,7 @@ from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
 from beadgrep_pg.sources.runner import GitError
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, quota
 from beadgrep_pg.uri import parse_uri
@@ -47,19 +47,19 @@ class Historian:
         if not 1 <= limit <= MAX_LIMIT:
             raise invalid(f"The limit is {limit}.", f"Use 1 to {MAX_LIMIT}.")
         vault, path, _ = parse_uri(uri)
-        return self._about(self._scope(Where(vault)), lambda past: past.commits(path, limit))
+        return self._about(self._scope(Where(vault=vault)), lambda past: past.commits(path, limit))
 
     def diff(self, uri: str, revision: str) -> DocumentDiff:
         vault, path, _ = parse_uri(uri)
-        scope = self._scope(Where(vault))
+        scope = self._scope(Where(vault=vault))
         commit = str(self._scoping.commit_named(scope.parts[0].vault, revision).state())
         return self._about(scope, lambda past: past.diff(path, commit))
 
     def _about(self, scope: Scope, work: Callable[[Past], _Reply]) -> _Reply:
         runtime, part = self._runtime, scope.parts[0]
-        snapshot = runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms)
+        snapshot = runtime.database.snapshot(runtime.settings.timeout_ms)
         with self._running_git(part.vault), snapshot as conn:
-            found = work(Past(conn, scope, part, runtime.cancel))
+            found = work(Past(conn, scope, part))
         if scope.warnings:
             found["warnings"] = list(scope.warnings)
         return found
@@ -105,10 +105,10 @@ class Historian:
             for vault in vaults.values():
                 with self._running_git(vault), runtime.connection() as conn:
                     indexer = history.Indexer(conn, vault, scope.sources[vault.id])
-                    indexer.complete(runtime.progress, runtime.cancel)
+                    indexer.complete(runtime.progress)
                     if not history.is_whole(conn, vault) and indexer.is_too_large():
                         raise quota.past_too_large(f"The history of {vault.name}")
-            with runtime.database.snapshot(runtime.cancel, runtime.settings.timeout_ms) as conn:
+            with runtime.database.snapshot(runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
                     yield from steadily(conn, scope.parts, partial(_search, conn))
                     return

@@ -24,7 +24,7 @@ from beadgrep_pg.search.reply import MAX_LIST_BYTES, cut, within_bytes
 from beadgrep_pg.search.scope import Part, Scope
 from beadgrep_pg.service.desk import Desk
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, make_uri
 
@@ -38,8 +38,8 @@ class Rewrite:
         held = [part._replace(vault=desk.vault) for part in parts]
         self.scope = with_bead(desk.conn, Scope(held, desk.caller, campaign.where))
         self.shown: Callable[[str], str] = parts[0].shown if len(parts) == 1 else str
-        self._request = _request_digest(self.scope, campaign)
-        self.earlier = journal.applied(desk.conn, desk.vault.id, self._request)
+        self._request = _request(self.scope, campaign)
+        self.earlier = journal.made_for(desk.conn, desk.vault.id, self._request, "applied")
         """The times that the same rules were applied to the same scope, newest first."""
 
     def check_budget(self, documents: int) -> None:
@@ -62,9 +62,8 @@ class Rewrite:
         for done in self.earlier:
             if done.plan_id == writing.plan_id:
                 return done
-        asked = self._request, writing.plan_id, writing.branch
-        for done in journal.proposed(desk.conn, desk.vault.id):
-            if (done.request, done.plan_id, done.branch) == asked:
+        for done in journal.made_for(desk.conn, desk.vault.id, self._request, "proposed"):
+            if (done.plan_id, done.branch) == (writing.plan_id, writing.branch):
                 excluded = journal.detail(desk.conn, done, "reply").get("excluded_hits", ())
                 tip = branch_tip(desk.vault, repository_of(desk.source), done.ref)
                 if set(excluded) == set(words(writing.exclude_hits)) and tip == done.new_head:
@@ -97,7 +96,7 @@ class Rewrite:
             warnings += cautions.articles(desk.changes, self.shown)
         if writing.dry_run and self._campaign.name:  # A replace has its search's hint.
             warnings += cautions.backspaces(rules)
-            warnings += cautions.wrapped_hits(desk.conn, self.scope, rules, desk.runtime.cancel)
+            warnings += cautions.wrapped_hits(desk.conn, self.scope, rules)
         warnings += preview.warnings(desk.source, plan, rules, writing)
         if tested := next((rule.match for rule in rules if rule.match.where), None):
             warnings += conditions.unreadable(desk.conn, self.scope, tested)
@@ -144,7 +143,7 @@ class Rewrite:
 
     def commit(self, plan_id: str, reply: Mapping[str, object]) -> Written:
         """`reply` is kept, to answer a repeat of the request."""
-        desk, campaign, writing = self._desk, self._campaign, self._campaign.writing
+        desk, writing = self._desk, self._campaign.writing
         if writing.dry_run or not desk.changes.listed:
             return unwritten(not writing.dry_run)
         if writing.branch and desk.caller.is_narrowed:
@@ -155,15 +154,15 @@ class Rewrite:
                     cause = f"A change outside the token's scope waits on {writing.branch}."
                     raise refusal(cause, "Choose another name for the branch.")
         intent = Intent(
-            "campaign" if campaign.name else "replace",
-            campaign.name or f"Replace {campaign.rules[0].label}",
-            desk.caller.user,
-            writing.message or None,
-            writing.single_commit,
-            [rule.described() for rule in campaign.rules],
-            reply,
-            self._request,
-            plan_id,
+            kind=self._request.kind,
+            name=self._request.name,
+            user=desk.caller.user,
+            message=writing.message or None,
+            single_commit=writing.single_commit,
+            rules=self._request.rules,
+            reply=reply,
+            scope_digest=self._request.scope_digest,
+            plan_id=plan_id,
             branch=writing.branch,
             no_commit=writing.no_commit,
         )
@@ -246,22 +245,16 @@ def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
 
 
-def _request_digest(scope: Scope, campaign: Rules) -> str:
-    """The same for the same rules on the same scope, whatever the files hold."""
-    where, caller, chosen = scope.where, scope.caller, scope.where.chosen(Where)
-    # The journal holds digests of this form, so a keyword option adds to it only when it is set.
-    narrowing = (
-        clean_path(where.collection or ""),
-        words(where.glob),
-        scope.bead,
-        words(where.kind),
-        where.include_text_files,
-        *(
-            (o.name, chosen[o.name])
-            for o in declared(Where)
-            if not o.is_positional and o.name in chosen
-        ),
-    )
+def _request(scope: Scope, campaign: Rules) -> journal.Request:
+    # The vault, the paths and the bead count by what they name, and not by their spelling.
     places = [(part.vault.key, part.root, part.file) for part in scope.parts]
-    rules = [rule.described() for rule in campaign.rules]
-    return digest(campaign.name, places, narrowing, caller.collection, caller.bead, rules)
+    named = ("vault", "paths", "commons", "collection", "bead")
+    filters = scope.where.digest(each.name for each in declared(Where) if each.name not in named)
+    collection = clean_path(scope.where.collection or "")
+    narrowing = scope.caller.collection, scope.caller.bead
+    return journal.Request(
+        kind="campaign" if campaign.name else "replace",
+        name=campaign.name or f"Replace {campaign.rules[0].label}",
+        rules=[rule.described() for rule in campaign.rules],
+        scope_digest=digest(places, collection, scope.bead, filters, narrowing),
+    )

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import require_text
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Cancellation, Connection, Database
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.standbys import Standbys
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.watch import Watcher
@@ -24,7 +25,6 @@ class Runtime:
     database: Database
     standbys: Standbys
     watcher: Watcher | None
-    cancel: Cancellation = field(default_factory=Cancellation)
 
     def connection(self) -> AbstractContextManager[Connection]:
         return self.database.connection()

@@ -33,7 +33,7 @@ from beadgrep_pg.search.steady import steadily
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping, lists_other_files
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
 from beadgrep_pg.uri import clean_path, parse_uri
 
@@ -50,14 +50,14 @@ class Searcher:
 
     def grep(self, query: Query) -> Hits | Counts | Files:
         def work(conn: Connection, scope: Scope) -> Hits | Counts | Files:
-            search = Search(conn, scope, query, self._runtime.cancel)
+            search = Search(conn, scope, query)
             return reply.listing(search) if query.is_list else reply.hits(search)
 
         return self._once(self._searched(query), work)
 
     def stream(self, query: Query, read: Callable[[Search], Iterable[_Item]]) -> Generator[_Item]:
         def work(conn: Connection, scope: Scope) -> Iterable[_Item]:
-            return read(Search(conn, scope, query, self._runtime.cancel))
+            return read(Search(conn, scope, query))
 
         yield from self._in_snapshot(self._searched(query), work)
 
@@ -82,7 +82,7 @@ class Searcher:
 
         def narrowed(conn: Connection, scope: Scope) -> _Reply:
             scope = with_bead(conn, scope)
-            found = work(conn, conditions.narrowed(conn, scope, query, self._runtime.cancel))
+            found = work(conn, conditions.narrowed(conn, scope, query))
             if warnings := [*scope.warnings, *conditions.unreadable(conn, scope, query)]:
                 found["warnings"] = warnings
             return found
@@ -117,11 +117,11 @@ class Searcher:
         if to is not None:
             to = parse_uri(to).path if to.startswith("akb://") else clean_path(to, "path")
         asked = to, broken, limit, offset
-        return self._once(self._scope(Where([vault])), lambda c, s: links.listed(c, s, *asked))
+        return self._once(self._scope(Where(vault=vault)), lambda c, s: links.listed(c, s, *asked))
 
     def _of_file(self, uri: str, version: str | None = None) -> Scope:
         resource = parse_uri(uri)
-        scope = self._scope(Where(resource.vault, at=version))
+        scope = self._scope(Where(vault=resource.vault, at=version))
         return replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
 
     def bead_named(self, where: Where) -> str | None:
@@ -148,7 +148,7 @@ class Searcher:
                 deadline.check()
                 scope, stale = self._scoping.resynced(scope, stale), []
             try:
-                with database.snapshot(runtime.cancel, timeout, scratch=scope.reads_disk) as conn:
+                with database.snapshot(timeout, scratch=scope.reads_disk) as conn:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
                     if seen is None or (stale := list(filter(lists_other_files, seen))):
                         continue

@@ -52,7 +52,7 @@ class Upkeep:
             with (
                 tempfile.TemporaryDirectory(dir=file.parent) as folder,
                 open(Path(folder, "backup"), "x", encoding="utf-8") as draft,
-                self._runtime.database.snapshot(self._runtime.cancel, 0) as conn,
+                self._runtime.database.snapshot(0) as conn,
             ):
                 os.chmod(draft.name, 0o600)
                 draft.writelines(backup.dump(conn))

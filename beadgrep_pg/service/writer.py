@@ -6,7 +6,8 @@ from functools import partial
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import invalid, require_text
-from beadgrep_pg.options.declare import declared, words
+from beadgrep_pg.notices import Wording
+from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replace import journal
@@ -38,12 +39,8 @@ class Writer:
         self._scoping = Scoping(runtime, caller)
 
     def replace(self, query: Query, new: str, writing: Writing, on_diff: OnDiff | None) -> Replaced:
-        chosen = query.chosen()
-        for each in declared(Query):
-            is_page = each.name == "cursor" and writing.dry_run
-            if not (each.replaces or is_page) and each.name in chosen:
-                name = f"{each.name} ({each.flags[0]})" if each.flags else each.name
-                raise invalid(f"A replace cannot be combined with {name}.", "Drop one of the two.")
+        if query.cursor and not writing.dry_run:
+            raise invalid("Only a preview has pages.", Wording("Leave out {option:cursor}."))
         campaign = Rules("", query, (Rule(query, new, writing.preserve_case),), writing)
         parts = self._scoping.writable(query)
         work = partial(_replace, parts, query, campaign, on_diff)
@@ -110,13 +107,12 @@ def _replace(
             first["warnings"] = warnings
         return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
     cursor, query = query.cursor, replace(query, cursor=None)
-    with desk.limited():
-        search = Search(desk.conn, rewrite.scope, query, desk.runtime.cancel)
-        search.is_preview = True
-        found = reply.hits(search)
-        if not (writing.dry_run or writing.exclude_hits):
-            rewrite.check_budget(found["total_docs"])
-        plan, plan_id, warnings = rewrite.plan()
+    search = Search(desk.conn, rewrite.scope, query)
+    search.is_preview = True
+    found = reply.hits(search)
+    if not (writing.dry_run or writing.exclude_hits):
+        rewrite.check_budget(found["total_docs"])
+    plan, plan_id, warnings = rewrite.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = "The list of hits is cut; the totals and the replace are not."

@@ -3,13 +3,12 @@
 import fcntl
 import os
 import re
-import select
 import signal
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -244,18 +243,6 @@ class Runner:
     ) -> bytes:
         with as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env, talk=talk) as output:
             return output.read()
-
-    def watched(self, check: Callable[[], None], *args: str) -> bytes:
-        """`run`, which calls `check` ten times a second, and ends git if that raises."""
-        said, waiting = bytearray(), select.poll()
-        with self.stream(*args) as output:
-            waiting.register(output, select.POLLIN)
-            while True:
-                check()
-                if waiting.poll(100):
-                    if not (some := os.read(output.fileno(), 2**20)):
-                        return bytes(said)
-                    said += some
 
     def text(self, *args: str, input: bytes = b"") -> str:
         return self.run(*args, input=input).decode(errors="surrogateescape").strip()

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from psycopg.sql import SQL, Identifier
 
 from beadgrep_pg.errors import BeadGrepError, invalid
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 _HEAD = "bead-grep backup"
 # In the order of their foreign keys.
@@ -16,6 +16,7 @@ TABLES += ("campaigns", "campaign_files", "audit_log")
 # These describe an index, which the restored vault does not have.
 _INDEXED = ["commit", "state", "synced_at", "own_tables", "next_blob", "generation"]
 _INDEXED += ["last_error", "last_error_at", "needs_rebuild"]
+_COLUMNS = "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0"
 _REVISION = "SELECT version_num FROM alembic_version"
 
 
@@ -44,8 +45,11 @@ def load(conn: Connection, lines: Iterable[bytes]) -> None:
         while table != "end" and (rows := [row for _, row in islice(alike, 500)]):
             if table not in TABLES or not isinstance(rows[0], dict):
                 raise _damaged()
-            # A column that a later release has added takes its default.
-            kept = [key for key in rows[0] if table != "vaults" or key not in _INDEXED]
+            # A column that a later release has added takes its default, and one that it has
+            # dropped is left out.
+            columns = {name for (name,) in conn.execute(_COLUMNS, [table])}
+            columns -= set(_INDEXED if table == "vaults" else ())
+            kept = [key for key in rows[0] if key in columns]
             statement = SQL(
                 "INSERT INTO {0} ({1}) SELECT {1} FROM json_populate_recordset(NULL::{0}, %s)"
             ).format(Identifier(table), SQL(", ").join(map(Identifier, kept)))

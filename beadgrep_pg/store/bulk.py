@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 

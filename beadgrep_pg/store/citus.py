@@ -11,7 +11,7 @@ from psycopg.sql import SQL, Identifier
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import migrate
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 

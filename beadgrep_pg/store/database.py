@@ -3,7 +3,7 @@
 import select
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,23 +14,14 @@ from beadgrep_pg.errors import DatabaseError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store import migrate
-from beadgrep_pg.store.connection import Connection, set_everywhere
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import translated
 from beadgrep_pg.store.private import PrivateServer
 
 if TYPE_CHECKING:
     from psycopg_pool import ConnectionPool
 
-__all__ = ["Cancellation", "Connection", "Database", "set_everywhere"]
 _AT_HAND = 4
-
-
-class Cancellation:
-    def check(self) -> None:
-        deadline.check()
-
-    def covering(self, conn: Connection) -> AbstractContextManager[None]:
-        return nullcontext()
 
 
 class Database:
@@ -89,9 +80,7 @@ class Database:
             yield conn
 
     @contextmanager
-    def snapshot(
-        self, cancel: Cancellation, timeout_ms: int, *, scratch: bool = False
-    ) -> Iterator[Connection]:
+    def snapshot(self, timeout_ms: int, *, scratch: bool = False) -> Iterator[Connection]:
         """A transaction that sees one moment, and is rolled back.
 
         It is read-only, unless it needs `scratch` tables. The call's deadline cancels its

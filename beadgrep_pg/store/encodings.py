@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 

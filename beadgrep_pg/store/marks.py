@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
 from beadgrep_pg.store.layout import route
 from beadgrep_pg.store.queries import queries

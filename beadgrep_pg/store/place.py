@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from psycopg.errors import QueryCanceled
 
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 

@@ -8,7 +8,7 @@ from psycopg.sql import SQL, Composed, Identifier, Placeholder
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store import marks
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import array_text, queries
 from beadgrep_pg.uri import GuardedUrl

@@ -18,7 +18,7 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Cancellation, Connection, set_everywhere
+from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.place import Place
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -71,16 +71,16 @@ class Indexer:
         held = self._conn.execute(self._sql["state"], [self._vault.id]).fetchone()
         return held == self._too_large(vaults.get(self._conn, self._vault))
 
-    def complete(self, progress: Progress, cancel: Cancellation) -> None:
+    def complete(self, progress: Progress) -> None:
         conn, vault = self._conn, self._vault
         if conn.execute(self._sql["state"], [vault.id]).fetchone() == self._wanted(vault):
             return
         with conn.transaction():
             if conn.execute(self._sql["keep_vault"], [vault.id]).rowcount:
                 conn.execute(self._sql["begin"], [vault.id])
-        self._run("hold", progress, cancel)
+        self._run("hold", progress)
 
-    def _run(self, hold: str, progress: Progress, cancel: Cancellation) -> None:
+    def _run(self, hold: str, progress: Progress) -> None:
         vault, total = self._vault, 0
         try:
             while stored := self._step(hold):
@@ -89,14 +89,14 @@ class Indexer:
                     progress.start(label, stored + len(self._pending))
                 total += stored
                 progress.advance(stored)
-                cancel.check()
+                deadline.check()
             self._tidy(total)
         finally:
             progress.finish()
 
     def in_passing(self, progress: Progress) -> None:
         """As part of a sync, which has no time limit. If someone else is at it, they finish it."""
-        self._run("hold_if_free", progress, Cancellation())
+        self._run("hold_if_free", progress)
 
     def _wanted(self, vault: Vault) -> tuple[str, str]:
         basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])

@@ -9,7 +9,7 @@ from beadgrep_pg.sources.git import blob_id
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import BINARY, UNENTERED, UNREADABLE
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.blobs import document_test, flavour_of, parse

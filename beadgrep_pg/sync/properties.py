@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from beadgrep_pg.options.keytests import folded, is_number
 from beadgrep_pg.prose import front_matter
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 
 Row = tuple[int, int, str, str, str | None, str | None, bool]
 _COLUMNS = "vault, blob, folded_key, key, value, folded_value, is_number"

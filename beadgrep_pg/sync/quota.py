@@ -1,7 +1,7 @@
 """What a vault's `max_bytes` lets its past take in the database."""
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables

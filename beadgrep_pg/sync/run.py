@@ -12,7 +12,8 @@ from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
-from beadgrep_pg.store.database import Connection, Database
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault

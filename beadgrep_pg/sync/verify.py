@@ -7,7 +7,7 @@ from itertools import zip_longest
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import BINARY, decode
-from beadgrep_pg.store.database import Connection
+from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.load import LONG_PATH, batches, contents, stored_path

@@ -12,7 +12,7 @@ import psycopg
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store.bulk import copy_encoded, copy_rows
-from beadgrep_pg.store.database import Connection, set_everywhere
+from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import passages, properties, rows, tables
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, outlined

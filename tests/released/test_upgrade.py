@@ -1,7 +1,8 @@
-"""A database that a release made opens whole, and the ids that it gave out still hold."""
+"""A database that a release made opens whole."""
 
 import json
 from contextlib import contextmanager
+from functools import partial
 
 import psycopg
 import pytest
@@ -101,29 +102,33 @@ class TestWithNoWrite:
                 seen = conn.execute(f"SELECT DISTINCT vault FROM beadgrep.{source}").fetchall()
                 assert seen == [("large",)], source
 
-    def test_a_cursor_leads_to_the_same_page(self, upgraded):
+    def test_a_search_gives_the_same_second_page(self, upgraded):
         old, service = upgraded
         for paged in old.calls["paged"]:
-            page = service.grep(**paged["call"], cursor=paged["cursor"])["results"]
+            cursor = service.grep(**paged["call"])["next_cursor"]
+            page = service.grep(**paged["call"], cursor=cursor)["results"]
             assert part_of(page, paged["results"]) == paged["results"], paged["call"]
 
-    def test_a_cursor_and_a_token_work_over_http(self, upgraded, tmp_path):
+    def test_a_token_works_over_http(self, upgraded, tmp_path):
         old, _ = upgraded
         server = Server(tmp_path)
         try:
             for paged in (p for p in old.calls["paged"] if p["call"].get("vault") == "folder"):
-                body = paged["call"] | {"cursor": paged["cursor"]}
-                reply = server.request("POST", "/api/v1/grep", old.calls["tokens"]["whole"], body)
-                assert reply.status == 200, (body, reply.text)
-                assert part_of(reply.json["results"], paged["results"]) == paged["results"], body
+                post = partial(server.request, "POST", "/api/v1/grep", old.calls["tokens"]["whole"])
+                cursor = post(paged["call"]).json["next_cursor"]
+                page = post(paged["call"] | {"cursor": cursor}).json["results"]
+                assert part_of(page, paged["results"]) == paged["results"], paged["call"]
         finally:
             server.stop()
 
-    def test_a_preview_has_the_same_plan_id(self, upgraded):
+    def test_an_earlier_cursor_or_plan_is_refused_and_never_misread(self, upgraded):
         old, service = upgraded
+        for paged in old.calls["paged"]:
+            with refused("invalid_argument", "cursor"):
+                service.grep(**paged["call"], cursor=paged["cursor"])
         for preview in old.calls["previews"]:
-            plan_id = service.replace(**preview["call"], dry_run=True)["plan_id"]
-            assert plan_id == preview["plan_id"], preview["call"]
+            with refused("conflict", "since the preview"):
+                service.replace(**preview["call"], plan_id=preview["plan_id"])
 
     def test_a_repeated_replace_returns_its_first_result(self, upgraded):
         old, service = upgraded
@@ -137,11 +142,6 @@ class TestWithNoWrite:
         done = upgraded[0].calls["by_command"]
         reply = json.loads(run("bead-grep", *done["call"]).stdout)
         assert part_of(reply, done["reply"]) == done["reply"]
-
-    def test_a_campaign_file_has_the_same_plan_id(self, upgraded, tmp_path):
-        old, service = upgraded
-        file = write(tmp_path, old.calls["campaign_files"]) / "planned.toml"
-        assert service.plan_campaign(file)["plan_id"] == old.calls["planned_file"]
 
     def test_an_applied_campaign_file_is_passed_over(self, upgraded, tmp_path):
         old, service = upgraded
@@ -164,12 +164,12 @@ def test_undoing_every_stored_campaign_restores_the_first_files(upgrading):
         assert [service.verify(name) for name in VAULTS] == [[]] * len(VAULTS)
 
 
-def test_an_upgraded_vault_takes_saves_and_a_released_plan(upgrading):
+def test_an_upgraded_vault_takes_saves_and_replaces(upgrading):
     with upgrading() as (old, service):
         commit(old.root / "large", {"new.md": "A newcomer.\n"})
         assert paths(service, "newcomer") == ["new.md"]
         for preview in old.calls["previews"][-3:]:
-            assert service.replace(**preview["call"], plan_id=preview["plan_id"])["replaced_docs"]
+            assert service.replace(**preview["call"])["replaced_docs"]
         assert [service.verify(name) for name in VAULTS] == [[]] * len(VAULTS)
 
 

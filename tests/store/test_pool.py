@@ -28,7 +28,7 @@ def test_nobody_waits_for_a_connection_that_is_kept_at_hand(database):
 
 def test_a_search_that_is_kept_to_one_core_leaves_the_next_its_workers(service):
     def workers(deadline):
-        with deadline.enforced(), service.database.snapshot(None, 5000) as conn:
+        with deadline.enforced(), service.database.snapshot(5000) as conn:
             return conn.execute("SHOW max_parallel_workers_per_gather").fetchone()[0]
 
     usual, reined = workers(Deadline(30)), Deadline(30)

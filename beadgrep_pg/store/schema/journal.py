@@ -22,8 +22,8 @@ campaigns = sa.Table(
     # `prepared`, then `applied`, `abandoned` or `proposed`; from that, `applied` or `superseded`.
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("rules", JSON, nullable=False),
-    # A digest of what was asked, and one of what it would change.
-    sa.Column("request", sa.Text),
+    # A digest of where it was asked to look, and one of what it would change.
+    sa.Column("scope_digest", sa.Text),
     sa.Column("plan_id", sa.Text),
     sa.Column("undoes", sa.Text),
     # Where it was written: enough to finish it without its vault.
@@ -47,7 +47,6 @@ campaigns = sa.Table(
     # The id of the transaction that holds the vault for it.
     sa.Column("writer", sa.Text),
     sa.Index("campaigns_id", "id"),
-    sa.Index("campaigns_request", "vault", "request"),
     sa.Index("campaigns_undoes", "vault", "undoes"),
     sa.Index("campaigns_prepared", "vault", postgresql_where=sa.text("state = 'prepared'::text")),
     sa.Index("campaigns_proposed", "vault", postgresql_where=sa.text("state = 'proposed'::text")),

@@ -17,6 +17,11 @@ FROM campaigns c WHERE {test} ORDER BY created_at DESC, id LIMIT {limit};
 vault = {vault} AND new_head IS NOT NULL AND NOT EXISTS (
     SELECT FROM campaign_files f WHERE f.vault = c.vault AND f.campaign = c.id AND NOT ({allowed}));
 
+-- name: same_request
+-- A row with no digest of its scope counts for any scope, so that nothing is applied twice.
+vault = %s AND state = %s AND kind = %s AND name = %s AND rules::jsonb = %s::jsonb
+AND (scope_digest = %s) IS NOT FALSE;
+
 -- name: begin
 INSERT INTO campaigns ({columns}) VALUES ({slots});
 
