@@ -73,7 +73,7 @@ citus-stop: $(VENV)/.demo
 
 fuzz: $(VENV)/.test
 	FUZZ_SEED=$(SEED) FUZZ_EXAMPLES=$(FUZZ_EXAMPLES) $(BIN)/pytest -q tests/test_fuzz.py
-	LONG_TESTS=1 $(BIN)/pytest -q tests/search/test_agreement.py tests/faces/test_http.py
+	LONG_TESTS=1 $(BIN)/pytest -q tests/search/engine/test_agreement.py tests/faces/http/test_http.py
 
 soak: fuzz
 	$(BIN)/python -m soak --seed $(SEED) $(SOAK_ARGS)

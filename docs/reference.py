@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from beadgrep_pg import Query, Service
-from beadgrep_pg.faces.cli import format, grep, vault
+from beadgrep_pg.faces.cli.grep import format_command, grep_command
+from beadgrep_pg.faces.cli.vault import vault_command
 from beadgrep_pg.faces.http.models import GrepParameters
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.page import Page
@@ -72,11 +73,11 @@ def page():
         "`make reference` writes this page from the code. The other pages explain it.",
         "## bead-grep",
         "    bead-grep [OPTIONS] PATTERN [PATH]...",
-        table(("Flag", "Meaning"), flags(grep.command)),
+        table(("Flag", "Meaning"), flags(grep_command.command)),
         "## bead-vault",
-        table(("Command", "Meaning"), subcommands(vault.command)),
+        table(("Command", "Meaning"), subcommands(vault_command.command)),
         "## bead-grep-format",
-        table(("Flag", "Meaning"), flags(format.command)),
+        table(("Flag", "Meaning"), flags(format_command.command)),
         "## Search arguments",
         "Python and the `POST` routes take all of these. The last column names the other faces: "
         "MCP's `akb_grep`, `GET /api/v1/grep`, ranked search and campaign files.",

@@ -15,7 +15,9 @@ from hypothesis.internal.conjecture import providers
 from psycopg.conninfo import make_conninfo
 
 from beadgrep_pg import Service, Settings
-from beadgrep_pg.faces.cli import console, grep, vault
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.grep import grep_command
+from beadgrep_pg.faces.cli.vault import vault_command
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
 from beadgrep_pg.store.private import PrivateServer
@@ -223,12 +225,12 @@ def _in_process(command, capsys):
 
 @pytest.fixture
 def bead_grep(database, capsys):
-    return _in_process(grep.command, capsys)
+    return _in_process(grep_command.command, capsys)
 
 
 @pytest.fixture
 def bead_vault(database, capsys):
-    return _in_process(vault.command, capsys)
+    return _in_process(vault_command.command, capsys)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ _context.set_forkserver_preload(
 
 
 def _run(args, log, env):
-    from beadgrep_pg.faces.cli import vault
+    from beadgrep_pg.faces.cli.vault import vault_command
 
     os.setsid()
     os.environ.clear()
@@ -22,7 +22,7 @@ def _run(args, log, env):
     with open(log, "ab") as file:
         os.dup2(file.fileno(), 2)
     sys.argv = ["bead-vault", *args]
-    vault.main()
+    vault_command.main()
 
 
 class Forked:

@@ -17,9 +17,12 @@ from beadgrep_pg.options import match, where
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.writing import MAX_MESSAGE, Writing
 from beadgrep_pg.prose.front_matter import plain_values
-from beadgrep_pg.replace import rules, sheets
-from beadgrep_pg.search import documents, ranked, reply
-from beadgrep_pg.search.reply import LIMITS
+from beadgrep_pg.replace import rules
+from beadgrep_pg.replace.planning import csv_table
+from beadgrep_pg.search.documents import reading
+from beadgrep_pg.search.ranked import ranking
+from beadgrep_pg.search.results import reply
+from beadgrep_pg.search.results.reply import LIMITS
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
 from docs import keywords, reference
 from tests.support import BIN, ROOT, make_bare, need
@@ -74,11 +77,11 @@ def bound(group, name):
         ("`limit`; context lines", [bound(Query, "limit"), bound(Query, "context")]),
         (
             "`max_replacements`; a table's rows",
-            [bound(Writing, "max_replacements"), sheets.MAX_ROWS],
+            [bound(Writing, "max_replacements"), csv_table.MAX_ROWS],
         ),
         ("A replacement; a commit message", [rules.MAX_REPLACEMENT_BYTES, MAX_MESSAGE]),
-        ("Words of a ranked query", [ranked.MAX_WORDS]),
-        ("A document read at once", [documents.MAX_CONTENT_BYTES]),
+        ("Words of a ranked query", [ranking.MAX_WORDS]),
+        ("A document read at once", [reading.MAX_CONTENT_BYTES]),
         ("A request's body", [MAX_BODY_BYTES]),
         ("A file, campaign file or table", [MAX_FILE_BYTES]),
         ("`resource_limit`", [reply.MAX_LIST_BYTES]),

@@ -8,7 +8,7 @@ import pytest
 
 from beadgrep_pg import Service, Settings
 from beadgrep_pg.deadline import Deadline
-from beadgrep_pg.replace.diff import hunks
+from beadgrep_pg.replace.planning.diff import hunks
 from tests.support import contents, refused
 
 SLOW_TO_PARSE = "*a* `b` [c](d)\n" * 300_000 + "word\n"

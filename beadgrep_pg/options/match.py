@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from beadgrep_pg.errors import invalid, located, require_text
 from beadgrep_pg.options.declare import Declared, Option, Words, option, taken_by, words
+from beadgrep_pg.options.front_matter_tests import read_test
 from beadgrep_pg.options.json_lists import refuse_list_as_regex
-from beadgrep_pg.options.keytests import read_test
 
 MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000

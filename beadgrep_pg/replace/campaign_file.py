@@ -14,10 +14,10 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.options.models import Texts, taking
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replace.rewriters import rewriter
+from beadgrep_pg.replace.planning.csv_table import read_table, read_text
+from beadgrep_pg.replace.planning.rewriters import rewriter
+from beadgrep_pg.replace.planning.table import case_folds
 from beadgrep_pg.replace.rules import Rule, Rules
-from beadgrep_pg.replace.sheets import read_table, read_text
-from beadgrep_pg.replace.table import case_folds
 from beadgrep_pg.store.connection import Connection
 
 # Above the first rule, these hold for every rule.

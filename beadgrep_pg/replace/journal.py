@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from psycopg.types.json import Json
 
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.search.scope import Part, allowed
+from beadgrep_pg.search.scope.parts import Part, allowed
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, literal, queries

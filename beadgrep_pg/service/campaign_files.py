@@ -11,15 +11,22 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import BeadGrepError, invalid, located
 from beadgrep_pg.options.declare import words
-from beadgrep_pg.replace import journal, preview
-from beadgrep_pg.replace.preview import OnDiff
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.planning import preview
+from beadgrep_pg.replace.planning.preview import OnDiff
 from beadgrep_pg.replace.rules import Rules
 from beadgrep_pg.replies import CampaignPlan, Planned, VaultPlan
-from beadgrep_pg.search import advice
-from beadgrep_pg.search.scope import Part
-from beadgrep_pg.service.desk import Desk, at_desk
-from beadgrep_pg.service.rewrite import Rewrite, digest, require_hits, require_plan, unwritten
+from beadgrep_pg.search.results import advice
+from beadgrep_pg.search.scope.parts import Part
+from beadgrep_pg.service.campaign_run import (
+    CampaignRun,
+    digest,
+    require_hits,
+    require_plan,
+    unwritten,
+)
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store.vaults import Vault
 
 _MAX_READINGS = 2**16
@@ -106,41 +113,43 @@ class CampaignFiles:
         on_diff = on_diff and exempt()(on_diff)
         work = partial(_in_vault, replace(campaign, writing=writing), on_diff, again)
         with located(vault.name), Deadline(self._runtime.settings.timeout).enforced():
-            return at_desk(self._runtime, self._caller, vault, work, not plan_id)
+            return in_write_session(self._runtime, self._caller, vault, work, not plan_id)
 
 
-def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) -> VaultPlan:
-    rewrite, writing = Rewrite(desk, [Part(desk.vault)], campaign), campaign.writing
+def _in_vault(
+    campaign: Rules, on_diff: OnDiff | None, again: bool, session: WriteSession
+) -> VaultPlan:
+    rewrite, writing = CampaignRun(session, [Part(session.vault)], campaign), campaign.writing
     done = None if again else next((each for each in rewrite.earlier if not each.undone_by), None)
-    kept: Any = journal.detail(desk.conn, done, "reply") if done else {}
+    kept: Any = journal.detail(session.conn, done, "reply") if done else {}
     first: VaultPlan = unwritten(True) | kept
     if done and not writing.dry_run:
-        first.update({"campaign_id": done.id, "warnings": desk.off_branch(done)})
+        first.update({"campaign_id": done.id, "warnings": session.off_branch(done)})
         if done.left_alone:
             first.update({"replacement_complete": False, "left_alone": done.left_alone})
             first["left_alone_because"] = "head_switched" if done.head_switched else "edited"
         return {**first, "already_applied": True}
     plan, plan_id, warnings = rewrite.plan(knows_all=False)
-    if not (plan.matched or advice.has_files(desk.conn, rewrite.scope)):
+    if not (plan.matched or advice.has_files(session.conn, rewrite.scope)):
         warnings.append(advice.EMPTY_SCOPE)
-    planned: Planned = {"changed_docs": len(desk.changes.listed)}
+    planned: Planned = {"changed_docs": len(session.changes.listed)}
     if writing.dry_run:
-        warnings += desk.obstacles()
+        warnings += session.obstacles()
         planned = rewrite.described(plan, plan_id, on_diff)
         if planned.pop("next_cursor", None):
             planned["hint"] = "The plan is whole, and `on_diff` takes all of its diffs and hits."
     if excluded := plan.excluded + first.get("excluded_hits", []):
         planned["excluded_hits"] = sorted(set(excluded))
     result: VaultPlan = {
-        "vault": desk.vault.name,
+        "vault": session.vault.name,
         "plan_id": plan_id,
         "rules": list(map(preview.counted, campaign.rules, plan.tallies)),
-        "warnings": advice.skipped_files(desk.conn, rewrite.scope, True) + warnings,
+        "warnings": advice.skipped_files(session.conn, rewrite.scope, True) + warnings,
         **unwritten(not writing.dry_run),
         **planned,
     }
     if done:
-        result["warnings"] += desk.off_branch(done)
+        result["warnings"] += session.off_branch(done)
         if lapsed := set(excluded) - set(plan.excluded):
             result["warnings"].append(
                 f"The files of {len(lapsed)} excluded hits have changed, so those have new ids "
@@ -150,8 +159,8 @@ def _in_vault(campaign: Rules, on_diff: OnDiff | None, again: bool, desk: Desk) 
     if writing.plan_id:
         return {**result, **rewrite.commit(plan_id, result)}
     if not writing.dry_run:
-        desk.require_writable()
-        preview.require_destination(desk.source, desk.changes, writing)
+        session.require_writable()
+        preview.require_destination(session.source, session.changes, writing)
     return result
 
 

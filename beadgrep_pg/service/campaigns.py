@@ -9,18 +9,18 @@ from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import DatabaseError, invalid, not_found, require_text
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.commits import versions
-from beadgrep_pg.replace.destination import Intent
-from beadgrep_pg.replace.diff import unified
+from beadgrep_pg.replace.destinations.destination import Intent
+from beadgrep_pg.replace.git.commits import versions
+from beadgrep_pg.replace.git.target import Target, refusal
 from beadgrep_pg.replace.journal import Campaign
-from beadgrep_pg.replace.target import Target, refusal
-from beadgrep_pg.replace.undo import plan_undo
-from beadgrep_pg.search.reply import MAX_LIST_BYTES
-from beadgrep_pg.service.desk import Desk, at_desk
+from beadgrep_pg.replace.planning.diff import unified
+from beadgrep_pg.replace.planning.undo import plan_undo
+from beadgrep_pg.search.results.reply import MAX_LIST_BYTES
+from beadgrep_pg.service.campaign_run import outcome
 from beadgrep_pg.service.freshness import Freshness, SourceError
-from beadgrep_pg.service.rewrite import outcome
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vaults import Vaults
+from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.source import open_source
@@ -74,7 +74,9 @@ class Campaigns:
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
         try:
-            return at_desk(self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False)
+            return in_write_session(
+                self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False
+            )
         finally:
             if vault.is_removed:  # It was indexed again only for the undo.
                 with suppress(DatabaseError):
@@ -113,9 +115,9 @@ class Campaigns:
         raise not_found(cause, "List the campaigns to see their ids.")
 
 
-def _undo(desk: Desk, campaign_id: str) -> replies.Outcome:
-    conn, vault = desk.conn, desk.vault
-    desk.require_writable()  # Before a copy's files can be taken for later edits.
+def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
+    conn, vault = session.conn, session.vault
+    session.require_writable()  # Before a copy's files can be taken for later edits.
     campaign = journal.get(conn, vault.id, campaign_id)
     warnings = []
     if campaign.undone_by:
@@ -128,16 +130,16 @@ def _undo(desk: Desk, campaign_id: str) -> replies.Outcome:
     else:
         # Where it was undone and done again, that last change is the one to take back.
         last = journal.last_in_chain(conn, campaign)
-        warnings = desk.off_branch(last)
+        warnings = session.off_branch(last)
         if last.commits:
-            Target(desk.source)  # Name a merge in progress, and not the files that it marks.
-        plan_undo(conn, last, desk.source, desk.changes)
-        if not desk.changes.listed:
+            Target(session.source)  # Name a merge in progress, and not the files that it marks.
+        plan_undo(conn, last, session.source, session.changes)
+        if not session.changes.listed:
             cause = "The files already are as they were before the campaign."
             raise refusal(cause, "There is nothing to undo.")
         single = len({entry.commit for entry in journal.entries(conn, last)}) == 1
-        intent = Intent("undo", f"Undo {last.id}", desk.caller.user, single_commit=single)
-        undo = desk.commit(replace(intent, undoes=last.id, no_commit=not last.commits))
+        intent = Intent("undo", f"Undo {last.id}", session.caller.user, single_commit=single)
+        undo = session.commit(replace(intent, undoes=last.id, no_commit=not last.commits))
     result: replies.Outcome = {
         "vault": vault.name,
         "undoes": campaign.id,

@@ -26,19 +26,19 @@ from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace.preview import OnDiff
-from beadgrep_pg.search import stream
+from beadgrep_pg.replace.planning.preview import OnDiff
+from beadgrep_pg.search.results import stream
 from beadgrep_pg.service.accounts import Accounts
 from beadgrep_pg.service.audit import AuditLog
 from beadgrep_pg.service.campaign_files import CampaignFiles
 from beadgrep_pg.service.campaigns import Campaigns
-from beadgrep_pg.service.historian import Historian
+from beadgrep_pg.service.history_search import Histories
+from beadgrep_pg.service.maintenance import Maintenance
 from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.polling import Polling
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.service.tenants import Tenants
-from beadgrep_pg.service.upkeep import Upkeep
 from beadgrep_pg.service.vaults import Vaults
 from beadgrep_pg.service.writer import Writer
 from beadgrep_pg.settings import Settings
@@ -86,8 +86,11 @@ class Service:
         self.database, self.caller, self._runtime = runtime.database, caller, runtime
         self._searcher, self._writer = Searcher(runtime, caller), Writer(runtime, caller)
         self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
-        self._campaigns, self._historian = Campaigns(runtime, caller), Historian(runtime, caller)
-        self._tenants, self._upkeep = Tenants(runtime, caller), Upkeep(runtime, caller)
+        self._campaigns, self._histories = (
+            Campaigns(runtime, caller),
+            Histories(runtime, caller),
+        )
+        self._tenants, self._maintenance = Tenants(runtime, caller), Maintenance(runtime, caller)
         self._campaign_files = CampaignFiles(runtime, caller)
         self.polling = Polling(runtime, caller)
 
@@ -122,7 +125,7 @@ class Service:
     ) -> replies.Hits | replies.Counts | replies.Files | replies.History:
         """Exact totals, and as many hits as a reply may hold. `options` are those of `Query`."""
         query = self._query(pattern, options)
-        return self._historian.grep(query) if query.history else self._searcher.grep(query)
+        return self._histories.grep(query) if query.history else self._searcher.grep(query)
 
     def stream(
         self,
@@ -152,7 +155,7 @@ class Service:
 
     def _stream(self, query: Query, read: Callable[..., Any], most: int | None) -> Generator[Any]:
         if query.history:
-            items = self._historian.stream(query, most)
+            items = self._histories.stream(query, most)
         else:
             items = self._searcher.stream(query, read)
         # The operator's stream goes on for as long as it gives hits, as ripgrep's output does.
@@ -233,12 +236,12 @@ class Service:
     @_time_limited
     def history(self, uri: str, *, limit: int = 20) -> replies.DocumentHistory:
         """The commits that changed a document, newest first and across renames."""
-        return self._historian.commits(uri, limit)
+        return self._histories.commits(uri, limit)
 
     @_time_limited
     def diff(self, uri: str, commit: str) -> replies.DocumentDiff:
         """What one commit changed in a document, as a patch."""
-        return self._historian.diff(uri, commit)
+        return self._histories.diff(uri, commit)
 
     @_time_limited
     def replace(
@@ -482,23 +485,23 @@ class Service:
 
     def health(self) -> dict[str, float]:
         """Counts of vaults and of waiting syncs, and the oldest sync's age. It names no vault."""
-        return self._upkeep.health()
+        return self._maintenance.health()
 
     def backup(self, file: str | Path) -> None:
         """Save what exists only in the database to a file that only its owner may read."""
-        self._upkeep.backup(Path(file))
+        self._maintenance.backup(Path(file))
 
     def restore(self, file: str | Path) -> None:
         """Load a backup into an empty database, all or nothing."""
-        self._upkeep.restore(Path(file))
+        self._maintenance.restore(Path(file))
 
     def distribute(self, *isolate: str) -> list[Worker]:
         """Spread the vaults over Citus workers, and give each of `isolate` a shard of its own."""
-        return self._upkeep.distribute(isolate)
+        return self._maintenance.distribute(isolate)
 
     def doctor(self) -> Iterator[replies.Check]:
         """Check git, disk space, the database, watches and each source."""
-        return self._upkeep.checks()
+        return self._maintenance.checks()
 
     def _query(self, pattern: Words | Query, options: Mapping[str, Any]) -> Query:
         if isinstance(pattern, Query):

@@ -11,10 +11,11 @@ from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace import files, journal
-from beadgrep_pg.replace.merges import note_merges
-from beadgrep_pg.replace.pending import Blocked, Pending
-from beadgrep_pg.replace.settle import settle
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.destinations import files
+from beadgrep_pg.replace.destinations.merged_proposals import note_merges
+from beadgrep_pg.replace.destinations.pending import Blocked, Pending
+from beadgrep_pg.replace.destinations.recovery import settle
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder

@@ -15,7 +15,7 @@ from beadgrep_pg.errors import BeadGrepError, not_found, require_text
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.search.scope import Disk, Part
+from beadgrep_pg.search.scope.parts import Disk, Part
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.folder import Folder

@@ -12,7 +12,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
 from beadgrep_pg.options.dates import looks_like_date
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.search.scope import Part, Scope
+from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime

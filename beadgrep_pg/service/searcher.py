@@ -25,11 +25,14 @@ from beadgrep_pg.replies import (
     Property,
     Ranked,
 )
-from beadgrep_pg.search import browse, conditions, documents, drill, links, ranked, reply
-from beadgrep_pg.search.places import with_bead
-from beadgrep_pg.search.run import Search
-from beadgrep_pg.search.scope import Part, Scope
-from beadgrep_pg.search.steady import steadily
+from beadgrep_pg.search.documents import browse, drill, links, reading
+from beadgrep_pg.search.engine.run import Search
+from beadgrep_pg.search.engine.sync_cache import steadily
+from beadgrep_pg.search.ranked import ranking
+from beadgrep_pg.search.results import reply
+from beadgrep_pg.search.scope import conditions
+from beadgrep_pg.search.scope.bead_places import with_bead
+from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping, lists_other_files
 from beadgrep_pg.store import vaults
@@ -66,7 +69,9 @@ class Searcher:
         return self._scoping.with_sources(scope) if query.blame else scope
 
     def rank(self, text: str, query: Query) -> Ranked:
-        return self._passing(query, lambda conn, scope: ranked.rank(conn, scope, text, query.limit))
+        return self._passing(
+            query, lambda conn, scope: ranking.rank(conn, scope, text, query.limit)
+        )
 
     def browse(self, query: Query, depth: int, text: str, offset: int) -> Listing:
         if not 0 <= offset < 2**31:
@@ -101,7 +106,7 @@ class Searcher:
             remedy = "Lines count from 1, and end_line is included."
             raise invalid("The line range is empty.", remedy)
         scope = self._of_file(uri, version)
-        return self._once(scope, lambda c, s: documents.read(c, s, first, last, section))
+        return self._once(scope, lambda c, s: reading.read(c, s, first, last, section))
 
     def drill_down(self, uri: str, mode: str, section: str | None, pattern: str | None) -> Drilled:
         if mode not in ("sections", "outline"):

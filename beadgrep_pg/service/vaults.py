@@ -16,9 +16,9 @@ from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.globs import require_small
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.target import refusal
+from beadgrep_pg.replace.git.target import refusal
 from beadgrep_pg.replies import Synced
-from beadgrep_pg.search.scope import Part, Scope
+from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.dotignore import IgnoreList

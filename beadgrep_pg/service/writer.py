@@ -11,23 +11,23 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.destination import Intent
-from beadgrep_pg.replace.edit import edited
-from beadgrep_pg.replace.plan import drafts, encoded
-from beadgrep_pg.replace.preview import OnDiff
+from beadgrep_pg.replace.destinations.destination import Intent
+from beadgrep_pg.replace.git.target import Target, conflict, tree_entries
+from beadgrep_pg.replace.planning.edit import edited
+from beadgrep_pg.replace.planning.plan import drafts, encoded
+from beadgrep_pg.replace.planning.preview import OnDiff
 from beadgrep_pg.replace.rules import Rule, Rules
-from beadgrep_pg.replace.target import Target, conflict, tree_entries
 from beadgrep_pg.replies import Edited, Planned, Replaced
-from beadgrep_pg.search import reply
-from beadgrep_pg.search.documents import only_file
-from beadgrep_pg.search.ignored import hidden_in
-from beadgrep_pg.search.lines import Fetcher
-from beadgrep_pg.search.run import Search
-from beadgrep_pg.search.scope import Part, Scope
-from beadgrep_pg.service.desk import Desk, at_desk
-from beadgrep_pg.service.rewrite import Rewrite, outcome, unwritten
+from beadgrep_pg.search.documents.reading import only_file
+from beadgrep_pg.search.engine.run import Search
+from beadgrep_pg.search.results import reply
+from beadgrep_pg.search.results.fetcher import Fetcher
+from beadgrep_pg.search.scope.ignore_files import hidden_in
+from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service.campaign_run import CampaignRun, outcome, unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
+from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.uri import join, make_uri, parse_uri
 
@@ -44,7 +44,7 @@ class Writer:
         campaign = Rules("", query, (Rule(query, new, writing.preserve_case),), writing)
         parts = self._scoping.writable(query)
         work = partial(_replace, parts, query, campaign, on_diff)
-        return at_desk(self._runtime, self._caller, parts[0].vault, work, writing.dry_run)
+        return in_write_session(self._runtime, self._caller, parts[0].vault, work, writing.dry_run)
 
     def edit(
         self,
@@ -58,14 +58,14 @@ class Writer:
         name, path, _ = parse_uri(uri)
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
 
-        def work(desk: Desk) -> Edited:
-            scope = Scope([Part(desk.vault, file=path)], self._caller)
-            file = only_file(desk.conn, scope)
-            [draft] = drafts(Fetcher(desk.conn, scope), desk.source, [file])
-            target = Target(desk.source)
+        def work(session: WriteSession) -> Edited:
+            scope = Scope([Part(session.vault, file=path)], self._caller)
+            file = only_file(session.conn, scope)
+            [draft] = drafts(Fetcher(session.conn, scope), session.source, [file])
+            target = Target(session.source)
             is_stale = content_hash not in (None, draft.blob.content_hash)
             if base_commit:
-                base = str(self._scoping.commit_named(desk.vault, base_commit).state())
+                base = str(self._scoping.commit_named(session.vault, base_commit).state())
                 own = [join(target.prefix, path)]
                 then, now = (tree_entries(target.git, at, own) for at in (base, target.head))
                 is_stale |= then != now
@@ -80,34 +80,34 @@ class Writer:
                 "content_hash": hashlib.sha256(data).hexdigest(),
             }
             if data != draft.data:
-                desk.changes.add(path, file.is_document, draft.blob.title, draft.data, data)
+                session.changes.add(path, file.is_document, draft.blob.title, draft.data, data)
                 rules, message = [{"old_string": old, "new_string": new}], writing.message
-                intent = Intent("edit", "Edit", desk.caller.user, message or f"Edit {path}")
-                done = desk.commit(replace(intent, rules=rules))
+                intent = Intent("edit", "Edit", session.caller.user, message or f"Edit {path}")
+                done = session.commit(replace(intent, rules=rules))
                 result.update({"commit_hash": done.new_head, "campaign_id": done.id})
                 if done.left_alone:
                     result["left_alone"] = done.left_alone
             return result
 
-        return at_desk(self._runtime, self._caller, vault, work, False)
+        return in_write_session(self._runtime, self._caller, vault, work, False)
 
 
 def _replace(
-    parts: list[Part], query: Query, campaign: Rules, on_diff: OnDiff | None, desk: Desk
+    parts: list[Part], query: Query, campaign: Rules, on_diff: OnDiff | None, session: WriteSession
 ) -> Replaced:
-    rewrite, writing = Rewrite(desk, parts, campaign), campaign.writing
+    rewrite, writing = CampaignRun(session, parts, campaign), campaign.writing
     if done := rewrite.repeated():
-        first: Replaced = journal.detail(desk.conn, done, "reply")
+        first: Replaced = journal.detail(session.conn, done, "reply")
         undone = f"This plan was applied, and then undone by {done.undone_by}."
         again = [f"{undone} Nothing was written: preview again to redo it."]
-        warnings = again if done.undone_by else desk.off_branch(done)
+        warnings = again if done.undone_by else session.off_branch(done)
         if set(first.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
             warnings.append("This plan was applied with other hits left out. Nothing was written.")
         if warnings:
             first["warnings"] = warnings
-        return {**first, **outcome(desk.conn, desk.vault, done, rewrite.shown)}
+        return {**first, **outcome(session.conn, session.vault, done, rewrite.shown)}
     cursor, query = query.cursor, replace(query, cursor=None)
-    search = Search(desk.conn, rewrite.scope, query)
+    search = Search(session.conn, rewrite.scope, query)
     search.is_preview = True
     found = reply.hits(search)
     if not (writing.dry_run or writing.exclude_hits):
@@ -118,7 +118,7 @@ def _replace(
         found["hint"] = "The list of hits is cut; the totals and the replace are not."
         found["hint"] += search.phrase_hint and f" {search.phrase_hint}"
     if writing.dry_run:
-        warnings += _ignored_too(desk, rewrite.scope, plan.paths) + desk.obstacles()
+        warnings += _ignored_too(session, rewrite.scope, plan.paths) + session.obstacles()
     if warnings := found.get("warnings", []) + warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
@@ -131,18 +131,18 @@ def _replace(
         **found,
         "replace": campaign.rules[0].replace,
         "max_replacements": writing.max_replacements,
-        "unchanged_docs": plan.matched - len(desk.changes.listed),
+        "unchanged_docs": plan.matched - len(session.changes.listed),
         **unwritten(False),
         **planned,
     }
     return {**result, **rewrite.commit(plan_id, result)}
 
 
-def _ignored_too(desk: Desk, scope: Scope, paths: list[str]) -> list[str]:
-    home, hidden = desk.runtime.settings.home, set[str]()
+def _ignored_too(session: WriteSession, scope: Scope, paths: list[str]) -> list[str]:
+    home, hidden = session.runtime.settings.home, set[str]()
     for part in (part for part in scope.parts if part.named is not None and not part.file):
         ignores = IgnoreList(home, part.vault.source).read(part.root)
-        hidden.update(hidden_in(desk.conn, part._replace(ignores=ignores)))
+        hidden.update(hidden_in(session.conn, part._replace(ignores=ignores)))
     folders = tuple(path for path in hidden if path.endswith("/"))
     if named := [path for path in paths if path in hidden or path.startswith(folders)]:
         return [

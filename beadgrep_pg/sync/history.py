@@ -19,8 +19,8 @@ from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection, set_everywhere
-from beadgrep_pg.store.place import Place
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vacuum import Place
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import quota
 from beadgrep_pg.sync.blobs import document_test

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from beadgrep_pg.options.keytests import folded, is_number
+from beadgrep_pg.options.front_matter_tests import folded, is_number
 from beadgrep_pg.prose import front_matter
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection

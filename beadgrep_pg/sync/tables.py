@@ -4,8 +4,8 @@ from psycopg.sql import SQL, Composed, Identifier
 
 from beadgrep_pg.store import marks, vaults
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.place import Place, vacuum
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.vacuum import Place, vacuum
 from beadgrep_pg.store.vaults import Vault
 
 _COLLECT_BATCH = 500

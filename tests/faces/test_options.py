@@ -8,9 +8,9 @@ import click
 
 from beadgrep_pg import Query, Settings
 from beadgrep_pg.faces import rendezvous
-from beadgrep_pg.faces.cli import grep
+from beadgrep_pg.faces.cli.grep import grep_command
 from beadgrep_pg.faces.client import Client
-from beadgrep_pg.replace.edit import Edit
+from beadgrep_pg.replace.planning.edit import Edit
 from tests.support import make_bare, refused, write
 
 FILES = {"a.md": "one\none two\n", "b.md": "one\r\n"}
@@ -97,11 +97,11 @@ def test_a_command_line_is_parsed_as_if_every_flag_had_been_looked_at():
             "unrestricted": given.get("unrestricted", 0)
         }
 
-    params = grep.command.params
+    params = grep_command.command.params
     flags = [flag for each in params for flag in each.opts + each.secondary_opts]
     flags = sorted(set(flags) - {"-V", "--version", "-T", "--type-not"})
     plain, chance = click.Command("bead-grep", params=params), random.Random(0)
     words = [*flags, "-inC2", "-uu", "--limit=3", "--glob=-c", "--contex", "--", *"12-" * 15]
     for _ in range(500):
         arguments = chance.choices(words, k=chance.randrange(1, 6))
-        assert parsed(grep.command, arguments) == parsed(plain, arguments), arguments
+        assert parsed(grep_command.command, arguments) == parsed(plain, arguments), arguments

@@ -18,7 +18,7 @@ from click.testing import CliRunner
 
 import beadgrep_pg
 from beadgrep_pg import BeadGrepError, Query, Settings
-from beadgrep_pg.faces.cli import vault
+from beadgrep_pg.faces.cli.vault import vault_command
 from tests.support import run
 
 COMMANDS = ("bead-grep", "bead-vault", "bead-grep-format")
@@ -121,7 +121,7 @@ def commands():
 def _help(program, *words):
     """A process for each subcommand would take ten seconds in all."""
     if words and program == "bead-vault":
-        result = CliRunner().invoke(vault.command, [*words, "--help"], prog_name=program)
+        result = CliRunner().invoke(vault_command.command, [*words, "--help"], prog_name=program)
         return not result.exit_code and result.output
     done = run(program, *words, "--help")
     return not done.returncode and done.stdout

@@ -4,7 +4,7 @@ import pytest
 
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace.sheets import read_table
+from beadgrep_pg.replace.planning.csv_table import read_table
 from tests.support import commit, contents, git, refused, write
 
 

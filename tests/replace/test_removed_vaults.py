@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from beadgrep_pg import Service, Settings
-from tests.replace.test_crashes import die_at
+from tests.replace.destinations.test_crashes import die_at
 from tests.support import contents, make_repo, paths, refused, write
 
 either_write = pytest.mark.parametrize("no_commit", [False, True], ids=["committed", "no_commit"])

@@ -21,7 +21,7 @@ from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.schema import declared
 from tests.citus import Node
 from tests.nodes import HOST
-from tests.replace import test_crashes as crashes
+from tests.replace.destinations import test_crashes as crashes
 from tests.support import commit, eventually, git, hits, make_bare, make_repo, refused, run, write
 
 FILES = {

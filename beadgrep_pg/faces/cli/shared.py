@@ -17,7 +17,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def service(*, watch: bool = False) -> "Service":
     """A service that closes when the command ends, or with `bead-vault --url` a server."""
     if url := server_url():
-        from beadgrep_pg.faces.cli.remote import Remote
+        from beadgrep_pg.faces.cli.vault.remote import Remote
 
         return cast("Service", Remote(url))
     from beadgrep_pg.service import Service

@@ -18,9 +18,9 @@ def main() -> None:
         code = 130
     if code is not None:
         os._exit(code)
-    from beadgrep_pg.faces.cli import grep
+    from beadgrep_pg.faces.cli.grep import grep_command
 
-    grep.main()
+    grep_command.main()
 
 
 def _is_for_daemon() -> bool:

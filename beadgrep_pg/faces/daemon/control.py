@@ -57,7 +57,7 @@ def spawn(module: str, *arguments: str, inherit: tuple[int, ...] = ()) -> "subpr
 
 def spawn_sync(name: str) -> "subprocess.Popen[bytes]":
     """Index a vault in the background."""
-    return spawn("beadgrep_pg.faces.cli.vault", "sync", "--", name)
+    return spawn("beadgrep_pg.faces.cli.vault.vault_command", "sync", "--", name)
 
 
 def stop_all() -> int:

@@ -12,7 +12,8 @@ from beadgrep_pg import settings
 from beadgrep_pg.access.caller import OPERATOR
 from beadgrep_pg.deadline import Deadline
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.cli import console, grep
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.grep import grep_command
 from beadgrep_pg.faces.cli.progress import ConsoleProgress
 from beadgrep_pg.faces.cli.session import Session, current
 from beadgrep_pg.faces.daemon import wire
@@ -70,7 +71,7 @@ class Worker:
         current.set(Session(out, err, env, folder, service))
         _progress.set(progress := ConsoleProgress())
         try:
-            return console.run(grep.command, arguments), idle
+            return console.run(grep_command.command, arguments), idle
         finally:
             progress.finish()
             for stream in (out, err):

@@ -170,7 +170,7 @@ async def audit(request: Request, given: Annotated[AuditParameters, Query()]) ->
 @hooks.post("/{name}", response_model=replies.Done)
 async def hook(request: Request, name: str) -> Response:
     """A push webhook from GitHub, Gitea or GitLab. Its signature stands in for a token."""
-    gate, body = request.app.state.gate, await request.body()
-    service = gate.service.acting_as(request.state.caller)
-    await gate.in_thread(lambda: service.receive_hook(name, request.headers, body))
+    runner, body = request.app.state.runner, await request.body()
+    service = runner.service.acting_as(request.state.caller)
+    await runner.in_thread(lambda: service.receive_hook(name, request.headers, body))
     return as_json({"ok": True})

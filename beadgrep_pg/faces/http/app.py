@@ -19,9 +19,9 @@ from starlette.staticfiles import StaticFiles
 
 from beadgrep_pg.errors import BeadGrepError, not_found
 from beadgrep_pg.faces.arguments import bad_arguments
-from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.faces.http import admin, metrics
-from beadgrep_pg.faces.http.chores import Chores
+from beadgrep_pg.faces.http.background_tasks import BackgroundTasks
 from beadgrep_pg.faces.http.guard import Guard
 from beadgrep_pg.faces.http.health import HealthCheck
 from beadgrep_pg.faces.http.responses import as_json, failure
@@ -35,13 +35,15 @@ _WEB = Path(__file__).parent.parent / "web"
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or Settings()
-    gate = Gate(Service(settings, pool_size=settings.pool_size, watch=True), metrics.WAITS.observe)
+    runner = CallRunner(
+        Service(settings, pool_size=settings.pool_size, watch=True), metrics.WAITS.observe
+    )
     health = HealthCheck(settings)
-    sessions = StreamableHTTPSessionManager(mcp.build(gate), json_response=True, stateless=True)
+    sessions = StreamableHTTPSessionManager(mcp.build(runner), json_response=True, stateless=True)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        chores = Chores(gate.service)
+        chores = BackgroundTasks(runner.service)
         # A quick call needs the interpreter's lock after each statement, and would wait 5 ms for it
         # each time while a large reply is being built.
         sys.setswitchinterval(0.0002)
@@ -51,7 +53,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         async with sessions.run():
             yield
         chores.stop()
-        gate.close()
+        runner.close()
         health.close()
 
     app = FastAPI(
@@ -62,7 +64,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.gate = gate
+    app.state.runner = runner
     for routes in (router, admin.router, admin.hooks):
         app.include_router(routes)
     for path in ("/mcp", "/mcp/"):
@@ -73,7 +75,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_WEB))
     app.add_exception_handler(RequestValidationError, _refused)
     app.add_exception_handler(HTTPException, _refused)
-    app.add_middleware(Guard, gate=gate)
+    app.add_middleware(Guard, runner=runner)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from beadgrep_pg.access.accounts import unauthenticated
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.faces.http.rate import Rate
@@ -40,10 +40,10 @@ _OUTCOMES = {0: "dropped", 200: "ok"} | {status: code for code, status in revers
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, gate: Gate) -> None:
+    def __init__(self, app: ASGIApp, runner: CallRunner) -> None:
         self._app = app
-        self._gate = gate
-        self._rate = Rate(gate.service.settings.rate)
+        self._runner = runner
+        self._rate = Rate(runner.service.settings.rate)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -104,11 +104,11 @@ class Guard:
         outcome = state.get("outcome") or _OUTCOMES.get(status, str(status))
         if "tool" in state or scope["path"].startswith("/api/"):
             action = state.get("tool") or f"{scope['method']} {route}"
-            self._gate.service.audit_log.add(caller, action, outcome, seconds)
+            self._runner.service.audit_log.add(caller, action, outcome, seconds)
 
     def _check_origin(self, headers: Headers) -> None:
         """As MCP requires. A rebound name equals the Host too, so only loopback passes for that."""
-        origin, allowed = headers.get("origin"), self._gate.service.settings.cors_origins
+        origin, allowed = headers.get("origin"), self._runner.service.settings.cors_origins
         is_own = _LOOPBACK.fullmatch(origin or "") and origin == f"http://{headers.get('host')}"
         if origin is not None and not (is_own or origin in allowed or "*" in allowed):
             remedy = "The operator can allow it with --cors-origin."
@@ -129,7 +129,9 @@ class Guard:
         if scope["path"] in _CHECK_THEIR_OWN_TOKEN:
             scope["state"]["token"] = token.strip()
             return None
-        return await self._gate.in_thread(lambda: self._gate.service.authenticate(token.strip()))
+        return await self._runner.in_thread(
+            lambda: self._runner.service.authenticate(token.strip())
+        )
 
 
 def _is_open(path: str) -> bool:

@@ -39,7 +39,7 @@ class HealthCheck:
             # The token may be false, so this tells no more than `/healthz` tells anybody.
             page = metrics.database_up(False)
         else:
-            metrics.note_pool(request.app.state.gate.service)
+            metrics.note_pool(request.app.state.runner.service)
             page = metrics.database_up(True) + metrics.page(vaults)
         return Response(page, media_type=prometheus_client.CONTENT_TYPE_LATEST)
 

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import Receive
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.service import Service
 
 STATUS = {
@@ -52,7 +52,7 @@ async def hung_up(receive: Receive) -> None:
 
 
 async def answer(request: Request, work: Callable[[Service], Any]) -> Response:
-    gate: Gate = request.app.state.gate
-    return await gate.call(
+    runner: CallRunner = request.app.state.runner
+    return await runner.call(
         request.state.caller, lambda service: as_json(work(service)), request.state.dropped
     )

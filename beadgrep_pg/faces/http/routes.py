@@ -183,14 +183,14 @@ async def undo(request: Request, campaign_id: str) -> Response:
 @router.post("/session", response_model=replies.Session)
 async def session(request: Request) -> Response:
     """Exchange the one-time invitation, sent as the bearer token, for a token."""
-    gate = request.app.state.gate
+    runner = request.app.state.runner
     return as_json(
-        {"token": await gate.in_thread(lambda: gate.service.redeem(request.state.token))}
+        {"token": await runner.in_thread(lambda: runner.service.redeem(request.state.token))}
     )
 
 
 @router.delete("/session", response_model=replies.SignedOut)
 async def sign_out(request: Request) -> Response:
     """End the bearer token, if it came from an invitation. Any other token stays."""
-    gate = request.app.state.gate
-    return as_json(await gate.in_thread(lambda: gate.service.sign_out(request.state.token)))
+    runner = request.app.state.runner
+    return as_json(await runner.in_thread(lambda: runner.service.sign_out(request.state.token)))

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from beadgrep_pg.events import Event
-from beadgrep_pg.faces.gate import Gate
+from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.service import Service
 
 _CHUNK = 2**17
@@ -31,7 +31,7 @@ class Stream(Response):
         lines: Callable[[Iterable[Event]], Iterator[str]],
     ) -> None:
         super().__init__()
-        self._gate: Gate = request.app.state.gate
+        self._runner: CallRunner = request.app.state.runner
         self._caller = request.state.caller
         self._dropped = request.state.dropped
         self._events = events
@@ -40,7 +40,7 @@ class Stream(Response):
         self._news = asyncio.Event()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async with self._gate.slot(self._caller):
+        async with self._runner.slot(self._caller):
             with tempfile.TemporaryFile() as spool:
                 searching = asyncio.ensure_future(self._search(spool.fileno()))
                 searching.add_done_callback(lambda _: self._news.set())
@@ -51,7 +51,7 @@ class Stream(Response):
                     await asyncio.gather(searching, return_exceptions=True)
 
     async def _send(self, spool: int, searching: asyncio.Future[None], send: Send) -> None:
-        sent, patience = 0, self._gate.service.settings.timeout
+        sent, patience = 0, self._runner.service.settings.timeout
         await self._news.wait()
         if not self._written:
             await searching
@@ -83,7 +83,7 @@ class Stream(Response):
                         unannounced = 0
             loop.call_soon_threadsafe(self._announce, unannounced)
 
-        await self._gate.run(self._caller, write_all, self._dropped)
+        await self._runner.run(self._caller, write_all, self._dropped)
 
     def _announce(self, size: int) -> None:
         self._written += size

@@ -15,10 +15,10 @@ from pydantic import ValidationError
 from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.arguments import bad_arguments
-from beadgrep_pg.faces.gate import Dropped, Gate
-from beadgrep_pg.faces.mcp.fitting import fitted
+from beadgrep_pg.faces.call_runner import CallRunner, Dropped
 from beadgrep_pg.faces.mcp.normalize import normalized
 from beadgrep_pg.faces.mcp.tools import TOOLS
+from beadgrep_pg.faces.mcp.truncate import fitted
 from beadgrep_pg.service import Service
 
 _INSTRUCTIONS = (
@@ -51,7 +51,7 @@ def _admit_null(field: dict[str, Any]) -> None:
         field["anyOf"].append({"type": "null"})
 
 
-def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
+def build(runner: CallRunner, caller: Caller | None = None) -> Server[Any]:
     """With no `caller`, each request must have been given one by the HTTP guard."""
     listed = [
         types.Tool(
@@ -77,14 +77,14 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
             request.tool, request.outcome = "unknown tool", "invalid_argument"
         try:
             result = await _call(
-                gate, caller or context.request.state.caller, params, request and request.dropped
+                runner, caller or context.request.state.caller, params, request and request.dropped
             )
             failed = False
         except BeadGrepError as error:
             result, failed = error.body(), True
             if request:
                 request.outcome = error.code
-        text = await gate.in_thread(lambda: fitted(result, gate.service.settings.mcp_chars))
+        text = await runner.in_thread(lambda: fitted(result, runner.service.settings.mcp_chars))
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed
         )
@@ -99,7 +99,7 @@ def build(gate: Gate, caller: Caller | None = None) -> Server[Any]:
 
 
 async def _call(
-    gate: Gate, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
+    runner: CallRunner, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
 ) -> object:
     if params.name not in TOOLS:
         said = f"There is no tool {params.name[:60]!a}. The tools are {', '.join(TOOLS)}."
@@ -112,18 +112,18 @@ async def _call(
     ack, token = getattr(arguments, "guide_ack", None), caller.token_id or "operator"
     agent = replace(caller, names_paths=False, administers=False)
     agent = replace(agent, guided=True, guide_ack=ack, token_id=token)
-    return await gate.call(agent, arguments.call, dropped)
+    return await runner.call(agent, arguments.call, dropped)
 
 
 def serve_stdio() -> None:
     async def serve() -> None:
-        gate = Gate(Service(watch=True))
+        runner = CallRunner(Service(watch=True))
         # Each session is a new agent, who has read no guide.
-        server = build(gate, replace(OPERATOR, token_id=f"stdio-{secrets.token_hex(8)}"))
+        server = build(runner, replace(OPERATOR, token_id=f"stdio-{secrets.token_hex(8)}"))
         try:
             async with stdio_server() as (incoming, outgoing):
                 await server.run(incoming, outgoing, server.create_initialization_options())
         finally:
-            gate.close()
+            runner.close()
 
     asyncio.run(serve())

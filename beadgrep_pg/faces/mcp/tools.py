@@ -19,7 +19,7 @@ from beadgrep_pg.faces.browsing import (
     DiffArguments,
     HistoryArguments,
 )
-from beadgrep_pg.faces.mcp.fitting import text_of
+from beadgrep_pg.faces.mcp.truncate import text_of
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.json_lists import json_list

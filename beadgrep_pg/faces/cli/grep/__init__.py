@@ -1,0 +1,1 @@
+"""The `bead-grep` and `bead-grep-format` commands."""

@@ -1,0 +1,182 @@
+"""What a command line asks for, lowered once to the service's options."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import click
+
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.flags import Flags
+from beadgrep_pg.faces.cli.grep import operands
+from beadgrep_pg.faces.cli.grep.operands import Place
+from beadgrep_pg.faces.cli.grep.rooting import Rooting
+from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.output.style import Style, View
+from beadgrep_pg.globs import escape
+from beadgrep_pg.options.declare import declared, taken_by
+from beadgrep_pg.options.page import MAX_LIMIT
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import KINDS
+from beadgrep_pg.options.writing import Writing
+
+_NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
+_CONDITIONS = ("having", "lacking")
+_LISTS = ("files", "files_without_match", "files_with_matches", "count_matches", "count_only")
+
+
+@dataclass(frozen=True)
+class Invocation:
+    query: Query
+    writing: Writing
+    flags: Flags
+    places: Sequence[Place]
+    """One for each of `query.paths`."""
+    url: str | None
+    has_missing: bool
+    """Under --no-messages, a path was passed over."""
+
+    @property
+    def fell_to_commons(self) -> bool:
+        """Whether the commons was chosen for want of a PATH, by someone who stands outside it."""
+        query = self.query
+        is_asked_for = self.flags.in_beads or query.kind or query.bead
+        return query.commons and not is_asked_for and bool(self.places[0].typed.strip("./"))
+
+    @cached_property
+    def view(self) -> View:
+        query, flags, is_terminal = self.query, self.flags, console.is_terminal()
+        lone = self.places[0] if len(self.places) == 1 else Place("", "", True)
+        is_vimgrep = flags.output == "vimgrep"
+        is_obvious = (lone.is_copy and not is_vimgrep) or (query.is_count and not lone.is_folder)
+        return View(
+            Style(console.wants_colour(flags.color), is_terminal, flags.null),
+            self._path_of,
+            query.around,
+            separate=any(query.around) and not query.context_only_in_beads,
+            paths=not is_obvious if flags.with_filename is None else flags.with_filename,
+            heading=not is_vimgrep and (is_terminal if flags.heading is None else flags.heading),
+            numbers=flags.line_number is not False,
+            columns=flags.column or is_vimgrep,
+            always_column=flags.format == "vimgrep",
+            each_match=is_vimgrep,
+            only=flags.only_matching,
+            trim=flags.trim,
+            max_columns=flags.max_columns,
+            preview=flags.max_columns_preview,
+            spans_lines=query.spans_lines,
+            max_count=query.max_count,
+        )
+
+    def _path_of(self, file: Mapping[str, Any]) -> str:
+        """A path that opens from the working folder; for a file on another machine, its URI."""
+        if (named := file.get("named")) is not None:
+            place: Place = self.places[named]
+            return os.path.join(place.typed, file["path"]) if place.is_folder else place.typed
+        on_disk: str | None = file.get("local_path")
+        return on_disk.removeprefix(os.path.join(here().cwd, "")) if on_disk else file["uri"]
+
+
+def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
+    """`given` has the flags that were given, by their options' names."""
+    options, words = taken_by(Query, given), list(given.get("operands", ()))
+    is_regex = not (flags.fixed_strings or given.get("whole_url") or given.get("phrase"))
+    patterns, is_regex = (
+        ([], is_regex and any(map(given.get, _CONDITIONS)))
+        if "files" in given
+        else operands.patterns(flags, words, is_regex)
+    )
+    if flags.fixed_strings and is_regex:  # The empty pattern has made regexes of them all.
+        options |= {key: list(map(escape, given[key])) for key in _CONDITIONS if key in given}
+    if given.keys() & {"history", "blame"} and (
+        flags.output in ("vimgrep", "rg-json") or flags.only_matching or flags.column
+    ):
+        cause = "Ripgrep's layouts have no place for a commit."
+        raise invalid(cause, "Use --history and --blame with the format text, jsonl or api.")
+    for each in (*declared(Query), *declared(Writing)):
+        if each.name in _NEVER_EMPTY and given.get(each.name) == "":
+            raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")  # An unset variable?
+        if each.choices and isinstance(options.get(each.name), tuple):
+            options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
+    writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
+    for each in (*declared(Writing), *declared(Flags)) if flags.replace is None else ():
+        is_for_writing = each.name in ("write", "interactive", "hits") or hasattr(
+            writing, each.name
+        )
+        if is_for_writing and given.get(each.name) and not each.bounds:
+            remedy = "Give one with -r."
+            if each.name == "interactive":
+                remedy += " For ripgrep's -p, use --color always --heading."
+            raise invalid(f"{each.flags[0]} needs a replacement.", remedy)
+    if flags.interactive and (writing.exclude_hits or flags.output != "text" or flags.quiet):
+        cause = "-p asks about every match, so it takes no --exclude-hit, --format or -q."
+        raise invalid(cause, "Drop one of the two.")
+    if "url" in given and words:
+        remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
+        raise invalid("A server cannot search this machine's paths.", remedy)
+    kinds = [kind for kind in KINDS if given.get(kind)]
+    in_the_past = "history" in given or "at" in given
+    places, in_commons = _places(words, flags, in_the_past), False
+    if not (words or "vault" in given or "url" in given):
+        place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
+        places = [place]
+    if flags.replace is not None and any(place.is_copy for place in places):
+        raise invalid("A replace cannot change standard input or a pipe.", "Name a file in git.")
+    if (unrestricted := given.get("unrestricted", 0)) > 2:
+        raise invalid("-uuu asks for binary files, which are never searched.", "Use -uu --all.")
+    options |= {
+        "regex": is_regex,
+        "case_sensitive": given.get("case") == "exact",
+        "smart_case": given.get("case", "smart") == "smart",
+        "paths": [place.path for place in places],
+        "commons": in_commons,
+        "kind": kinds or (KINDS if flags.in_beads and not in_commons else ()),
+        "no_ignore": "no_ignore" in given or unrestricted > 0,
+        "hidden": "hidden" in given or unrestricted > 1,
+        "from_disk": any(place.is_copy for place in places),
+        "unindexed_from_disk": _needs_no_vault(given, flags) and operands.are_many_files(places),
+    }
+    rooting = Rooting(places, in_the_past, not writing.dry_run)
+    for name in options.keys() & {"glob", "iglob"}:
+        options[name] = list(rooting.globs(options[name], folds=name == "iglob"))
+    query = Query(patterns, **_paged(options, flags))
+    return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
+
+
+def _needs_no_vault(given: Mapping[str, Any], flags: Flags) -> bool:
+    """A replace, commits and ranking need one, and our own JSON names it."""
+    is_plain = flags.replace is None and flags.output in ("text", "vimgrep", "rg-json")
+    return is_plain and not given.keys() & {"at", "history", "blame", "then_ranked", "cursor"}
+
+
+def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place]:
+    places = []
+    for word in words:
+        try:
+            places.append(operands.place(word, in_the_past))
+        except BeadGrepError as error:
+            if not (flags.no_messages and error.code == "not_found"):
+                raise
+    if words and not places:
+        raise click.exceptions.Exit(2)
+    return places
+
+
+def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
+    """The command's own defaults for how much to fetch."""
+    is_text, limit = flags.output == "text", flags.max_files or 20
+    options["limit"] = limit if flags.output == "api" else min(limit, MAX_LIMIT)
+    asked = options.keys() & {"context", "before", "after"}
+    if flags.format == "vimgrep" or flags.replace is not None or (is_text and flags.only_matching):
+        options = {name: value for name, value in options.items() if name not in asked}
+    elif not asked and flags.output not in ("api", "vimgrep"):
+        options |= {"context": 2, "context_only_in_beads": is_text and not console.is_terminal()}
+    counts_matches = "count_matches" in options or (flags.only_matching and is_text)
+    if counts_matches and options.pop("count_only", False):
+        options["count_matches"] = True
+    if flags.quiet and flags.replace is None and not options.keys() & {*_LISTS, "history", "blame"}:
+        options["files_with_matches"] = True
+    return options

@@ -1,0 +1,106 @@
+"""Printing the command's search."""
+
+import re
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+
+from beadgrep_pg.events import Batch, End, Event
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.grep.backend import Backend
+from beadgrep_pg.faces.cli.grep.invocation import Invocation
+from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.output import streams, text
+from beadgrep_pg.faces.output.printers import PRINTERS
+from beadgrep_pg.faces.output.style import Style, View, counted
+from beadgrep_pg.replies import Hits, Ranked
+
+_UNREAD = re.compile(r"Not searched|\d+ more files were not searched")
+
+
+def run_search(backend: Backend, asked: Invocation) -> int:
+    query, flags = asked.query, asked.flags
+    if flags.output == "api":
+        reply = backend.grep(query)
+        if not flags.quiet:
+            console.print_json(reply)
+        return 0 if any(map(reply.get, ("total_docs", "n_files", "total_commits"))) else 1
+    name, ends = _printer_name(asked), list[End]()
+    printer, limit = PRINTERS[name], 1 if flags.quiet else flags.max_files
+    view = asked.view
+
+    def watched(events: Iterable[Event | Batch]) -> Iterator[Event | Batch]:
+        for event in events:
+            if event["type"] == "end":
+                ends.append(event)
+            yield event
+
+    events: Generator[Event | Batch]
+    if printer.takes_batches and (query.is_list or view.is_plain):
+        events = backend.batches(query, separator=":" if view.numbers else None, max_files=limit)
+    else:
+        offsets = printer.offsets or bool(view.max_columns)  # They bring each line's ending.
+        events = backend.stream(query, offsets=offsets, max_files=limit)
+    with closing(events):
+        write = console.write_json_lines if printer.is_json else console.write
+        write(printer.lines(watched(events), view))
+    [end] = ends
+    if "ranked" in end and not flags.quiet:
+        _print_ranked(end["ranked"], name, view)
+    if limit and end["total_docs"] > limit and not flags.quiet:
+        files, lines = end["total_docs"], end["total_matches"]
+        kind = "commits" if query.history else "files"
+        console.note(f"Showing {limit} of {files} {kind}, which hold {lines} matching lines.")
+    if "text_files_left_out" in end and not flags.quiet:
+        more = counted(end["text_files_left_out"], "text file")
+        console.note(f"hint: Hits in {more} were left out: add --all.")
+    if flags.no_messages:
+        end["warnings"] = [text for text in end.get("warnings", ()) if not _UNREAD.match(text)]
+    print_remarks(end)
+    if not end["total_docs"]:
+        note_the_commons(asked)
+    return 0 if end["total_docs"] else 1
+
+
+def _printer_name(asked: Invocation) -> str:
+    query, flags = asked.query, asked.flags
+    fitting = {
+        "nothing": flags.quiet,
+        "jsonl-history": query.history and flags.output == "jsonl",
+        "history": query.history,
+        "blame": query.blame and flags.output == "text",
+        "jsonl-counts": query.is_list and flags.output == "jsonl",
+        "counts": query.is_count,
+        "paths": query.is_list,
+    }
+    return next((name for name, fits in fitting.items() if fits), flags.output)
+
+
+def _print_ranked(found: Ranked, printer: str, view: View) -> None:
+    if printer == "jsonl":
+        console.write_json_lines(streams.ranked(found))
+    elif printer == "text" and not view.only:
+        console.write(text.ranked(found, view))
+    else:  # The other formats have no way to label a result.
+        here().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
+
+
+def note_the_commons(asked: Invocation) -> None:
+    if asked.fell_to_commons and not asked.flags.quiet:
+        typed = asked.places[0].typed
+        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
+
+
+def print_remarks(reply: End | Hits) -> None:
+    for warning in reply.get("warnings", ()):
+        console.note(f"warning: {warning}")
+    if reply.get("skipped_matches"):
+        console.note(f"--only or --skip left out {counted(reply['skipped_matches'], 'match')}.")
+    if "hint" in reply:
+        console.note(f"hint: {reply['hint']}")
+    if stats := reply.get("stats"):
+        console.note(
+            f"{counted(reply['total_matches'], 'matching line')} in "
+            f"{counted(reply['total_docs'], 'file')}; "
+            f"freshness {stats['freshness_ms']} ms, search {stats['search_ms']} ms; "
+            f"index {'used' if stats['index'] else 'not used'} ({', '.join(stats['methods'])})"
+        )

@@ -1,0 +1,1 @@
+"""The `bead-vault` command."""

@@ -1,0 +1,220 @@
+"""`bead-vault campaign` and `undo`."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import click
+
+from beadgrep_pg.errors import invalid
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.background_indexing import writing_service
+from beadgrep_pg.faces.cli.flags import parameters
+from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
+from beadgrep_pg.faces.cli.shared import as_json, service
+from beadgrep_pg.faces.output import patches
+from beadgrep_pg.faces.output.style import Style, counted
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.replies import Campaign, CampaignPlan, Diff
+
+_WRITING = [p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")]
+
+
+@click.group()
+def campaign() -> None:
+    """Apply many rules to many vaults, and read the journal."""
+
+
+@campaign.command(params=[*_WRITING])
+@click.argument("file")
+@click.option("--hits", is_flag=True, help="List each match with its id, in place of the diff.")
+@as_json
+def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
+    """Show what a campaign file would change today. Nothing is written."""
+    planned = _previewed(partial(service().plan_campaign, file, **_given(writing)), hits, as_json)
+    if as_json:
+        return
+    _print_counts(planned, is_plan=True)
+    console.echo(f"Plan {planned['plan_id']}. Nothing was written.")
+    typed = [word for word in console.arguments() if word != "--hits"]
+    typed = typed[typed.index("plan") + 1 :]
+    more = ["--plan", planned["plan_id"]]
+    if any(result.get("already_applied") for result in planned["vaults"]):
+        more.append("--again")
+    command = console.with_flags(["bead-vault", "campaign", "apply", *typed], more)
+    if any(result["changed_docs"] for result in planned["vaults"]):
+        console.echo(f"To apply it: {command}")
+
+
+@campaign.command()
+@click.argument("file")
+@as_json
+def check(file: str, as_json: bool) -> int:
+    """List what a campaign file's rules would change today. Exit 1 if anything, else 0."""
+    results = _previewed(partial(service().check_campaign, file), True, as_json)["vaults"]
+    for result in () if as_json else results:
+        for warning in result["warnings"]:
+            if not warning.startswith(("This cannot be applied", "Applying this")):
+                console.note(f"warning: {result['vault']}: {warning}")
+        some = counted(result["total_hits"], "match"), counted(result["changed_docs"], "document")
+        left = (
+            "{} in {} to change.".format(*some) if result["changed_docs"] else "nothing to change."
+        )
+        console.note(f"{result['vault']}: {left}")
+    return int(any(result["changed_docs"] for result in results))
+
+
+@campaign.command(params=[*_WRITING])
+@click.argument("file")
+@click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
+@click.option("--again", is_flag=True, help="Apply it also where it has been applied before.")
+@as_json
+def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing: Any) -> int:
+    """Plan every vault, then change each one, all or nothing."""
+    options = _given(writing)
+    applied = writing_service().apply_campaign(file, plan_id=plan_id, again=again, **options)
+    if as_json:
+        console.print_json(applied)
+    else:
+        _print_counts(applied, is_plan=False)
+        direct = (result["campaign_id"] for result in applied["vaults"] if "branch" not in result)
+        if ids := " ".join(filter(None, direct)):
+            console.echo(f"To undo it: bead-vault undo {ids}")
+    return exit_code(*applied["vaults"])
+
+
+def _given(writing: Mapping[str, Any]) -> dict[str, Any]:
+    if writing["branch"] == "":  # An unset variable?
+        raise invalid("--branch is empty.", "Give it a value.")
+    return {name: value for name, value in writing.items() if value}
+
+
+def _previewed(preview: Callable[..., CampaignPlan], as_hits: bool, as_json: bool) -> CampaignPlan:
+    """Prints each document's part as it comes, or at the end the whole as JSON."""
+    style, folder = Style(console.wants_colour(), console.is_terminal()), os.path.realpath(".")
+    by_vault: dict[str, list[Diff]] = {}
+
+    def show(entry: Diff) -> None:
+        vault, path = entry["uri"].split("/")[2], patches.path_from(folder, entry)
+        if vault not in by_vault and not as_json:
+            console.echo(f"Vault {vault}")
+        entries = by_vault.setdefault(vault, [])
+        if as_json:
+            entries.append(entry)
+        elif as_hits:
+            console.write(patches.hit(hit, path, style) for hit in entry["hits"])
+        else:
+            console.write(patches.patch(entry, path, style))
+
+    planned = preview(on_diff=show)
+    if as_json:
+        whole = [each | gathered(by_vault.get(each["vault"], [])) for each in planned["vaults"]]
+        console.print_json({**planned, "vaults": whole})
+    return planned
+
+
+def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
+    rows = [
+        {**rule, "vault": result["vault"], "rule": f"{number}. {rule['label']}"}
+        for result in summary["vaults"]
+        for number, rule in enumerate(result["rules"], 1)
+    ]
+    keys = ("vault", "rule", "documents", "matches", "skipped_matches")
+    console.print_rows(rows, keys, skipped_matches="skipped")
+    for rule in summary["unmatched_rules"]:
+        console.echo(f"Rule {rule['rule']} matches nothing: {rule['label']}")
+    for idle in summary["unmatched_rows"]:
+        shown = ", ".join(idle["rows"][:10]) + (", …" if len(idle["rows"]) > 10 else "")
+        some = counted(len(idle["rows"]), "row")
+        console.echo(f"Rule {idle['rule']} has {some} with no match: {shown}")
+    for result in summary["vaults"]:
+        changed = counted(result["changed_docs"], "document")
+        state = f"{changed} to change."
+        if result.get("already_applied"):
+            now = f"{changed} to change now" if is_plan else "nothing was written"
+            state = f"already applied, as campaign {result['campaign_id']}; {now}."
+            if result["changed_docs"] or not is_plan:
+                state += " To apply it to today's matches, add --again."
+        elif "branch" in result:
+            state = written(result)
+        elif result["campaign_id"]:
+            state = f"{changed} changed, as campaign {result['campaign_id']}."
+        console.echo(f"{result['vault']}: {state}")
+        for warning in result["warnings"]:
+            console.note(f"warning: {result['vault']}: {warning}")
+        print_aftermath(result, f"{result['vault']}: ")
+
+
+@campaign.command("list")
+@click.option("--vault", help="Only this vault's.")
+@click.option("--limit", type=int, default=100, help="How many, newest first (default 100).")
+@as_json
+def list_campaigns(vault: str | None, limit: int, as_json: bool) -> None:
+    """List the journal."""
+    listed = service().campaigns(vault, limit=limit)
+    if as_json:
+        return console.print_json(listed)
+    rows = [{**each, "state": _state(each)} for each in listed]
+    keys = ("id", "vault", "created_at", "author", "state", "documents", "name")
+    console.print_rows(rows, keys, created_at="when", author="who")
+
+
+def _state(listed: Campaign) -> str:
+    if listed["undone_by"]:
+        return "undone"
+    if left_alone := listed.get("left_alone_docs"):
+        return f"applied but for {left_alone:,}"
+    return "pending" if listed.get("pending") else listed["state"]
+
+
+@campaign.command()
+@click.argument("campaign_id", metavar="ID")
+@as_json
+def show(campaign_id: str, as_json: bool) -> None:
+    """Show a campaign's rules and commits."""
+    backend = service()
+    found = page = backend.campaign(campaign_id)
+    while page.get("truncated"):
+        page = backend.campaign(campaign_id, start=len(found["replacements"]))
+        found = page | {"replacements": found["replacements"] + page["replacements"]}
+    if as_json:
+        return console.print_json(found)
+    keys = ("id", "vault", "name", "author", "created_at", "state", "undoes", "undone_by")
+    for key in (*keys, "branch", "remote_said", "left_alone"):
+        if value := "pending" if key == "state" and found.get("pending") else found.get(key):
+            console.echo(f"{key.replace('_', ' ') + ':':<12} {value}")
+    for rule in found["rules"]:
+        said = (
+            f"{k} = {len(v) if k == 'rows' and isinstance(v, list) else v!r}"
+            for k, v in rule.items()
+        )
+        console.echo(f"rule:        {', '.join(said)}")
+    console.print_rows(found["replacements"], ("commit", "path"))
+
+
+@click.command()
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@as_json
+def undo(ids: tuple[str, ...], as_json: bool) -> int:
+    """Take campaigns back, each all or nothing. An undo can be undone too."""
+    backend, done = writing_service(), []
+    # Newest first, since a later campaign may have changed what an earlier one wrote.
+    listed = map(backend.campaign, dict.fromkeys(ids))
+    for found in sorted(listed, key=lambda found: found["created_at"], reverse=True):
+        done.append(undone := backend.undo(found["id"]))
+        if as_json:
+            console.print_json(undone)
+        elif undone["already_undone"]:
+            console.echo(f"{found['id']} was already undone, by {undone['campaign_id']}.")
+        else:
+            console.echo(
+                f"Undid {found['id']} in {counted(undone['replaced_docs'], 'document')}, as "
+                f"{undone['campaign_id']}."
+            )
+        if not as_json:
+            print_aftermath(undone)
+    return exit_code(*done)
+
+
+COMMANDS = (campaign, undo)

@@ -1,0 +1,206 @@
+"""The `bead-vault` command: vaults, and the groups of commands beside them."""
+
+import time
+from typing import Any
+
+import click
+
+from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found
+from beadgrep_pg.faces.cli import console
+from beadgrep_pg.faces.cli.shared import Duration, as_json, only_there, server_url, service
+from beadgrep_pg.faces.cli.vault import accounts, campaigns, links, maintenance, servers
+from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.replies import Status, Synced, VaultState
+
+
+@click.group("bead-vault", context_settings=console.HELP)
+@click.version_option(package_name="bead-grep")
+@click.option("--url", help="Manage the server at this URL, with BEAD_GREP_TOKEN.")
+@click.pass_context
+def command(context: click.Context, url: str | None) -> None:
+    """Manage vaults, campaigns, users and the server."""
+    if url == "":  # An unset variable must not turn a command on this machine's vaults.
+        raise invalid("--url is empty.", "Give it a value.")
+    if url and context.invoked_subcommand in (each.name for each in servers.COMMANDS):
+        raise only_there()
+
+
+def _vault_options(function: Any) -> Any:
+    for option in (
+        click.option(
+            "--poll", type=Duration(), help="How often a server fetches a git URL (default 60s)."
+        ),
+        click.option(
+            "--documents",
+            multiple=True,
+            metavar="GLOB",
+            help="Which files are documents; repeatable. An empty one restores the default.",
+        ),
+        click.option("--max-bytes", type=int, help="A sync of more than this fails. 0 is no cap."),
+        click.option("--branch", help="The branch of a bare repository or git URL."),
+    ):
+        function = option(function)
+    return function
+
+
+def _report(synced: Synced) -> None:
+    at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
+    if "written" not in synced:
+        return console.echo(f"{synced['name']}: synced{at}.")
+    console.echo(
+        f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, "
+        f"{synced['removed']:,} removed."
+    )
+
+
+@command.command()
+@click.argument("name")
+@click.argument("source")
+@_vault_options
+def add(documents: tuple[str, ...], **given: Any) -> None:
+    """Register a folder, a bare repository or a git URL, and sync it."""
+    _report(service().add_vault(documents=list(filter(None, documents)), **given))
+
+
+@command.command("set")
+@click.argument("name")
+@click.option("--source", help="Where the vault's files are now.")
+@_vault_options
+def set_vault(documents: tuple[str, ...], **given: Any) -> None:
+    """Change a vault. Its grants and index are kept."""
+    globs = list(filter(None, documents)) if documents else None
+    _report(service().set_vault(documents=globs, **given))
+
+
+@command.command()
+@click.argument("names", nargs=-1)
+@click.option("--watch", is_flag=True, help="Go on syncing as sources change.")
+@click.option("--rebuild", is_flag=True, help="Read every file again, into new tables.")
+def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
+    """Sync the named vaults, or all. One that fails does not stop the rest."""
+    backend, failed = service(watch=watch), False
+    if watch and (unknown := set(names) - set(backend.vault_names())):
+        raise not_found(f"There is no vault {min(unknown)!r} to watch.", "See `bead-vault list`.")
+    for name in names or backend.vault_names():
+        try:
+            _report(backend.sync_vault(name, rebuild=rebuild))
+        except BeadGrepError as error:
+            failed = True
+            console.note(f"{name}: {error}")
+    while watch:
+        try:
+            for news in backend.sync_due(local=True, names=names):
+                console.note(f"{news['name']}: {news.get('error', 'synced.')}")
+        except BeadGrepError as error:
+            console.note(str(error))
+            time.sleep(5)
+        time.sleep(0.5)
+    return int(failed)
+
+
+@command.command("list")
+@as_json
+def list_vaults(as_json: bool) -> None:
+    """List the vaults, with each one's last success and last error."""
+    if server_url():
+        return _print_states(service().vault_states(), as_json)
+    listed = service().list_vaults(automatic=True)
+    if as_json:
+        return console.print_json(listed)
+    rows = [v | {"kind": "automatic"} if v["automatic"] else v for v in listed]
+    keys = ("name", "kind", "documents", "text_files", "synced_at", "source", "last_error")
+    console.print_rows(rows, keys, synced_at="synced")
+
+
+@command.command()
+@click.argument("name", required=False)
+@click.option("--check", is_flag=True, help="Exit 1 if a last sync failed.")
+@as_json
+def status(name: str | None, check: bool, as_json: bool) -> int:
+    """Show a vault's commit, counts and skipped files; or every vault's state."""
+    if server_url() or name is None:
+        _print_states(states := service().vault_states(name), as_json)
+        return int(check and any(vault["state"] == "failed" for vault in states))
+    found = service().status(name)
+    console.print_json(found) if as_json else _print_status(found)
+    return int(check and bool(found["last_error"]))
+
+
+def _print_states(states: list[VaultState], as_json: bool) -> None:
+    if as_json:
+        return console.print_json(states)
+    console.print_rows(
+        states, ("name", "state", "synced_at", "source", "reason"), synced_at="synced"
+    )
+
+
+def _print_status(found: Status) -> None:
+    for key, value in found.items():
+        if value is not None and key not in (
+            "indexing",
+            "skipped",
+            "not_utf8",
+            "collections",
+            "role",
+        ):
+            console.echo(f"{key.replace('_', ' ') + ':':<15} {value}")
+    if progress := found["indexing"]:
+        steps = f", {progress['done']:,} of {progress['total']:,}" if progress["total"] else ""
+        console.echo(f"{'indexing:':<15} {progress['stage']}{steps}")
+    for file in found["skipped"]:
+        console.echo(f"  {file['path']}: {file['reason']}")
+    for other in found["not_utf8"]:
+        console.echo(f"  {other['path']}: read as {other['encoding']}, not UTF-8")
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Purge a vault's text, clone, grants, tokens and journal; never its source.
+
+    An automatic vault's journal stays, for undo, until it is removed a second time.
+    """
+    service().remove_vault(name)
+    console.echo(f"Removed {name}.")
+
+
+@command.command()
+def prune() -> None:
+    """Remove automatic vaults whose folder is gone, and lines that no file uses."""
+    pruned = service().prune()
+    for name in pruned["removed_vaults"]:
+        console.echo(f"Removed {name}.")
+    console.echo(f"Removed the lines of {counted(pruned['removed_blobs'], 'old file version')}.")
+
+
+@command.command()
+@click.argument("names", nargs=-1)
+def verify(names: tuple[str, ...]) -> int:
+    """Compare the index with its source, line by line. Exits 1 on a difference."""
+    backend, differs, failed = service(), False, set()
+    for name in names or backend.vault_names(automatic=True):
+        try:
+            faults = [f"{found['path']} {found['fault']}" for found in backend.verify(name)]
+        except BeadGrepError as error:
+            if names or isinstance(error, DatabaseError):
+                raise
+            console.echo(f"{name}: {error}")
+            failed.add(name)
+            continue
+        for fault in faults or ["the index equals the source."]:
+            console.echo(f"{name}: {fault}")
+        differs |= bool(faults)
+    if differs:
+        console.note("hint: `bead-vault sync --rebuild NAME` reads a vault afresh.")
+    if failed and failed - set(backend.vault_names()):
+        console.note("hint: `bead-vault prune` removes automatic vaults whose folders are gone.")
+    return int(differs or bool(failed))
+
+
+for _module in (accounts, campaigns, links, servers, maintenance):
+    for _command in _module.COMMANDS:
+        command.add_command(_command)
+
+
+def main() -> None:
+    console.launch(command)

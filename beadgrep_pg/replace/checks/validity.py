@@ -1,0 +1,89 @@
+"""Refusing a plan that would make valid JSON or front matter invalid."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import NoReturn
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.prose.front_matter import body_start
+from beadgrep_pg.prose.outline import is_markdown
+from beadgrep_pg.prose.properties import NOT_A_MAPPING, Fault, parse, syntax_fault
+from beadgrep_pg.replace.planning.edit import lf_text
+from beadgrep_pg.replace.planning.plan import Changes
+
+_OPENING = re.compile(r"---[ \t]*\n")
+
+
+def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> list[str]:
+    """Raises `would_break`; a preview only warns of it."""
+    faults = [] if writing.allow_breaking else list(_faults(changes))
+    if not faults:
+        return []
+    path, kind, (line, reason) = faults[0]
+    others = f", and so would {len(faults) - 1} more file(s)" if len(faults) > 1 else ""
+    error = BeadGrepError(
+        "would_break",
+        f"The {kind} of {shown(path)} would become invalid at line {line} ({reason}){others}.",
+        "Change the new text, leave those matches out with skip or a glob, or add "
+        "--allow-breaking (allow_breaking).",
+        {"path": shown(path), "line": line, "paths": [shown(each[0]) for each in faults[:1000]]},
+    )
+    if writing.dry_run:
+        return [f"This cannot be applied yet (would_break). {error}"]
+    raise error
+
+
+def _faults(changes: Changes) -> Iterator[tuple[str, str, Fault]]:
+    for change in changes.listed:
+        is_json = change.path.lower().endswith(".json")
+        if not (is_json or is_markdown(change.path)):
+            continue
+        old_data, new_data = changes.read(change)
+        if not is_json and b"-" not in old_data[:8]:
+            continue
+        old, new = lf_text(old_data), lf_text(new_data)
+        if is_json and (fault := _in_json(new)) and not _in_json(old):
+            yield change.path, "JSON", fault
+        elif not is_json and (fault := _in_front_matter(old, new)):
+            yield change.path, "front matter", fault
+
+
+def _in_json(text: str) -> Fault | None:
+    def refuse(name: str) -> NoReturn:
+        raise json.JSONDecodeError(f"{name} is no value", text, text.find(name))
+
+    try:
+        # Only the syntax matters, so nothing is built.
+        json.loads(text, parse_constant=refuse, parse_int=len, object_pairs_hook=len)
+    except json.JSONDecodeError as error:
+        return Fault(error.lineno, error.msg.removesuffix(" at"))
+    except RecursionError:
+        return Fault(1, "it is nested too deeply")
+    return None
+
+
+def _in_front_matter(old: str, new: str) -> Fault | None:
+    before, after = old[: body_start(old)], new[: body_start(new)]
+    if not before or before == after:
+        return None
+    old_block = _between_rules(before)
+    was = parse(old_block)
+    # YAML that the index does not read only because of a limit, such as its size, is guarded too.
+    is_past_limit = was.problem not in (None, NOT_A_MAPPING) and not syntax_fault(old_block)
+    if not (was.fields or is_past_limit):
+        return None
+    if not after:
+        return Fault(1, "its closing --- is gone") if _OPENING.match(new) else None
+    new_block = _between_rules(after)
+    if fault := syntax_fault(new_block):
+        return fault
+    now = parse(new_block)
+    if now.problem and not was.problem:
+        return Fault(2, now.problem)
+    return now.repeats[-1] if len(now.repeats) > len(was.repeats) and not was.problem else None
+
+
+def _between_rules(front_matter: str) -> str:
+    return front_matter[front_matter.index("\n") + 1 : front_matter.rindex("\n", 0, -1) + 1]

@@ -1,0 +1,91 @@
+"""The destinations that commit to a new branch, for someone to review and merge."""
+
+from collections.abc import Mapping
+
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.destinations.branches import BareBranch, RemoteBranch
+from beadgrep_pg.replace.destinations.destination import Ending, Job
+from beadgrep_pg.replace.git.target import refusal, refuse_if_checked_out
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.sources import remote
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.vaults import Vault
+
+
+class Proposal(BareBranch):
+    """A branch beside the vault's own. The vault's files and index stay as they are."""
+
+    _success = "proposed"
+
+    def place(self, job: Job) -> Mapping[str, str | None]:
+        columns, name = dict(super().place(job)), job.intent.branch
+        ref = f"refs/heads/{name}"
+        if ref == columns["ref"]:
+            remedy = "Name a new branch, or leave the option out."
+            raise invalid(f"{name} is the vault's own branch.", remedy)
+        self._has_stamps = not self._git.work_tree
+        self._expected = branch_tip(self._vault, self._git, ref)
+        if self._expected:
+            earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
+            if not earlier or earlier.user_name != job.intent.user:
+                raise _taken(ref)
+            if earlier.state == "proposed" and not _is_repeat(job, earlier):
+                cause = f"Another change waits on the branch {name}, as campaign {earlier.id}."
+                raise refusal(cause, "Choose another name, or delete that branch.")
+            refuse_if_checked_out(self._git, ref, "Switch to another branch there first.")
+        return columns | {"ref": ref, "proposed_to": columns["ref"], "work_tree": None}
+
+    def _reindex(self, job: Job, campaign: Campaign) -> None:
+        """A sync does it, once the branch is merged."""
+
+    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+        ending = super().recover(conn, campaign)
+        # It may have been merged since, and its branch deleted. `note_merges` judges that.
+        is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
+        return Ending("proposed") if is_merged else ending
+
+    def _moved(self, campaign: Campaign) -> BeadGrepError:
+        return _taken(campaign.ref)
+
+    def _refusal(self, error: GitError) -> BeadGrepError:
+        if "exists; cannot create" in error.stderr:
+            cause = "The branch's name is a folder of another's, or lies inside another's."
+            return refusal(cause, "Choose another name.")
+        return super()._refusal(error)
+
+
+class RemoteProposal(Proposal, RemoteBranch):
+    """The same at a git URL."""
+
+    def _tip(self, campaign: Campaign) -> str | None:
+        tip = branch_tip(self._vault, self._git, campaign.ref)
+        if tip and not self._git.resolve(tip):  # Someone may have added to our commits.
+            remote.fetch_objects(self._git, self._vault.source, campaign.ref)
+        return tip
+
+    def _follow(self, campaign: Campaign) -> None:
+        # After a squash no branch has these commits, and an undo reads them.
+        remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
+
+
+def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
+    """Where a branch is now. A git URL's clone has only the vault's own."""
+    return remote.tip(git, vault.source, ref) if vault.kind == "url" else git.tip(ref)
+
+
+def _is_repeat(job: Job, earlier: Campaign) -> bool:
+    """The same campaign file, or the same patterns. What is put in their place may differ."""
+    rules = journal.detail(job.conn, earlier, "rules"), job.intent.rules
+    then, now = ([rule.get("pattern") for rule in each] for each in rules)
+    return earlier.name == job.intent.name or (then == now and None not in now)
+
+
+def _taken(ref: str) -> BeadGrepError:
+    return refusal(
+        f"Someone else has made or moved the branch {ref.removeprefix('refs/heads/')}, and it "
+        f"is left as it is.",
+        "Choose another name, or delete that branch.",
+    )

@@ -1,0 +1,1 @@
+"""Making commits, and bringing a work tree up to them."""

@@ -1,0 +1,130 @@
+"""Writing a change's commits as one pack, off the branch, and reading them back."""
+
+import getpass
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.destinations.destination import Job
+from beadgrep_pg.replace.git import signing
+from beadgrep_pg.replace.git.leftovers import scratch_pack
+from beadgrep_pg.replace.git.pack import Pack
+from beadgrep_pg.replace.git.target import Target, Write, commit_warnings
+from beadgrep_pg.replace.git.trees import Trees
+from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.uri import join
+
+Versions = tuple[bytes | None, bytes | None]
+"""A file's bytes before and after; None where git has lost them."""
+
+
+class Author(NamedTuple):
+    name: str
+    email: str
+
+
+def author_for(user: str | None, git: Repository) -> Author:
+    """The user, or for the operator whatever git knows of them."""
+    name, email = user or "", ""
+    if not user:
+        with suppress(GitError, IndexError):
+            ident = git.run("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+            name, email = re.findall(r"^(.*) <(.*)>", ident.decode(errors="replace"))[0]
+        with suppress(KeyError, OSError):
+            name = name or getpass.getuser()
+    name = re.sub(r"[<>\n]", "", name) or "operator"
+    made_up = name if "@" in name else f"{'-'.join(name.split())}@bead-grep.invalid"
+    return Author(name, email or made_up)
+
+
+def write_commits(
+    target: Target, job: Job, author: Author, campaign: Campaign, progress: Progress
+) -> tuple[str, Iterator[Entry]]:
+    """The last commit, and the journal's entry for each file."""
+    git, changes, single = target.git, job.changes, job.intent.single_commit
+    writes = target.writes(changes)
+    groups = [writes] if single else [[write] for write in writes]
+    messages = _messages(job, campaign, groups)
+    is_signed = signing.is_wanted(git) and not signing.own_program(git)
+    signature = f"{author.name} <{author.email}> {int(time.time())} {time.strftime('%z')}"
+    people = f"author {signature}\ncommitter {signature}"
+    blobs, tops, commits = {}, [], [target.head]
+    if not job.intent.plan_id:  # A plan's reply has said this already.
+        for warning in commit_warnings(git, changes, single):
+            progress.note(warning)
+    progress.start("Committing", len(groups))
+    scratch = scratch_pack(git, campaign)
+    scratch.parent.mkdir(exist_ok=True)
+    with open(scratch, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        pack = Pack(git, file)
+        trees = Trees(git, pack, target.head, (join(target.prefix, c.path) for c in changes.listed))
+        for group in groups:
+            changed = {}
+            for write in group:
+                path = join(target.prefix, write.change.path)
+                blob = _stored(git, pack, path, write, changes.read(write.change)[1])
+                changed[path] = blobs[write.change.path] = blob
+            tops.append(trees.store(changed).hex())
+            if not is_signed:
+                text = f"tree {tops[-1]}\nparent {commits[-1]}\n{people}\n\n{next(messages)}"
+                commits.append(pack.add("commit", text.encode()).hex())
+            progress.advance()
+        pack.install()
+    if is_signed:
+        progress.start("Signing", len(groups))
+        # The committer is whoever the key belongs to, or no host would take the signature for good.
+        roles = {"AUTHOR": author, "COMMITTER": author_for(None, git)}
+        named = {f"GIT_{role}_NAME": who.name for role, who in roles.items()}
+        named |= {f"GIT_{role}_EMAIL": who.email for role, who in roles.items()}
+        for top, message in zip(tops, messages, strict=True):
+            commits.append(signing.signed_commit(git, top, commits[-1], message, named))
+            progress.advance()
+
+    def entries() -> Iterator[Entry]:
+        for n, (change, mode, old_blob, conversion) in enumerate(writes):
+            parent, commit = commits[:2] if single else commits[n : n + 2]
+            own = changes.read(change) if conversion else ()
+            yield Entry(*change[:3], commit, parent, mode, old_blob, blobs[change.path].hex(), *own)
+
+    return commits[-1], entries()
+
+
+def versions(
+    conn: Connection, git: Repository | None, campaign: Campaign, listed: Sequence[Entry]
+) -> Iterator[Versions]:
+    if not (git and campaign.commits):
+        yield from (own or (None, None) for own in journal.converted(conn, campaign, listed))
+        return
+    blobs = git.blobs(oid for entry in listed for oid in (entry.old_blob, entry.new_blob))
+    for own, old, new in zip(journal.converted(conn, campaign, listed), blobs, blobs, strict=True):
+        yield own or (old, new)
+
+
+TRAILER = "Campaign: "
+
+
+def trailer(campaign: Campaign) -> str:
+    return TRAILER + campaign.id
+
+
+def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -> Iterator[str]:
+    given, name = (job.intent.message or "").strip(), " ".join(job.intent.name.split())[:100]
+    for group in groups:
+        what = f"{len(group)} documents" if len(group) > 1 else group[0].change.path
+        subject = given or " ".join(f"{name} in {what}".split())
+        yield f"{subject}\n\n{trailer(campaign)}\n"
+
+
+def _stored(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:
+    """The id of the blob that `git add` would make of `new`."""
+    if write.conversion == "other":
+        return bytes.fromhex(git.text("hash-object", "-w", "--stdin", f"--path={path}", input=new))
+    return pack.add("blob", new.replace(b"\r\n", b"\n") if write.conversion else new)

@@ -1,0 +1,228 @@
+"""The branch that a change goes to, and whether it can take one now."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.replace.destinations import attributes
+from beadgrep_pg.replace.git import signing
+from beadgrep_pg.replace.planning.plan import Change, Changes
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.git import Repository, blob_id, find_repository, read_ref
+from beadgrep_pg.uri import join
+
+_IN_PROGRESS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer/todo": "cherry-pick or revert",
+}
+_NAMED = 5
+_CROWDED = 2000
+
+
+class Tracked(NamedTuple):
+    mode: str
+    oid: str
+
+
+class Write(NamedTuple):
+    """A change, as git will store it."""
+
+    change: Change
+    mode: str
+    old_blob: str
+    conversion: str | None
+    """None where git stores the bytes as they are; `crlf` where it only drops CRs; else `other`."""
+
+
+class Target:
+    def __init__(self, source: Folder | Branch) -> None:
+        self.git = repository_of(source)
+        self.prefix = source.prefix
+        self.ref = source.ref if isinstance(source, Branch) else self._checked_out()
+        if not self.git.work_tree:
+            refuse_if_checked_out(self.git, self.ref, "Replace in that folder instead.")
+        if not (head := read_ref(self.git.common_dir, self.ref)):
+            raise refusal("The branch has no commit yet.", "Commit the files first.")
+        self.head = head
+
+    def _checked_out(self) -> str:
+        is_reftable = (self.git.git_dir / "reftable").is_dir()
+        for name, operation in _IN_PROGRESS.items():
+            is_ref = is_reftable and name in ("CHERRY_PICK_HEAD", "REVERT_HEAD")
+            if self.git.resolve(name) if is_ref else (self.git.git_dir / name).exists():
+                cause = f"A {operation} is in progress in the repository."
+                raise refusal(cause, "Finish or abort it first.")
+        if ref := self.git.head_ref():
+            return ref
+        raise refusal("The repository's HEAD is detached.", "Switch to a branch first.")
+
+    def writes(self, changes: Changes) -> list[Write]:
+        """Refuses unless each file is committed exactly as the plan read it."""
+        paths = {join(self.prefix, change.path): change for change in changes.listed}
+        committed = tree_entries(self.git, self.head, paths)
+        staged, recoded = committed, set[str]()
+        if self.git.work_tree:
+            staged, flagged = _index(self.git, paths)
+            recoded = self._check_attributes(paths, changes, flagged)
+        algorithm = self.git.object_format
+        writes, dirty, doubtful = {}, [], []
+        for path, change in paths.items():
+            entry, old = committed.get(path), changes.read(change)[0]
+            if not entry or staged.get(path) != entry or not entry.mode.startswith("100"):
+                dirty.append(change.path)
+                continue
+            conversion = "other" if path in recoded else None
+            if blob_id(old, algorithm) != entry.oid:
+                doubtful.append(path)
+                only_crlf = blob_id(old.replace(b"\r\n", b"\n"), algorithm) == entry.oid
+                conversion = "crlf" if only_crlf and not conversion else "other"
+            writes[path] = Write(change, *entry, conversion)
+        if doubtful and self.git.work_tree:
+            listed = "".join(f"{quoted(path)}\n" for path in doubtful).encode()
+            command = ("-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
+            hashed = zip(doubtful, self.git.text(*command, input=listed).split(), strict=True)
+            doubtful = [path for path, oid in hashed if oid != committed[path].oid]
+        if dirty := sorted(dirty + [paths[path].path for path in doubtful]):
+            self._refuse_other_repositories(dirty)
+            remedy = "Commit or stash them first."
+            raise conflict("Uncommitted changes are in the way", dirty, remedy)
+        if top := self.git.work_tree:
+            require_writable(top, {path: change.path for path, change in paths.items()})
+        return list(writes.values())
+
+    def _refuse_other_repositories(self, paths: Sequence[str]) -> None:
+        top = self.git.work_tree
+        for path in paths if top else ():
+            inner = find_repository(Path(top or "", self.prefix, path).parent)
+            if inner and inner.work_tree != top:
+                remedy = "Leave it out with a glob, and replace in it by its own path."
+                raise conflict("A match lies in a repository of its own", [path], remedy)
+
+    def _check_attributes(
+        self, paths: dict[str, Change], changes: Changes, flagged: set[str]
+    ) -> set[str]:
+        """Refuses files that git treats specially, but for those that it only recodes."""
+        asked = "".join(f"{path}\0" for path in paths).encode()
+        having: dict[str, set[str]] = {"filter": set(), "working-tree-encoding": set()}
+        fields = iter(self.git.records("check-attr", "-z", "--stdin", *having, input=asked))
+        for path, attribute, value in zip(fields, fields, fields, strict=True):
+            if value not in ("unspecified", "unset"):
+                having[attribute].add(path)
+        recoded = having["working-tree-encoding"]
+        causes = {
+            "A git filter, which is never run, applies": having["filter"],
+            "skip-worktree or assume-unchanged is set": flagged,
+            # Plain ASCII does not show which encoding the new text should be written in.
+            "working-tree-encoding would misread the new text": {
+                path
+                for path in recoded
+                if [data.isascii() for data in changes.read(paths[path])] == [True, False]
+            },
+        }
+        for cause, named in causes.items():
+            if files := sorted(paths[path].path for path in named):
+                raise conflict(cause, files, "Leave those files out with a glob.")
+        return recoded
+
+
+def refuse_if_checked_out(git: Repository, ref: str, remedy: str) -> None:
+    """The next commit in a work tree that has the branch would revert the change."""
+    main = [git.common_dir] if git.work_tree and git.common_dir.name == ".git" else []
+    for folder in (*main, *git.common_dir.glob("worktrees/*")):
+        if Repository(folder).head_ref() == ref:
+            raise refusal("The branch is checked out in a linked work tree.", remedy)
+
+
+def require_writable(top: Path, shown: Mapping[str, str]) -> None:
+    """`shown` has each path below `top`, with its name in the vault."""
+    folders = {os.path.dirname(path): name for path, name in shown.items()}
+    if locked := [name for folder, name in folders.items() if not os.access(top / folder, os.W_OK)]:
+        raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+    for cause, names in attributes.obstacles(top, shown).items():
+        raise conflict(cause, sorted(names), "Leave those files out with a glob, and edit them.")
+
+
+def require_in_place(folder: str) -> None:
+    """`folder` held no link when it was recorded. One in its place may lead to a copy."""
+    if os.path.realpath(folder) != folder:
+        raise refusal(
+            "A symbolic link has taken the place of the vault's folder, and may lead to a copy.",
+            "Put the folder back, or if it has moved, run `bead-vault set VAULT --source FOLDER`.",
+        )
+
+
+def repository_of(source: Folder | Branch) -> Repository:
+    if source.repository:
+        return source.repository
+    raise invalid(
+        "The folder is not in a git repository, so nothing can be committed.",
+        "Run `git init`, `git add -A` and `git commit` there first, or replace with --no-commit.",
+    )
+
+
+def commit_warnings(git: Repository, changes: Changes, single_commit: bool) -> list[str]:
+    """What the caller should know of the commits that these changes would make."""
+    found = []
+    folders = Counter(change.path.rpartition("/")[0] for change in changes.listed)
+    if not single_commit and (most := max(folders.values(), default=0)) >= _CROWDED:
+        found.append(
+            f"{most} documents of one folder get a commit each, and each commit lists that "
+            f"whole folder, which slows git's push, log and gc: consider single_commit "
+            f"(--single-commit)."
+        )
+    if signing.is_wanted(git) and (setting := signing.own_program(git)):
+        found.append(
+            f"The commits are not signed: the repository's own {setting} is never run. Set it "
+            f"with `git config --global` instead."
+        )
+    return found
+
+
+def refusal(cause: str, remedy: str) -> BeadGrepError:
+    return BeadGrepError("conflict", cause, remedy)
+
+
+def conflict(cause: str, paths: Sequence[str], remedy: str) -> BeadGrepError:
+    more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
+    message = f"{cause}: {', '.join(paths[:_NAMED])}{more}."
+    return BeadGrepError("conflict", message, remedy, {"paths": list(paths[:1000])})
+
+
+def quoted(path: str) -> str:
+    """A path as git reads one in a line of text."""
+    return '"' + re.sub(r'[\0-\x1f"\\\x7f]', lambda char: f"\\{ord(char[0]):03o}", path) + '"'
+
+
+def _listing(
+    git: Repository, command: Sequence[str], paths: Collection[str]
+) -> Iterable[tuple[list[str], str]]:
+    # Git compares every path with every pathspec, so for many it is quicker to list them all.
+    few = list(paths) if len(paths) <= 50 else []
+    records = git.records(*command, "--", *few)
+    wanted = (r.partition("\t") for r in records if r[r.index("\t") + 1 :] in paths)
+    return [(about.split(), path) for about, _, path in wanted]
+
+
+def tree_entries(git: Repository, commit: str, paths: Collection[str]) -> dict[str, Tracked]:
+    listed = _listing(git, ("ls-tree", "-rz", "--full-tree", commit), paths)
+    return {path: Tracked(about[0], about[2]) for about, path in listed}
+
+
+def index_entries(git: Repository, paths: Collection[str]) -> dict[str, Tracked]:
+    return _index(git, paths)[0]
+
+
+def _index(git: Repository, paths: Collection[str]) -> tuple[dict[str, Tracked], set[str]]:
+    """The merged entries, and the paths whose changes git has been told to overlook."""
+    listed = list(_listing(git, ("ls-files", "-svz"), paths))
+    merged = {path: Tracked(about[1], about[2]) for about, path in listed if about[3] == "0"}
+    return merged, {path for about, path in listed if about[0] not in "HM"}

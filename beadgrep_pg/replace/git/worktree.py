@@ -1,0 +1,180 @@
+"""Bringing a work tree and git's index up to a moved branch. Every step can be repeated."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace.destinations import files
+from beadgrep_pg.replace.git.commits import Versions
+from beadgrep_pg.replace.git.target import index_entries, refusal, tree_entries
+from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.runner import GitError
+from beadgrep_pg.uri import join
+
+_WAIT_SECONDS = 2.0
+# `git commit` reads the index a moment before it locks it. One that read the old index must find
+# the lock still held and fail, or it would commit the old text over ours.
+_LINGER_SECONDS = 0.1
+
+Contents = Callable[[Sequence[Entry]], Iterable[Versions]]
+
+
+class Followed(NamedTuple):
+    left_alone: list[str]
+    """The files that do not have the campaign's text."""
+    behind: list[str]
+    """Those of them for which HEAD does not have it either."""
+
+
+class WorkTree:
+    def __init__(self, git: Repository, campaign: Campaign) -> None:
+        self._git, self._top, self._prefix = git, Path(str(git.work_tree)), campaign.prefix
+        self._lock = git.git_dir / "index.lock"
+        self._mark = f"bead-grep campaign {campaign.id}\n".encode()
+        self._scratch = files.scratch_name(campaign)
+        self._new_head = campaign.new_head
+        self._next_index = git.git_dir / f"{self._scratch}.next"
+
+    def lock(self) -> None:
+        """Take git's own lock on the index, with our name in it."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while not self.is_locked():
+            with suppress(FileExistsError):
+                self._create_lock()
+                return
+            if time.monotonic() > deadline:
+                raise refusal(
+                    "Another git process holds the repository's index.lock.",
+                    "Wait for it, or if none is running, remove that file from the .git folder.",
+                )
+            time.sleep(0.005)
+
+    def is_locked(self) -> bool:
+        """Whether the lock is this campaign's."""
+        with suppress(FileNotFoundError), open(self._lock, "rb") as file:
+            return file.read(len(self._mark) + 1) == self._mark
+        return False
+
+    def unlock(self) -> None:
+        for suffix in ("", ".lock", ".mark", ".next", ".next.lock"):
+            (self._git.git_dir / f"{self._scratch}{suffix}").unlink(missing_ok=True)
+        if self.is_locked():
+            self._lock.unlink()
+
+    def sweep(self, listed: Iterable[Entry]) -> None:
+        files.sweep(self._top, self._scratch, (join(self._prefix, e.path) for e in listed))
+
+    def prepare_index(self, listed: Iterable[Entry]) -> None:
+        """Write the index that goes with the new commits, beside git's own.
+
+        This is done before the branch moves. If the disk filled in between, the old index would
+        have to stay locked, or else the next `git commit` would revert the change.
+        """
+        records = (f"{e.mode} {e.new_blob}\t{join(self._prefix, e.path)}\0" for e in listed)
+        self._write_index(self._next_index, "-z", "--index-info", records="".join(records))
+
+    def install_index(self) -> None:
+        """Once the branch has moved. It takes no room on the disk."""
+        if self._next_index.exists() and self.is_locked() and self._git.head() == self._new_head:
+            self._next_index.replace(self._git.git_dir / "index")
+
+    def follow_head(
+        self, listed: Sequence[Entry], contents: Contents, progress: Progress
+    ) -> Followed:
+        """Give each file, and its entry in the index, the version that HEAD has.
+
+        The index's lock does not hold HEAD still: `git switch -c` and `git reset --soft` need none.
+        """
+        paths = {join(self._prefix, entry.path): entry for entry in listed}
+        head = self._git.head()
+        while True:
+            wanted = {path: entry.new_blob for path, entry in paths.items()}
+            if head != self._new_head:
+                now = tree_entries(self._git, head, paths) if head else {}
+                wanted = {path: tracked.oid for path, tracked in now.items()}
+            followed = self._check_out(paths, wanted, contents(listed), progress)
+            time.sleep(_LINGER_SECONDS)
+            if head == (head := self._git.head()):
+                return followed
+
+    def _check_out(
+        self,
+        paths: Mapping[str, Entry],
+        wanted: Mapping[str, str],
+        contents: Iterable[Versions],
+        progress: Progress,
+    ) -> Followed:
+        followed, staging, missed = Followed([], []), dict[str, str](), set[str]()
+
+        def swaps() -> Iterator[files.Swap]:
+            for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
+                blob = wanted.get(path)
+                if blob == entry.new_blob:
+                    staging[path] = entry.old_blob
+                else:
+                    followed.behind.append(entry.path)
+                if old is None or new is None:
+                    missed.add(path)
+                elif blob == entry.new_blob:
+                    yield files.Swap(path, old, new)
+                elif blob == entry.old_blob:
+                    staging[path] = entry.new_blob
+                    yield files.Swap(path, new, old)
+
+        progress.start("Writing files", len(paths))
+        missed.update(files.swap_all(self._top, self._scratch, swaps(), progress))
+        followed.left_alone.extend(
+            entry.path
+            for path, entry in paths.items()
+            if path in missed or wanted.get(path) != entry.new_blob
+        )
+        progress.start("Staging")
+        staged = index_entries(self._git, paths)
+        self._stage(
+            f"{paths[path].mode} {wanted[path]}\t{path}\0"
+            for path, before in staging.items()
+            if staged.get(path) == (paths[path].mode, before)
+        )
+        return followed
+
+    def _create_lock(self) -> None:
+        """By a link, so that no kill can leave the lock without our name."""
+        marked = self._git.git_dir / f"{self._scratch}.mark"
+        marked.write_bytes(self._mark)
+        try:
+            os.link(marked, self._lock)
+        except OSError:  # It is taken, or the file system has no links.
+            with open(self._lock, "xb", buffering=0) as file:
+                try:
+                    file.write(self._mark)
+                except OSError:  # Without our name, nobody would know to remove it.
+                    self._lock.unlink()
+                    raise
+        finally:
+            marked.unlink()
+
+    def _stage(self, records: Iterable[str]) -> None:
+        index, scratch = self._git.git_dir / "index", self._git.git_dir / self._scratch
+        if changed := "".join(records):
+            self._write_index(scratch, "-z", "--index-info", records=changed)
+            scratch.replace(index)
+        with suppress(GitError, OSError):  # It only saves the next `git status` some reading.
+            self._write_index(scratch, "-q", "--ignore-submodules", "--unmerged", "--refresh")
+            scratch.replace(index)
+
+    def _write_index(self, scratch: Path, *arguments: str, records: str = "") -> None:
+        """Run `git update-index` on a copy of the index, since we hold the lock on the real one."""
+        index = self._git.git_dir / "index"
+        Path(f"{scratch}.lock").unlink(missing_ok=True)
+        shutil.copy2(index, scratch)
+        env = {"GIT_INDEX_FILE": str(scratch)}
+        self._git.run("update-index", *arguments, input=records.encode(), env=env)
+        if os.geteuid() == 0:
+            owner = index.stat()
+            os.chown(scratch, owner.st_uid, owner.st_gid)

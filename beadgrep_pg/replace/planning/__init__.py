@@ -1,0 +1,1 @@
+"""Working out the new bytes of every file. Nothing here writes."""

@@ -1,0 +1,292 @@
+"""A plan: the new bytes of every file that would change. Making one writes nothing."""
+
+import hashlib
+import json
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
+
+from beadgrep_pg import deadline
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.progress import Progress
+from beadgrep_pg.replace.planning.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.planning.growth import GrowthBudget
+from beadgrep_pg.replace.planning.hit_selection import Choice, Named
+from beadgrep_pg.replace.planning.reflow import fitted
+from beadgrep_pg.replace.planning.rewriters import Rewriter, rewriter
+from beadgrep_pg.replace.rules import Rule
+from beadgrep_pg.search.engine.find import Found
+from beadgrep_pg.search.engine.hits import Hit, by_line, filtered
+from beadgrep_pg.search.results.fetcher import Blob, Fetcher
+from beadgrep_pg.search.scope.conditions import narrowed
+from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.sources.snapshot import Entry, Source
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
+from beadgrep_pg.store.connection import Connection
+
+_MAX_SPELLINGS = 200_000
+_BATCH_BYTES = 2 * 2**20
+_URL_GOES_ON = re.compile(r"[.,;:!?*_~']{0,20}[\w/%&=+@$-]")
+_URL_ENDS = re.compile(r'[\s<>()\[\]"]')
+
+
+class Change(NamedTuple):
+    path: str
+    is_document: bool
+    title: str
+    start: int
+    old_size: int
+    new_size: int
+
+
+class Changes:
+    """Old and new bytes, kept on disk so that memory does not grow with them."""
+
+    def __init__(self) -> None:
+        self.listed: list[Change] = []
+        self.digest = hashlib.sha256()
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
+        self._size = 0
+        self.total_hits = 0
+        self._hits: dict[str, tuple[int, int]] = {}
+
+    def add(self, path: str, is_document: bool, title: str | None, old: bytes, new: bytes) -> None:
+        title = title or path.rpartition("/")[2]
+        self.listed.append(Change(path, is_document, title, self._size, len(old), len(new)))
+        self._spool.seek(self._size)
+        self._size += self._spool.write(old) + self._spool.write(new)
+        for data in (path.encode(), old, new):
+            self.digest.update(hashlib.sha256(data).digest())
+
+    def read(self, change: Change) -> tuple[bytes, bytes]:
+        self._spool.seek(change.start)
+        return self._spool.read(change.old_size), self._spool.read(change.new_size)
+
+    def add_hits(self, path: str, hits: list[Named]) -> None:
+        self.total_hits += len(hits)
+        self._spool.seek(self._size)
+        size = self._spool.write(json.dumps(hits).encode())
+        self._hits[path], self._size = (self._size, size), self._size + size
+
+    def hits(self, change: Change) -> list[Named]:
+        start, size = self._hits.get(change.path, (0, 0))
+        self._spool.seek(start)
+        return list(map(Named._make, json.loads(self._spool.read(size) or b"[]")))
+
+    def close(self) -> None:
+        self._spool.close()
+
+
+@dataclass
+class Tally:
+    """What one rule matched."""
+
+    documents: int = 0
+    lines: int = 0
+    matches: int = 0
+    left_out: int = 0
+    inside_urls: int = 0
+    spellings: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Plan:
+    changes: Changes
+    tallies: list[Tally]
+    paths: list[str] = field(default_factory=list)
+    """Of the files that match, whether or not they change."""
+    text_files: int = 0
+    """How many text files match, but were not asked for."""
+    excluded: list[str] = field(default_factory=list)
+    """The ids of the hits that were left out."""
+    broken_links: list[str] = field(default_factory=list)
+    """As warnings."""
+
+    @property
+    def matched(self) -> int:
+        return len(self.paths)
+
+
+def make_plan(
+    conn: Connection,
+    scope: Scope,
+    source: Source,
+    rules: Sequence[Rule],
+    changes: Changes,
+    progress: Progress,
+    unwanted: Collection[str] | None = None,
+) -> Plan:
+    """Fills `changes`. The index must be equal to `source`.
+
+    With `unwanted`, even if it is empty, each hit gets an id, and those ids are left out.
+    """
+    rewriters = [rewriter(conn, rule) for rule in rules]
+    plan = Plan(changes, [Tally() for _ in rules])
+    files: dict[str, Found] = {}
+    suspects: list[set[str]] = []
+    left_out: set[str] = set()
+    everything = scope.with_text_files
+    # Conditions are judged on the documents as they are before the first rule.
+    scopes = [narrowed(conn, everything, rule.match) for rule in rules]
+    for each, own in zip(rewriters, scopes, strict=True):
+        found = {file.path: file for file in each.candidates(own)}
+        suspects.append(
+            {path for path, file in found.items() if scope.wants(file.rank, file.is_document)}
+        )
+        files |= {path: found[path] for path in suspects[-1]}
+        left_out |= found.keys() - suspects[-1]
+    plan.text_files = len(left_out)
+    progress.start("Planning", len(files))
+    budget = GrowthBudget()
+    for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
+        for draft in batch:
+            budget.allow_for(draft.text)
+        if unwanted is not None:
+            for draft in batch:
+                name = f"{scope.parts[0].vault.name}/{draft.file.path}"
+                draft.choice = Choice(name, draft.blob.content_hash, with_lf(draft.text), unwanted)
+        steps = zip(rules, rewriters, scopes, suspects, plan.tallies, strict=True)
+        for number, (rule, each, own, paths, tally) in enumerate(steps):
+            # The index knows nothing of what an earlier rule wrote.
+            some = [draft for draft in batch if draft.matched or draft.file.path in paths]
+            some = [draft for draft in some if own.passes(draft.file.rank, draft.file.blob)]
+            _apply(number, rule, each, some, tally, budget)
+        for draft in batch:
+            if draft.matched:
+                plan.paths.append(draft.file.path)
+            if draft.text != draft.decoded.text:
+                new = encoded(draft.file.path, draft.decoded, draft.text, draft.data)
+                changes.add(
+                    draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
+                )
+            if draft.choice:
+                plan.excluded += draft.choice.excluded
+                changes.add_hits(draft.file.path, list(draft.choice.named()))
+        progress.advance(len(batch))
+    progress.finish()
+    return plan
+
+
+@dataclass
+class Draft:
+    file: Found
+    blob: Blob
+    data: bytes
+    decoded: Decoded
+    text: str
+    matched: bool = False
+    choice: Choice | None = None
+
+
+def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[Draft]:
+    """The files' own bytes, which must be the ones that the index was made from."""
+    for start in range(0, len(files), 2000):
+        some = files[start : start + 2000]
+        blobs = fetcher.blobs(some, outlines=False)
+        entries = {
+            file.path: Entry(blob.oid, blob.size) for file, blob in zip(some, blobs, strict=True)
+        }
+        for file, blob, (_, data) in zip(some, blobs, source.read(entries), strict=True):
+            same = isinstance(data, bytes) and hashlib.sha256(data).hexdigest() == blob.content_hash
+            if not (isinstance(data, bytes) and same and (decoded := decode(data))):
+                raise BeadGrepError(
+                    "conflict",
+                    f"{file.path!r} changed while it was being read.",
+                    "Try again.",
+                    {"paths": [file.path]},
+                )
+            yield Draft(file, blob, data, decoded, decoded.text)
+
+
+def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[list[Draft]]:
+    batch, size = [], 0
+    for draft in drafts(fetcher, source, files):
+        batch.append(draft)
+        size += len(draft.data)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _apply(
+    number: int,
+    rule: Rule,
+    rewriter: Rewriter,
+    batch: list[Draft],
+    tally: Tally,
+    budget: GrowthBudget,
+) -> None:
+    # A line break that the file lacks at its end is not there to be matched.
+    with_ends = (lambda text: text.replace("\r\n", "\n")) if rule.match.multiline else with_lf
+    texts = [with_ends(draft.text) for draft in batch]
+    for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
+        hits = filtered(rule.match, draft.file.path, text, found)
+        tally.left_out += len(found) - len(hits)
+        edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter, budget)))
+        if hits and draft.choice:
+            wanted = draft.choice.keep(number, text, edits)
+            hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
+        if hits:
+            draft.matched = True
+            _count(text, hits, tally)
+            draft.text = spliced(draft.text, edits)
+
+
+def _edits(
+    draft: Draft, text: str, hits: list[Hit], rewriter: Rewriter, budget: GrowthBudget
+) -> Iterator[Edit]:
+    size = len(text)
+    for start, end, groups in hits:
+        deadline.check()
+        new = rewriter.new(text[start:end], groups)
+        growth = len(new) - (end - start)
+        budget.spend(growth)
+        size += growth
+        if size > MAX_FILE_BYTES:
+            raise _too_large(draft.file.path)
+        yield Edit(start, end, new)
+
+
+def _count(text: str, hits: list[Hit], tally: Tally) -> None:
+    tally.documents += 1
+    tally.lines += len(by_line(text, hits))
+    tally.matches += len(hits)
+    for start, end, _ in hits:
+        deadline.check()
+        old = text[start:end]
+        if len(tally.spellings) < _MAX_SPELLINGS or old in tally.spellings:
+            tally.spellings[old[:4096]] += 1
+        scheme = text.rfind("://", max(0, start - 500), end)
+        if scheme >= 0 and _URL_GOES_ON.match(text, end):
+            tally.inside_urls += not _URL_ENDS.search(text, scheme, end)
+
+
+def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
+    """`text` as the file's own encoding writes it."""
+    try:
+        data = decoded.bom + text.encode(decoded.encoding)
+        # Old Windows text can be changed into bytes that read as UTF-8, and a damaged file may
+        # not come back as it was.
+        is_plain = decoded.encoding == "utf-8" and "\0" not in text and text[:1] != "\ufeff"
+        again = decoded._replace(text=text) if is_plain else decode(data)
+        faithful = decoded.bom + decoded.text.encode(decoded.encoding) == original
+        if faithful and again and again.text == text:
+            if len(data) > MAX_FILE_BYTES:
+                raise _too_large(path)
+            return data
+    except UnicodeEncodeError:
+        pass
+    raise invalid(
+        f"{path!r} is in {decoded.encoding}, which cannot hold the new text.",
+        "Save that file as UTF-8, or leave it out with a glob.",
+        {"paths": [path]},
+    )
+
+
+def _too_large(path: str) -> BeadGrepError:
+    return invalid(f"{path!r} would grow past 32 MiB.", "Use a shorter replacement.")

@@ -1,0 +1,126 @@
+"""What a plan looks like to the person who has to approve it."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from unicodedata import normalize
+
+from beadgrep_pg import deadline
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.replace.destinations.uncommitted import writable_folder
+from beadgrep_pg.replace.git.target import Target, commit_warnings
+from beadgrep_pg.replace.planning.diff import patch, unified
+from beadgrep_pg.replace.planning.plan import Changes, Plan, Tally
+from beadgrep_pg.replace.rules import Rule
+from beadgrep_pg.replies import Diff, Planned, PlannedHit, RuleCounts
+from beadgrep_pg.search.results.reply import MAX_LIST_BYTES, cut
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.uri import make_uri
+
+OnDiff = Callable[[Diff], None]
+_SPELLINGS = 100
+_CUT = "The plan is whole. For more of its diffs and hits, pass next_cursor as cursor."
+
+
+def described(
+    vault: str,
+    plan: Plan,
+    shown: Callable[[str], str],
+    on_diff: OnDiff | None,
+    *,
+    folder: Path | None = None,
+    start: int = 0,
+    room: int = MAX_LIST_BYTES,
+) -> Planned:
+    """With `on_diff`, every diff from number `start` on goes to it, with its hits and with what
+    makes a patch of it in `folder`. Without, the reply holds as many as fit, and one at least."""
+    spellings = sum((tally.spellings for tally in plan.tallies), Counter())
+    preview: Planned = {
+        "changed_docs": len(plan.changes.listed),
+        "total_hits": plan.changes.total_hits,
+        "spellings": dict(spellings.most_common(_SPELLINGS)),
+        "diffs": [],
+        "hits": [],
+    }
+    for change in plan.changes.listed[start:]:
+        deadline.check()
+        uri, path = make_uri(vault, change.path, change.is_document), shown(change.path)
+        versions = plan.changes.read(change)
+        diff = unified(path, *versions)
+        entry: Diff = {"uri": uri, "path": path, "title": change.title, "diff": diff}
+        hits: list[PlannedHit] = [
+            {"id": name, "path": path, "line": line, "col": col, "old": old, "new": new}
+            for name, line, col, old, new in plan.changes.hits(change)
+        ]
+        if on_diff:
+            entry["hits"] = hits
+            if folder:
+                entry["local_path"] = f"{folder}/{change.path}"
+            if not all(map(_is_plain_utf8, versions)):
+                entry["patch"] = patch(path, *versions)
+            on_diff(entry)
+            continue
+        room -= len(json.dumps([entry, hits], ensure_ascii=False).encode())
+        if room < 0 and preview["diffs"]:
+            rest = cut(["total_snippet_byte_limit"], len(preview["diffs"]), _CUT)
+            return {**preview, "diffs_truncated": True, **rest}
+        preview["diffs"].append(entry)
+        preview["hits"] += hits
+    return preview
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").removeprefix("\ufeff").encode() == data
+
+
+def require_destination(source: Folder | Branch, changes: Changes, writing: Writing) -> None:
+    """Refuses if the changes could not be written now."""
+    if changes.listed and writing.no_commit:
+        writable_folder(source, changes)
+    elif changes.listed:
+        Target(source).writes(changes)
+
+
+def warnings(
+    source: Folder | Branch, plan: Plan, rules: Sequence[Rule], writing: Writing
+) -> list[str]:
+    found = []
+    if plan.text_files:
+        found.append(
+            f"Matches are left in {plan.text_files} text file(s): add --all "
+            f"(include_text_files) to change those too."
+        )
+    if source.repository and plan.changes.listed and not writing.no_commit:
+        found += commit_warnings(source.repository, plan.changes, writing.single_commit)
+    if not writing.dry_run:
+        return found
+    for rule, tally in zip(rules, plan.tallies, strict=True):
+        if tally.inside_urls and not rule.match.whole_url:
+            found.append(
+                f"{tally.inside_urls} match(es) of {rule.match.patterns[0]!r} end inside a "
+                f"longer URL: see whole_url, or skip urls."
+            )
+    if plan.matched > writing.max_replacements:
+        found.append(f"Applying this needs max_replacements of {plan.matched} or more.")
+    try:
+        require_destination(source, plan.changes, writing)
+    except BeadGrepError as error:
+        found.append(f"This cannot be applied yet. {error}")
+    return found
+
+
+def counted(rule: Rule, tally: Tally) -> RuleCounts:
+    fold = str if rule.match.is_exact_case else str.casefold
+    seen = {normalize("NFKC", fold(spelling)) for spelling in tally.spellings}
+    idle = [old for old, _ in rule.table if normalize("NFKC", fold(old)) not in seen]
+    return {
+        "label": rule.label,
+        "documents": tally.documents,
+        "lines": tally.lines,
+        "matches": tally.matches,
+        "skipped_matches": tally.left_out,
+        "unmatched_rows": idle,
+    }

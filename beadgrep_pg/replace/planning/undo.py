@@ -1,0 +1,45 @@
+"""The changes that take a campaign back."""
+
+from beadgrep_pg.replace import journal
+from beadgrep_pg.replace.destinations.merged_proposals import brought
+from beadgrep_pg.replace.git.commits import versions
+from beadgrep_pg.replace.git.target import conflict, refusal
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.planning.merging import without_change
+from beadgrep_pg.replace.planning.plan import Changes
+from beadgrep_pg.sources.snapshot import Entry, Source
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.queries import queries
+
+
+def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Changes) -> None:
+    """Fills `changes`. The index must be equal to `source`."""
+    listed = journal.entries(conn, campaign)
+    if not campaign.commits:
+        left_alone = set(campaign.left_alone or ())
+        listed = [entry for entry in listed if entry.path not in left_alone]
+    if source.repository:
+        listed = brought(source.repository, campaign, listed)
+    asked = [campaign.vault, [entry.path for entry in listed]]
+    stamps = dict(conn.execute(queries("undo")["stamps"], asked, prepare=False).fetchall())
+    if gone := [entry.path for entry in listed if entry.path not in stamps]:
+        remedy = "Put them back, or revert by hand."
+        raise conflict("Files have been renamed or deleted since", gone, remedy)
+    overlapping = []
+    current = source.read({entry.path: Entry(stamps[entry.path], 0) for entry in listed})
+    for entry, (before, after), (_, now) in zip(
+        listed, versions(conn, source.repository, campaign, listed), current, strict=True
+    ):
+        if before is None or after is None:
+            cause = f"Git no longer has the campaign's version of {entry.path}."
+            raise refusal(cause, "Its commits were pruned, as after a squash: revert by hand.")
+        restored = None
+        if isinstance(now, bytes):
+            restored = without_change(entry.path, before, after, now)
+            if restored is not None and restored != now:
+                changes.add(entry.path, entry.is_document, entry.title, now, restored)
+        if restored is None:
+            overlapping.append(entry.path)
+    if overlapping:
+        remedy = "Undo those first, or revert by hand."
+        raise conflict("Later edits overlap the campaign's", overlapping, remedy)

@@ -1,0 +1,1 @@
+"""Finding the files and the lines that match."""

@@ -1,0 +1,91 @@
+"""A pattern that may span lines: a phrase, or a multi-line regex. PostgreSQL runs it on texts."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from psycopg.errors import OutOfMemory, ProgramLimitExceeded
+
+from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.search.engine.hits import Hit, over_texts
+from beadgrep_pg.search.engine.matcher import Matcher
+from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.queries import literal, queries
+
+MAX_MATCHES = 2_000_000
+"""In one file."""
+
+
+class Spanning(NamedTuple):
+    """The result of `compile_spanning`, which describes each field."""
+
+    lines: Matcher
+    entered: str | None
+    exited: str | None
+    tail: str | None
+    reach: int | None
+    stretches: bool | None
+    is_phrase: bool
+
+    def verify(
+        self, conn: Connection, texts: Sequence[str], groups: Sequence[int] = ()
+    ) -> list[list[Hit]]:
+        """The matches in each text, in order, with what `groups` captured."""
+        unused = map(chr, chain(range(2, 9), range(0xE000, 0x110000)))
+        mark = next(char for char in unused if not any(char in text for text in texts))
+        marks = mark.join(["", r"\&", *(f"\\{group}" for group in groups), ""])
+        body = f"in_paragraphs(body, {literal(self.tail or '')})" if self.is_phrase else "body"
+        marked = f"regexp_replace({body}, {literal(self.lines.regex)}, {literal(marks)}, 'g')"
+        # Most windows hold no phrase, and finding that out takes less time than their paragraphs.
+        test = f"textregexeq(body, {literal(self.lines.regex)})" if self.is_phrase else "true"
+        statement = queries("spanning")["verify"].format(marked=marked, test=test)
+        try:
+            rows = over_texts(conn, statement, texts)
+        except (OutOfMemory, ProgramLimitExceeded):
+            raise _too_much("needs more memory than PostgreSQL gives it") from None
+        return [
+            _unmarked(found or "", mark, len(groups), text)
+            for (found,), text in zip(rows, texts, strict=True)
+        ]
+
+
+def compile_spanning(
+    conn: Connection,
+    match: Match,
+    scope: Scope | None = None,
+    *,
+    use_index: bool = True,
+    odd_only: bool = False,
+) -> Spanning:
+    """`scope` tells which of the pattern's words are rare."""
+    own = (part.vault.id for part in (scope.parts if scope else ()) if part.vault.layout.is_large)
+    asked = {"pattern": list(match.patterns), "counted": next(own, 0), "odd_only": odd_only}
+    [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
+    lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]
+    lines = lines._replace(is_regex=match.regex)
+    if use_index:
+        return Spanning(lines, entered, exited, tail, reach, stretches, match.phrase)
+    lines = lines._replace(by_scan="true", by_trigrams=None, by_pairs=None)
+    return Spanning(lines, None, None, None, None, None, match.phrase)
+
+
+def _unmarked(marked: str, mark: str, groups: int, text: str) -> list[Hit]:
+    if marked.count(mark) > MAX_MATCHES * (groups + 2):
+        raise _too_much(f"matches over {MAX_MATCHES:,} times in one file")
+    pieces, hits = marked.split(mark), list[Hit]()
+    start = len(pieces[0])
+    last = len(text) - (text[-1:] in "\n")  # What follows the last LF is no line.
+    for index in range(1, len(pieces), groups + 2):
+        end = start + len(pieces[index])
+        # As in ripgrep, an empty match that touches the one before is none.
+        if end > start or (start <= last and not (hits and hits[-1].end == start)):
+            hits.append(Hit(start, end, pieces[index + 1 : index + groups + 1]))
+        start = end + len(pieces[index + groups + 1])
+    return hits
+
+
+def _too_much(fault: str) -> BeadGrepError:
+    remedy = "Put literal text in it, or search line by line."
+    return BeadGrepError("too_large", f"The pattern {fault}.", remedy)

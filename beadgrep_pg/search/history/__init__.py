@@ -1,0 +1,1 @@
+"""Searching what commits changed, and one document's past."""

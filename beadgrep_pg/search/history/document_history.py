@@ -1,0 +1,222 @@
+"""What git is asked about one document: who wrote its lines, its commits, and one's change.
+
+A document may have lain elsewhere, so each past path is held to the caller's scope.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from difflib import unified_diff
+from itertools import accumulate, takewhile
+
+from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.options import dates
+from beadgrep_pg.replies import Blame, DocumentCommit, DocumentDiff, DocumentHistory
+from beadgrep_pg.search.engine.find import Found, run
+from beadgrep_pg.search.results.fetcher import Fetcher
+from beadgrep_pg.search.scope.parts import Part, Scope, allowed
+from beadgrep_pg.sources import log
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.queries import literal, queries
+from beadgrep_pg.sync.blobs import document_test
+from beadgrep_pg.uri import is_within, join, make_uri
+
+UNCOMMITTED: Blame = {"commit": None, "author": None, "date": None}
+MAX_DIFF_BYTES = 256 * 2**10
+_MAX_RANGES = 200
+_LOG = ("-c", "log.showSignature=false", "log", "--first-parent", "--no-color", *log.FORMAT)
+_BLAMED = re.compile(rb"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)[^\n]*\n(.*?)^\t[^\n]*")
+_OPAQUE = re.compile(rb'(?m)^Binary files (.*) and ("?b/.*|/dev/null) differ$')
+_KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
+
+
+class DocumentLog:
+    def __init__(self, conn: Connection, scope: Scope, part: Part) -> None:
+        """`conn` is in a snapshot, whose limit on a statement holds for a git command too."""
+        source = scope.sources[part.vault.id]
+        self._conn, self._scope, self._part = conn, scope, part
+        self._git, self._prefix, self._tip = (
+            source.git,
+            source.prefix,
+            part.commit or part.vault.commit,
+        )
+        self._seen: dict[str, bool] = {}
+
+    def blame(self, file: Found, oid: str, lines: Collection[int]) -> dict[int, Blame]:
+        """Of those of `lines` that are committed. `oid` is of the content that was searched."""
+        path = join(self._prefix, file.path)
+        theirs = self._in_commit(file, path, oid, lines) if self._tip and lines else {}
+        if not theirs:
+            return {}
+        wanted = sorted(set(theirs.values()))
+        ranges = [f"-L{line},{line}" for line in wanted]
+        if len(ranges) > _MAX_RANGES:
+            ranges = [f"-L{wanted[0]},{wanted[-1]}"]
+        options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
+        said = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
+        commits: dict[bytes, Blame] = {}
+        found, arrival = {}, None
+        for commit, line, headers in _BLAMED.findall(said):
+            facts = dict(header.partition(b" ")[::2] for header in headers.split(b"\n"))
+            if b"author" in facts:
+                commits[commit] = {
+                    "commit": commit.decode(),
+                    "author": facts[b"author"].decode(errors="replace"),
+                    "date": dates.written(int(facts[b"author-time"])),
+                }
+            then = log.unquoted(facts.get(b"filename", b""))
+            if then and not (self._scope.caller.owns_all or self._may_see(then)):
+                commits[commit] = arrival = arrival or self._arrival(path)
+            found[int(line)] = commits[commit]
+        return {line: found[there] for line, there in theirs.items()}
+
+    def _in_commit(
+        self, file: Found, path: str, oid: str, lines: Collection[int]
+    ) -> dict[int, int]:
+        """Git's number for each of `lines` in the commit's file, if that has the line."""
+        committed, data = self._file(self._tip, path)
+        if not (data and (then := decode(data))):
+            return {}
+        old, numbers = then.lines(), {line: line for line in lines}
+        if committed != oid:
+            [text] = Fetcher(self._conn, self._scope).texts([file])
+            runs = log.common_runs(old, text.split("\n")[:-1])
+            same = {b + n: a + n for a, b, size in runs for n in range(1, size + 1)}
+            numbers = {line: same[line] for line in lines if line in same}
+        # Git ends a line at each byte 10, which in UTF-16 is also half of many letters.
+        breaks = (1 + line.encode(then.encoding, "replace").count(10) for line in old)
+        starts = list(accumulate(breaks, initial=1))
+        return {line: starts[there - 1] for line, there in numbers.items()}
+
+    def _entry(self, commit: str | None, path: str) -> list[str]:
+        """A path's kind, id and size in a commit. They are empty if that lacks it."""
+        listed = commit and self._git.records("ls-tree", "-lz", "--full-tree", commit, "--", path)
+        return listed[0].split()[1:4] if listed else [""] * 3
+
+    def _file(self, commit: str | None, path: str) -> tuple[str, bytes | None]:
+        """Its id and bytes. A missing file is empty, and one that is too large has None."""
+        kind, oid, size = self._entry(commit, path)
+        if kind != "blob":
+            return "", b""
+        [data] = self._git.blobs([oid]) if int(size) <= MAX_FILE_BYTES else [None]
+        return oid, data
+
+    def _arrival(self, path: str) -> Blame:
+        """The commit that brought a document into the caller's sight."""
+        *_, (commit, _) = self._followed(path, None)
+        date = dates.written(commit.authored)
+        return {"commit": commit.commit, "author": commit.author, "date": date}
+
+    def commits(self, path: str, limit: int) -> DocumentHistory:
+        whole = join(self._prefix, path)
+        found = list(self._followed(whole, limit + 1)) if self._tip and self._may_see(whole) else []
+        if not found:
+            raise self._unknown(path)
+        if found[0][1] != whole:
+            raise _is_folder(path)
+        listed: list[DocumentCommit] = [
+            {
+                "commit": commit.commit,
+                "author": commit.author,
+                "date": dates.written(commit.authored),
+                "subject": commit.subject,
+                "uri": self._uri(self._inner(then)),
+            }
+            for commit, then in found[:limit]
+        ]
+        return {"uri": self._uri(path), "history": listed, "truncated": len(found) > limit}
+
+    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.Logged, str]]:
+        """Newest first, each commit with the path that the document then had."""
+        most, commits = [f"-{limit}"] if limit else [], []
+        options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
+        said = self._git.run(*_LOG, *options, str(self._tip), "--", path)
+        for line in filter(None, said.split(b"\n")):
+            if line.startswith(b"\0"):
+                commit = log.logged(line.decode(errors="replace"))
+            else:
+                commits.append((commit, log.unquoted(line)))
+        return takewhile(lambda each: self._may_see(each[1]), commits)
+
+    def diff(self, path: str, commit: str) -> DocumentDiff:
+        """Against the commit's first parent."""
+        git, whole = self._git, join(self._prefix, path)
+        [about] = log.first_parents(git, "-1", commit)
+        pair = [about.parent, commit] if about.parent else [commit]
+        command = ("diff-tree", *log.DIFF, "--no-commit-id")
+        changed = _statuses(git.records(*command, "-z", "--name-status", *pair))
+        status, paths = next(((s, p) for s, p in changed if whole in p), ("", [whole]))
+        kind = "blob" if status else self._entry(commit, whole)[0]
+        if not (kind and self._may_see(whole)):
+            raise self._unknown(path)
+        if kind != "blob":
+            raise _is_folder(path)
+        if not all(map(self._may_see, paths)):
+            status, paths = "A" if paths[-1] == whole else "D", [whole]
+        limited = log.limited_to(self._prefix, list(map(self._inner, paths)))
+        patch = git.run(*command, "-p", *pair, *limited) if status else b""
+        if opaque := _OPAQUE.search(patch):
+            sides = self._file(about.parent, paths[0])[1], self._file(commit, paths[-1])[1]
+            patch = _as_text(opaque, *sides) or patch
+        if is_cut := len(patch) > MAX_DIFF_BYTES:
+            patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
+        # Line by line, since its two sides and its paths may each be in another encoding.
+        lines = (decode(line) for line in patch.splitlines(keepends=True))
+        # A commit that left the document alone may be wholly about files that the caller can't see.
+        is_described = bool(status) or self._sees_whole_repository()
+        return {
+            "uri": self._uri(path),
+            "commit": commit,
+            "author": about.author if is_described else "",
+            "date": dates.written(about.authored) if is_described else "",
+            "subject": about.subject if is_described else "",
+            "type": _KINDS.get(status[:1], "modified" if status else "unchanged"),
+            "diff": "".join(line.text for line in lines if line),
+            "truncated": is_cut,
+        }
+
+    def _sees_whole_repository(self) -> bool:
+        caller = self._scope.caller
+        return caller.owns_all or not (caller.is_narrowed or self._prefix)
+
+    def _may_see(self, path: str) -> bool:
+        """`path` is from the repository's root."""
+        if path not in self._seen:
+            is_inside = is_within(path, self._prefix) and path != self._prefix
+            statement = queries("history")["allowed"].format(
+                path=literal(self._inner(path)), test=allowed(self._part, self._scope.caller)
+            )
+            self._seen[path] = is_inside and bool(run(self._conn, statement))
+        return self._seen[path]
+
+    def _inner(self, path: str) -> str:
+        return path[len(self._prefix) + 1 :] if self._prefix else path
+
+    def _uri(self, path: str) -> str:
+        vault = self._part.vault
+        return make_uri(vault.name, path, document_test(vault.documents)(path))
+
+    def _unknown(self, path: str) -> Exception:
+        cause = f"No such commit of {self._part.vault.name} has a document {path!r}."
+        return not_found(cause, "Take its URI from a search, or from the document's history.")
+
+
+def _as_text(opaque: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:
+    """The patch of a file that only git takes for binary, such as one in UTF-16."""
+    before, after = log.text_lines(old), log.text_lines(new)
+    if before is None or after is None:
+        return None
+    was, now = (name.decode(errors="replace") for name in opaque.groups())
+    lines = unified_diff(before, after, was, now, lineterm="")
+    return opaque.string[: opaque.start()] + "".join(f"{line}\n" for line in lines).encode()
+
+
+def _is_folder(path: str) -> BeadGrepError:
+    remedy = "Name a document. For a folder's changes, search it with history."
+    return invalid(f"{path!r} is a folder.", remedy)
+
+
+def _statuses(fields: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    remaining = iter(fields)
+    for status in remaining:
+        yield status, [next(remaining) for _ in range(1 + status.startswith("R"))]

@@ -1,0 +1,1 @@
+"""Ranked keyword search."""

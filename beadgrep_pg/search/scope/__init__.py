@@ -1,0 +1,1 @@
+"""Where a search looks: vaults, folders, files, and conditions on whole documents."""

@@ -1,0 +1,115 @@
+"""Searching a vault's history, and a document's commits."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.events import Event
+from beadgrep_pg.options.page import MAX_LIMIT
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import Where
+from beadgrep_pg.replies import Cut, DocumentDiff, DocumentHistory, History
+from beadgrep_pg.search.engine.sync_cache import steadily
+from beadgrep_pg.search.history.changed_lines import HistorySearch
+from beadgrep_pg.search.history.document_history import DocumentLog
+from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.service.freshness import Freshness
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
+from beadgrep_pg.sources.runner import GitError
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import history, quota
+from beadgrep_pg.uri import parse_uri
+
+_Item = TypeVar("_Item")
+_Reply = TypeVar("_Reply", bound=Cut)
+
+
+class Histories:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._scoping = Scoping(runtime, caller)
+        self._freshness = Freshness(runtime, caller)
+
+    def grep(self, query: Query) -> History:
+        with closing(self._searching(query, lambda search: [search.reply()])) as replies:
+            return next(replies)
+
+    def stream(self, query: Query, max_commits: int | None) -> Generator[Event]:
+        return self._searching(query, lambda search: search.events(max_commits))
+
+    def commits(self, uri: str, limit: int) -> DocumentHistory:
+        if not 1 <= limit <= MAX_LIMIT:
+            raise invalid(f"The limit is {limit}.", f"Use 1 to {MAX_LIMIT}.")
+        vault, path, _ = parse_uri(uri)
+        return self._about(self._scope(Where(vault=vault)), lambda past: past.commits(path, limit))
+
+    def diff(self, uri: str, revision: str) -> DocumentDiff:
+        vault, path, _ = parse_uri(uri)
+        scope = self._scope(Where(vault=vault))
+        commit = str(self._scoping.commit_named(scope.parts[0].vault, revision).state())
+        return self._about(scope, lambda past: past.diff(path, commit))
+
+    def _about(self, scope: Scope, work: Callable[[DocumentLog], _Reply]) -> _Reply:
+        runtime, part = self._runtime, scope.parts[0]
+        snapshot = runtime.database.snapshot(runtime.settings.timeout_ms)
+        with self._running_git(part.vault), snapshot as conn:
+            found = work(DocumentLog(conn, scope, part))
+        if scope.warnings:
+            found["warnings"] = list(scope.warnings)
+        return found
+
+    @contextmanager
+    def _running_git(self, vault: Vault) -> Iterator[None]:
+        """Git's failures may name the repository's place."""
+        try:
+            yield
+        except GitError as error:
+            raise self._freshness.source_error(vault, error) from None
+
+    def _scope(self, where: Where, sync: bool = True) -> Scope:
+        scope = self._scoping.with_sources(self._scoping.scope(where, sync))
+        if (where.vault or where.paths) and any(
+            p.vault.id not in scope.sources for p in scope.parts
+        ):
+            raise invalid(NO_REVISIONS, "Commit its files first.")
+        return replace(scope, parts=[p for p in scope.parts if p.vault.id in scope.sources])
+
+    def _searching(
+        self, query: Query, work: Callable[[HistorySearch], Iterable[_Item]]
+    ) -> Generator[_Item]:
+        runtime, scope = self._runtime, self._scope(replace(query, at=None), query.sync)
+        vaults = {part.vault.id: part.vault for part in scope.parts}
+        if query.at and len(vaults) > 1 and not (query.vault or query.paths):
+            raise invalid("A revision belongs to one vault.", "Name the vault.")
+        tips = {
+            vault.id: str(self._scoping.commit_named(vault, query.at).state())
+            for vault in vaults.values()
+            if query.at
+        }
+        submodules = {}
+        for vault in vaults.values():
+            with self._running_git(vault):
+                submodules[vault.id] = scope.sources[vault.id].submodules(tips.get(vault.id))
+
+        def _search(conn: Connection) -> Iterable[_Item]:
+            return work(HistorySearch(conn, scope, query, tips, submodules))
+
+        # After a force-push, another call may have begun to index the branch anew in between.
+        for _ in range(3):
+            for vault in vaults.values():
+                with self._running_git(vault), runtime.connection() as conn:
+                    indexer = history.Indexer(conn, vault, scope.sources[vault.id])
+                    indexer.complete(runtime.progress)
+                    if not history.is_whole(conn, vault) and indexer.is_too_large():
+                        raise quota.past_too_large(f"The history of {vault.name}")
+            with runtime.database.snapshot(runtime.settings.timeout_ms) as conn:
+                if all(history.is_whole(conn, vault) for vault in vaults.values()):
+                    yield from steadily(conn, scope.parts, partial(_search, conn))
+                    return
+        raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")

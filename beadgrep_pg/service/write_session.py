@@ -1,0 +1,164 @@
+"""One way to hold a vault and write to it, for a replace, an edit or an undo."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple, TypeVar
+
+from beadgrep_pg import deadline
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.access.guide import GUIDE, require_read
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.replace.checks.space import DiskFull, is_disk_full, require_within_cap
+from beadgrep_pg.replace.destinations.apply import apply
+from beadgrep_pg.replace.destinations.destination import BranchMoved, Intent, Job
+from beadgrep_pg.replace.destinations.pending import Blocked, Pending
+from beadgrep_pg.replace.git.target import require_in_place
+from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.planning.plan import Changes
+from beadgrep_pg.service.freshness import Freshness
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources.branch import Branch
+from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.store import vaults
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.sync import history
+from beadgrep_pg.sync.run import sync
+from beadgrep_pg.sync.source import tip_of
+from beadgrep_pg.sync.tables import tidy
+
+_TRIES = 5
+_MANY = 500
+_Result = TypeVar("_Result")
+
+
+class WriteSession(NamedTuple):
+    """A vault that is held and synced, and room for the changes to it."""
+
+    runtime: Runtime
+    caller: Caller
+    conn: Connection
+    vault: Vault
+    source: Folder | Branch
+    changes: Changes
+
+    def guard_guide(self, paths: Iterable[str]) -> None:
+        if GUIDE in paths and not self.caller.may(self.vault.id, "owner"):
+            cause = f"Only an owner may change the vault's guide, {GUIDE}."
+            remedy = f"Leave it out with the glob !{GUIDE}."
+            raise BeadGrepError("permission_denied", cause, remedy, {"glob": f"!{GUIDE}"})
+
+    def require_writable(self) -> None:
+        """Refuses the changes if this vault cannot take them, whatever their destination."""
+        if self.vault.kind != "url":
+            require_in_place(self.vault.source)
+        require_within_cap(self.vault, self.source, self.changes)
+
+    def obstacles(self) -> list[str]:
+        """The same, as a preview's warning."""
+        try:
+            self.require_writable()
+        except BeadGrepError as error:
+            return [f"This cannot be applied yet ({error.code}). {error}"]
+        return []
+
+    def commit(self, intent: Intent) -> Campaign:
+        if intent.no_commit:
+            self.caller.must("names_paths")
+        self.guard_guide(change.path for change in self.changes.listed)
+        self.require_writable()
+        deadline.lift()
+        self.conn.execute("SET LOCAL lock_timeout = 0")
+        # A search finds out by itself that a folder or a branch has changed, but not a git URL.
+        can_wait = self.vault.kind != "url" and not intent.branch
+        defer = self.caller.defer if can_wait and len(self.changes.listed) >= _MANY else None
+        with self.runtime.database.apart() as log:
+            job = Job(self.conn, log, self.source, self.changes, intent, not defer)
+            campaign = apply(job, self.vault, self.runtime.progress)
+        if defer:
+            defer(self.vault.name)
+        return campaign
+
+    def off_branch(self, campaign: Campaign) -> list[str]:
+        """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
+        if campaign.proposed_to or not campaign.commits:
+            return []
+        git, head = self.source.repository, self.vault.commit
+        if git and head and git.is_ancestor(str(campaign.new_head), head):
+            return []
+        return [
+            f"The commits of {campaign.id} are no longer on the branch, so its changes may not be."
+        ]
+
+
+def in_write_session(
+    runtime: Runtime,
+    caller: Caller,
+    vault: Vault,
+    work: Callable[[WriteSession], _Result],
+    dry_run: bool,
+) -> _Result:
+    """Runs `work` again if someone commits with plain git at the wrong instant."""
+    caller.require(vault, "writer")
+    # Looking at every file of a folder is the dear part, and the session does it in any case.
+    is_known = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)
+    if is_known and not (vault.needs_rebuild or runtime.watcher or caller.guided):
+        with (
+            suppress(BranchMoved),
+            _session(runtime, caller, vault, dry_run, syncs=False) as session,
+        ):
+            return work(session)
+    # Apart, so that a refused write does not roll the sync back.
+    vault = Freshness(runtime, caller).fresh(vault)
+    if not dry_run:
+        with runtime.connection() as conn:
+            require_read(conn, vault, caller)
+    for _ in range(_TRIES - 1):
+        with suppress(BranchMoved), _session(runtime, caller, vault, dry_run) as session:
+            return work(session)
+    with _session(runtime, caller, vault, dry_run) as session:
+        return work(session)
+
+
+@contextmanager
+def _session(
+    runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool, *, syncs: bool = True
+) -> Iterator[WriteSession]:
+    session, freshness = None, Freshness(runtime, caller)
+    try:
+        with (
+            closing(Changes()) as changes,
+            freshness.holding(vault, alone=not dry_run) as (conn, vault, source),
+        ):
+            if not vault.state or source.state() != vault.state:
+                if not syncs:
+                    raise BranchMoved
+                with deadline.exempt():
+                    vault = sync(conn, vault, source, runtime.database, runtime.progress).vault
+            session = WriteSession(runtime, caller, conn, vault, source, changes)
+            yield session
+    except (Blocked, DiskFull, Pending):
+        raise
+    except OSError as error:
+        if dry_run or not is_disk_full(error):
+            raise
+        raise DiskFull from error  # The plan is spooled to a temporary file.
+    except BeadGrepError as error:
+        if not session and not syncs:  # The way that syncs first records a source's failure.
+            raise error if isinstance(error, DatabaseError) else BranchMoved() from None
+        if not session and not isinstance(error, DatabaseError):
+            raise freshness.source_error(vault, error) from None
+        if session and not dry_run and error.code == "unavailable":
+            error.hint = (
+                "The next command will finish the change or drop it whole; the list of "
+                "campaigns says which."
+            )
+        raise
+    finally:
+        runtime.progress.finish()
+    if not dry_run:
+        with suppress(BeadGrepError), deadline.exempt(), runtime.connection() as conn:
+            tidy(conn, vault)
+            if history.is_whole(conn, vault) and (tip := tip_of(vault, source)):
+                indexer = history.Indexer(conn, vaults.get(conn, vault), tip)
+                indexer.complete(runtime.progress)

@@ -1,3 +1,0 @@
-from tests.faces.browsing import browser, visit
-
-__all__ = ["browser", "visit"]
