@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import ROOT, refused, run
+from tests.support import ROOT, refused, run, write
 
 PROGRAM = """
 from beadgrep_pg import Service
@@ -22,9 +22,9 @@ service.replace("a", "b", dryrun=True)  # wrong
 """
 
 
-def test_mypy_catches_a_misspelt_or_misplaced_keyword():
-    done = run("mypy", "--follow-imports=silent", "-c", PROGRAM, cwd=ROOT)
-    caught = {int(line) for line in re.findall(r"<string>:(\d+): error", done.stdout)}
+def test_mypy_catches_a_misspelt_or_misplaced_keyword(tmp_path):
+    done = run("mypy", write(tmp_path, {"program.py": PROGRAM}) / "program.py", cwd=ROOT)
+    caught = {int(line) for line in re.findall(r"program.py:(\d+): error", done.stdout)}
     lines = enumerate(PROGRAM.split("\n"), 1)
     assert caught == {number for number, line in lines if line.endswith("# wrong")}, done.stdout
 

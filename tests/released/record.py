@@ -2,7 +2,7 @@
 
 It runs the `beadgrep_pg` that is installed, and writes a folder beside this file:
 
-    surface.txt     the public surface, as `surface.py` reads it
+    surface.txt     the public surface that the user docs show, as `surface.py` reads it
     database.sql    a dump of the database that `scenario.py` leads to
     *.fast-import   its vaults' repositories
     calls.json      the calls that were made, and the replies
@@ -23,7 +23,7 @@ from urllib.parse import urlsplit
 
 from beadgrep_pg import Service, Settings
 from tests.released import releases, scenario, surface
-from tests.support import Server, git, make_bare, make_repo, run, write
+from tests.support import ROOT, Server, git, make_bare, make_repo, run, write
 
 
 def _populate(service, root):
@@ -131,7 +131,10 @@ def _surface(service, url, root):
         served = {*surface.http(server, token), *surface.mcp(server, token)}
     finally:
         server.stop()
-    return sorted({*surface.python(service), *surface.commands(), *served, *surface.sql(url)})
+    facts = {*surface.python(service), *surface.commands(), *served, *surface.sql(url)}
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    docs = "\n".join(page.read_text("utf-8") for page in pages if page.name != "architecture.md")
+    return sorted(surface.documented(facts, docs))
 
 
 def record(folder, root):

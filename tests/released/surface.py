@@ -13,15 +13,14 @@ from ast import literal_eval
 from collections.abc import Iterator
 from contextlib import suppress
 
+import click
 import psycopg
-from click.testing import CliRunner
 
 import beadgrep_pg
 from beadgrep_pg import BeadGrepError, Query, Settings
+from beadgrep_pg.faces.cli.grep import format_command, grep_command
 from beadgrep_pg.faces.cli.vault import vault_command
-from tests.support import run
 
-COMMANDS = ("bead-grep", "bead-vault", "bead-grep-format")
 _DEMAND = ": requires "
 
 
@@ -35,6 +34,31 @@ def breaks(released, today):
         if _DEMAND in fact and fact.partition(": ")[0] in subjects
     ]
     return sorted(lost + demanded)
+
+
+def documented(facts, docs):
+    """Those of `facts` that are about names which the text `docs` shows.
+
+    HTTP and MCP describe themselves, so all that they list counts. A program cannot know from the
+    docs the order of a dataclass's fields past the first.
+    """
+    shown = set(re.findall(r"-{0,2}\w[\w-]*|-\.", docs))
+
+    def is_shown(fact):
+        subject, _, statement = fact.partition(": ")
+        if subject.startswith("python "):
+            if re.match(r"python (Query|Settings): argument (?!1 )", fact):
+                return False
+            named = re.fullmatch(
+                r"(?:takes keyword|has field) (\w+)|(\w+) defaults to .*", statement
+            )
+            names = subject.removeprefix("python ").split(".")
+            return shown.issuperset([*names, *filter(None, named.groups() if named else ())])
+        return not subject.startswith("command ") or shown.issuperset(
+            re.findall(r"(?<!\S)--?[\w-]+", statement)
+        )
+
+    return list(filter(is_shown, facts))
 
 
 def python(service, released=()):
@@ -114,42 +138,36 @@ def _works(function, keyword, value):
 
 
 def commands():
-    for program in COMMANDS:
-        yield from _command(program)
+    for command in (grep_command.command, vault_command.command, format_command.command):
+        yield from _command(command, command.name)
 
 
-def _help(program, *words):
-    """A process for each subcommand would take ten seconds in all."""
-    if words and program == "bead-vault":
-        result = CliRunner().invoke(vault_command.command, [*words, "--help"], prog_name=program)
-        return not result.exit_code and result.output
-    done = run(program, *words, "--help")
-    return not done.returncode and done.stdout
-
-
-def _command(*words):
-    subject = f"command {' '.join(words)}"
-    if not (shown := _help(*words)):
-        return
+def _command(command, words, parent=None):
+    subject = f"command {words}"
+    context = click.Context(command, parent, **command.context_settings)
     yield f"{subject}: exists"
-    usage, _, text = shown.partition("\n\n")
-    operands = usage.partition("[OPTIONS]")[2].split()
+    operands = " ".join(command.collect_usage_pieces(context)[1:]).split()
     for place, operand in enumerate(operands, 1):
         yield f"{subject}: takes operand {place}"
         if not operand.startswith("["):
             yield f"{subject}: requires operand {place}"
         if operand.endswith("..."):
             yield f"{subject}: takes any number of operands"
-    for term in re.findall(r"^  (-\S+(?: \S+)*)", text, re.MULTILINE):
-        flags = re.findall(r"(?:^|, | / )(--?[\w-]+)", term)
-        value = term.rpartition(flags[-1])[2].strip()
-        for flag in flags:
-            yield f"{subject}: {flag} takes {'a value' if value else 'no value'}"
-            yield from (f"{subject}: {flag} is {other}" for other in flags if flag < other)
-            if "|" in value:
-                yield from (f"{subject}: {flag} may be {v}" for v in value.strip("[]").split("|"))
-    for name in re.findall(r"^  (\w\S*)", text.partition("\nCommands:\n")[2], re.MULTILINE):
-        yield from _command(*words, name)
+    for option in command.get_params(context):
+        if isinstance(option, click.Option):
+            yield from _flags(subject, option, context)
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from _command(subcommand, f"{words} {name}", context)
+
+
+def _flags(subject, option, context):
+    flags = [*option.opts, *option.secondary_opts]
+    value = "" if option.is_flag or option.count else option.make_metavar(context)
+    for flag in flags:
+        yield f"{subject}: {flag} takes {'a value' if value else 'no value'}"
+        yield from (f"{subject}: {flag} is {other}" for other in flags if flag < other)
+        if "|" in value:
+            yield from (f"{subject}: {flag} may be {v}" for v in value.strip("[]").split("|"))
 
 
 def http(server, token):

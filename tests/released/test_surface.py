@@ -1,9 +1,19 @@
 """Today's public surface holds every release's. `record.py` says how to pin the next."""
 
+import re
+import tomllib
+
 import pytest
 
 from tests.released import surface
-from tests.released.releases import RELEASES, surface_of
+from tests.released.releases import HERE, RELEASES, surface_of
+from tests.support import ROOT
+
+ANNOUNCED = tomllib.loads((HERE / "breaks.toml").read_text("utf-8"))["break"]
+
+
+def is_announced(fact):
+    return any(re.search(each["facts"], fact) for each in ANNOUNCED)
 
 
 def assert_kept(face, facts):
@@ -11,7 +21,14 @@ def assert_kept(face, facts):
     for release in RELEASES:
         assert surface_of(release, face), f"{release.name} has no facts of {face}"
         broken = surface.breaks(surface_of(release, face), today)
+        broken = [fact for fact in broken if not is_announced(fact)]
         assert not broken, f"Against {release.name}:\n" + "\n".join(broken)
+
+
+@pytest.mark.parametrize("announced", ANNOUNCED, ids=lambda each: each["changelog"])
+def test_the_changelog_names_each_accepted_break(announced):
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text("utf-8").split())
+    assert announced["changelog"] in changelog
 
 
 def test_each_release_is_pinned():
