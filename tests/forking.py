@@ -9,7 +9,7 @@ import sys
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
-    ["pytest", __name__, *(f"beadgrep_pg.faces.{name}" for name in ("cli.vault", "http.app"))]
+    ["pytest", __name__, "beadgrep_pg.faces.cli.vault.vault_command", "beadgrep_pg.faces.http.app"]
 )
 
 

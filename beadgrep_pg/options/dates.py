@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.notices import Wording, option
 
 _DAY = r"\d{4}-\d\d-\d\d"
 _DAY_SECONDS = 86400
@@ -14,14 +15,18 @@ def looks_like_date(text: str) -> bool:
 
 
 def seconds(name: str, text: str, *, last: bool) -> int:
-    """Since 1970. A day stands for its first second in UTC, or for its `last`."""
+    """The value of the option `name`, in seconds since 1970. A day with no time stands for its
+    first second in UTC, or with `last` for its last."""
     try:
         if not re.match(_DAY + r"(?:$|[T ]\d)", text):
             raise ValueError(text)
         moment = datetime.fromisoformat(text)
     except ValueError:
         remedy = "Write it like 2024-03-01, or 2024-03-01T12:00:00Z."
-        raise invalid(f"The date {text[:40]!r} for {name} cannot be read.", remedy) from None
+        cause = Wording(
+            "The date {text} for {name} cannot be read.", text=repr(text[:40]), name=option(name)
+        )
+        raise invalid(cause, remedy) from None
     start = int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
     return start + _DAY_SECONDS - 1 if last and re.fullmatch(_DAY, text) else start
 

@@ -8,7 +8,8 @@ from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg import notices
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.options.json_lists import refuse_list_as_text
 
 MAX_TEXT = 16384
@@ -52,9 +53,12 @@ class Option(NamedTuple):
     @property
     def description(self) -> str:
         """`help`, with the values that it takes."""
-        choices = f" Any of {', '.join(f'`{word}`' for word in self.choices)}."
-        bounds = " From {} to {}.".format(*self.bounds) if self.bounds else ""
-        return self.help + choices * bool(self.choices) + bounds
+        sentences = [self.help]
+        if self.choices:
+            sentences.append(f"Any of {', '.join(f'`{word}`' for word in self.choices)}.")
+        if self.bounds:
+            sentences.append("From {} to {}.".format(*self.bounds))
+        return " ".join(sentences)
 
 
 def option(default: _Value, help: str, *flags: str, **traits: Any) -> _Value:
@@ -74,6 +78,32 @@ def taken_by(group: type, given: Mapping[str, Any]) -> dict[str, Any]:
     return {each.name: given[each.name] for each in declared(group) if each.name in given}
 
 
+def _check(declaration: Option, value: Any) -> None:
+    def refusal(template: str, remedy: str, **facts: notices.Fact) -> BeadGrepError:
+        name = notices.option(declaration.name)
+        return invalid(notices.Wording(template, name=name, **facts), remedy)
+
+    if declaration.kind == Words | None:
+        refuse_list_as_text(declaration.name, value)
+    if declaration.bounds:
+        lowest, highest = declaration.bounds
+        if not lowest <= value <= highest:
+            raise refusal("{name} cannot be {value}.", f"Use {lowest} to {highest}.", value=value)
+    for text in () if isinstance(value, int) else words(value):
+        if len(require_text(declaration.name, text)) > MAX_TEXT:
+            raise refusal("The value of {name} is too long.", "Shorten it.")
+        if declaration.choices and value != "" and text not in declaration.choices:
+            remedy = f"Use {', '.join(declaration.choices)}."
+            raise refusal("{name} cannot be {value}.", remedy, value=repr(text[:40]))
+
+
+def exclusion(first: str, second: str) -> BeadGrepError:
+    """The error for two options that cannot go together."""
+    names = {"first": notices.option(first), "second": notices.option(second)}
+    cause = notices.Wording("{first} and {second} exclude each other.", **names)
+    return invalid(cause, "Drop one of the two.")
+
+
 @dataclass(frozen=True)
 class Declared:
     """A group of options, checked as it is made. Every value is plain JSON."""
@@ -84,18 +114,7 @@ class Declared:
             value = getattr(self, each.name)
             if value is each.default or value is None or each.default is MISSING:
                 continue
-            if each.kind == Words | None:
-                refuse_list_as_text(each.name, value)
-            if each.bounds and not each.bounds[0] <= value <= each.bounds[1]:
-                raise invalid(f"The {each.name} is {value}.", "Use {} to {}.".format(*each.bounds))
-            for text in () if isinstance(value, int) else words(value):
-                if len(require_text(each.name, text)) > MAX_TEXT:
-                    raise invalid(f"The {each.name} is too long.", "Shorten it.")
-                if each.choices and value != "" and text not in each.choices:
-                    known = ", ".join(each.choices)
-                    raise invalid(
-                        f"The option `{each.name}` cannot be {text[:40]!r}.", f"Use {known}."
-                    )
+            _check(each, value)
 
     def chosen(self, group: type | None = None) -> dict[str, Any]:
         """The options, of `group` if it is given, that are not at their defaults."""

@@ -27,9 +27,9 @@ def read_test(text: str) -> KeyTest:
     found = _TEST.fullmatch(text)
     negated, key, operator, value = found.groups("") if found else ("",) * 4
     # `a==b` and `a=>b` are other languages' comparisons, and would match nothing in silence.
-    is_foreign = operator != "~" and (operator + value)[:2] in ("==", "=>", "=<", "=~", "<>")
-    is_bare = operator not in ("", "=", "!=") and not value.strip()
-    if not key.strip() or (negated and operator) or is_foreign or is_bare or "\n" in text:
+    is_other_syntax = operator != "~" and (operator + value)[:2] in ("==", "=>", "=<", "=~", "<>")
+    lacks_value = operator not in ("", "=", "!=") and not value.strip()
+    if not key.strip() or (negated and operator) or is_other_syntax or lacks_value or "\n" in text:
         raise invalid(f"{text[:100]!r} is not a test of front matter.", _EXAMPLES)
     if operator == "~":
         return KeyTest(folded(key), operator, value, False)

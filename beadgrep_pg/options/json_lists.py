@@ -6,6 +6,7 @@ Taken as one text, such a filter would leave out nothing, and so widen a replace
 import json
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.notices import Wording, option
 
 
 def json_list(value: object) -> list[object] | None:
@@ -24,7 +25,7 @@ def refuse_list_as_text(name: str, value: object) -> None:
     """For an argument that takes one text or a list, where the caller might mean either."""
     if json_list(value):
         raise invalid(
-            f"`{name}` is a string that holds a JSON list.",
+            Wording("{name} is a string that holds a JSON list.", name=option(name)),
             "Send the list itself. To mean that very text, put it in a list.",
         )
 

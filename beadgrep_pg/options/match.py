@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from beadgrep_pg import notices
 from beadgrep_pg.errors import invalid, located, require_text
-from beadgrep_pg.options.declare import Declared, Option, Words, option, taken_by, words
+from beadgrep_pg.notices import Wording
+from beadgrep_pg.options.declare import Declared, Option, Words, exclusion, option, taken_by, words
 from beadgrep_pg.options.front_matter_tests import read_test
 from beadgrep_pg.options.json_lists import refuse_list_as_regex
 
@@ -11,6 +13,11 @@ MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000
 MAX_CONDITIONS = 50
 SKIPS = ("code", "urls", "frontmatter", "headings")
+_EXCLUSIVE = {
+    "phrase": ("regex", "multiline", "whole_url"),  # A phrase is literal prose.
+    "multiline": ("whole_url",),
+    "invert": ("phrase", "multiline", "skip", "only"),  # It gives whole lines, and no matches.
+}
 _PATTERN = Option(
     f"The text to find, at most {MAX_PATTERN_BYTES} bytes. Literal unless `regex` is set."
 )
@@ -75,22 +82,19 @@ class Match(Declared):
             if len(require_text("pattern", pattern).encode()) > MAX_PATTERN_BYTES:
                 raise invalid(f"The pattern is over {MAX_PATTERN_BYTES} bytes.", "Shorten it.")
             if "\n" in pattern and not self.spans_lines:
-                remedy = "Search for one of its lines, or add --phrase or -U (multiline)."
+                remedy = Wording(
+                    "Search for one of its lines, or add {option:phrase} or {option:multiline}."
+                )
                 raise invalid("The pattern holds a line break.", remedy)
             if self.phrase and pattern.isspace():
                 raise invalid("The phrase has no word.", "For white space, use a regex.")
         if self.regex:
             refuse_list_as_regex(self.pattern)
         super().__post_init__()
-        if self.phrase and (self.regex or self.multiline or self.whole_url):
-            cause = "A phrase is literal prose, and takes no regex, multiline or whole_url."
-            raise invalid(cause, "Drop one of the two.")
-        if self.multiline and self.whole_url:
-            raise invalid("A whole URL does not span lines.", "Drop multiline (-U).")
-        if self.invert and self.spans_lines:
-            raise invalid("An inverted search goes line by line.", "Drop phrase or multiline.")
-        if self.invert and self.is_filtered:
-            raise invalid("An inverted search has no matches to skip.", "Drop one of the two.")
+        for name, others in _EXCLUSIVE.items():
+            for other in others if getattr(self, name) else ():
+                if getattr(self, other):
+                    raise exclusion(name, other)
         if self.has_conditions:
             self._check_conditions()
 
@@ -100,7 +104,7 @@ class Match(Declared):
         for test in words(self.where):
             read_test(test)
         for name in ("having", "lacking"):
-            with located(name):
+            with located(notices.option(name)):
                 for pattern in words(getattr(self, name)):
                     self.condition(pattern)
 

@@ -12,20 +12,22 @@ from beadgrep_pg.options.json_lists import refuse_list_as_text
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-def _listed(value: Any, info: ValidationInfo) -> Any:
+def _one_or_list(value: Any, info: ValidationInfo) -> Any:
     refuse_list_as_text(str(info.field_name), value)
     return [value] if isinstance(value, str) else value
 
 
-def _split(value: Any, info: ValidationInfo) -> Any:
-    value = _listed(value, info)
+def _comma_separated(value: Any, info: ValidationInfo) -> Any:
+    value = _one_or_list(value, info)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return [word.strip() for item in value for word in item.split(",") if word]
     return value
 
 
-Texts = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-Choices = Annotated[list[str], BeforeValidator(_split, json_schema_input_type=str | list[str])]
+Texts = Annotated[list[str], BeforeValidator(_one_or_list, json_schema_input_type=str | list[str])]
+Choices = Annotated[
+    list[str], BeforeValidator(_comma_separated, json_schema_input_type=str | list[str])
+]
 
 
 def taking(options: Iterable[Option]) -> Callable[[type[_Model]], type[_Model]]:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
+from beadgrep_pg import notices
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.options import dates
-from beadgrep_pg.options.declare import Declared, option
+from beadgrep_pg.options.declare import Declared, exclusion, option
 
 MAX_LIMIT = 1000
 _LISTS = ("count_only", "count_matches", "files_with_matches", "files_without_match", "files")
@@ -110,15 +112,17 @@ class Page(Declared):
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(chosen := [name for name in _LISTS if getattr(self, name)]) > 1:
-            raise invalid(f"{chosen[0]} and {chosen[1]} exclude each other.", "Choose one.")
+            raise exclusion(chosen[0], chosen[1])
         if self.blame and chosen:
-            raise invalid(f"{chosen[0]} gives no lines to blame.", "Drop one of the two.")
+            raise exclusion(chosen[0], "blame")
         for name, date in (("since", self.since), ("until", self.until)):
             if date:
                 dates.seconds(name, date, last=False)
                 if not self.history:
-                    remedy = "Add --history, or use --at for the documents as they were."
-                    raise invalid(f"{name} goes with history.", remedy)
+                    raise invalid(
+                        Wording("{name} goes with {option:history}.", name=notices.option(name)),
+                        Wording("Add that, or use {option:at} for the documents as they were."),
+                    )
 
     @property
     def is_list(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.notices import Wording, option
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.options.page import Page
 from beadgrep_pg.options.where import Where
@@ -32,5 +33,8 @@ class Query(Page, Where, Match):
         super().__post_init__()
         for name in _NOT_IN_HISTORY if self.history else ():
             if name in self.chosen():
-                cause = f"History is searched one changed line at a time, and takes no {name}."
+                cause = Wording(
+                    "History is searched one changed line at a time, and takes no {name}.",
+                    name=option(name),
+                )
                 raise invalid(cause, "Drop one of the two. Its reply always has exact totals.")

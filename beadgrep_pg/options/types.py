@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from beadgrep_pg.errors import invalid
+from beadgrep_pg.notices import Wording
 
 # A bare word is an extension. Anything with a dot or a star, or after a slash, is a whole glob.
 _TABLE = """
@@ -59,7 +60,8 @@ def _globs(names: Iterable[str], types: dict[str, list[str]]) -> list[str]:
     for name in [each for word in names for each in (types if word == "all" else [word])]:
         if name not in types:
             raise invalid(
-                f"Unknown file type {name[:40]!r}.", "See --type-list, or use --type-add."
+                f"Unknown file type {name[:40]!r}.",
+                Wording("Use a name that ripgrep knows, or define it with {option:type_add}."),
             )
         found += types[name]
     return found

@@ -5,6 +5,7 @@ from functools import partial
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import Declared, Words, option, words
 from beadgrep_pg.uri import clean_path
@@ -112,5 +113,6 @@ class Where(Declared):
         clean_path(self.collection or "")
         if self.paths and self.vault:
             raise invalid(
-                "Both a path and a vault are named.", "Use --collection for a vault's folder."
+                "Both a path and a vault are named.",
+                Wording("Use {option:collection} for a vault's folder."),
             )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beadgrep_pg.errors import invalid
-from beadgrep_pg.options.declare import Declared, Words, option
+from beadgrep_pg.options.declare import Declared, Words, exclusion, option
 from beadgrep_pg.uri import is_branch_name
 
 MAX_MESSAGE = 10_000
@@ -64,8 +64,7 @@ class Writing(Declared):
                 f"{self.branch[:60]!r} is not a name that git takes for a branch.", remedy
             )
         if self.branch and self.no_commit:
-            cause = "branch (--branch) and no_commit (--no-commit) exclude each other."
-            raise invalid(cause, "Choose one.")
+            raise exclusion("branch", "no_commit")
 
 
 def _may_be_made(branch: str) -> bool:

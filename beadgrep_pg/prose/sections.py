@@ -37,14 +37,14 @@ def named(sections: Sequence[Section], name: str) -> Section | None:
     """The first with this text, else this anchor or chain, else one that reads the same."""
     name = normalize("NFC", name.strip())
     bare = name.lstrip("#").strip()
-    ways: list[tuple[str | None, Callable[[Section], str]]] = [
+    comparisons: list[tuple[str | None, Callable[[Section], str]]] = [
         (name, lambda section: normalize("NFC", section.heading)),
         (name, lambda section: normalize("NFC", section.heading).replace(outline.BREAK, " ")),
         (unquote(bare), lambda section: section.anchor),
         (name, lambda section: normalize("NFC", section.chain)),
         (slug(bare) or None, lambda section: slug(section.heading)),
     ]
-    for wanted, key in ways:
+    for wanted, key in comparisons:
         if found := next((section for section in sections if key(section) == wanted), None):
             return found
     return None
