@@ -9,6 +9,8 @@ from pathlib import Path
 from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found, require_text
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.dates import looks_like_date
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
@@ -54,7 +56,7 @@ class Scoping:
         if where.at and len({part.vault.id for part in parts}) > 1 and not is_named:
             raise invalid("A revision belongs to one vault.", "Name the vault.")
         ready: dict[int, tuple[Vault, str | None]] = {}
-        warnings = []
+        warnings: list[str] = []
         for vault in {part.vault.id: part.vault for part in parts}.values():
             try:
                 if not vault.id or (not (waits or where.at) and self._is_deferred(vault)):
@@ -65,13 +67,10 @@ class Scoping:
             except SourceError as error:
                 if is_named:
                     raise
-                warnings.append(f"The vault {vault.name} was left out. {error.message}")
+                warnings.append(_left_out(vault, error))
                 continue
             if vault.last_error:
-                warnings.append(
-                    f"The vault {vault.name} may be behind: its last sync failed. It is as "
-                    f"of {vault.synced_at:%Y-%m-%d %H:%M %Z}."
-                )
+                warnings.append(_behind(vault))
             ready[vault.id] = self._at(vault, where.at) if where.at else (vault, None)
         parts = [
             part._replace(vault=state[0], commit=state[1]) if part.vault.id else part
@@ -124,14 +123,11 @@ class Scoping:
         sources, warnings = {}, list(scope.warnings)
         for vault in {part.vault.id: part.vault for part in scope.parts}.values():
             if not (source := self._in_git(vault) if vault.id else None):
-                warnings.append(f"{vault.name or 'The input'} is not in git, so it has no commits.")
+                warnings.append(_not_in_git(vault))
                 continue
             sources[vault.id] = source
             if shallow_ends(source.git):
-                warnings.append(
-                    f"{vault.name} is a shallow clone: its oldest commit seems to have added "
-                    "every line. `git fetch --unshallow` gets the rest."
-                )
+                warnings.append(_shallow(vault))
         return replace(scope, sources=sources, warnings=warnings)
 
     def _in_git(self, vault: Vault) -> Commit | None:
@@ -169,3 +165,31 @@ class Scoping:
                     )
                 tidy(conn, vault)
             return vaults.get(conn, vault), commit.state()
+
+
+def _left_out(vault: Vault, error: SourceError) -> Notice:
+    template = "The vault {vault} was left out. {cause}"
+    return Notice(NoticeCode.VAULT_LEFT_OUT, template, vault=vault.name, cause=error.message)
+
+
+def _behind(vault: Vault) -> Notice:
+    return Notice(
+        NoticeCode.VAULT_BEHIND,
+        "The vault {vault} may be behind: its last sync failed. It is as of {synced_at}.",
+        vault=vault.name,
+        synced_at=f"{vault.synced_at:%Y-%m-%d %H:%M %Z}",
+    )
+
+
+def _not_in_git(vault: Vault) -> Notice:
+    template = "{vault} is not in git, so it has no commits."
+    return Notice(NoticeCode.NOT_IN_GIT, template, vault=vault.name or "The input")
+
+
+def _shallow(vault: Vault) -> Notice:
+    return Notice(
+        NoticeCode.SHALLOW_CLONE,
+        "{vault} is a shallow clone: its oldest commit seems to have added every line. "
+        "`git fetch --unshallow` gets the rest.",
+        vault=vault.name,
+    )

@@ -11,6 +11,7 @@ from typing import TypeVar
 from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replies import (
@@ -103,7 +104,7 @@ class Searcher:
         section: str | None = None,
     ) -> Document:
         if first < 1 or (last is not None and last < first):
-            remedy = "Lines count from 1, and end_line is included."
+            remedy = Wording("Lines count from 1, and {option:end_line} is included.")
             raise invalid("The line range is empty.", remedy)
         scope = self._of_file(uri, version)
         return self._once(scope, lambda c, s: reading.read(c, s, first, last, section))
@@ -118,7 +119,10 @@ class Searcher:
         self, vault: str, to: str | None, broken: bool, limit: int | None, offset: int
     ) -> Links:
         if not (0 <= offset < 2**31 and (limit is None or 0 < limit < 2**31)):
-            raise invalid("limit or offset is out of range.", "limit starts at 1, and offset at 0.")
+            raise invalid(
+                Wording("{option:limit} or {option:offset} is out of range."),
+                Wording("{option:limit} starts at 1, and {option:offset} at 0."),
+            )
         if to is not None:
             to = parse_uri(to).path if to.startswith("akb://") else clean_path(to, "path")
         asked = to, broken, limit, offset

@@ -127,7 +127,8 @@ class Vaults:
         files = scope.files("f.*")
         with self._runtime.connection() as conn:
             rows = conn.execute(
-                f"SELECT path, problem FROM ({files}) f WHERE problem IS NOT NULL ORDER BY path"
+                f"SELECT path, problem_text(problem) FROM ({files}) f "
+                "WHERE problem IS NOT NULL ORDER BY path"
             )
             skipped: list[replies.Skipped] = [{"path": path, "reason": why} for path, why in rows]
             encoded: list[replies.Encoded] = [

@@ -7,14 +7,9 @@ from pathlib import Path
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
 from beadgrep_pg.sources.partial import fetch_missing
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone, named
-from beadgrep_pg.sources.text import (
-    MAX_FILE_BYTES,
-    SUBMODULE_IN_COMMIT,
-    SYMLINK,
-    TOO_LARGE,
-    unless_pointer,
-)
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, unless_pointer
 from beadgrep_pg.uri import is_within
 
 
@@ -63,7 +58,7 @@ class Commit:
             cause = f"At {commit[:12]} the folder is in a submodule, whose files that commit lacks."
             raise invalid(cause, "Search the submodule's own repository.")
 
-    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
+    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | Problem]]:
         contents = self.git.blobs(str(entry.stamp) for entry in entries.values())
         for path, data in zip(entries, contents, strict=True):
             if data is None:
@@ -98,11 +93,17 @@ def _submodules(git_dir: Path, commit: str) -> list[str]:
 
 def _entry(path: str, mode: str, kind: str, oid: str, digits: str) -> Entry:
     if kind == "commit":
-        return Entry(SUBMODULE_IN_COMMIT, 0, SUBMODULE_IN_COMMIT)
+        return Entry(Problem.SUBMODULE_IN_COMMIT, 0, Problem.SUBMODULE_IN_COMMIT)
     if not digits.isdigit():
         raise _damaged(path)
     size = int(digits)
-    problem = SYMLINK if mode == "120000" else TOO_LARGE if size > MAX_FILE_BYTES else None
+    problem = (
+        Problem.SYMLINK
+        if mode == "120000"
+        else Problem.TOO_LARGE
+        if size > MAX_FILE_BYTES
+        else None
+    )
     return Entry(oid, size, problem)
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.git import Repository, find_repository
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, Snapshot, gone
 from beadgrep_pg.sources.stats import StatList, stamp_of
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, TOO_LARGE, UNREADABLE, unless_pointer
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, unless_pointer
 from beadgrep_pg.sources.walk import Walk
 
 _SMALL_FILES, _SMALL_BYTES = 300, 2**19
@@ -88,7 +89,7 @@ class Folder:
                     return True
         return False
 
-    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
+    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | Problem]]:
         for path in entries:
             yield path, _read(f"{self.root}/{path}")
 
@@ -120,13 +121,13 @@ class Folder:
         return self.repository.head() if self.repository else None
 
 
-def _read(path: str) -> bytes | str:
+def _read(path: str) -> bytes | Problem:
     try:
         # What was a file when listed may be a link or a pipe by now.
         descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
         try:
             if (size := os.fstat(descriptor).st_size) > MAX_FILE_BYTES:
-                return TOO_LARGE
+                return Problem.TOO_LARGE
             data = os.read(descriptor, size + 1)
             if len(data) != size:  # It is being written.
                 with open(descriptor, "rb", closefd=False) as file:
@@ -135,4 +136,4 @@ def _read(path: str) -> bytes | str:
         finally:
             os.close(descriptor)
     except OSError:
-        return UNREADABLE
+        return Problem.UNREADABLE

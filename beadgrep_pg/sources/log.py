@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.git import Repository, find_repository
-from beadgrep_pg.sources.text import BINARY, MAX_FILE_BYTES, TOO_LARGE, Decoded, decode
+from beadgrep_pg.sources.problems import Problem
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
 
 # Plumbing reads few of the user's settings. These fix the rest, and run no program.
 DIFF = (
@@ -43,7 +44,7 @@ class Difference(NamedTuple):
     old_path: str
     new_path: str
     lines: list[Changed]
-    problem: str | None = None
+    problem: Problem | None = None
 
 
 def logged(record: str) -> Logged:
@@ -142,7 +143,7 @@ class _Patch:
             data = b"".join([text for added, _, text in self.lines if added is side])
             lines = _lines(data)
             if lines is None:
-                return Difference(self.commit, self.old, self.new, [], BINARY)
+                return Difference(self.commit, self.old, self.new, [], Problem.BINARY)
             texts.append(iter(lines))
         changed = [(added, line, next(texts[added], "")) for added, line, _ in self.lines]
         return Difference(self.commit, self.old, self.new, changed)
@@ -193,11 +194,11 @@ def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[Difference]:
     large = {oid for oid, size in zip(ids, sizes, strict=True) if int(size) > MAX_FILE_BYTES}
     readable = [patch for patch in patches if large.isdisjoint(patch.ids)]
     for patch in (patch for patch in patches if not large.isdisjoint(patch.ids)):
-        yield Difference(patch.commit, patch.old, patch.new, [], TOO_LARGE)
+        yield Difference(patch.commit, patch.old, patch.new, [], Problem.TOO_LARGE)
     contents = git.blobs(oid for patch in readable for oid in patch.ids if oid.strip("0"))
     for patch in readable:
         old, new = (text_lines(next(contents) if oid.strip("0") else b"") for oid in patch.ids)
-        problem = BINARY if old is None or new is None else None
+        problem = Problem.BINARY if old is None or new is None else None
         yield Difference(patch.commit, patch.old, patch.new, _compared(old, new), problem)
     next(contents, None)  # It then checks how git ended.
 

@@ -6,13 +6,14 @@ from typing import NamedTuple, Protocol
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.sources.problems import Problem
 
 
 class Entry(NamedTuple):
     stamp: str | None
     """Equal stamps mean equal bytes. None promises nothing, so the file is read again."""
     size: int
-    problem: str | None = None
+    problem: Problem | None = None
     """Why the file cannot be indexed, where that shows without reading it."""
 
 
@@ -35,7 +36,7 @@ class Source(Protocol):
     def snapshot(self, within: Collection[str] | None = None) -> Snapshot:
         """Every file, or only those at or below the paths `within`."""
 
-    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | str]]:
+    def read(self, entries: Mapping[str, Entry]) -> Iterator[tuple[str, bytes | Problem]]:
         """Each path with its bytes, or with the reason that it cannot be read."""
 
 
@@ -52,5 +53,5 @@ def named(path: str, entry: Entry) -> tuple[str, Entry]:
         path.encode()
     except UnicodeEncodeError:
         shown = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
-        return shown, entry._replace(problem="unreadable: its name is not UTF-8")
+        return shown, entry._replace(problem=Problem.NAME_NOT_UTF8)
     return path, entry

@@ -3,23 +3,16 @@
 import re
 from typing import NamedTuple
 
+from beadgrep_pg.sources.problems import Problem
+
 MAX_FILE_BYTES = 32 * 2**20
-BINARY = "binary"
-TOO_LARGE = "over 32 MiB"
-UNREADABLE = "unreadable"
-SYMLINK = "symlink"
-SUBMODULE = "a submodule: search it by its own path"
-SUBMODULE_IN_COMMIT = "a submodule: search its own repository"
-UNREADABLE_FOLDER = f"{UNREADABLE} folder"
-UNENTERED = (SUBMODULE, SUBMODULE_IN_COMMIT, UNREADABLE_FOLDER)
-"""These stand for a folder, which may hold files of any kind. In SQL, `is_unentered`."""
 # Git LFS's and git-annex's stand-ins for a file whose bytes are kept elsewhere.
 _POINTERS = {
-    "a Git LFS pointer": re.compile(
+    Problem.LFS_POINTER: re.compile(
         rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:[a-z0-9.-]+ .*\n)*?"
         rb"oid sha256:[0-9a-f]{64}\r?\n(?s:.*)"
     ),
-    "a git-annex pointer": re.compile(rb"/annex/objects/[A-Z0-9_]+-\S*-\S+\r?\n?"),
+    Problem.ANNEX_POINTER: re.compile(rb"/annex/objects/[A-Z0-9_]+-\S*-\S+\r?\n?"),
 }
 _MAX_POINTER_BYTES = 1024
 _EMPTY = {b"": "utf-8", b"\xef\xbb\xbf": "utf-8", b"\xff\xfe": "utf-16le", b"\xfe\xff": "utf-16be"}
@@ -38,7 +31,7 @@ class Decoded(NamedTuple):
         return lines if lines[-1] else lines[:-1]
 
 
-def unless_pointer(data: bytes) -> bytes | str:
+def unless_pointer(data: bytes) -> bytes | Problem:
     """`data`, or why it is not the file's own."""
     if len(data) < _MAX_POINTER_BYTES and data.startswith((b"version ", b"/annex/")):
         return next((kind for kind, form in _POINTERS.items() if form.fullmatch(data)), data)

@@ -9,16 +9,10 @@ from pathlib import Path
 
 from beadgrep_pg.sources.dotignore import NAMES
 from beadgrep_pg.sources.ignore import Rules
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, named
 from beadgrep_pg.sources.stats import fold, is_settled, stamp
-from beadgrep_pg.sources.text import (
-    MAX_FILE_BYTES,
-    SUBMODULE,
-    SYMLINK,
-    TOO_LARGE,
-    UNREADABLE,
-    UNREADABLE_FOLDER,
-)
+from beadgrep_pg.sources.text import MAX_FILE_BYTES
 
 
 class Walk:
@@ -86,15 +80,15 @@ class Walk:
             self.settled = False
             return
         except OSError:
-            self._add(path, Entry(None, 0, UNREADABLE))
+            self._add(path, Entry(None, 0, Problem.UNREADABLE))
             return
         problem = None
         if modes.S_ISLNK(stat.st_mode):
-            problem = SYMLINK
+            problem = Problem.SYMLINK
         elif not modes.S_ISREG(stat.st_mode):
             return
         elif stat.st_size > MAX_FILE_BYTES:
-            problem = TOO_LARGE
+            problem = Problem.TOO_LARGE
         known = stamp(stat) if self._see(path, stat) else None
         if stat.st_nlink > 1:
             self.linked[path] = known
@@ -102,7 +96,7 @@ class Walk:
 
     def _add_submodule(self, path: str) -> None:
         self.consulted.append(f"{self._root}{path}/.git")
-        self._add(path, Entry(SUBMODULE, 0, SUBMODULE))
+        self._add(path, Entry(Problem.SUBMODULE, 0, Problem.SUBMODULE))
 
     def _add(self, path: str, entry: Entry) -> None:
         path, entry = named(path, entry)
@@ -141,7 +135,7 @@ class Walk:
             if isinstance(error, FileNotFoundError | NotADirectoryError):
                 self.settled = False
             else:
-                self._add(folder, Entry(None, 0, UNREADABLE_FOLDER))
+                self._add(folder, Entry(None, 0, Problem.UNREADABLE_FOLDER))
             return []
         rules = rules.inside(place, has_git=".git" in children, has_ignore=".gitignore" in children)
         lead = f"{folder}/" if folder else ""

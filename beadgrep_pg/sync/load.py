@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.git import blob_id
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, Source
-from beadgrep_pg.sources.text import BINARY, UNENTERED, UNREADABLE
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
@@ -21,9 +21,8 @@ _BATCH_BYTES = 4 * 2**20
 _BATCH_FILES = 4000
 _MAX_PATH_BYTES = 2048  # A longer one would not fit in a btree index.
 KEPT_OF_LONG_PATH = 400
-LONG_PATH = f"{UNREADABLE}: its path is too long"
 
-Content = tuple[str, bytes | str, str | None]
+Content = tuple[str, bytes | Problem, str | None]
 """A path, its bytes or the reason there are none, and its stamp."""
 
 
@@ -31,7 +30,7 @@ class File(NamedTuple):
     path: str
     blob: int | None
     is_document: bool
-    problem: str | None
+    problem: Problem | None
     stamp: str | None
 
 
@@ -45,7 +44,7 @@ def stored_path(path: str) -> str:
 def contents(source: Source, entries: Mapping[str, Entry]) -> Iterator[Content]:
     readable = {path: entry for path, entry in entries.items() if not entry.problem}
     for path, data in source.read(readable):
-        yield path, data, None if data == UNREADABLE else entries[path].stamp
+        yield path, data, None if data == Problem.UNREADABLE else entries[path].stamp
     for path, entry in entries.items():
         if entry.problem:
             yield path, entry.problem, entry.stamp
@@ -93,11 +92,11 @@ class Loader:
         rows, blobs = [], []
         for (path, data, stamp), oid in zip(batch, oids, strict=True):
             is_document = self._is_document(path) and not (
-                isinstance(data, str) and data in UNENTERED
+                isinstance(data, Problem) and data.is_unentered
             )
             if (shown := stored_path(path)) != path:
-                rows.append(File(shown, None, is_document, LONG_PATH, None))
-            elif isinstance(data, str):
+                rows.append(File(shown, None, is_document, Problem.PATH_TOO_LONG, None))
+            elif isinstance(data, Problem):
                 rows.append(File(path, None, is_document, data, stamp))
             else:
                 key = (oid, flavour_of(path, is_document))
@@ -108,7 +107,9 @@ class Loader:
                         blobs.append(blob)
                         self._next_blob += 1
                 number = self._known[key]
-                rows.append(File(path, number, is_document, None if number else BINARY, stamp))
+                rows.append(
+                    File(path, number, is_document, None if number else Problem.BINARY, stamp)
+                )
         self._writer.store(blobs, [row.path for row in rows if row.is_document])
         return rows
 

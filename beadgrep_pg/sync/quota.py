@@ -1,6 +1,7 @@
 """What a vault's `max_bytes` lets its past take in the database."""
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -15,8 +16,8 @@ _EVERY_BLOB = 2**31
 
 def past_too_large(what: str) -> BeadGrepError:
     # With no figure, since that would tell a narrowed token about files outside its scope.
-    cause = f"{what} is larger than the vault's max_bytes allows."
-    return BeadGrepError("too_large", cause, "Have its max_bytes raised.")
+    cause = Wording("{what} is larger than the vault's {option:max_bytes} allows.", what=what)
+    return BeadGrepError("too_large", cause, Wording("Have its {option:max_bytes} raised."))
 
 
 def make_room_for_revision(conn: Connection, vault: Vault, size: int) -> None:
@@ -29,7 +30,10 @@ def make_room_for_revision(conn: Connection, vault: Vault, size: int) -> None:
     if _stored_bytes(conn, vault) > most_stored:
         tables.collect(conn, vault, _IN_USE, _EVERY_BLOB)
         if _stored_bytes(conn, vault) > most_stored:
-            cause = f"The revisions of {vault.name} that are in use fill what its max_bytes allows."
+            cause = Wording(
+                "The revisions of {vault} that are in use fill what its {option:max_bytes} allows.",
+                vault=vault.name,
+            )
             raise BeadGrepError("busy", cause, f"Try again in {_IN_USE}.")
 
 

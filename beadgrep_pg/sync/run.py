@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.excludes import ignore_config
@@ -63,7 +64,8 @@ def sync(
     snapshot = source.snapshot(within)
     if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
         cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."
-        raise BeadGrepError("too_large", cause, "Remove some, or have its max_bytes raised.")
+        remedy = Wording("Remove some, or have its {option:max_bytes} raised.")
+        raise BeadGrepError("too_large", cause, remedy)
     if within is None:
         stored = conn.execute(queries("sync")["stamps"], [vault.id], binary=True)
     else:

@@ -5,12 +5,13 @@ from hashlib import sha256
 from itertools import zip_longest
 
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Source
-from beadgrep_pg.sources.text import BINARY, decode
+from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import tables
-from beadgrep_pg.sync.load import LONG_PATH, batches, contents, stored_path
+from beadgrep_pg.sync.load import batches, contents, stored_path
 
 
 def differences(
@@ -27,7 +28,7 @@ def differences(
         texts = {blob: text if numbered else None for blob, text, numbered in found}
         for path, data, _ in batch:
             if (shown := stored_path(path)) != path:
-                path, data = shown, LONG_PATH
+                path, data = shown, Problem.PATH_TOO_LONG
             if path not in stored:
                 yield path, "is not in the index"
                 continue
@@ -41,12 +42,12 @@ def differences(
 
 
 def _fault(
-    data: bytes | str, content_hash: str, problem: str | None, text: str | None
+    data: bytes | Problem, content_hash: str, problem: str | None, text: str | None
 ) -> str | None:
-    decoded = None if isinstance(data, str) else decode(data)
-    if isinstance(data, str) or decoded is None:
-        reason = data if isinstance(data, str) else BINARY
-        return None if problem == reason else f"should be skipped as {reason}"
+    decoded = None if isinstance(data, Problem) else decode(data)
+    if isinstance(data, Problem) or decoded is None:
+        reason = data if isinstance(data, Problem) else Problem.BINARY
+        return None if problem == reason else f"should be skipped as {reason.text}"
     if text is None:
         return "has lines missing or repeated"
     ours, theirs = text.split("\n")[:-1], decoded.lines()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from beadgrep_pg.sources.text import BINARY, UNENTERED, UNREADABLE
+from beadgrep_pg.sources.problems import Problem
 from tests.support import ROOT, commit, git, make_bare, make_repo, paths, refused, run
 
 FILES = {"a.md": "old one\n", "sub/b.md": "old two\n"}
@@ -82,10 +82,11 @@ def test_a_submodule_is_no_document_and_takes_no_documents_link(service, tmp_pat
     ]
 
 
-def test_sql_knows_which_rows_stand_for_a_folder(sql):
-    for problem in (*UNENTERED, UNREADABLE, BINARY, None):
-        [(answer,)] = sql("SELECT is_unentered(%s)", problem)
-        assert answer == (problem in UNENTERED)
+def test_sql_and_python_agree_on_each_problem(sql):
+    for problem in Problem:
+        answer = sql("SELECT is_unentered(%s), problem_text(%s)", problem.value, problem.value)
+        assert answer.fetchone() == (problem.is_unentered, problem.text)
+    assert sql("SELECT is_unentered(NULL)").fetchone() == (False,)
 
 
 @pytest.mark.parametrize("kind", ["branch", "url"])

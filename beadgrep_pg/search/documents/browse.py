@@ -2,6 +2,7 @@
 
 from beadgrep_pg.replies import Item, Listing
 from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
@@ -49,5 +50,5 @@ def browse(
         "items": items,
     }
     if listing["truncated"]:
-        listing["hint"] = f"For the rest, pass offset {offset + len(items)}."
+        listing["hint"] = advice.more_at_offset(offset + len(items))
     return listing

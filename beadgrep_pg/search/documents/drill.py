@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.prose.sections import Section, named
 from beadgrep_pg.replies import Drilled, SectionText
 from beadgrep_pg.search.documents.reading import MAX_CONTENT_BYTES, only_file, sections_in
@@ -10,7 +12,10 @@ from beadgrep_pg.search.scope.bead_places import Places, located
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
-_CUT = "Some text is cut. Name a section or a pattern, or read on by line with akb_get."
+_CUT = Notice(
+    NoticeCode.TEXT_CUT,
+    "Some text is cut. Name a section or a pattern, or get the document by line.",
+)
 
 
 def drill_down(
@@ -34,7 +39,7 @@ def drill_down(
     if outline_only:
         return {**reply, "outline": [section.chain for section in sections]}
     if not sections:
-        hint = "No section fits. `outline` has them all."
+        hint = Notice(NoticeCode.NO_SECTION, "No section fits. `outline` has them all.")
         return {**reply, "sections": [], "outline": [each.chain for each in every], "hint": hint}
     listed, room = [], MAX_CONTENT_BYTES
     for section in sections:

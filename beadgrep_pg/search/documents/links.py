@@ -8,6 +8,7 @@ from psycopg import RawCursor
 
 from beadgrep_pg.replies import Link, Links
 from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.scope.parts import Scope, allowed
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
@@ -62,7 +63,7 @@ def listed(
     reply = Links(vault=part.vault.name, total=total, returned=len(links), links=links)
     reply["truncated"] = False
     if (end := offset + len(links)) < total:
-        reply.update({"truncated": True, "hint": f"For the rest, pass offset {end}."})
+        reply.update({"truncated": True, "hint": advice.more_at_offset(end)})
     if scope.warnings:
         reply["warnings"] = list(scope.warnings)
     return reply

@@ -3,12 +3,14 @@
 import json
 
 from beadgrep_pg.errors import invalid, not_found
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.prose.sections import Section, named, sections_of
 from beadgrep_pg.replies import Document
 from beadgrep_pg.search.engine.find import Found, run
 from beadgrep_pg.search.results.fetcher import Blob, Fetcher
 from beadgrep_pg.search.scope.bead_places import Places, located
 from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection
 
 MAX_CONTENT_BYTES = 256 * 2**10
@@ -25,7 +27,7 @@ def only_file(conn: Connection, scope: Scope) -> Found:
         )
     rank, path, blob, is_document, problem = rows[0]
     if problem:
-        raise not_found(f"{path!r} is not indexed: {problem}.")
+        raise not_found(f"{path!r} is not indexed: {Problem(problem).text}.")
     return Found(rank, path, blob, is_document)
 
 
@@ -54,7 +56,8 @@ def read(
                 "The line range is empty.", f"The section is lines {found.first} to {found.last}."
             )
     if start_line > max(blob.lines, 1):
-        raise invalid(f"start_line is {start_line}.", f"The document has {blob.lines} lines.")
+        cause = Wording("{option:start_line} is {line}.", line=start_line)
+        raise invalid(cause, f"The document has {blob.lines} lines.")
     last = min(end_line or blob.lines, blob.lines)
     content: list[bytes] = []
     room = MAX_CONTENT_BYTES

@@ -9,7 +9,7 @@ from psycopg import capabilities
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.scope.parts import IS_UNENTERED, Group, Scope, Size
-from beadgrep_pg.sources.text import SYMLINK
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import array_text, integers, literal, queries
 
@@ -102,7 +102,7 @@ def rows_by_file(
 def every_file(conn: Connection, scope: Scope, *, unread_too: bool) -> list[Found]:
     test = "problem IS NULL"
     if unread_too:
-        test = f"({test} OR NOT (problem = '{SYMLINK}' OR {IS_UNENTERED}))"
+        test = f"({test} OR NOT (problem = '{Problem.SYMLINK}' OR {IS_UNENTERED}))"
     files = scope.files("f.path, f.blob, f.is_document, f.problem")
     statement = queries("search")["every_file"].format(files=files, wanted=scope.wanted, test=test)
     return [Found(*row) for row in run(conn, statement)] if scope.parts else []

@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable
 
 from beadgrep_pg.events import Around, Line
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Remarks, Totals
@@ -136,14 +138,17 @@ class Search:
         remarks: Remarks = {}
         if query.has_regions:
             remarks["skipped_matches"] = self._left_out
-        if hint := advice.hint(conn, scope, query, findings, self._left_out):
-            remarks["hint"] = hint
+        hints: list[str] = []
+        if not findings.total_docs:
+            hints += advice.why_empty(conn, scope, query, findings, self._left_out)
         if self._phrase and not self._counts_wrapped():
             self.phrase_hint = phrase_hint.UNCOUNTED
         elif self._phrase and (missed := phrase_hint.missed(conn, scope, self._phrase)):
             remarks["phrase_matches"], self.phrase_hint = missed, phrase_hint.notice(missed)
         if self.phrase_hint:
-            remarks["hint"] = f"{hint or ''} {self.phrase_hint}".lstrip()
+            hints.append(self.phrase_hint)
+        if hints:
+            remarks["hint"] = joined(hints)
         whole, others = self._whole, (*words(query.having), *words(query.lacking))
         warnings = [*scope.warnings, *advice.skipped_files(conn, whole, bool(findings.total_docs))]
         warnings += advice.encodings(conn, whole, query, *others, *words(query.where))
@@ -152,7 +157,10 @@ class Search:
         if self.matcher.lazy_mixed and (
             query.is_filtered or query.count_matches or not (query.is_list or query.invert)
         ):
-            warnings.append(" ".join(LAZY_MIXED))
+            cause, remedy = LAZY_MIXED
+            warnings.append(
+                Notice(NoticeCode.MIXED_QUANTIFIERS, "{cause} {remedy}", cause=cause, remedy=remedy)
+            )
         if warnings:
             remarks["warnings"] = warnings
         if query.then_ranked and not findings.total_docs:

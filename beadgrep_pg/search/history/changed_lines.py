@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from beadgrep_pg.errors import invalid, require_text
 from beadgrep_pg.events import Change, End, Event
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Changed, Cut, History, LoggedChanges, Remarks
@@ -17,16 +19,24 @@ from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.matcher import compile_match, unmark
 from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.results.cursor import Cursor
-from beadgrep_pg.search.results.reply import LIMITS, cut, json_chars, snippet
+from beadgrep_pg.search.results.reply import LIMITS, LINES_CUT, MORE_PAGES, cut, json_chars, snippet
 from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Scope
-from beadgrep_pg.sources.text import BINARY
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.uri import make_uri
 
 _AT_ONCE = 5000
 _NAMED = 10
+_ONLY_DOCUMENTS = Notice(
+    NoticeCode.ONLY_DOCUMENTS_SEARCHED,
+    "Only documents were searched: {option:include_text_files} adds the rest.",
+)
+_MOVES = Notice(
+    NoticeCode.MOVES_ARE_NO_CHANGES,
+    "A move is no change: a line is found under the path where it was written.",
+)
 
 
 class _Branch(NamedTuple):
@@ -99,9 +109,9 @@ class HistorySearch:
             last = position
         rest: Cut = {"truncated": False}
         if page.reasons:
-            rest = cut(page.reasons, query.limit, "Long lines are cut to a window on the match.")
+            rest = cut(page.reasons, query.limit, LINES_CUT)
         if last and page.reasons != {"snippet_byte_limit"} and page.reasons:
-            rest["hint"] = "The totals are exact. For the rest, pass next_cursor as cursor."
+            rest["hint"] = MORE_PAGES
             rest["next_cursor"] = self._encoded(last, page.commits[-1]["commit"])
         return {
             "pattern": query.as_given,
@@ -202,28 +212,35 @@ class HistorySearch:
             )
 
     def _remarks(self) -> Remarks:
-        skipped = [
-            f"Not searched in some commits: {self._scope.parts[rank].shown(path)} ({problem})."
+        skipped: list[str] = [
+            Notice(
+                NoticeCode.NOT_SEARCHED,
+                "Not searched in some commits: {path} ({reason}).",
+                path=self._scope.parts[rank].shown(path),
+                problem=problem,
+                reason=Problem(problem).text,
+            )
             for branch in self._branches
             for rank, path, problem in run(
-                self._conn, self._sql["skipped"].format(binary=literal(BINARY), **branch._asdict())
+                self._conn,
+                self._sql["skipped"].format(
+                    binary=literal(Problem.BINARY.value), **branch._asdict()
+                ),
             )
         ]
         if len(skipped) > _NAMED:
-            skipped[_NAMED:] = [f"{len(skipped) - _NAMED} more files were not searched."]
+            skipped[_NAMED:] = [advice.more_not_searched(len(skipped) - _NAMED)]
         skipped += advice.submodules(self._conn, self._scope, self._submodules)
         remarks: Remarks = {}
         if warnings := [*self._scope.warnings, *skipped]:
             remarks["warnings"] = warnings
         scope, hints = self._scope, []
         if scope.wanted != "true":
-            hints.append("Only documents were searched: --all (include_text_files) adds the rest.")
+            hints.append(_ONLY_DOCUMENTS)
         if any(scope.condition(part) != "true" for part in scope.parts):
-            hints.append(
-                "A move is no change: a line is found under the path where it was written."
-            )
+            hints.append(_MOVES)
         if hints and not self._total_commits:
-            remarks["hint"] = " ".join(hints)
+            remarks["hint"] = joined(hints)
         return remarks
 
     def _encoded(self, position: _Position, commit: str) -> str:

@@ -6,6 +6,8 @@ import re
 from typing import Any, NamedTuple
 
 from beadgrep_pg import deadline
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.prose.words import plain_words
@@ -29,9 +31,13 @@ _TRIED = 12
 _STOP_WORD = 10**9
 _ENDING = re.compile(r"e?s$|ed$|e$|ing$")
 _OPERATORS = re.compile(r'(?:^|\s)(?:[-+]\w\w|[^\W\d]+:(?![:/])|(?:AND|OR|NOT)\s)|"')
-_NO_OPERATORS = (
-    "Ranked search has no operators, and took them for words. For front matter use where "
-    "(--where status=final); to require or exclude a text, having or lacking."
+_NO_OPERATORS = Notice(
+    NoticeCode.NO_OPERATORS,
+    "Ranked search has no operators, and took them for words. For front matter use "
+    "{option:where}; to require or exclude a text, {option:having} or {option:lacking}.",
+)
+_TOO_MANY_WORDS = Notice(
+    NoticeCode.TOO_MANY_WORDS, "Only the first {count} words were used.", count=MAX_WORDS
 )
 
 
@@ -52,12 +58,12 @@ def fallback(conn: Connection, scope: Scope, query: Query) -> Ranked:
 def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
     typed = list(dict.fromkeys(plain_words(text).split()))
     reply: Ranked = {"query": text, "total": 0, "returned": 0, "results": []}
-    hints = [_NO_OPERATORS] * bool(_OPERATORS.search(text))
+    hints = [_NO_OPERATORS] if _OPERATORS.search(text) else []
     if len(typed) > MAX_WORDS:
-        hints.append(f"Only the first {MAX_WORDS} words were used.")
+        hints.append(_TOO_MANY_WORDS)
         del typed[MAX_WORDS:]
     if hints:
-        reply["hint"] = " ".join(hints)
+        reply["hint"] = joined(hints)
     if not typed or not scope.parts:
         return reply
     terms, stems = _terms(conn, scope, typed)

@@ -3,27 +3,44 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, option
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.engine.find import Findings
 from beadgrep_pg.search.engine.sync_cache import until_next_sync
 from beadgrep_pg.search.scope.parts import IS_UNENTERED, Scope
-from beadgrep_pg.sources.text import BINARY, SUBMODULE_IN_COMMIT, SYMLINK
+from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.uri import is_within
 
-EMPTY_SCOPE = (
-    "No document is in scope: check the collection, globs and kinds, or add --all "
-    "(include_text_files)."
+EMPTY_SCOPE = Notice(
+    NoticeCode.EMPTY_SCOPE,
+    "No document is in scope: check the collection, globs and kinds, or add "
+    "{option:include_text_files}.",
 )
-_NO_BEADS = (
+_NO_BEADS = Notice(
+    NoticeCode.EMPTY_SCOPE,
     "No document is in scope: kinds hold only beads' files, in a .agents commons. For other "
-    "documents, search with no kind (akb_grep)."
+    "documents, search with no {option:kind}.",
 )
-BACKSPACE = (
+_NONE_PASS = Notice(
+    NoticeCode.NONE_PASS_CONDITIONS,
+    "No document in scope passes {option:having}, {option:lacking} and {option:where}.",
+)
+_TAKEN_LITERALLY = Notice(
+    NoticeCode.LOOKS_LIKE_REGEX,
+    "The pattern looks like a regex, but was taken literally: use {option:regex=true}.",
+)
+_TAKEN_AS_REGEX = Notice(
+    NoticeCode.LOOKS_LITERAL,
+    "The pattern was read as a regex: for literal text use {option:regex=false}.",
+)
+BACKSPACE = Notice(
+    NoticeCode.BACKSPACE_IN_REGEX,
     "The regex holds a backspace, which is what \\b becomes between double quotes: for a word's "
-    "edge, write \\\\b there."
+    "edge, write \\\\b there.",
 )
 _NAMED = 10
 _LOOKS_LIKE_REGEX = re.compile(
@@ -33,41 +50,55 @@ _WIDE_ESCAPE = re.compile(r"\\[xu]0*(?:[89a-f][0-9a-f]|[1-9a-f][0-9a-f]{2})", re
 _LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 
 
-def hint(
+def why_empty(
     conn: Connection, scope: Scope, match: Match, findings: Findings, left_out: int
-) -> str | None:
-    if findings.total_docs:
-        return None
+) -> list[Notice]:
+    """Hints for a search that found nothing."""
     hints = []
-    if findings.text_files:
-        many = findings.text_files
-        files = "1 text file holds" if many == 1 else f"{many} text files hold"
-        hints.append(f"No document matches, but {files} hits: add --all (include_text_files).")
+    if count := findings.text_files:
+        hints.append(
+            Notice(
+                NoticeCode.ONLY_TEXT_FILES_MATCH,
+                "No document matches, but {count} text {files_hold} hits: add "
+                "{option:include_text_files}.",
+                count=count,
+                files_hold="file holds" if count == 1 else "files hold",
+            )
+        )
     elif scope.passing:
-        # Of files on disk, only those that could match were tested.
+        # Of the files on disk, only those that could match were tested, so others may pass.
         if not (scope.reads_disk or has_files(conn, scope)):
-            hints.append("No document in scope passes having, lacking and where.")
+            hints.append(_NONE_PASS)
     elif scope.parts and not has_files(conn, scope):
         hints.append(_NO_BEADS if scope.where.kind else EMPTY_SCOPE)
     if left_out:
         hints.append(
-            f"Every match lies in what {'skip' if match.skip else 'only'} leaves out ({left_out})."
+            Notice(
+                NoticeCode.ALL_IN_SKIPPED_REGIONS,
+                "Every match lies in what {filter} leaves out ({count}).",
+                filter=option("skip" if match.skip else "only"),
+                count=left_out,
+            )
         )
     is_literal = not (match.regex or match.whole_url or match.phrase)
     if is_literal and any(map(_LOOKS_LIKE_REGEX.search, match.patterns)):
-        hints.append(
-            "The pattern looks like a regex, but was taken literally: set regex (drop -F)."
-        )
+        hints.append(_TAKEN_LITERALLY)
     elif has_backspace(match):
         hints.append(BACKSPACE)
     elif match.regex and not hints and any(map(_LOOKS_LIKE_CODE.search, match.patterns)):
-        hints.append("The pattern was read as a regex: for literal text add -F (unset regex).")
+        hints.append(_TAKEN_AS_REGEX)
     if not scope.parts:
+        remedy = "add one with `bead-vault add`" if scope.caller.sees_host else "ask for a grant"
         hints.append(
-            "There is no vault to search: "
-            + ("add one with `bead-vault add`." if scope.caller.sees_host else "ask for a grant.")
+            Notice(NoticeCode.NO_VAULT, "There is no vault to search: {remedy}.", remedy=remedy)
         )
-    return " ".join(hints) or None
+    return hints
+
+
+def more_at_offset(offset: int) -> Notice:
+    return Notice(
+        NoticeCode.MORE_PAGES, "For the rest, pass {option:offset} {offset}.", offset=offset
+    )
 
 
 def has_backspace(match: Match) -> bool:
@@ -85,26 +116,44 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
-    asked = scope.files(), scope.wanted, _NAMED, scope.blobs
-    files = until_next_sync(conn, scope.parts, asked, lambda: not_utf8(conn, *asked))
-    warnings = [
-        f"Read as {file.encoding}, not UTF-8{_naming(scope, file.rank, file.path)}. If that is "
-        "wrong, letters outside ASCII are missed or miswritten: save it as UTF-8."
+    question = scope.files(), scope.wanted, _NAMED, scope.blobs
+    files = until_next_sync(conn, scope.parts, question, lambda: not_utf8(conn, *question))
+    warnings: list[str] = [
+        Notice(
+            NoticeCode.NOT_UTF8,
+            "Read as {encoding}, not UTF-8{in_vault}: {path}. If that is wrong, letters outside "
+            "ASCII are missed or miswritten: save it as UTF-8.",
+            encoding=file.encoding,
+            **_file_facts(scope, file.rank, file.path),
+        )
         for file in files
     ]
     if files and (more := files[0].total - len(files)):
-        warnings.append(f"{more} more files were not read as UTF-8{_where_listed(scope)}.")
+        template = "{count} more files were not read as UTF-8{listed}."
+        warnings.append(
+            Notice(NoticeCode.NOT_UTF8, template, count=more, listed=_where_listed(scope))
+        )
     return warnings
 
 
 def _where_listed(scope: Scope) -> str:
-    return "; the vault's status lists them" * all(part.vault.id for part in scope.parts)
+    has_status = all(part.vault.id for part in scope.parts)
+    return "; the vault's status lists them" if has_status else ""
 
 
-def _naming(scope: Scope, rank: int, path: str) -> str:
+def _file_facts(scope: Scope, rank: int, path: str) -> dict[str, str]:
+    """The facts `in_vault` and `path`, with which a notice names a file."""
     part = scope.parts[rank]
-    shown = path if is_within(part.root, path) else part.shown(path)
-    return f"{f' in {part.vault.name}' if part.named is None else ''}: {shown}"
+    return {
+        "in_vault": f" in {part.vault.name}" if part.named is None else "",
+        # A submodule may lie above the folder from which paths are shown.
+        "path": path if is_within(part.root, path) else part.shown(path),
+    }
+
+
+def more_not_searched(count: int, listed: str = "") -> Notice:
+    template = "{count} more files were not searched{listed}."
+    return Notice(NoticeCode.MORE_NOT_SEARCHED, template, count=count, listed=listed)
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
@@ -112,8 +161,10 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
     if not scope.parts:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
-    expected = f"(is_document OR problem NOT IN ('{BINARY}', '{SYMLINK}'))" if found_any else "true"
-    is_file = f"NOT {IS_UNENTERED} AND {scope.wanted} AND {expected}"
+    is_surprise = "true"
+    if found_any:
+        is_surprise = f"(is_document OR problem NOT IN ('{Problem.BINARY}', '{Problem.SYMLINK}'))"
+    is_file = f"NOT {IS_UNENTERED} AND {scope.wanted} AND {is_surprise}"
     if (wider := scope.of_unentered) is scope:
         warnings = _not_searched(conn, scope, f"({IS_UNENTERED} OR {is_file})")
     else:
@@ -128,7 +179,7 @@ def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[s
         return []
     table = queries("search")["submodules"].format(rows=", ".join(rows))
     files = " UNION ALL ".join(
-        f"SELECT {g.rank} AS rank, f.path, {literal(SUBMODULE_IN_COMMIT)} AS problem "
+        f"SELECT {g.rank} AS rank, f.path, '{Problem.SUBMODULE_IN_COMMIT}'::text AS problem "
         f"FROM ({table}) f WHERE {g.where}"
         for g in scope.of_unentered.groups
     )
@@ -139,11 +190,18 @@ def _not_searched(conn: Connection, scope: Scope, test: str, files: str = "") ->
     files = files or scope.files("f.path, f.problem, f.is_document")
     statement = queries("search")["skipped"].format(files=files, test=test, limit=_NAMED)
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
-    warnings = [f"Not searched{_naming(scope, *row[:2])} ({row[2]})." for row in rows]
-    if rows and rows[0][3] > len(rows):
-        warnings.append(
-            f"{rows[0][3] - len(rows)} more files were not searched{_where_listed(scope)}."
+    warnings: list[str] = [
+        Notice(
+            NoticeCode.NOT_SEARCHED,
+            "Not searched{in_vault}: {path} ({reason}).",
+            problem=problem,
+            reason=Problem(problem).text,
+            **_file_facts(scope, rank, path),
         )
+        for rank, path, problem, _total in rows
+    ]
+    if rows and (more := rows[0][-1] - len(rows)):
+        warnings.append(more_not_searched(more, _where_listed(scope)))
     return warnings
 
 
@@ -156,11 +214,16 @@ def _cr_only(conn: Connection, scope: Scope) -> list[str]:
         limit=_NAMED,
     )
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
-    warnings = [
-        f"Lines end in CR alone{_naming(scope, rank, path)}. It is read as one line: save it with "
-        "LF or CRLF."
-        for rank, path, _ in rows
+    warnings: list[str] = [
+        Notice(
+            NoticeCode.CR_LINE_ENDINGS,
+            "Lines end in CR alone{in_vault}: {path}. It is read as one line: save it with LF or "
+            "CRLF.",
+            **_file_facts(scope, rank, path),
+        )
+        for rank, path, _total in rows
     ]
-    if rows and (more := rows[0][2] - len(rows)):
-        warnings.append(f"{more} more files end their lines in CR alone.")
+    if rows and (more := rows[0][-1] - len(rows)):
+        template = "{count} more files end their lines in CR alone."
+        warnings.append(Notice(NoticeCode.CR_LINE_ENDINGS, template, count=more))
     return warnings

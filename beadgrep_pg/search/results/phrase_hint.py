@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.engine.find import size_if_small
@@ -15,7 +17,10 @@ from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 MAX_LINES = 300_000
-UNCOUNTED = "Hits that are wrapped across lines are not counted here: --phrase (phrase) finds them."
+UNCOUNTED = Notice(
+    NoticeCode.WRAPPED_HITS_UNCOUNTED,
+    "Hits that are wrapped across lines are not counted here: {option:phrase} finds them.",
+)
 _MAX_DISK_BYTES = 16 * 2**20
 _OPERATOR = re.compile(r"[\\^$*+?()\[\]{}|]|\.(?! |$)")
 _SEVERAL_WORDS = re.compile(r"(?=.*\w)\S+(?: \S+)+")
@@ -74,6 +79,10 @@ def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
     return count
 
 
-def notice(count: int) -> str:
-    hits = "1 more hit" if count == 1 else f"{count} more hits"
-    return f"--phrase (phrase) would find {hits}, wrapped across lines or spaced otherwise."
+def notice(count: int) -> Notice:
+    return Notice(
+        NoticeCode.PHRASE_FINDS_MORE,
+        "{option:phrase} would find {count} more {hits}, wrapped across lines or spaced otherwise.",
+        count=count,
+        hits="hit" if count == 1 else "hits",
+    )

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
 from beadgrep_pg.events import Line, with_context
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
 from beadgrep_pg.search.engine.find import Found
@@ -21,6 +23,12 @@ LIMITS = {
     "total_snippet_bytes": 1048576,
 }
 MAX_LIST_BYTES = 2**20
+LINES_CUT = Notice(NoticeCode.TEXT_CUT, "Long lines are cut to a window around the match.")
+MORE_PAGES = Notice(
+    NoticeCode.MORE_PAGES,
+    "The totals are exact, but the reply is cut. For the rest, pass next_cursor as "
+    "{option:cursor}.",
+)
 _MAX_SPANS = 100
 _Item = TypeVar("_Item")
 
@@ -85,11 +93,11 @@ def _room(search: Search, said: Reply) -> float:
 
 
 def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
-    more = search.phrase_hint and f" {search.phrase_hint}"
+    phrase_hints = [search.phrase_hint] if search.phrase_hint else []
     if reasons == {"snippet_byte_limit"}:
-        return cut(reasons, resources, f"Long lines are cut to a window around the match.{more}")
-    hint = "The totals are exact, but the reply is cut. For the rest, pass next_cursor as cursor."
-    return {**cut(reasons, resources, hint + more), "next_cursor": search.cursor.encode()}
+        return cut(reasons, resources, joined([LINES_CUT, *phrase_hints]))
+    hint = joined([MORE_PAGES, *phrase_hints])
+    return {**cut(reasons, resources, hint), "next_cursor": search.cursor.encode()}
 
 
 class _Page:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from beadgrep_pg.errors import located
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording, option
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.front_matter_tests import KeyTest, is_number, read_test
 from beadgrep_pg.options.match import Match
@@ -39,7 +41,7 @@ def narrowed(
         return scope
 
     def matching(name: str, pattern: str) -> Blobs:
-        with located(f"{name} {pattern[:40]!r}"), translated():
+        with located(_naming(name, pattern)), translated():
             so_far = replace(scope, passing=passing)
             return _matching(conn, so_far, match.condition(pattern), use_index)
 
@@ -53,6 +55,11 @@ def narrowed(
     for pattern in words(match.lacking):
         passing = passing.dropping(matching("lacking", pattern))
     return replace(scope, passing=passing)
+
+
+def _naming(name: str, value: str) -> Wording:
+    """How an error names the condition that caused it."""
+    return Wording("{name} {value}", name=option(name), value=repr(value[:40]))
 
 
 def _matching(conn: Connection, scope: Scope, match: Match, use_index: bool) -> Blobs:
@@ -75,7 +82,7 @@ def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: Passing) ->
     value = literal(test.value)
     condition = f"folded_value {test.operator} {value}" if test.operator else "true"
     if test.operator == "~":
-        with located(f"where {test.key[:40]!r}"), translated():
+        with located(_naming("where", test.key)), translated():
             condition = compile_match(conn, Match(test.value, regex=True)).by_scan
     elif test.operator not in ("", "=") and is_number(test.value):
         by_number = f"folded_value::numeric {test.operator} {value}::numeric"
@@ -113,13 +120,17 @@ def unreadable(conn: Connection, scope: Scope, match: Match) -> list[str]:
         wanted=scope.wanted,
         limit=_NAMED,
     )
-    rows, warnings = run(conn, statement), []
-    for rank, path, problem, _ in rows:
+    rows = run(conn, statement)
+    code = NoticeCode.UNREADABLE_FRONT_MATTER
+    warnings: list[str] = []
+    for rank, path, fault, _total in rows:
         part = scope.parts[rank]
         name = part.shown(path) + (f" in {part.vault.name}" if part.named is None else "")
-        warnings.append(f"The front matter of {name} counts as having no keys: {problem}.")
+        template = "The front matter of {name} counts as having no keys: {fault}."
+        warnings.append(Notice(code, template, name=name, fault=fault))
     if rows and (more := rows[0][3] - len(rows)):
-        warnings.append(f"The front matter of {more} more documents could not be read.")
+        template = "The front matter of {count} more documents could not be read."
+        warnings.append(Notice(code, template, count=more))
     return warnings
 
 

@@ -15,7 +15,8 @@ from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.scope.parts import Disk, Part, Scope
 from beadgrep_pg.sources.git import blob_id
-from beadgrep_pg.sources.text import BINARY, decode
+from beadgrep_pg.sources.problems import Problem
+from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
@@ -43,10 +44,10 @@ def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None
                 name = path if vault else path.rpartition("/")[2]
                 kind = is_document(_DOTS.sub("", name) if query.hidden else name)
                 blob, problem = _UNREAD, None
-                if isinstance(data, str):
+                if isinstance(data, Problem):
                     problem = data
                 elif b"\0" in data and not decode(data):
-                    problem = BINARY
+                    problem = Problem.BINARY
                 elif (kind or not query.files or query.has_conditions) and (
                     may_match(data) or _is_remarked(path, data) or _is_tested(query, data)
                 ):

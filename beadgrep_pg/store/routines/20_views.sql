@@ -48,8 +48,26 @@ CREATE OR REPLACE VIEW beadgrep.lines WITH (security_invoker) AS
 SELECT vault, collection_of(path) AS collection, path, uri_of(vault, path, is_document) AS uri, line, text
 FROM named_lines;
 
+-- The words for a code in a `problem` column, as `Problem.text` has them in Python.
+CREATE OR REPLACE FUNCTION beadgrep_store.problem_text(problem text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE problem
+        WHEN 'binary' THEN 'binary'
+        WHEN 'too_large' THEN 'over 32 MiB'
+        WHEN 'symlink' THEN 'symlink'
+        WHEN 'lfs_pointer' THEN 'a Git LFS pointer'
+        WHEN 'annex_pointer' THEN 'a git-annex pointer'
+        WHEN 'unreadable' THEN 'unreadable'
+        WHEN 'name_not_utf8' THEN 'unreadable: its name is not UTF-8'
+        WHEN 'path_too_long' THEN 'unreadable: its path is too long'
+        WHEN 'submodule' THEN 'a submodule: search it by its own path'
+        WHEN 'submodule_in_commit' THEN 'a submodule: search its own repository'
+        WHEN 'unreadable_folder' THEN 'unreadable folder'
+    END
+$$;
+
 CREATE OR REPLACE VIEW beadgrep.skipped_files WITH (security_invoker) AS
-SELECT vault, path, problem AS reason FROM named_files WHERE problem IS NOT NULL;
+SELECT vault, path, problem_text(problem) AS reason FROM named_files WHERE problem IS NOT NULL;
 
 -- A failure's text may name the source's place, which is the operator's business.
 CREATE OR REPLACE FUNCTION beadgrep_store.shown_error(vault_id int) RETURNS text

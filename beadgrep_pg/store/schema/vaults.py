@@ -106,7 +106,7 @@ files = sa.Table(
     metadata,
     _vault(),
     sa.Column("path", sa.Text(collation="C"), primary_key=True),
-    # A file has a blob, or else a problem that kept it out of the index.
+    # A file has a blob, or else the code of the `Problem` that kept it out of the index.
     sa.Column("blob", sa.Integer),
     sa.Column("is_document", sa.Boolean, nullable=False),
     sa.Column("problem", sa.Text),
