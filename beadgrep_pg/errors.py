@@ -51,6 +51,11 @@ class BeadGrepError(Exception):
     def __str__(self) -> str:
         return f"{self.message} {self.hint}" if self.hint else self.message
 
+    @property
+    def wording(self) -> str:
+        """The same text as `str(error)`, in a form that a face can still word."""
+        return joined([self.message, self.hint]) if self.hint else self.message
+
     def body(self) -> Error:
         """The error as HTTP, MCP and `--format api` show it."""
         body: Error = {"error": self.message, "code": self.code}
@@ -81,7 +86,7 @@ def not_found(message: str, hint: str | None = None) -> BeadGrepError:
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
-    """Say where an error arose."""
+    """Put `where`, such as a file's name, before the message of any error raised inside."""
     try:
         yield
     except BeadGrepError as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from beadgrep_pg.beads.layout import COMMONS
 from beadgrep_pg.errors import not_found
+from beadgrep_pg.notices import Wording
 
 
 def find_commons(start: Path, named: str | None) -> Path:
@@ -24,7 +25,7 @@ def find_commons(start: Path, named: str | None) -> Path:
             return folder / COMMONS
     raise not_found(
         "There is no commons (a .agents folder) here.",
-        "Name a folder to search, as in `bead-grep PATTERN .`, or use --vault.",
+        Wording("Name a folder to search, as in `bead-grep PATTERN .`, or use {option:vault}."),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from psycopg.types.json import Json
 
 from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.replace.stored_reply import from_stored, to_stored
 from beadgrep_pg.search.scope.parts import Part, allowed
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
@@ -150,7 +151,11 @@ def visible(
 
 
 def begin(conn: Connection, **values: Any) -> Campaign:
-    values |= {"state": "prepared", "rules": Json(values["rules"]), "reply": Json(values["reply"])}
+    values |= {
+        "state": "prepared",
+        "rules": Json(values["rules"]),
+        "reply": Json(to_stored(values["reply"])),
+    }
     columns, slots = ", ".join(values), ", ".join(["%s"] * len(values))
     conn.execute(_sql("begin").format(columns=columns, slots=slots), list(values.values()))
     return get(conn, values["vault"], values["id"])
@@ -180,8 +185,18 @@ def forget(conn: Connection, campaign: Campaign) -> None:
     conn.execute(_sql("forget"), campaign[:2])
 
 
-def detail(conn: Connection, campaign: Campaign, column: Literal["rules", "reply"]) -> Any:
-    return conn.execute(_sql("detail").format(column=column), campaign[:2]).fetchall()[0][0]
+def stored_rules(conn: Connection, campaign: Campaign) -> list[dict[str, object]]:
+    return list(_column(conn, campaign, "rules"))
+
+
+def stored_reply(conn: Connection, campaign: Campaign) -> Any:
+    """The reply that the campaign's request got, less what the write itself added."""
+    return from_stored(_column(conn, campaign, "reply"))
+
+
+def _column(conn: Connection, campaign: Campaign, column: Literal["rules", "reply"]) -> Any:
+    [(value,)] = conn.execute(_sql("detail").format(column=column), campaign[:2])
+    return value
 
 
 def entries(conn: Connection, campaign: Campaign) -> list[Entry]:

@@ -10,6 +10,8 @@ from typing import Any
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import BeadGrepError, invalid, located
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.planning import preview
@@ -30,6 +32,14 @@ from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store.vaults import Vault
 
 _MAX_READINGS = 2**16
+_EMPTY_SCOPE = Notice(
+    NoticeCode.EMPTY_SCOPE,
+    "No document is in scope: check the file's collection, globs and kinds, or set "
+    "include_text_files in it.",
+)
+_PREVIEW_CUT = Notice(
+    NoticeCode.PREVIEW_CUT, "The plan is whole, and `on_diff` takes all of its diffs and hits."
+)
 
 
 class CampaignFiles:
@@ -45,7 +55,7 @@ class CampaignFiles:
     def check(self, file: Path, on_diff: OnDiff | None) -> CampaignPlan:
         # A match that was once left out is still a match.
         checked = self.plan(file, on_diff, {"exclude_hits": None})
-        if all(advice.EMPTY_SCOPE in result["warnings"] for result in checked["vaults"]):
+        if all(map(_has_empty_scope, checked["vaults"])):
             cause = f"{file.name}: No document is in scope, so the check could never fail."
             raise invalid(cause, "Mend its vaults, collection or globs.")
         return checked
@@ -66,8 +76,11 @@ class CampaignFiles:
                 done.append(self._run(campaign, vault, plan_id=planned["plan_id"], again=again))
             except BeadGrepError as error:
                 if ids := " ".join(filter(None, (result["campaign_id"] for result in done))):
-                    more = f"run it again to go on, or `bead-vault undo {ids}`."
-                    error.hint = f"{error.hint or ''} Earlier vaults are done: {more}"
+                    more = (
+                        "Earlier vaults are done: run it again to go on, or "
+                        f"`bead-vault undo {ids}`."
+                    )
+                    error.hint = joined([error.hint, more]) if error.hint else more
                 raise
         return _summary(campaign, done)
 
@@ -121,7 +134,7 @@ def _in_vault(
 ) -> VaultPlan:
     rewrite, writing = CampaignRun(session, [Part(session.vault)], campaign), campaign.writing
     done = None if again else next((each for each in rewrite.earlier if not each.undone_by), None)
-    kept: Any = journal.detail(session.conn, done, "reply") if done else {}
+    kept: Any = journal.stored_reply(session.conn, done) if done else {}
     first: VaultPlan = unwritten(True) | kept
     if done and not writing.dry_run:
         first.update({"campaign_id": done.id, "warnings": session.off_branch(done)})
@@ -131,13 +144,13 @@ def _in_vault(
         return {**first, "already_applied": True}
     plan, plan_id, warnings = rewrite.plan(knows_all=False)
     if not (plan.matched or advice.has_files(session.conn, rewrite.scope)):
-        warnings.append(advice.EMPTY_SCOPE)
+        warnings.append(_EMPTY_SCOPE)
     planned: Planned = {"changed_docs": len(session.changes.listed)}
     if writing.dry_run:
         warnings += session.obstacles()
         planned = rewrite.described(plan, plan_id, on_diff)
         if planned.pop("next_cursor", None):
-            planned["hint"] = "The plan is whole, and `on_diff` takes all of its diffs and hits."
+            planned["hint"] = _PREVIEW_CUT
     if excluded := plan.excluded + first.get("excluded_hits", []):
         planned["excluded_hits"] = sorted(set(excluded))
     result: VaultPlan = {
@@ -152,8 +165,12 @@ def _in_vault(
         result["warnings"] += session.off_branch(done)
         if lapsed := set(excluded) - set(plan.excluded):
             result["warnings"].append(
-                f"The files of {len(lapsed)} excluded hits have changed, so those have new ids "
-                "and are in this plan. Update exclude_hits before you apply it again."
+                Notice(
+                    NoticeCode.EXCLUSIONS_LAPSED,
+                    "The files of {count} excluded hits have changed, so those have new ids "
+                    "and are in this plan. Update {option:exclude_hits} before you apply it again.",
+                    count=len(lapsed),
+                )
             )
         return {**result, "campaign_id": done.id, "already_applied": True}
     if writing.plan_id:
@@ -162,6 +179,11 @@ def _in_vault(
         session.require_writable()
         preview.require_destination(session.source, session.changes, writing)
     return result
+
+
+def _has_empty_scope(result: VaultPlan) -> bool:
+    notices = (warning for warning in result["warnings"] if isinstance(warning, Notice))
+    return any(notice.code == NoticeCode.EMPTY_SCOPE for notice in notices)
 
 
 def _summary(campaign: Rules, results: list[VaultPlan]) -> CampaignPlan:

@@ -8,6 +8,8 @@ from contextlib import closing
 from itertools import chain
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notice_codes import NoticeCode, Reason
+from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.options.declare import declared, words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replace import journal
@@ -50,10 +52,17 @@ class CampaignRun:
         if documents > most:
             raise BeadGrepError(
                 "bulk_too_large",
-                f"{documents} documents match, and max_replacements is {most}. "
-                f"Nothing was written.",
-                f"Preview it, then raise max_replacements (--max-replacements) to {documents}, "
-                f"or narrow the scope.",
+                Wording(
+                    "{documents} documents match, and {option:max_replacements} is {most}. "
+                    "Nothing was written.",
+                    documents=documents,
+                    most=most,
+                ),
+                Wording(
+                    "Preview it, then raise {option:max_replacements} to {documents}, "
+                    "or narrow the scope.",
+                    documents=documents,
+                ),
                 {"total_docs": documents, "max_replacements": most, "writes_applied": 0},
             )
 
@@ -67,7 +76,7 @@ class CampaignRun:
                 return done
         for done in journal.made_for(session.conn, session.vault.id, self._request, "proposed"):
             if (done.plan_id, done.branch) == (writing.plan_id, writing.branch):
-                excluded = journal.detail(session.conn, done, "reply").get("excluded_hits", ())
+                excluded = journal.stored_reply(session.conn, done).get("excluded_hits", ())
                 tip = branch_tip(session.vault, repository_of(session.source), done.ref)
                 if set(excluded) == set(words(writing.exclude_hits)) and tip == done.new_head:
                     return done
@@ -223,9 +232,12 @@ def outcome(
         said["remote_said"] = campaign.remote_said
     if (end := start + len(some)) >= len(listed):
         return said
-    hint = (
-        f"The list of replacements is cut. For the rest, see the campaign's page, or "
-        f"GET /api/v1/campaigns/{campaign.id}?start={end}."
+    hint = Notice(
+        NoticeCode.REPLACEMENTS_CUT,
+        "The list of replacements is cut. For the rest, see the campaign's page, or "
+        "GET /api/v1/campaigns/{campaign_id}?start={start}.",
+        campaign_id=campaign.id,
+        start=end,
     )
     return {**said, **cut(["resource_limit"], len(some), hint)}
 
@@ -237,6 +249,7 @@ def require_plan(wanted: str | None, made: str) -> None:
             "The matching documents, or the request, have changed since the preview. Nothing "
             "was written.",
             "Preview again, and apply the new plan.",
+            reason=Reason.PLAN_CHANGED,
         )
 
 
@@ -249,6 +262,7 @@ def require_hits(wanted: Iterable[str], found: Iterable[str]) -> None:
             f"Nothing was written.",
             "Preview again, and leave the matches out by their new ids.",
             {"hits": unknown[:1000]},
+            Reason.UNKNOWN_HITS,
         )
 
 

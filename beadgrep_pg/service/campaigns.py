@@ -41,7 +41,7 @@ class Campaigns:
         vault, campaign = self._find(campaign_id)
         with self._runtime.connection() as conn:
             said = outcome(conn, vault, campaign, start=max(start, 0))
-            rules = journal.detail(conn, campaign, "rules")
+            rules = journal.stored_rules(conn, campaign)
         return {**_row(vault, campaign), "rules": rules, **said}
 
     def diffs(self, campaign_id: str, start: int) -> replies.Diffs:

@@ -8,7 +8,10 @@ from beadgrep_pg import deadline
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.access.guide import GUIDE, require_read
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
+from beadgrep_pg.notice_codes import NoticeCode, Reason
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.replace.checks.space import DiskFull, is_disk_full, require_within_cap
+from beadgrep_pg.replace.checks.validity import cannot_apply
 from beadgrep_pg.replace.destinations.apply import apply
 from beadgrep_pg.replace.destinations.destination import BranchMoved, Intent, Job
 from beadgrep_pg.replace.destinations.pending import Blocked, Pending
@@ -46,7 +49,8 @@ class WriteSession(NamedTuple):
         if GUIDE in paths and not self.caller.may(self.vault.id, "owner"):
             cause = f"Only an owner may change the vault's guide, {GUIDE}."
             remedy = f"Leave it out with the glob !{GUIDE}."
-            raise BeadGrepError("permission_denied", cause, remedy, {"glob": f"!{GUIDE}"})
+            details = {"glob": f"!{GUIDE}"}
+            raise BeadGrepError("permission_denied", cause, remedy, details, Reason.GUIDE_PROTECTED)
 
     def require_writable(self) -> None:
         """Refuses the changes if this vault cannot take them, whatever their destination."""
@@ -59,7 +63,7 @@ class WriteSession(NamedTuple):
         try:
             self.require_writable()
         except BeadGrepError as error:
-            return [f"This cannot be applied yet ({error.code}). {error}"]
+            return [cannot_apply(error)]
         return []
 
     def commit(self, intent: Intent) -> Campaign:
@@ -87,7 +91,12 @@ class WriteSession(NamedTuple):
         if git and head and git.is_ancestor(str(campaign.new_head), head):
             return []
         return [
-            f"The commits of {campaign.id} are no longer on the branch, so its changes may not be."
+            Notice(
+                NoticeCode.OFF_BRANCH,
+                "The commits of {campaign_id} are no longer on the branch, "
+                "so its changes may not be.",
+                campaign_id=campaign.id,
+            )
         ]
 
 
@@ -149,6 +158,7 @@ def _session(
         if not session and not isinstance(error, DatabaseError):
             raise freshness.source_error(vault, error) from None
         if session and not dry_run and error.code == "unavailable":
+            error.reason = Reason.OUTCOME_UNKNOWN
             error.hint = (
                 "The next command will finish the change or drop it whole; the list of "
                 "campaigns says which."

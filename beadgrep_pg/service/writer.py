@@ -6,7 +6,8 @@ from functools import partial
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import invalid, require_text
-from beadgrep_pg.notices import Wording
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording, joined
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
@@ -30,6 +31,14 @@ from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.uri import join, make_uri, parse_uri
+
+_HITS_CUT = Notice(
+    NoticeCode.REPLACE_HITS_CUT, "The list of hits is cut; the totals and the replace are not."
+)
+_OTHER_EXCLUSIONS = Notice(
+    NoticeCode.OTHER_EXCLUSIONS,
+    "This plan was applied with other hits left out. Nothing was written.",
+)
 
 
 class Writer:
@@ -97,12 +106,12 @@ def _replace(
 ) -> Replaced:
     rewrite, writing = CampaignRun(session, parts, campaign), campaign.writing
     if done := rewrite.repeated():
-        first: Replaced = journal.detail(session.conn, done, "reply")
-        undone = f"This plan was applied, and then undone by {done.undone_by}."
-        again = [f"{undone} Nothing was written: preview again to redo it."]
-        warnings = again if done.undone_by else session.off_branch(done)
+        first: Replaced = journal.stored_reply(session.conn, done)
+        warnings: list[str] = (
+            [_plan_undone(done.undone_by)] if done.undone_by else session.off_branch(done)
+        )
         if set(first.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
-            warnings.append("This plan was applied with other hits left out. Nothing was written.")
+            warnings.append(_OTHER_EXCLUSIONS)
         if warnings:
             first["warnings"] = warnings
         return {**first, **outcome(session.conn, session.vault, done, rewrite.shown)}
@@ -115,8 +124,7 @@ def _replace(
     plan, plan_id, warnings = rewrite.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
-        found["hint"] = "The list of hits is cut; the totals and the replace are not."
-        found["hint"] += search.phrase_hint and f" {search.phrase_hint}"
+        found["hint"] = joined([_HITS_CUT, search.phrase_hint]) if search.phrase_hint else _HITS_CUT
     if writing.dry_run:
         warnings += _ignored_too(session, rewrite.scope, plan.paths) + session.obstacles()
     if warnings := found.get("warnings", []) + warnings:
@@ -138,6 +146,15 @@ def _replace(
     return {**result, **rewrite.commit(plan_id, result)}
 
 
+def _plan_undone(undo_id: str) -> Notice:
+    return Notice(
+        NoticeCode.PLAN_UNDONE,
+        "This plan was applied, and then undone by {undo_id}. Nothing was written: preview again "
+        "to redo it.",
+        undo_id=undo_id,
+    )
+
+
 def _ignored_too(session: WriteSession, scope: Scope, paths: list[str]) -> list[str]:
     home, hidden = session.runtime.settings.home, set[str]()
     for part in (part for part in scope.parts if part.named is not None and not part.file):
@@ -146,7 +163,12 @@ def _ignored_too(session: WriteSession, scope: Scope, paths: list[str]) -> list[
     folders = tuple(path for path in hidden if path.endswith("/"))
     if named := [path for path in paths if path in hidden or path.startswith(folders)]:
         return [
-            f".ignore and .rgignore do not bind a replace. They hide {len(named)} of its files "
-            f"from a search, such as {named[0]}: a glob can leave those out."
+            Notice(
+                NoticeCode.IGNORED_FILES_CHANGE,
+                ".ignore and .rgignore do not bind a replace. They hide {count} of its files "
+                "from a search, such as {path}: a glob can leave those out.",
+                count=len(named),
+                path=named[0],
+            )
         ]
     return []

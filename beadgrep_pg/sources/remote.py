@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.sources.credentials import split_login
 from beadgrep_pg.sources.git import Repository, is_bare, repository_at
 from beadgrep_pg.sources.runner import GitError, Stalled, Talk, patience
@@ -76,14 +77,14 @@ def default_branch(url: str) -> str:
     if found := re.match(rb"ref: refs/heads/(.+)\tHEAD", listing):
         return found[1].decode()
     cause = f"{redact(url)} has no default branch."
-    raise BeadGrepError("not_found", cause, "Name one with --branch.")
+    raise BeadGrepError("not_found", cause, Wording("Name one with {option:branch}."))
 
 
 def branch_tip(url: str, branch: str) -> str:
     if commit := tip(Repository(Path(os.devnull)), url, f"refs/heads/{branch}"):
         return commit
     cause = f"{redact(url)} has no branch {branch}."
-    raise BeadGrepError("not_found", cause, "Name another with --branch.")
+    raise BeadGrepError("not_found", cause, Wording("Name another with {option:branch}."))
 
 
 def fetch(git_dir: Path, url: str, branch: str, max_bytes: int | None = None) -> None:

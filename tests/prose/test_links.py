@@ -199,7 +199,7 @@ def test_an_anchor_that_the_replace_itself_spoils_is_mended(add, service):
     repo = add({"a.md": "# The tour\n[x](#the-tour) [y](tour.md)\n", "tour.md": ""})
     done = service.replace("tour", "first steps", fix_anchors=True)
     assert "[x](#the-first-steps)" in (repo / "a.md").read_text()
-    assert ["'tour.md'" in text and "--skip urls" in text for text in done["warnings"]] == [True]
+    assert ["'tour.md'" in text and "skip=urls" in text for text in done["warnings"]] == [True]
 
 
 @pytest.mark.parametrize(

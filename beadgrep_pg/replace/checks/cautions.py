@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.prose.articles import misfits
 from beadgrep_pg.replace.planning.edit import lf_text
 from beadgrep_pg.replace.planning.plan import Changes
@@ -13,12 +15,15 @@ from beadgrep_pg.search.scope import conditions
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
-_NAMED = 10
-_FOREIGN = re.compile(r"\\[\\$]|(\\[nLU0]|\$0|\$\{0\}|\\g<\w+>)")
+_MAX_NAMED = 10
+# The group is an escape of sed, Perl or Python. An escaped backslash or dollar is passed over.
+_FOREIGN_ESCAPE = re.compile(r"\\[\\$]|(\\[nLU0]|\$0|\$\{0\}|\\g<\w+>)")
+_NO_CASE_ESCAPES = Wording("Case cannot be changed so; see {option:preserve_case}.")
+# By the last character of the escape, braces aside.
 _REMEDIES = {
-    "n": "For a line break, give a real one, or use a regex with -U (multiline).",
-    "L": "Case cannot be changed so; see --preserve-case.",
-    "U": "Case cannot be changed so; see --preserve-case.",
+    "n": Wording("For a line break, give a real one, or use a regex with {option:multiline}."),
+    "L": _NO_CASE_ESCAPES,
+    "U": _NO_CASE_ESCAPES,
     ">": "In a regex's replacement, \\1 is the first group.",
     "0": "In a regex's replacement, \\& is the whole match.",
 }
@@ -26,16 +31,21 @@ _REMEDIES = {
 
 def literal_escapes(rules: Sequence[Rule]) -> Iterator[str]:
     for rule in rules:
-        for escape in dict.fromkeys(filter(None, _FOREIGN.findall(rule.replace))):
+        for escape in dict.fromkeys(filter(None, _FOREIGN_ESCAPE.findall(rule.replace))):
             if not (escape == r"\n" and rule.match.multiline and rule.match.regex):
                 remedy = _REMEDIES[escape.rstrip("}")[-1]]
-                yield f"The replacement holds {escape}, which is written as it is. {remedy}"
+                yield Notice(
+                    NoticeCode.LITERAL_ESCAPE,
+                    "The replacement holds {escape}, which is written as it is. {remedy}",
+                    escape=escape,
+                    remedy=remedy,
+                )
 
 
 def backspaces(rules: Sequence[Rule]) -> Iterator[str]:
     for number, rule in enumerate(rules, 1):
         if advice.has_backspace(rule.match):
-            yield f"Rule {number}: {advice.BACKSPACE}"
+            yield _about_rule(NoticeCode.RULE_HAS_BACKSPACE, number, advice.BACKSPACE)
 
 
 def wrapped_hits(conn: Connection, scope: Scope, rules: Sequence[Rule]) -> Iterator[str]:
@@ -43,27 +53,43 @@ def wrapped_hits(conn: Connection, scope: Scope, rules: Sequence[Rule]) -> Itera
         phrase = None if rule.table else phrase_hint.as_phrase(rule.match)
         own = conditions.narrowed(conn, scope, rule.match) if phrase else scope
         if phrase and (missed := phrase_hint.missed(conn, own, phrase)):
-            yield f"Rule {number}: {phrase_hint.notice(missed)}"
+            yield _about_rule(NoticeCode.RULE_MISSES_WRAPPED, number, phrase_hint.notice(missed))
+
+
+def _about_rule(code: NoticeCode, number: int, warning: str) -> Notice:
+    return Notice(code, "Rule {rule}: {warning}", rule=number, warning=warning)
 
 
 def articles(changes: Changes, shown: Callable[[str], str]) -> list[str]:
-    """Of each `a` or `an` that would newly stand before the wrong sound."""
-    found, more = list[str](), 0
+    """Warnings of each `a` or `an` that would newly stand before the wrong sound."""
+    warnings: list[str] = []
+    unnamed = 0
     for change in changes.listed:
         old, new = changes.read(change)
-        if not (pairs := list(misfits(text := lf_text(new)))):
+        text = lf_text(new)
+        if not (pairs := list(misfits(text))):
             continue
-        known = Counter(pair.groups() for pair in misfits(lf_text(old)))
+        wrong_before = Counter(pair.groups() for pair in misfits(lf_text(old)))
         for pair in pairs:
-            known[pair.groups()] -= 1
-            if known[pair.groups()] >= 0:
-                continue
-            if len(found) == _NAMED:
-                more += 1
-                continue
-            line, right = text.count("\n", 0, pair.start()) + 1, "an" if len(pair[1]) == 1 else "a"
-            found.append(
-                f"{shown(change.path)}, line {line}, would read '{pair[1]} {pair[2][:40]}', "
-                f"where '{right}' is wanted."
-            )
-    return found + [f"'a' or 'an' would be wrong in {more} more places."] * bool(more)
+            if wrong_before[pair.groups()]:
+                wrong_before[pair.groups()] -= 1
+            elif len(warnings) < _MAX_NAMED:
+                warnings.append(_wrong_article(shown(change.path), text, pair))
+            else:
+                unnamed += 1
+    if unnamed:
+        template = "'a' or 'an' would be wrong in {count} more places."
+        warnings.append(Notice(NoticeCode.WRONG_ARTICLE, template, count=unnamed))
+    return warnings
+
+
+def _wrong_article(path: str, text: str, pair: re.Match[str]) -> Notice:
+    article, word = pair[1], pair[2]
+    return Notice(
+        NoticeCode.WRONG_ARTICLE,
+        "{path}, line {line}, would read '{words}', where '{article}' is wanted.",
+        path=path,
+        line=text.count("\n", 0, pair.start()) + 1,
+        words=f"{article} {word[:40]}",
+        article="an" if len(article) == 1 else "a",
+    )

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.prose.front_matter import body_start
 from beadgrep_pg.prose.outline import is_markdown
@@ -26,13 +28,25 @@ def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> li
     error = BeadGrepError(
         "would_break",
         f"The {kind} of {shown(path)} would become invalid at line {line} ({reason}){others}.",
-        "Change the new text, leave those matches out with skip or a glob, or add "
-        "--allow-breaking (allow_breaking).",
+        Wording(
+            "Change the new text, leave those matches out with {option:skip} or a glob, or add "
+            "{option:allow_breaking}."
+        ),
         {"path": shown(path), "line": line, "paths": [shown(each[0]) for each in faults[:1000]]},
     )
     if writing.dry_run:
-        return [f"This cannot be applied yet (would_break). {error}"]
+        return [cannot_apply(error)]
     raise error
+
+
+def cannot_apply(error: BeadGrepError) -> Notice:
+    """A preview's warning of the error with which applying it would be refused."""
+    return Notice(
+        NoticeCode.CANNOT_APPLY,
+        "This cannot be applied yet ({error_code}). {error}",
+        error_code=error.code,
+        error=error.wording,
+    )
 
 
 def _faults(changes: Changes) -> Iterator[tuple[str, str, Fault]]:

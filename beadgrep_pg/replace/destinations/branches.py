@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.checks.space import DiskFull, is_disk_full, require_disk_space
@@ -170,7 +171,10 @@ class RemoteBranch(BareBranch):
         said = said.replace(redact(self._vault.source), "the remote")
         remedy = "Check that the branch takes pushes."
         if self._success == "applied":
-            remedy += " If it is protected, propose the change with branch (--branch)."
+            remedy = Wording(
+                "Check that the branch takes pushes. If it is protected, propose the change with "
+                "{option:branch}."
+            )
         return refusal(f"The push was rejected, and nothing changed: {said}", remedy)
 
 

@@ -4,6 +4,8 @@ import os
 from typing import Any
 
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notice_codes import Reason
+from beadgrep_pg.notices import joined
 from beadgrep_pg.replace.checks.space import is_disk_full
 from beadgrep_pg.replace.journal import Campaign
 
@@ -29,6 +31,7 @@ class Pending(BeadGrepError):
             f"Campaign {campaign.id} is pending, and only some files may have changed: {cause}.",
             hint,
             {"campaign_id": campaign.id, "pending": True},
+            Reason.PENDING,
         )
 
 
@@ -36,4 +39,4 @@ class Blocked(BeadGrepError):
     """A write is refused, since it would be planned on files that are half changed."""
 
     def __init__(self, cause: str, remedy: str | None, details: dict[str, Any] | None = None):
-        super().__init__("conflict", f"Nothing was written. {cause}", remedy, details)
+        super().__init__("conflict", joined(["Nothing was written.", cause]), remedy, details)

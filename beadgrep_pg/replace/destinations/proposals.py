@@ -78,7 +78,7 @@ def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
 
 def _is_repeat(job: Job, earlier: Campaign) -> bool:
     """The same campaign file, or the same patterns. What is put in their place may differ."""
-    rules = journal.detail(job.conn, earlier, "rules"), job.intent.rules
+    rules = journal.stored_rules(job.conn, earlier), job.intent.rules
     then, now = ([rule.get("pattern") for rule in each] for each in rules)
     return earlier.name == job.intent.name or (then == now and None not in now)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.checks.space import require_disk_space
@@ -27,8 +28,8 @@ from beadgrep_pg.store.vaults import Vault
 
 def writable_folder(source: Folder | Branch, changes: Changes) -> Folder:
     if not isinstance(source, Folder):
-        cause = "no_commit (--no-commit) changes a folder's files, and this vault is a branch."
-        raise invalid(cause, "To have the change reviewed first, use branch (--branch).")
+        cause = Wording("{option:no_commit} changes a folder's files, and this vault is a branch.")
+        raise invalid(cause, Wording("To have the change reviewed first, use {option:branch}."))
     require_writable(source.root, {change.path: change.path for change in changes.listed})
     return source
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.replace.destinations import attributes
 from beadgrep_pg.replace.git import signing
 from beadgrep_pg.replace.planning.plan import Change, Changes
@@ -156,7 +158,7 @@ def require_in_place(folder: str) -> None:
     if os.path.realpath(folder) != folder:
         raise refusal(
             "A symbolic link has taken the place of the vault's folder, and may lead to a copy.",
-            "Put the folder back, or if it has moved, run `bead-vault set VAULT --source FOLDER`.",
+            "Put the folder back, or give the vault its new place with `bead-vault set`.",
         )
 
 
@@ -165,24 +167,35 @@ def repository_of(source: Folder | Branch) -> Repository:
         return source.repository
     raise invalid(
         "The folder is not in a git repository, so nothing can be committed.",
-        "Run `git init`, `git add -A` and `git commit` there first, or replace with --no-commit.",
+        Wording(
+            "Run `git init`, `git add -A` and `git commit` there first, or replace with "
+            "{option:no_commit}."
+        ),
     )
 
 
 def commit_warnings(git: Repository, changes: Changes, single_commit: bool) -> list[str]:
     """What the caller should know of the commits that these changes would make."""
-    found = []
+    found: list[str] = []
     folders = Counter(change.path.rpartition("/")[0] for change in changes.listed)
     if not single_commit and (most := max(folders.values(), default=0)) >= _CROWDED:
         found.append(
-            f"{most} documents of one folder get a commit each, and each commit lists that "
-            f"whole folder, which slows git's push, log and gc: consider single_commit "
-            f"(--single-commit)."
+            Notice(
+                NoticeCode.CROWDED_FOLDER,
+                "{count} documents of one folder get a commit each, and each commit lists that "
+                "whole folder, which slows git's push, log and gc: consider "
+                "{option:single_commit}.",
+                count=most,
+            )
         )
     if signing.is_wanted(git) and (setting := signing.own_program(git)):
         found.append(
-            f"The commits are not signed: the repository's own {setting} is never run. Set it "
-            f"with `git config --global` instead."
+            Notice(
+                NoticeCode.UNSIGNED_COMMITS,
+                "The commits are not signed: the repository's own {setting} is never run. Set it "
+                "with `git config --global` instead.",
+                setting=setting,
+            )
         )
     return found
 

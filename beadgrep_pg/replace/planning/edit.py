@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.sources.text import decode
 
 
@@ -50,18 +51,18 @@ def spliced(text: str, edits: Iterable[Edit]) -> str:
 def edited(text: str, old: str, new: str, replace_all: bool) -> str:
     """`text` with one exact passage replaced."""
     if not old:
-        raise invalid("old_string is empty.", "Give the text to replace.")
+        raise invalid(Wording("{option:old_string} is empty."), "Give the text to replace.")
     plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))
     if (first := plain.find(old)) < 0:
         raise BeadGrepError(
             "edit_failed",
-            "old_string is not in the document.",
+            Wording("{option:old_string} is not in the document."),
             "Read it again, and copy the text exactly.",
         )
     if not replace_all and plain.find(old, first + 1) >= 0:
         raise BeadGrepError(
             "edit_failed",
-            "old_string is in the document more than once.",
-            "Add the text around it, or set replace_all.",
+            Wording("{option:old_string} is in the document more than once."),
+            Wording("Add the text around it, or set {option:replace_all}."),
         )
     return spliced(text, (Edit(*found.span(), new) for found in re.finditer(re.escape(old), plain)))

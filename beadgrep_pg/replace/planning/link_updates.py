@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.prose.links import Link, as_json
 from beadgrep_pg.prose.markdown import Markdown
 from beadgrep_pg.prose.outline import Heading, is_markdown
@@ -180,23 +182,33 @@ def _pointed(link: Link, target: _Shape, heading: int) -> Edit:
 
 
 def _warnings(harmed: Sequence[_Harmed], shown: Callable[[str], str]) -> list[str]:
-    found = [
-        f"The link {was.target!r} in {shown(was.path)}, line {was.line}, would "
-        + _harm_and_remedy(was, now, heading)
-        for was, now, heading in harmed[:_NAMED]
+    found: list[str] = [
+        Notice(
+            NoticeCode.BROKEN_LINK,
+            "The link {target} in {path}, line {line}, would {harm}: {remedy}",
+            target=repr(link.was.target),
+            path=shown(link.was.path),
+            line=link.was.line,
+            harm=_harm(link.now),
+            remedy=_remedy(link),
+        )
+        for link in harmed[:_NAMED]
     ]
     if len(harmed) > _NAMED:
-        found.append(f"{len(harmed) - _NAMED} more links would break.")
+        count = len(harmed) - _NAMED
+        found.append(Notice(NoticeCode.BROKEN_LINK, "{count} more links would break.", count=count))
     return found
 
 
-def _harm_and_remedy(was: _Resolved, now: _Resolved, heading: int | None) -> str:
-    if not now.leads_inside:
-        harm = "lead to nothing in the token's scope"
-    else:
-        harm = "break" if now.broken else "lead to another heading"
-    if heading is not None:
-        return f"{harm}: add --fix-anchors (fix_anchors) to make it follow."
-    if now.target != was.target:
-        return f"{harm}: its target changes; --skip urls leaves targets alone."
-    return f"{harm}: mend it by hand."
+def _harm(link: _Resolved) -> str:
+    if not link.leads_inside:
+        return "lead to nothing in the token's scope"
+    return "break" if link.broken else "lead to another heading"
+
+
+def _remedy(link: _Harmed) -> str:
+    if link.heading is not None:
+        return Wording("add {option:fix_anchors} to make it follow.")
+    if link.now.target != link.was.target:
+        return Wording("its target changes; {option:skip=urls} leaves targets alone.")
+    return "mend it by hand."

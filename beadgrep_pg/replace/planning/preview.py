@@ -8,7 +8,10 @@ from unicodedata import normalize
 
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.replace.checks.validity import cannot_apply
 from beadgrep_pg.replace.destinations.uncommitted import writable_folder
 from beadgrep_pg.replace.git.target import Target, commit_warnings
 from beadgrep_pg.replace.planning.diff import patch, unified
@@ -22,7 +25,10 @@ from beadgrep_pg.uri import make_uri
 
 OnDiff = Callable[[Diff], None]
 _SPELLINGS = 100
-_CUT = "The plan is whole. For more of its diffs and hits, pass next_cursor as cursor."
+_CUT = Notice(
+    NoticeCode.PREVIEW_CUT,
+    "The plan is whole. For more of its diffs and hits, pass next_cursor as {option:cursor}.",
+)
 
 
 def described(
@@ -87,11 +93,15 @@ def require_destination(source: Folder | Branch, changes: Changes, writing: Writ
 def warnings(
     source: Folder | Branch, plan: Plan, rules: Sequence[Rule], writing: Writing
 ) -> list[str]:
-    found = []
+    found: list[str] = []
     if plan.text_files:
         found.append(
-            f"Matches are left in {plan.text_files} text file(s): add --all "
-            f"(include_text_files) to change those too."
+            Notice(
+                NoticeCode.TEXT_FILES_LEFT,
+                "Matches are left in {count} text file(s): add {option:include_text_files} to "
+                "change those too.",
+                count=plan.text_files,
+            )
         )
     if source.repository and plan.changes.listed and not writing.no_commit:
         found += commit_warnings(source.repository, plan.changes, writing.single_commit)
@@ -100,15 +110,26 @@ def warnings(
     for rule, tally in zip(rules, plan.tallies, strict=True):
         if tally.inside_urls and not rule.match.whole_url:
             found.append(
-                f"{tally.inside_urls} match(es) of {rule.match.patterns[0]!r} end inside a "
-                f"longer URL: see whole_url, or skip urls."
+                Notice(
+                    NoticeCode.INSIDE_URL,
+                    "{count} match(es) of {pattern} end inside a longer URL: see "
+                    "{option:whole_url}, or {option:skip=urls}.",
+                    count=tally.inside_urls,
+                    pattern=repr(rule.match.patterns[0]),
+                )
             )
     if plan.matched > writing.max_replacements:
-        found.append(f"Applying this needs max_replacements of {plan.matched} or more.")
+        found.append(
+            Notice(
+                NoticeCode.OVER_MAX_REPLACEMENTS,
+                "Applying this needs {option:max_replacements} of {count} or more.",
+                count=plan.matched,
+            )
+        )
     try:
         require_destination(source, plan.changes, writing)
     except BeadGrepError as error:
-        found.append(f"This cannot be applied yet. {error}")
+        found.append(cannot_apply(error))
     return found
 
 
