@@ -17,7 +17,7 @@ from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replace.planning.csv_table import read_table, read_text
 from beadgrep_pg.replace.planning.rewriters import rewriter
 from beadgrep_pg.replace.planning.table import case_folds
-from beadgrep_pg.replace.rules import Rule, Rules
+from beadgrep_pg.replace.rules import CampaignSpec, Rule
 from beadgrep_pg.store.connection import Connection
 
 # Above the first rule, these hold for every rule.
@@ -51,7 +51,7 @@ class _Rule(_Section):
 _Kind = TypeVar("_Kind", bound=_Section)
 
 
-def read_campaign(conn: Connection, path: Path) -> Rules:
+def read_campaign(conn: Connection, path: Path) -> CampaignSpec:
     text = read_text(path)
     with located(path.name):
         try:
@@ -75,7 +75,7 @@ def read_campaign(conn: Connection, path: Path) -> Rules:
                 setattr(rule, name, [*getattr(top, name), *getattr(rule, name)])
             rules.append(_rule(conn, rule, path.parent))
             rewriter(conn, rules[-1])
-    return Rules(require_text("name", top.name or path.stem), where, tuple(rules), writing)
+    return CampaignSpec(require_text("name", top.name or path.stem), where, tuple(rules), writing)
 
 
 def _rule(conn: Connection, rule: _Rule, folder: Path) -> Rule:

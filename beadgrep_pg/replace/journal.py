@@ -15,7 +15,7 @@ from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.vaults import Vault
 
 
-class Campaign(NamedTuple):
+class CampaignRecord(NamedTuple):
     vault: int
     id: str
     kind: str
@@ -62,7 +62,7 @@ class Ending(NamedTuple):
     remote_said: str | None = None
 
 
-class Entry(NamedTuple):
+class FileRecord(NamedTuple):
     """One file of a campaign."""
 
     path: str
@@ -84,14 +84,16 @@ def _sql(name: str) -> str:
     return queries("journal")[name]
 
 
-def _select(conn: Connection, test: str, *values: Any, limit: int | None = None) -> list[Campaign]:
+def _select(
+    conn: Connection, test: str, *values: Any, limit: int | None = None
+) -> list[CampaignRecord]:
     """Newest first. With no `values`, `test` may hold any text."""
-    columns = ", ".join(Campaign._fields[:-2])
+    columns = ", ".join(CampaignRecord._fields[:-2])
     statement = _sql("select").format(columns=columns, test=test, limit=limit or "ALL")
-    return list(map(Campaign._make, conn.execute(statement, values or None).fetchall()))
+    return list(map(CampaignRecord._make, conn.execute(statement, values or None).fetchall()))
 
 
-def get(conn: Connection, vault: int, campaign: str) -> Campaign:
+def get(conn: Connection, vault: int, campaign: str) -> CampaignRecord:
     return _select(conn, "vault = %s AND id = %s", vault, campaign)[0]
 
 
@@ -104,7 +106,7 @@ class Request(NamedTuple):
     scope_digest: str
 
 
-def made_for(conn: Connection, vault: int, request: Request, state: str) -> list[Campaign]:
+def made_for(conn: Connection, vault: int, request: Request, state: str) -> list[CampaignRecord]:
     """The campaigns in this state that the same request made, undone or not."""
     kind, name, rules, scope_digest = request
     return _select(conn, _sql("same_request"), vault, state, kind, name, Json(rules), scope_digest)
@@ -115,21 +117,21 @@ def count(conn: Connection, vault: int) -> int:
     return int(conn.execute(_sql("count"), [vault]).fetchall()[0][0])
 
 
-def proposed(conn: Connection, vault: int) -> list[Campaign]:
+def proposed(conn: Connection, vault: int) -> list[CampaignRecord]:
     return _select(conn, "vault = %s AND state = 'proposed'", vault)
 
 
-def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> Campaign | None:
+def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> CampaignRecord | None:
     """The proposal that left a branch at this commit."""
     test = "vault = %s AND ref = %s AND new_head = %s AND proposed_to IS NOT NULL"
     return next(iter(_select(conn, test, vault, ref, head)), None)
 
 
-def checked(conn: Connection, campaign: Campaign, state: str, tip: str) -> None:
+def checked(conn: Connection, campaign: CampaignRecord, state: str, tip: str) -> None:
     conn.execute(_sql("checked"), [state, tip, *campaign[:2]])
 
 
-def last_in_chain(conn: Connection, campaign: Campaign) -> Campaign:
+def last_in_chain(conn: Connection, campaign: CampaignRecord) -> CampaignRecord:
     """The campaign, or else its undo, or else the undo of that, and so on."""
     test = "vault = %s AND undoes = %s AND state = 'applied'"
     while later := _select(conn, test, *campaign[:2]):
@@ -139,7 +141,7 @@ def last_in_chain(conn: Connection, campaign: Campaign) -> Campaign:
 
 def visible(
     conn: Connection, vaults: Sequence[Vault], caller: Caller, limit: int, only: str | None = None
-) -> list[Campaign]:
+) -> list[CampaignRecord]:
     """The campaigns in `vaults` that the caller may see, or the one with the id `only`."""
     tests = [f"vault = ANY({integers(vault.id for vault in vaults)})"]
     if caller.is_narrowed and vaults:
@@ -150,7 +152,7 @@ def visible(
     return _select(conn, " AND ".join(f"({test})" for test in tests), limit=limit)
 
 
-def begin(conn: Connection, **values: Any) -> Campaign:
+def begin(conn: Connection, **values: Any) -> CampaignRecord:
     values |= {
         "state": "prepared",
         "rules": Json(values["rules"]),
@@ -162,17 +164,17 @@ def begin(conn: Connection, **values: Any) -> Campaign:
 
 
 def record(
-    conn: Connection, campaign: Campaign, new_head: str, entries: Iterable[Entry]
-) -> Campaign:
+    conn: Connection, campaign: CampaignRecord, new_head: str, entries: Iterable[FileRecord]
+) -> CampaignRecord:
     """From here on, anyone can finish the campaign."""
     with conn.transaction():
-        target = f"campaign_files (vault, campaign, {', '.join(Entry._fields)})"
+        target = f"campaign_files (vault, campaign, {', '.join(FileRecord._fields)})"
         copy_rows(conn, target, _ENTRY_TYPES, ((*campaign[:2], *entry) for entry in entries))
         conn.execute(_sql("record"), [new_head, *campaign[:2]])
     return campaign._replace(new_head=new_head)
 
 
-def close(conn: Connection, campaign: Campaign, ending: Ending) -> Campaign:
+def close(conn: Connection, campaign: CampaignRecord, ending: Ending) -> CampaignRecord:
     state, left_alone, *rest = ending
     with conn.transaction():
         conn.execute(_sql("close"), [state, Json(left_alone), *rest, *campaign[:2]])
@@ -181,32 +183,32 @@ def close(conn: Connection, campaign: Campaign, ending: Ending) -> Campaign:
     return get(conn, *campaign[:2])
 
 
-def forget(conn: Connection, campaign: Campaign) -> None:
+def forget(conn: Connection, campaign: CampaignRecord) -> None:
     conn.execute(_sql("forget"), campaign[:2])
 
 
-def stored_rules(conn: Connection, campaign: Campaign) -> list[dict[str, object]]:
+def stored_rules(conn: Connection, campaign: CampaignRecord) -> list[dict[str, object]]:
     return list(_column(conn, campaign, "rules"))
 
 
-def stored_reply(conn: Connection, campaign: Campaign) -> Any:
+def stored_reply(conn: Connection, campaign: CampaignRecord) -> Any:
     """The reply that the campaign's request got, less what the write itself added."""
     return from_stored(_column(conn, campaign, "reply"))
 
 
-def _column(conn: Connection, campaign: Campaign, column: Literal["rules", "reply"]) -> Any:
+def _column(conn: Connection, campaign: CampaignRecord, column: Literal["rules", "reply"]) -> Any:
     [(value,)] = conn.execute(_sql("detail").format(column=column), campaign[:2])
     return value
 
 
-def entries(conn: Connection, campaign: Campaign) -> list[Entry]:
+def entries(conn: Connection, campaign: CampaignRecord) -> list[FileRecord]:
     """Without their bytes."""
-    statement = _sql("entries").format(columns=", ".join(Entry._fields[:-2]))
-    return [Entry(*row) for row in conn.execute(statement, campaign[:2])]
+    statement = _sql("entries").format(columns=", ".join(FileRecord._fields[:-2]))
+    return [FileRecord(*row) for row in conn.execute(statement, campaign[:2])]
 
 
 def converted(
-    conn: Connection, campaign: Campaign, listed: Sequence[Entry]
+    conn: Connection, campaign: CampaignRecord, listed: Sequence[FileRecord]
 ) -> Iterator[tuple[bytes, bytes] | None]:
     """For each entry, its old and new bytes if they are not those of its blobs."""
     paths = {path for (path,) in conn.execute(_sql("converted"), campaign[:2])}

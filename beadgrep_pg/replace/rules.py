@@ -41,7 +41,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Rules:
+class CampaignSpec:
     name: str
     """Empty for a replace."""
     where: Where

@@ -16,7 +16,7 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.planning import preview
 from beadgrep_pg.replace.planning.preview import OnDiff
-from beadgrep_pg.replace.rules import Rules
+from beadgrep_pg.replace.rules import CampaignSpec
 from beadgrep_pg.replies import CampaignPlan, Planned, VaultPlan
 from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.scope.parts import Part
@@ -32,11 +32,6 @@ from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store.vaults import Vault
 
 _MAX_READINGS = 2**16
-_EMPTY_SCOPE = Notice(
-    NoticeCode.EMPTY_SCOPE,
-    "No document is in scope: check the file's collection, globs and kinds, or set "
-    "include_text_files in it.",
-)
 _PREVIEW_CUT = Notice(
     NoticeCode.PREVIEW_CUT, "The plan is whole, and `on_diff` takes all of its diffs and hits."
 )
@@ -84,7 +79,7 @@ class CampaignFiles:
                 raise
         return _summary(campaign, done)
 
-    def _open(self, file: Path, options: Mapping[str, Any]) -> tuple[Rules, list[Vault]]:
+    def _open(self, file: Path, options: Mapping[str, Any]) -> tuple[CampaignSpec, list[Vault]]:
         """`options` are those of `Writing`, and take the place of the file's."""
         from beadgrep_pg.replace.campaign_file import read_campaign  # It imports pydantic.
 
@@ -100,7 +95,7 @@ class CampaignFiles:
             names = words(campaign.where.vault)
             return campaign, self._runtime.vaults(self._caller, names, "writer")
 
-    def _ids(self, campaign: Rules, vault: Vault, checked: VaultPlan) -> list[str]:
+    def _ids(self, campaign: CampaignSpec, vault: Vault, checked: VaultPlan) -> list[str]:
         """The ids by which a plan may have known this vault's part."""
         ids = [checked["plan_id"]]
         if checked.get("excluded_hits"):  # Hits are chosen from a plan that has them all.
@@ -112,7 +107,7 @@ class CampaignFiles:
 
     def _run(
         self,
-        campaign: Rules,
+        campaign: CampaignSpec,
         vault: Vault,
         on_diff: OnDiff | None = None,
         *,
@@ -130,7 +125,7 @@ class CampaignFiles:
 
 
 def _in_vault(
-    campaign: Rules, on_diff: OnDiff | None, again: bool, session: WriteSession
+    campaign: CampaignSpec, on_diff: OnDiff | None, again: bool, session: WriteSession
 ) -> VaultPlan:
     rewrite, writing = CampaignRun(session, [Part(session.vault)], campaign), campaign.writing
     done = None if again else next((each for each in rewrite.earlier if not each.undone_by), None)
@@ -144,7 +139,7 @@ def _in_vault(
         return {**first, "already_applied": True}
     plan, plan_id, warnings = rewrite.plan(knows_all=False)
     if not (plan.matched or advice.has_files(session.conn, rewrite.scope)):
-        warnings.append(_EMPTY_SCOPE)
+        warnings.append(advice.EMPTY_SCOPE)
     planned: Planned = {"changed_docs": len(session.changes.listed)}
     if writing.dry_run:
         warnings += session.obstacles()
@@ -186,7 +181,7 @@ def _has_empty_scope(result: VaultPlan) -> bool:
     return any(notice.code == NoticeCode.EMPTY_SCOPE for notice in notices)
 
 
-def _summary(campaign: Rules, results: list[VaultPlan]) -> CampaignPlan:
+def _summary(campaign: CampaignSpec, results: list[VaultPlan]) -> CampaignPlan:
     excluded = (name for result in results for name in result.get("excluded_hits", ()))
     require_hits(words(campaign.writing.exclude_hits), excluded)
     summary: CampaignPlan = {

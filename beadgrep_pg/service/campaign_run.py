@@ -20,7 +20,7 @@ from beadgrep_pg.replace.git.target import refusal, repository_of
 from beadgrep_pg.replace.planning import link_updates, preview
 from beadgrep_pg.replace.planning.plan import Changes, Plan, make_plan
 from beadgrep_pg.replace.planning.preview import OnDiff
-from beadgrep_pg.replace.rules import Rules
+from beadgrep_pg.replace.rules import CampaignSpec
 from beadgrep_pg.replies import Planned, Replacement, Written
 from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.results.reply import MAX_LIST_BYTES, cut, within_bytes
@@ -37,7 +37,9 @@ _MAX_PAGE_BYTES = 8 * 2**20
 
 
 class CampaignRun:
-    def __init__(self, session: WriteSession, parts: Sequence[Part], campaign: Rules) -> None:
+    def __init__(
+        self, session: WriteSession, parts: Sequence[Part], campaign: CampaignSpec
+    ) -> None:
         self._session = session
         self._campaign = campaign
         held = [part._replace(vault=session.vault) for part in parts]
@@ -66,7 +68,7 @@ class CampaignRun:
                 {"total_docs": documents, "max_replacements": most, "writes_applied": 0},
             )
 
-    def repeated(self) -> journal.Campaign | None:
+    def repeated(self) -> journal.CampaignRecord | None:
         """The campaign that this very plan has already become."""
         session, writing = self._session, self._campaign.writing
         if writing.dry_run or not writing.plan_id:
@@ -201,7 +203,7 @@ def unwritten(is_complete: bool) -> Written:
 def outcome(
     conn: Connection,
     vault: Vault,
-    campaign: journal.Campaign,
+    campaign: journal.CampaignRecord,
     shown: Callable[[str], str] = str,
     start: int = 0,
 ) -> Written:
@@ -270,7 +272,7 @@ def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
 
 
-def _request(scope: Scope, campaign: Rules) -> journal.Request:
+def _request(scope: Scope, campaign: CampaignSpec) -> journal.Request:
     # The vault, the paths and the bead count by what they name, and not by their spelling.
     places = [(part.vault.key, part.root, part.file) for part in scope.parts]
     named = ("vault", "paths", "commons", "collection", "bead")

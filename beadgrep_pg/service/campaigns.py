@@ -12,14 +12,14 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.destination import Intent
 from beadgrep_pg.replace.git.commits import versions
 from beadgrep_pg.replace.git.target import Target, refusal
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.diff import unified
 from beadgrep_pg.replace.planning.undo import plan_undo
 from beadgrep_pg.search.results.reply import MAX_LIST_BYTES
 from beadgrep_pg.service.campaign_run import outcome
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
-from beadgrep_pg.service.vaults import Vaults
+from beadgrep_pg.service.vaults import VaultManager
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
@@ -27,7 +27,7 @@ from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.uri import make_uri
 
 
-class Campaigns:
+class CampaignHistory:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
         self._caller = caller
@@ -80,11 +80,11 @@ class Campaigns:
         finally:
             if vault.is_removed:  # It was indexed again only for the undo.
                 with suppress(DatabaseError):
-                    Vaults(self._runtime, self._caller).drop_index(vault)
+                    VaultManager(self._runtime, self._caller).drop_index(vault)
 
     def _visible(
         self, names: Sequence[str], need: Role, limit: int, only: str | None = None
-    ) -> list[tuple[Vault, Campaign]]:
+    ) -> list[tuple[Vault, CampaignRecord]]:
         runtime, caller = self._runtime, self._caller
         among = runtime.vaults(caller, names, need) + ([] if names else runtime.automatic(caller))
         for vault in (vault for vault in among if vault.unsettled):
@@ -107,7 +107,7 @@ class Campaigns:
                 found = journal.visible(conn, among, caller, limit, only)
         return [(by_id[campaign.vault], campaign) for campaign in found]
 
-    def _find(self, campaign_id: str) -> tuple[Vault, Campaign]:
+    def _find(self, campaign_id: str) -> tuple[Vault, CampaignRecord]:
         for vault, found in self._visible((), "reader", 1, require_text("id", campaign_id)):
             self._caller.require(vault, "writer")
             return vault, found
@@ -149,7 +149,7 @@ def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
     return {**result, "warnings": warnings} if warnings else result
 
 
-def _row(vault: Vault, campaign: Campaign) -> replies.Campaign:
+def _row(vault: Vault, campaign: CampaignRecord) -> replies.Campaign:
     row: replies.Campaign = {
         "id": campaign.id,
         "vault": vault.name,

@@ -31,7 +31,7 @@ from beadgrep_pg.search.results import stream
 from beadgrep_pg.service.accounts import Accounts
 from beadgrep_pg.service.audit import AuditLog
 from beadgrep_pg.service.campaign_files import CampaignFiles
-from beadgrep_pg.service.campaigns import Campaigns
+from beadgrep_pg.service.campaigns import CampaignHistory
 from beadgrep_pg.service.history_search import Histories
 from beadgrep_pg.service.maintenance import Maintenance
 from beadgrep_pg.service.paths import Paths
@@ -39,8 +39,8 @@ from beadgrep_pg.service.polling import Polling
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.service.tenants import Tenants
-from beadgrep_pg.service.vaults import Vaults
-from beadgrep_pg.service.writer import Writer
+from beadgrep_pg.service.vaults import VaultManager
+from beadgrep_pg.service.writer import Replacer
 from beadgrep_pg.settings import Settings
 from beadgrep_pg.store.citus import Worker
 from beadgrep_pg.store.database import Database
@@ -84,10 +84,10 @@ class Service:
     def _bind(self, runtime: Runtime, caller: Caller) -> None:
         self.settings, self.progress = runtime.settings, runtime.progress
         self.database, self.caller, self._runtime = runtime.database, caller, runtime
-        self._searcher, self._writer = Searcher(runtime, caller), Writer(runtime, caller)
-        self._vaults, self._accounts = Vaults(runtime, caller), Accounts(runtime, caller)
+        self._searcher, self._writer = Searcher(runtime, caller), Replacer(runtime, caller)
+        self._vaults, self._accounts = VaultManager(runtime, caller), Accounts(runtime, caller)
         self._campaigns, self._histories = (
-            Campaigns(runtime, caller),
+            CampaignHistory(runtime, caller),
             Histories(runtime, caller),
         )
         self._tenants, self._maintenance = Tenants(runtime, caller), Maintenance(runtime, caller)

@@ -234,7 +234,7 @@ class Freshness:
         log: Connection,
         vault: Vault,
         source: Folder | Branch,
-        campaign: journal.Campaign,
+        campaign: journal.CampaignRecord,
         writes: bool,
     ) -> None:
         """A campaign that cannot be finished stops the next write, but no one who only reads."""
@@ -256,7 +256,7 @@ class Freshness:
             progress.note(f"Campaign {campaign.id} was interrupted, and is now {settled.state}.")
 
     def _blocked_by(
-        self, pending: Pending, vault: Vault, campaign: journal.Campaign
+        self, pending: Pending, vault: Vault, campaign: journal.CampaignRecord
     ) -> BeadGrepError:
         if self._caller.is_narrowed or (campaign.vault != vault.id and not self._caller.sees_host):
             return Blocked("An earlier change is still pending.", "The operator can see why.")

@@ -14,6 +14,7 @@ from beadgrep_pg import deadline, replies
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.globs import require_small
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.git.target import refusal
@@ -38,7 +39,7 @@ _FAILED = "The last sync failed."
 _EMPTY = replies.Sizes(documents=0, text_files=0, skipped_files=0, lines=0, bytes=0, collections=[])
 
 
-class Vaults:
+class VaultManager:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
         self._caller = caller
@@ -274,7 +275,10 @@ def vault_options(given: Mapping[str, Any]) -> dict[str, Any]:
         options["poll_seconds"] = poll
     if "max_bytes" in given:
         if not 0 <= (cap := given["max_bytes"] or 0) < 2**63:
-            raise invalid(f"max_bytes is {cap}.", "Give a number of bytes, or 0 for no cap.")
+            raise invalid(
+                Wording("{option:max_bytes} is {cap}.", cap=cap),
+                "Give a number of bytes, or 0 for no cap.",
+            )
         options["max_bytes"] = cap or None
     return options
 

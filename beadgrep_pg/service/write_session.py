@@ -16,7 +16,7 @@ from beadgrep_pg.replace.destinations.apply import apply
 from beadgrep_pg.replace.destinations.destination import BranchMoved, Intent, Job
 from beadgrep_pg.replace.destinations.pending import Blocked, Pending
 from beadgrep_pg.replace.git.target import require_in_place
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.plan import Changes
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
@@ -66,7 +66,7 @@ class WriteSession(NamedTuple):
             return [cannot_apply(error)]
         return []
 
-    def commit(self, intent: Intent) -> Campaign:
+    def commit(self, intent: Intent) -> CampaignRecord:
         if intent.no_commit:
             self.caller.must("names_paths")
         self.guard_guide(change.path for change in self.changes.listed)
@@ -83,7 +83,7 @@ class WriteSession(NamedTuple):
             defer(self.vault.name)
         return campaign
 
-    def off_branch(self, campaign: Campaign) -> list[str]:
+    def off_branch(self, campaign: CampaignRecord) -> list[str]:
         """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
         if campaign.proposed_to or not campaign.commits:
             return []

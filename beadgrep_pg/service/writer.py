@@ -17,7 +17,7 @@ from beadgrep_pg.replace.git.target import Target, conflict, tree_entries
 from beadgrep_pg.replace.planning.edit import edited
 from beadgrep_pg.replace.planning.plan import drafts, encoded
 from beadgrep_pg.replace.planning.preview import OnDiff
-from beadgrep_pg.replace.rules import Rule, Rules
+from beadgrep_pg.replace.rules import CampaignSpec, Rule
 from beadgrep_pg.replies import Edited, Planned, Replaced
 from beadgrep_pg.search.documents.reading import only_file
 from beadgrep_pg.search.engine.run import Search
@@ -41,7 +41,7 @@ _OTHER_EXCLUSIONS = Notice(
 )
 
 
-class Writer:
+class Replacer:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
         self._caller = caller
@@ -50,7 +50,7 @@ class Writer:
     def replace(self, query: Query, new: str, writing: Writing, on_diff: OnDiff | None) -> Replaced:
         if query.cursor and not writing.dry_run:
             raise invalid("Only a preview has pages.", Wording("Leave out {option:cursor}."))
-        campaign = Rules("", query, (Rule(query, new, writing.preserve_case),), writing)
+        campaign = CampaignSpec("", query, (Rule(query, new, writing.preserve_case),), writing)
         parts = self._scoping.writable(query)
         work = partial(_replace, parts, query, campaign, on_diff)
         return in_write_session(self._runtime, self._caller, parts[0].vault, work, writing.dry_run)
@@ -102,7 +102,11 @@ class Writer:
 
 
 def _replace(
-    parts: list[Part], query: Query, campaign: Rules, on_diff: OnDiff | None, session: WriteSession
+    parts: list[Part],
+    query: Query,
+    campaign: CampaignSpec,
+    on_diff: OnDiff | None,
+    session: WriteSession,
 ) -> Replaced:
     rewrite, writing = CampaignRun(session, parts, campaign), campaign.writing
     if done := rewrite.repeated():

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
 from beadgrep_pg.sources.partial import fetch_missing
 from beadgrep_pg.sources.problems import Problem
@@ -81,7 +82,7 @@ class Branch(Commit):
         if tip or (self._may_be_unborn and not self.git.run("for-each-ref", "--count=1")):
             return tip
         cause = f"The repository has no branch {self.ref.removeprefix('refs/heads/')!r}."
-        raise BeadGrepError("not_found", cause, "Choose another with --branch.")
+        raise BeadGrepError("not_found", cause, Wording("Choose another with {option:branch}."))
 
 
 @lru_cache(maxsize=256)

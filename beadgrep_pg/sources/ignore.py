@@ -34,7 +34,7 @@ class _Tracked:
 
 
 @dataclass(frozen=True)
-class Rules:
+class IgnoreRules:
     """The rules in force inside one folder. Paths are absolute."""
 
     consulted: list[str]
@@ -51,7 +51,7 @@ class Rules:
     """These two let in the files that are so."""
 
     @classmethod
-    def above(cls, root: Path, asked: set[str] | None = None) -> "Rules":
+    def above(cls, root: Path, asked: set[str] | None = None) -> "IgnoreRules":
         """The rules that `root` inherits. A parent that ignores `root` itself has no say."""
         rules = cls([str(parent / ".git" / "HEAD") for parent in root.parents], asked=asked)
         repository = find_repository(root.parent)
@@ -67,7 +67,9 @@ class Rules:
                     rules = replace(rules, specs=())
         return rules
 
-    def inside(self, folder: str, *, has_git: bool = True, has_ignore: bool = True) -> "Rules":
+    def inside(
+        self, folder: str, *, has_git: bool = True, has_ignore: bool = True
+    ) -> "IgnoreRules":
         """These rules, with those that `folder` adds."""
         rules = self
         if has_git and (repository := repository_at(Path(folder))):
@@ -83,7 +85,7 @@ class Rules:
             return True
         return not self._hides(path, name) or self._mode(path) is not None
 
-    def for_subfolder(self, path: str, name: str) -> "Rules | None":
+    def for_subfolder(self, path: str, name: str) -> "IgnoreRules | None":
         """The rules that a subfolder inherits, or None if nothing in it belongs."""
         if (name == ".git" and not self.hidden) or self.is_submodule(path):
             return None
@@ -111,7 +113,7 @@ class Rules:
                 return verdict
         return False
 
-    def _in_repository(self, repository: Repository) -> "Rules":
+    def _in_repository(self, repository: Repository) -> "IgnoreRules":
         tracked = _Tracked(repository, self.consulted)
         rules = replace(self, specs=(), tracked=tracked, tracked_only=False)
         own = excludes_file(repository, self.consulted)
@@ -121,7 +123,7 @@ class Rules:
                 rules = rules._with(str(repository.work_tree), Path(os.path.realpath(file)))
         return rules
 
-    def _with(self, folder: str, ignore_file: Path) -> "Rules":
+    def _with(self, folder: str, ignore_file: Path) -> "IgnoreRules":
         self.consulted.append(str(ignore_file))
         decoded = None
         with suppress(OSError):

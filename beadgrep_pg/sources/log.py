@@ -28,7 +28,7 @@ Changed = tuple[bool, int, str]
 """Whether a line was added, its number, and its text."""
 
 
-class Logged(NamedTuple):
+class LogEntry(NamedTuple):
     commit: str
     parent: str | None
     authored: int
@@ -37,7 +37,7 @@ class Logged(NamedTuple):
     subject: str
 
 
-class Difference(NamedTuple):
+class FileDiff(NamedTuple):
     """One commit's change to one file. Its removed lines are those of `old_path`."""
 
     commit: str
@@ -47,19 +47,19 @@ class Difference(NamedTuple):
     problem: Problem | None = None
 
 
-def logged(record: str) -> Logged:
+def logged(record: str) -> LogEntry:
     """From a line in `FORMAT`."""
     _, commit, parents, authored, committed, author, subject = record.split("\0")[:7]
     times = (
         int(time) if time.isdigit() and len(time) < 12 else 0 for time in (authored, committed)
     )
     first = parents.partition(" ")[0] or None
-    return Logged(
+    return LogEntry(
         commit, first, next(times), next(times), author[:_MAX_WORDS], subject[:_MAX_WORDS]
     )
 
 
-def first_parents(git: Repository, *revisions: str) -> list[Logged]:
+def first_parents(git: Repository, *revisions: str) -> list[LogEntry]:
     """Oldest first."""
     listed = git.run("rev-list", "--first-parent", "--reverse", *FORMAT, *revisions, "--")
     lines = listed.decode(errors="replace").split("\n")
@@ -93,8 +93,8 @@ def limited_to(prefix: str, files: Sequence[str] = ()) -> list[str]:
 
 
 def differences(
-    git: Repository, commits: Sequence[Logged], prefix: str, only_file: str | None
-) -> Generator[Difference]:
+    git: Repository, commits: Sequence[LogEntry], prefix: str, only_file: str | None
+) -> Generator[FileDiff]:
     """In no promised order."""
     command = (
         *("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "diff-tree", "--stdin", *DIFF),
@@ -136,17 +136,17 @@ class _Patch:
         elif line.startswith(b"Binary files "):
             self.is_opaque = self.mode not in _NOT_FILES
 
-    def decoded(self) -> Difference:
+    def decoded(self) -> FileDiff:
         texts = []
         # A commit may change a file's encoding, so each side is read by itself.
         for side in (False, True):
             data = b"".join([text for added, _, text in self.lines if added is side])
             lines = _lines(data)
             if lines is None:
-                return Difference(self.commit, self.old, self.new, [], Problem.BINARY)
+                return FileDiff(self.commit, self.old, self.new, [], Problem.BINARY)
             texts.append(iter(lines))
         changed = [(added, line, next(texts[added], "")) for added, line, _ in self.lines]
-        return Difference(self.commit, self.old, self.new, changed)
+        return FileDiff(self.commit, self.old, self.new, changed)
 
 
 def _lines(data: bytes) -> list[str] | None:
@@ -186,7 +186,7 @@ def unquoted(path: bytes) -> str:
     return path.decode(errors="backslashreplace")
 
 
-def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[Difference]:
+def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[FileDiff]:
     """Git also takes UTF-16 for binary, and whatever an attribute marks so."""
     ids = sorted({oid for patch in patches for oid in patch.ids if oid.strip("0")})
     asked = "".join(f"{oid}\n" for oid in ids).encode()
@@ -194,12 +194,12 @@ def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[Difference]:
     large = {oid for oid, size in zip(ids, sizes, strict=True) if int(size) > MAX_FILE_BYTES}
     readable = [patch for patch in patches if large.isdisjoint(patch.ids)]
     for patch in (patch for patch in patches if not large.isdisjoint(patch.ids)):
-        yield Difference(patch.commit, patch.old, patch.new, [], Problem.TOO_LARGE)
+        yield FileDiff(patch.commit, patch.old, patch.new, [], Problem.TOO_LARGE)
     contents = git.blobs(oid for patch in readable for oid in patch.ids if oid.strip("0"))
     for patch in readable:
         old, new = (text_lines(next(contents) if oid.strip("0") else b"") for oid in patch.ids)
         problem = Problem.BINARY if old is None or new is None else None
-        yield Difference(patch.commit, patch.old, patch.new, _compared(old, new), problem)
+        yield FileDiff(patch.commit, patch.old, patch.new, _compared(old, new), problem)
     next(contents, None)  # It then checks how git ended.
 
 

@@ -41,7 +41,7 @@ class Source(Protocol):
 
 
 def gone(what: str) -> BeadGrepError:
-    remedy = "Restore it, or point the vault elsewhere with `bead-vault set --source`."
+    remedy = "Restore it, or point the vault elsewhere with `bead-vault set`."
     return BeadGrepError("not_found", f"The {what} is gone.", remedy)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from beadgrep_pg.sources.dotignore import NAMES
-from beadgrep_pg.sources.ignore import Rules
+from beadgrep_pg.sources.ignore import IgnoreRules
 from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, named
 from beadgrep_pg.sources.stats import fold, is_settled, stamp
@@ -39,12 +39,14 @@ class Walk:
         self._root = str(root).rstrip("/") + "/"
         self._home = os.path.realpath(home)
         self._above = replace(
-            Rules.above(root, self.asked if on_folder else None), hidden=hidden, ignored=ignored
+            IgnoreRules.above(root, self.asked if on_folder else None),
+            hidden=hidden,
+            ignored=ignored,
         )
-        self._inside: dict[str, Rules | None] = {}
+        self._inside: dict[str, IgnoreRules | None] = {}
         self.consulted = self._above.consulted
 
-    def rules_inside(self, folder: str) -> Rules | None:
+    def rules_inside(self, folder: str) -> IgnoreRules | None:
         """The rules in `folder`, or None if a walk from the root would not enter it."""
         if folder not in self._inside:
             inherited = self._inherited(folder)
@@ -109,7 +111,7 @@ class Walk:
         self.settled &= settled
         return settled
 
-    def _inherited(self, folder: str) -> Rules | None:
+    def _inherited(self, folder: str) -> IgnoreRules | None:
         if not folder:
             return self._above
         parent, _, name = folder.rpartition("/")
@@ -119,7 +121,7 @@ class Walk:
         rules = self.rules_inside(parent)
         return rules and rules.for_subfolder(path, name)
 
-    def _list(self, folder: str, rules: Rules) -> list[tuple[str, Rules]]:
+    def _list(self, folder: str, rules: IgnoreRules) -> list[tuple[str, IgnoreRules]]:
         """Add the files in `folder`, and return its subfolders."""
         place = (self._root + folder).rstrip("/") or "/"
         if self._on_folder:

@@ -61,7 +61,7 @@ class Indexer:
         self._conn, self._vault, self._source = conn, vault, source
         self._git: Repository = source.git
         self._sql = queries("history")
-        self._pending: list[log.Logged] = []
+        self._pending: list[log.LogEntry] = []
         self._planned: object = None
         """What must still hold for `_pending` to be what is missing."""
         self._bytes_left = math.inf
@@ -171,7 +171,7 @@ class Indexer:
         asked = {"vault": self._vault.id, "number": number}
         self._conn.execute(self._sql["forget_after"], asked, prepare=False)
 
-    def _store(self, vault: Vault, batch: Sequence[log.Logged], before: int) -> None:
+    def _store(self, vault: Vault, batch: Sequence[log.LogEntry], before: int) -> None:
         numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
         commits = ((vault.id, numbers[each.commit], each.commit, *each[2:]) for each in batch)
         copy_rows(self._conn, "history_commits", _COMMIT_TYPES, self._within_quota(commits))
@@ -193,7 +193,7 @@ class Indexer:
 def _rows(
     vault: int,
     numbers: dict[str, int],
-    differences: Iterator[log.Difference],
+    differences: Iterator[log.FileDiff],
     is_document: Callable[[str], bool],
 ) -> Iterator[_Row]:
     places = Counter[str]()

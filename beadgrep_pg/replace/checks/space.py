@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.replace.destinations.files import LANES
-from beadgrep_pg.replace.planning.plan import Change, Changes
+from beadgrep_pg.replace.destinations.files import WRITER_THREADS
+from beadgrep_pg.replace.planning.plan import Changes, FileChange
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.store.vaults import Vault
@@ -34,13 +34,13 @@ def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in _FULL
 
 
-def require_disk_space(top: Path, changes: Mapping[str, Change]) -> None:
+def require_disk_space(top: Path, changes: Mapping[str, FileChange]) -> None:
     """`changes` is by path below `top`. A quota, or another program's writes, cannot be known."""
     by_folder = defaultdict(list)
     for path, change in changes.items():
         by_folder[os.path.dirname(path)].append(change)
     # A folder may be a mount point, so there is one sum for each file system.
-    disks: dict[int, tuple[os.statvfs_result, list[Change]]] = {}
+    disks: dict[int, tuple[os.statvfs_result, list[FileChange]]] = {}
     for folder, inside in by_folder.items():
         if (place := top / folder).is_dir():
             disks.setdefault(place.stat().st_dev, (os.statvfs(place), []))[1].extend(inside)
@@ -56,14 +56,14 @@ def require_disk_space(top: Path, changes: Mapping[str, Change]) -> None:
             raise DiskFull("The disk is too full: it has no inodes left")
 
 
-def _blocks_needed(changes: list[Change], block_size: int) -> int:
+def _blocks_needed(changes: list[FileChange], block_size: int) -> int:
     def blocks(size: int) -> int:
         return -(-size // block_size)
 
     # What shrinks is not counted, since it may be written last.
     growth = sum(max(blocks(c.new_size) - blocks(c.old_size), 0) for c in changes)
     # An old file stays until its new version is whole, and several are written at once.
-    overlap = sorted(blocks(min(c.old_size, c.new_size)) for c in changes)[-LANES:]
+    overlap = sorted(blocks(min(c.old_size, c.new_size)) for c in changes)[-WRITER_THREADS:]
     return growth + sum(overlap) + _SPARE_BLOCKS
 
 

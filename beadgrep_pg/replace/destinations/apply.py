@@ -13,7 +13,7 @@ from beadgrep_pg.replace.destinations.recovery import destination_for
 from beadgrep_pg.store.vaults import Vault
 
 
-def apply(job: Job, vault: Vault, progress: Progress) -> journal.Campaign:
+def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
     conn, log, source, changes, intent, _ = job
     destination = destination_for(
         vault,

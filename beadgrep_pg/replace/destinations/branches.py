@@ -17,7 +17,7 @@ from beadgrep_pg.replace.git import leftovers
 from beadgrep_pg.replace.git.commits import Versions, author_for, versions, write_commits
 from beadgrep_pg.replace.git.target import Target, refusal, tree_entries
 from beadgrep_pg.replace.git.worktree import WorkTree
-from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository, repository_at
 from beadgrep_pg.sources.runner import GitError, Stalled
@@ -55,7 +55,7 @@ class BareBranch:
             "old_head": target.head,
         }
 
-    def prepare(self, job: Job, campaign: Campaign) -> Campaign:
+    def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
         progress = self._progress
         progress.start("Checking")
         target = Target(job.source)
@@ -71,7 +71,7 @@ class BareBranch:
         progress.start("Moving the branch")
         return campaign
 
-    def publish(self, campaign: Campaign) -> BeadGrepError | None:
+    def publish(self, campaign: CampaignRecord) -> BeadGrepError | None:
         try:
             with leftovers.moving(self._git, campaign):
                 self._move(campaign)
@@ -96,35 +96,35 @@ class BareBranch:
         self._clear(campaign)
         return None
 
-    def finish(self, job: Job, campaign: Campaign) -> Ending:
+    def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
         return Ending(self._success, remote_said=self._said)
 
-    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+    def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         self._clear(campaign)
         return Ending(self._success if self._holds(self._tip(campaign), campaign) else "abandoned")
 
-    def release(self, campaign: Campaign) -> None:
+    def release(self, campaign: CampaignRecord) -> None:
         self._clear(campaign)
 
-    def _reindex(self, job: Job, campaign: Campaign) -> None:
+    def _reindex(self, job: Job, campaign: CampaignRecord) -> None:
         listed = journal.entries(job.conn, campaign) if self._has_stamps else []
         blobs = {entry.path: entry.new_blob for entry in listed}
         reindex(job, self._vault, campaign.new_head, blobs, self._progress)
 
-    def _prepare_files(self, job: Job, campaign: Campaign) -> None:
+    def _prepare_files(self, job: Job, campaign: CampaignRecord) -> None:
         """Only a work tree has any."""
 
-    def _moved(self, campaign: Campaign) -> BeadGrepError:
+    def _moved(self, campaign: CampaignRecord) -> BeadGrepError:
         return BranchMoved()
 
-    def _clear(self, campaign: Campaign) -> None:
+    def _clear(self, campaign: CampaignRecord) -> None:
         leftovers.clear(self._git, campaign, self._git)
 
-    def _move(self, campaign: Campaign) -> None:
+    def _move(self, campaign: CampaignRecord) -> None:
         command = ("update-ref", "-m", f"bead-grep: campaign {campaign.id}", campaign.ref)
         self._git.run(*command, str(campaign.new_head), self._expected or "")
 
-    def _tip(self, campaign: Campaign) -> str | None:
+    def _tip(self, campaign: CampaignRecord) -> str | None:
         """Raises rather than guess, since a wrong answer would abandon a campaign that landed."""
         tip = self._git.tip(campaign.ref)
         if not tip and (self._git.common_dir / campaign.ref).is_file():
@@ -132,7 +132,7 @@ class BareBranch:
             raise BeadGrepError("unavailable", cause, "Check the repository with `git fsck`.")
         return tip
 
-    def _holds(self, tip: str | None, campaign: Campaign) -> bool:
+    def _holds(self, tip: str | None, campaign: CampaignRecord) -> bool:
         head = campaign.new_head
         return bool(tip and head and (tip == head or self._git.is_ancestor(head, tip)))
 
@@ -149,19 +149,19 @@ class BareBranch:
 class RemoteBranch(BareBranch):
     """The branch at a git URL. The vault's clone follows it."""
 
-    def _clear(self, campaign: Campaign) -> None:
+    def _clear(self, campaign: CampaignRecord) -> None:
         # The receiving end of a push to a `file://` URL is a child of ours too.
         leftovers.clear(self._git, campaign, remote.local_repository(self._vault.source))
 
-    def _move(self, campaign: Campaign) -> None:
+    def _move(self, campaign: CampaignRecord) -> None:
         head, expected = str(campaign.new_head), self._expected or ""
         self._said = remote.push(self._git, self._vault.source, campaign.ref, head, expected)
         self._follow(campaign)
 
-    def _follow(self, campaign: Campaign) -> None:
+    def _follow(self, campaign: CampaignRecord) -> None:
         remote.follow(self._git, campaign.ref, str(campaign.new_head))
 
-    def _tip(self, campaign: Campaign) -> str | None:
+    def _tip(self, campaign: CampaignRecord) -> str | None:
         # A push may have arrived, though its answer did not.
         remote.update(self._git, self._vault.source, str(self._vault.branch))
         return super()._tip(campaign)
@@ -183,22 +183,22 @@ class CheckedOutBranch(BareBranch):
 
     _has_stamps = False  # A file's stats are not known before it is written.
 
-    def prepare(self, job: Job, campaign: Campaign) -> Campaign:
+    def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
         WorkTree(self._git, campaign).lock()
         return super().prepare(job, campaign)
 
-    def _prepare_files(self, job: Job, campaign: Campaign) -> None:
+    def _prepare_files(self, job: Job, campaign: CampaignRecord) -> None:
         WorkTree(self._git, campaign).prepare_index(journal.entries(job.conn, campaign))
         changes = {join(campaign.prefix, change.path): change for change in job.changes.listed}
         require_disk_space(Path(str(campaign.work_tree)), changes)
 
-    def publish(self, campaign: Campaign) -> BeadGrepError | None:
+    def publish(self, campaign: CampaignRecord) -> BeadGrepError | None:
         return super().publish(campaign) if self._git.head_ref() == campaign.ref else BranchMoved()
 
-    def finish(self, job: Job, campaign: Campaign) -> Ending:
+    def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
         by_path = {change.path: change for change in job.changes.listed}
 
-        def read(listed: Sequence[Entry]) -> Iterable[Versions]:
+        def read(listed: Sequence[FileRecord]) -> Iterable[Versions]:
             return (job.changes.read(by_path[entry.path]) for entry in listed)
 
         tree = WorkTree(self._git, campaign)
@@ -214,7 +214,7 @@ class CheckedOutBranch(BareBranch):
             point(job.conn, vault, job.source, files, behind, self._progress)
         return Ending("applied", left_alone, bool(behind))
 
-    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+    def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         is_ours = campaign.repository == str(self._git.common_dir)
         own = repository_at(Path(str(campaign.work_tree)))
         if not own or not (is_ours or campaign.host == socket.gethostname()):
@@ -241,7 +241,9 @@ class CheckedOutBranch(BareBranch):
         self.release(campaign)
         return ending
 
-    def _catch_up(self, conn: Connection, campaign: Campaign, listed: list[Entry]) -> Ending:
+    def _catch_up(
+        self, conn: Connection, campaign: CampaignRecord, listed: list[FileRecord]
+    ) -> Ending:
         git, tree, reverted = self._git, WorkTree(self._git, campaign), []
         tree.install_index()
         if not tree.is_locked():
@@ -261,6 +263,6 @@ class CheckedOutBranch(BareBranch):
         left_alone, behind = tree.follow_head(listed, read, self._progress)
         return Ending("applied", sorted(left_alone + reverted), bool(behind))
 
-    def release(self, campaign: Campaign) -> None:
+    def release(self, campaign: CampaignRecord) -> None:
         super().release(campaign)
         WorkTree(self._git, campaign).unlock()

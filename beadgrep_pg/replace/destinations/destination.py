@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.journal import Ending as Ending
 from beadgrep_pg.replace.planning.plan import Changes
 from beadgrep_pg.sources.branch import Branch
@@ -71,17 +71,17 @@ class Destination(Protocol):
     def place(self, job: Job) -> Mapping[str, str | None]:
         """The journal's columns that say where the change goes. Refuses if it cannot go there."""
 
-    def prepare(self, job: Job, campaign: Campaign) -> Campaign:
+    def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
         """Do all that nobody can see yet, and journal enough for another process to finish."""
 
-    def publish(self, campaign: Campaign) -> BeadGrepError | None:
+    def publish(self, campaign: CampaignRecord) -> BeadGrepError | None:
         """The commit point. Returns why it is known to have failed; raises if that is not known."""
 
-    def finish(self, job: Job, campaign: Campaign) -> Ending:
+    def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
         """Do what follows the commit point. If this fails, `recover` does the rest."""
 
-    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+    def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         """Finish a dead writer's campaign if it was published, else clear it away."""
 
-    def release(self, campaign: Campaign) -> None:
+    def release(self, campaign: CampaignRecord) -> None:
         """Give back what `prepare` took."""

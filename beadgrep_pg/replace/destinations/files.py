@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.destinations import attributes
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.merging import has_change
 
-LANES = 4
+WRITER_THREADS = 4
 """How many files are written at once."""
 _FEW, _BATCH_BYTES = 32, 4 * 2**20
 
 
-def scratch_name(campaign: Campaign) -> str:
+def scratch_name(campaign: CampaignRecord) -> str:
     return f".bead-grep-{campaign.id}"
 
 
@@ -46,7 +46,7 @@ def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Prog
             if is_linked_away(os.path.dirname(path)) or not _swap(file, scratch, old, new):
                 left_alone.add(path)
 
-    with ThreadPoolExecutor(LANES) as pool:
+    with ThreadPoolExecutor(WRITER_THREADS) as pool:
         for batch in _batches(swaps):
             if len(batch) < _FEW:
                 for each in batch:
@@ -54,8 +54,14 @@ def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Prog
                     progress.advance()
                 continue
             # A rename over a file waits for the disk, and those waits can overlap.
-            size = -(-len(batch) // LANES)
-            list(pool.map(work, range(LANES), (batch[n * size :][:size] for n in range(LANES))))
+            size = -(-len(batch) // WRITER_THREADS)
+            list(
+                pool.map(
+                    work,
+                    range(WRITER_THREADS),
+                    (batch[n * size :][:size] for n in range(WRITER_THREADS)),
+                )
+            )
             progress.advance(len(batch))
     return left_alone
 
@@ -112,7 +118,7 @@ def _read(file: str) -> bytes:
 
 def sweep(top: Path, scratch_name: str, paths: Iterable[str]) -> None:
     """Remove the half-written file that a dead writer may have left beside these."""
-    for folder, lane in product(set(map(os.path.dirname, paths)), range(LANES)):
+    for folder, lane in product(set(map(os.path.dirname, paths)), range(WRITER_THREADS)):
         with suppress(FileNotFoundError, NotADirectoryError):
             (top / folder / _in_lane(scratch_name, lane)).unlink()
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.git.commits import TRAILER, trailer
 from beadgrep_pg.replace.git.target import tree_entries
-from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.replace.planning.diff import take_back
 from beadgrep_pg.sources import log
 from beadgrep_pg.sources.git import Repository, read_ref
@@ -27,7 +27,9 @@ def note_merges(conn: Connection, vault: int, git: Repository) -> None:
                 journal.checked(conn, campaign, *_verdict(conn, git, campaign, tip))
 
 
-def brought(git: Repository, campaign: Campaign, listed: list[Entry]) -> list[Entry]:
+def brought(
+    git: Repository, campaign: CampaignRecord, listed: list[FileRecord]
+) -> list[FileRecord]:
     """Less the files that a proposal's merge left alone: what they hold is someone else's work."""
     merge, head = campaign.checked_head, str(campaign.new_head)
     if not merge or merge == head or not git.is_ancestor(head, merge):
@@ -36,7 +38,9 @@ def brought(git: Repository, campaign: Campaign, listed: list[Entry]) -> list[En
     return [entry for entry in listed if join(campaign.prefix, entry.path) in changed]
 
 
-def _verdict(conn: Connection, git: Repository, campaign: Campaign, tip: str) -> tuple[str, str]:
+def _verdict(
+    conn: Connection, git: Repository, campaign: CampaignRecord, tip: str
+) -> tuple[str, str]:
     """The campaign's state, and the commit that decided it."""
     paths = {join(campaign.prefix, entry.path): entry for entry in journal.entries(conn, campaign)}
     if not (has_arrived := next((t for t in _signs(git, campaign, paths) if t(tip)), None)):
@@ -50,7 +54,7 @@ def _verdict(conn: Connection, git: Repository, campaign: Campaign, tip: str) ->
 
 
 def _signs(
-    git: Repository, campaign: Campaign, paths: Mapping[str, Entry]
+    git: Repository, campaign: CampaignRecord, paths: Mapping[str, FileRecord]
 ) -> list[Callable[[str], bool]]:
     """Ways to tell that a commit has the campaign, the surest first."""
 
@@ -85,7 +89,7 @@ def _changed(git: Repository, commit: str, paths: Collection[str]) -> set[str]:
     return {path for path in paths if before.get(path) != after.get(path)}
 
 
-def _has_change(git: Repository, entry: Entry, blob: str | None) -> bool:
+def _has_change(git: Repository, entry: FileRecord, blob: str | None) -> bool:
     if blob in (None, entry.old_blob, entry.new_blob):
         return blob == entry.new_blob
     found = (decode(data) for data in git.blobs([entry.old_blob, entry.new_blob, blob]) if data)

@@ -7,13 +7,13 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.notice_codes import Reason
 from beadgrep_pg.notices import joined
 from beadgrep_pg.replace.checks.space import is_disk_full
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 
 
 class Pending(BeadGrepError):
     """It stays prepared in the journal, and each later use of the vault tries to finish it."""
 
-    def __init__(self, campaign: Campaign, error: OSError | BeadGrepError) -> None:
+    def __init__(self, campaign: CampaignRecord, error: OSError | BeadGrepError) -> None:
         if is_disk_full(error):
             cause, remedy = "the disk is full", "Free some space"
         elif isinstance(error, OSError):

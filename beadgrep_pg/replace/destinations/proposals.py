@@ -7,7 +7,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.branches import BareBranch, RemoteBranch
 from beadgrep_pg.replace.destinations.destination import Ending, Job
 from beadgrep_pg.replace.git.target import refusal, refuse_if_checked_out
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
@@ -38,16 +38,16 @@ class Proposal(BareBranch):
             refuse_if_checked_out(self._git, ref, "Switch to another branch there first.")
         return columns | {"ref": ref, "proposed_to": columns["ref"], "work_tree": None}
 
-    def _reindex(self, job: Job, campaign: Campaign) -> None:
+    def _reindex(self, job: Job, campaign: CampaignRecord) -> None:
         """A sync does it, once the branch is merged."""
 
-    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+    def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         ending = super().recover(conn, campaign)
         # It may have been merged since, and its branch deleted. `note_merges` judges that.
         is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
         return Ending("proposed") if is_merged else ending
 
-    def _moved(self, campaign: Campaign) -> BeadGrepError:
+    def _moved(self, campaign: CampaignRecord) -> BeadGrepError:
         return _taken(campaign.ref)
 
     def _refusal(self, error: GitError) -> BeadGrepError:
@@ -60,13 +60,13 @@ class Proposal(BareBranch):
 class RemoteProposal(Proposal, RemoteBranch):
     """The same at a git URL."""
 
-    def _tip(self, campaign: Campaign) -> str | None:
+    def _tip(self, campaign: CampaignRecord) -> str | None:
         tip = branch_tip(self._vault, self._git, campaign.ref)
         if tip and not self._git.resolve(tip):  # Someone may have added to our commits.
             remote.fetch_objects(self._git, self._vault.source, campaign.ref)
         return tip
 
-    def _follow(self, campaign: Campaign) -> None:
+    def _follow(self, campaign: CampaignRecord) -> None:
         # After a squash no branch has these commits, and an undo reads them.
         remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
 
@@ -76,7 +76,7 @@ def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
     return remote.tip(git, vault.source, ref) if vault.kind == "url" else git.tip(ref)
 
 
-def _is_repeat(job: Job, earlier: Campaign) -> bool:
+def _is_repeat(job: Job, earlier: CampaignRecord) -> bool:
     """The same campaign file, or the same patterns. What is put in their place may differ."""
     rules = journal.stored_rules(job.conn, earlier), job.intent.rules
     then, now = ([rule.get("pattern") for rule in each] for each in rules)

@@ -34,9 +34,9 @@ def settle(
     conn: Connection,
     vault: Vault,
     source: Folder | Branch,
-    campaign: journal.Campaign,
+    campaign: journal.CampaignRecord,
     progress: Progress,
-) -> journal.Campaign:
+) -> journal.CampaignRecord:
     """The caller holds the repository's lock alone. `vault` may be another on that repository.
 
     Raises `Pending` if the campaign has taken effect, and its files still cannot be written.

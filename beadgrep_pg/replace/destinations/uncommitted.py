@@ -17,7 +17,7 @@ from beadgrep_pg.replace.destinations.destination import Ending, Job, reindex
 from beadgrep_pg.replace.destinations.pending import Pending
 from beadgrep_pg.replace.git.commits import author_for
 from beadgrep_pg.replace.git.target import require_writable
-from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.replace.planning.plan import Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
@@ -50,30 +50,30 @@ class Uncommitted:
             "old_head": "",
         }
 
-    def prepare(self, job: Job, campaign: Campaign) -> Campaign:
+    def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
         self._job = job
         reindex(job, self._vault, self._vault.commit, None, self._progress)
         changes = {change.path: change for change in job.changes.listed}
         require_disk_space(self._root(campaign), changes)
         return campaign
 
-    def publish(self, campaign: Campaign) -> BeadGrepError | None:
+    def publish(self, campaign: CampaignRecord) -> BeadGrepError | None:
         changes = self._job.changes
 
-        def entries() -> Iterable[Entry]:
+        def entries() -> Iterable[FileRecord]:
             for change in changes.listed:
-                yield Entry(*change[:3], "", "", "", "", "", *changes.read(change))
+                yield FileRecord(*change[:3], "", "", "", "", "", *changes.read(change))
                 self._progress.advance()
 
         self._progress.start("Keeping the old text", len(changes.listed))
         journal.record(self._job.log, campaign, "", entries())
         return None
 
-    def finish(self, job: Job, campaign: Campaign) -> Ending:
+    def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
         paths = [change.path for change in job.changes.listed]
         return self._write(campaign, paths, map(job.changes.read, job.changes.listed))
 
-    def recover(self, conn: Connection, campaign: Campaign) -> Ending:
+    def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         if campaign.new_head is None:
             return Ending("abandoned")
         listed = journal.entries(conn, campaign)
@@ -84,17 +84,20 @@ class Uncommitted:
         except OSError as error:
             raise Pending(campaign, error) from error
 
-    def release(self, campaign: Campaign) -> None:
+    def release(self, campaign: CampaignRecord) -> None:
         """Nothing was taken."""
 
-    def _root(self, campaign: Campaign) -> Path:
+    def _root(self, campaign: CampaignRecord) -> Path:
         """The vault's folder may have been moved since."""
         if campaign.vault == self._vault.id and isinstance(self._source, Folder):
             return self._source.root
         return Path(str(campaign.work_tree))
 
     def _write(
-        self, campaign: Campaign, paths: list[str], contents: Iterable[tuple[bytes, bytes] | None]
+        self,
+        campaign: CampaignRecord,
+        paths: list[str],
+        contents: Iterable[tuple[bytes, bytes] | None],
     ) -> Ending:
         self._progress.start("Writing files", len(paths))
         pairs = zip(paths, contents, strict=True)

@@ -16,7 +16,7 @@ from beadgrep_pg.replace.git.leftovers import scratch_pack
 from beadgrep_pg.replace.git.pack import Pack
 from beadgrep_pg.replace.git.target import Target, Write, commit_warnings
 from beadgrep_pg.replace.git.trees import Trees
-from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
@@ -46,8 +46,8 @@ def author_for(user: str | None, git: Repository) -> Author:
 
 
 def write_commits(
-    target: Target, job: Job, author: Author, campaign: Campaign, progress: Progress
-) -> tuple[str, Iterator[Entry]]:
+    target: Target, job: Job, author: Author, campaign: CampaignRecord, progress: Progress
+) -> tuple[str, Iterator[FileRecord]]:
     """The last commit, and the journal's entry for each file."""
     git, changes, single = target.git, job.changes, job.intent.single_commit
     writes = target.writes(changes)
@@ -88,17 +88,19 @@ def write_commits(
             commits.append(signing.signed_commit(git, top, commits[-1], message, named))
             progress.advance()
 
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[FileRecord]:
         for n, (change, mode, old_blob, conversion) in enumerate(writes):
             parent, commit = commits[:2] if single else commits[n : n + 2]
             own = changes.read(change) if conversion else ()
-            yield Entry(*change[:3], commit, parent, mode, old_blob, blobs[change.path].hex(), *own)
+            yield FileRecord(
+                *change[:3], commit, parent, mode, old_blob, blobs[change.path].hex(), *own
+            )
 
     return commits[-1], entries()
 
 
 def versions(
-    conn: Connection, git: Repository | None, campaign: Campaign, listed: Sequence[Entry]
+    conn: Connection, git: Repository | None, campaign: CampaignRecord, listed: Sequence[FileRecord]
 ) -> Iterator[Versions]:
     if not (git and campaign.commits):
         yield from (own or (None, None) for own in journal.converted(conn, campaign, listed))
@@ -111,11 +113,13 @@ def versions(
 TRAILER = "Campaign: "
 
 
-def trailer(campaign: Campaign) -> str:
+def trailer(campaign: CampaignRecord) -> str:
     return TRAILER + campaign.id
 
 
-def _messages(job: Job, campaign: Campaign, groups: Sequence[Sequence[Write]]) -> Iterator[str]:
+def _messages(
+    job: Job, campaign: CampaignRecord, groups: Sequence[Sequence[Write]]
+) -> Iterator[str]:
     given, name = (job.intent.message or "").strip(), " ".join(job.intent.name.split())[:100]
     for group in groups:
         what = f"{len(group)} documents" if len(group) > 1 else group[0].change.path

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.owner import hand_back
 from beadgrep_pg.sources.runner import GitError
@@ -16,13 +16,13 @@ _ABANDONED_SECONDS = 1.0
 _TAKEN_WITHIN_SECONDS = 120.0
 
 
-def scratch_pack(git: Repository, campaign: Campaign) -> Path:
+def scratch_pack(git: Repository, campaign: CampaignRecord) -> Path:
     """Named so that `git gc` would remove it, if we never came back."""
     return git.common_dir / "objects" / "pack" / f"tmp_pack_bead-grep-{campaign.id}"
 
 
 @contextmanager
-def moving(git: Repository, campaign: Campaign) -> Iterator[None]:
+def moving(git: Repository, campaign: CampaignRecord) -> Iterator[None]:
     """Leave word that git is taking locks for us, since its lock files name no holder."""
     _notice(git, campaign).touch()
     try:
@@ -35,7 +35,7 @@ def moving(git: Repository, campaign: Campaign) -> Iterator[None]:
     _notice(git, campaign).unlink()
 
 
-def clear(git: Repository, campaign: Campaign, holder: Repository | None) -> None:
+def clear(git: Repository, campaign: CampaignRecord, holder: Repository | None) -> None:
     """The campaign's git processes have ended. `holder` is where they may have locked the ref."""
     notice, pack = _notice(git, campaign), scratch_pack(git, campaign)
     if holder and notice.exists():
@@ -46,11 +46,11 @@ def clear(git: Repository, campaign: Campaign, holder: Repository | None) -> Non
     hand_back(git.common_dir, min(campaign.created_at.timestamp(), time.time()))
 
 
-def _notice(git: Repository, campaign: Campaign) -> Path:
+def _notice(git: Repository, campaign: CampaignRecord) -> Path:
     return git.common_dir / f".bead-grep-{campaign.id}.moving"
 
 
-def _break_locks(git: Repository, campaign: Campaign, began: float) -> None:
+def _break_locks(git: Repository, campaign: CampaignRecord, began: float) -> None:
     """Remove those that date from our attempt, hold no other commit, and have stopped changing."""
     on_branch = git.common_dir / f"{campaign.ref}.lock"
     locks = {on_branch, git.git_dir / "HEAD.lock"}

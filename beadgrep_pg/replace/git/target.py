@@ -12,7 +12,7 @@ from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.replace.destinations import attributes
 from beadgrep_pg.replace.git import signing
-from beadgrep_pg.replace.planning.plan import Change, Changes
+from beadgrep_pg.replace.planning.plan import Changes, FileChange
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, blob_id, find_repository, read_ref
@@ -38,7 +38,7 @@ class Tracked(NamedTuple):
 class Write(NamedTuple):
     """A change, as git will store it."""
 
-    change: Change
+    change: FileChange
     mode: str
     old_blob: str
     conversion: str | None
@@ -110,7 +110,7 @@ class Target:
                 raise conflict("A match lies in a repository of its own", [path], remedy)
 
     def _check_attributes(
-        self, paths: dict[str, Change], changes: Changes, flagged: set[str]
+        self, paths: dict[str, FileChange], changes: Changes, flagged: set[str]
     ) -> set[str]:
         """Refuses files that git treats specially, but for those that it only recodes."""
         asked = "".join(f"{path}\0" for path in paths).encode()

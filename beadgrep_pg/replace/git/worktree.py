@@ -12,7 +12,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.destinations import files
 from beadgrep_pg.replace.git.commits import Versions
 from beadgrep_pg.replace.git.target import index_entries, refusal, tree_entries
-from beadgrep_pg.replace.journal import Campaign, Entry
+from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.uri import join
@@ -22,7 +22,7 @@ _WAIT_SECONDS = 2.0
 # the lock still held and fail, or it would commit the old text over ours.
 _LINGER_SECONDS = 0.1
 
-Contents = Callable[[Sequence[Entry]], Iterable[Versions]]
+Contents = Callable[[Sequence[FileRecord]], Iterable[Versions]]
 
 
 class Followed(NamedTuple):
@@ -33,7 +33,7 @@ class Followed(NamedTuple):
 
 
 class WorkTree:
-    def __init__(self, git: Repository, campaign: Campaign) -> None:
+    def __init__(self, git: Repository, campaign: CampaignRecord) -> None:
         self._git, self._top, self._prefix = git, Path(str(git.work_tree)), campaign.prefix
         self._lock = git.git_dir / "index.lock"
         self._mark = f"bead-grep campaign {campaign.id}\n".encode()
@@ -67,10 +67,10 @@ class WorkTree:
         if self.is_locked():
             self._lock.unlink()
 
-    def sweep(self, listed: Iterable[Entry]) -> None:
+    def sweep(self, listed: Iterable[FileRecord]) -> None:
         files.sweep(self._top, self._scratch, (join(self._prefix, e.path) for e in listed))
 
-    def prepare_index(self, listed: Iterable[Entry]) -> None:
+    def prepare_index(self, listed: Iterable[FileRecord]) -> None:
         """Write the index that goes with the new commits, beside git's own.
 
         This is done before the branch moves. If the disk filled in between, the old index would
@@ -85,7 +85,7 @@ class WorkTree:
             self._next_index.replace(self._git.git_dir / "index")
 
     def follow_head(
-        self, listed: Sequence[Entry], contents: Contents, progress: Progress
+        self, listed: Sequence[FileRecord], contents: Contents, progress: Progress
     ) -> Followed:
         """Give each file, and its entry in the index, the version that HEAD has.
 
@@ -105,7 +105,7 @@ class WorkTree:
 
     def _check_out(
         self,
-        paths: Mapping[str, Entry],
+        paths: Mapping[str, FileRecord],
         wanted: Mapping[str, str],
         contents: Iterable[Versions],
         progress: Progress,

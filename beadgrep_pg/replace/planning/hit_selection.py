@@ -9,7 +9,7 @@ from beadgrep_pg import deadline
 from beadgrep_pg.replace.planning.edit import Edit
 
 
-class Named(NamedTuple):
+class IdentifiedEdit(NamedTuple):
     """An edit as a reviewer sees it. `line` and `col` are in the document as it is, from 1."""
 
     id: str
@@ -38,7 +38,7 @@ class _Shifts:
         return edit.end + inside - len(edit.new), 0
 
 
-class Choice:
+class HitSelection:
     """One document's edits, rule after rule.
 
     An id is made from the place in the document as it is, so leaving out one rule's edit does not
@@ -70,10 +70,10 @@ class Choice:
         self._earlier.append(_Shifts([e for e, keep in zip(edits, wanted, strict=True) if keep]))
         return wanted
 
-    def named(self) -> Iterator[Named]:
+    def named(self) -> Iterator[IdentifiedEdit]:
         text, line, line_start, position = self._text, 1, 0, 0
         for place, name, old, new in sorted(self._kept, key=lambda kept: kept[0]):
             if breaks := text.count("\n", position, place):
                 line, line_start = line + breaks, text.rfind("\n", position, place) + 1
             position = place
-            yield Named(name, line, place - line_start + 1, old, new)
+            yield IdentifiedEdit(name, line, place - line_start + 1, old, new)

@@ -15,7 +15,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.planning.edit import Edit, spliced, with_lf
 from beadgrep_pg.replace.planning.growth import GrowthBudget
-from beadgrep_pg.replace.planning.hit_selection import Choice, Named
+from beadgrep_pg.replace.planning.hit_selection import HitSelection, IdentifiedEdit
 from beadgrep_pg.replace.planning.reflow import fitted
 from beadgrep_pg.replace.planning.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
@@ -34,7 +34,7 @@ _URL_GOES_ON = re.compile(r"[.,;:!?*_~']{0,20}[\w/%&=+@$-]")
 _URL_ENDS = re.compile(r'[\s<>()\[\]"]')
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     path: str
     is_document: bool
     title: str
@@ -47,7 +47,7 @@ class Changes:
     """Old and new bytes, kept on disk so that memory does not grow with them."""
 
     def __init__(self) -> None:
-        self.listed: list[Change] = []
+        self.listed: list[FileChange] = []
         self.digest = hashlib.sha256()
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         self._size = 0
@@ -56,26 +56,26 @@ class Changes:
 
     def add(self, path: str, is_document: bool, title: str | None, old: bytes, new: bytes) -> None:
         title = title or path.rpartition("/")[2]
-        self.listed.append(Change(path, is_document, title, self._size, len(old), len(new)))
+        self.listed.append(FileChange(path, is_document, title, self._size, len(old), len(new)))
         self._spool.seek(self._size)
         self._size += self._spool.write(old) + self._spool.write(new)
         for data in (path.encode(), old, new):
             self.digest.update(hashlib.sha256(data).digest())
 
-    def read(self, change: Change) -> tuple[bytes, bytes]:
+    def read(self, change: FileChange) -> tuple[bytes, bytes]:
         self._spool.seek(change.start)
         return self._spool.read(change.old_size), self._spool.read(change.new_size)
 
-    def add_hits(self, path: str, hits: list[Named]) -> None:
+    def add_hits(self, path: str, hits: list[IdentifiedEdit]) -> None:
         self.total_hits += len(hits)
         self._spool.seek(self._size)
         size = self._spool.write(json.dumps(hits).encode())
         self._hits[path], self._size = (self._size, size), self._size + size
 
-    def hits(self, change: Change) -> list[Named]:
+    def hits(self, change: FileChange) -> list[IdentifiedEdit]:
         start, size = self._hits.get(change.path, (0, 0))
         self._spool.seek(start)
-        return list(map(Named._make, json.loads(self._spool.read(size) or b"[]")))
+        return list(map(IdentifiedEdit._make, json.loads(self._spool.read(size) or b"[]")))
 
     def close(self) -> None:
         self._spool.close()
@@ -148,7 +148,9 @@ def make_plan(
         if unwanted is not None:
             for draft in batch:
                 name = f"{scope.parts[0].vault.name}/{draft.file.path}"
-                draft.choice = Choice(name, draft.blob.content_hash, with_lf(draft.text), unwanted)
+                draft.choice = HitSelection(
+                    name, draft.blob.content_hash, with_lf(draft.text), unwanted
+                )
         steps = zip(rules, rewriters, scopes, suspects, plan.tallies, strict=True)
         for number, (rule, each, own, paths, tally) in enumerate(steps):
             # The index knows nothing of what an earlier rule wrote.
@@ -179,7 +181,7 @@ class Draft:
     decoded: Decoded
     text: str
     matched: bool = False
-    choice: Choice | None = None
+    choice: HitSelection | None = None
 
 
 def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[Draft]:

@@ -4,7 +4,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.merged_proposals import brought
 from beadgrep_pg.replace.git.commits import versions
 from beadgrep_pg.replace.git.target import conflict, refusal
-from beadgrep_pg.replace.journal import Campaign
+from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.merging import without_change
 from beadgrep_pg.replace.planning.plan import Changes
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -12,7 +12,7 @@ from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
 
-def plan_undo(conn: Connection, campaign: Campaign, source: Source, changes: Changes) -> None:
+def plan_undo(conn: Connection, campaign: CampaignRecord, source: Source, changes: Changes) -> None:
     """Fills `changes`. The index must be equal to `source`."""
     listed = journal.entries(conn, campaign)
     if not campaign.commits:

@@ -126,7 +126,7 @@ class DocumentLog:
         ]
         return {"uri": self._uri(path), "history": listed, "truncated": len(found) > limit}
 
-    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.Logged, str]]:
+    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.LogEntry, str]]:
         """Newest first, each commit with the path that the document then had."""
         most, commits = [f"-{limit}"] if limit else [], []
         options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
