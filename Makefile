@@ -78,11 +78,13 @@ fuzz: $(VENV)/.test
 soak: fuzz
 	$(BIN)/python -m soak --seed $(SEED) $(SOAK_ARGS)
 
-lint: $(VENV)/.test
+lint: $(VENV)/.test tests/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	tests/node_modules/.bin/biome check --error-on-warnings
+	tests/node_modules/.bin/tsc -p tests/tsconfig.json
 
 reference: $(VENV)/.demo
 	$(BIN)/python -m docs.keywords

@@ -32,10 +32,24 @@ def flags(command):
     return [(f"`{record[0]}`", record[1]) for record in records if record]
 
 
-def subcommands(group, lead=""):
-    for name, command in group.commands.items():
+def flag_sections(command):
+    context = click.Context(command, **command.context_settings)
+    for title, rows in command.help_rows(context).items():
+        yield f"### {title}"
+        yield table(("Flag", "Meaning"), [(f"`{names}`", help) for names, help in rows])
+
+
+def command_sections(group):
+    for title, commands in group.sections.items():
+        yield f"### {title}"
+        yield table(("Command", "Meaning"), subcommands(commands))
+
+
+def subcommands(commands, lead=""):
+    for command in commands:
+        name = command.name
         if isinstance(command, click.Group):
-            yield from subcommands(command, f"{lead}{name} ")
+            yield from subcommands(command.commands.values(), f"{lead}{name} ")
         else:
             usage = " ".join(
                 [lead + name, *command.collect_usage_pieces(click.Context(command))[1:]]
@@ -73,9 +87,9 @@ def page():
         "`make reference` writes this page from the code. The other pages explain it.",
         "## bead-grep",
         "    bead-grep [OPTIONS] PATTERN [PATH]...",
-        table(("Flag", "Meaning"), flags(grep_command.command)),
+        *flag_sections(grep_command.command),
         "## bead-vault",
-        table(("Command", "Meaning"), subcommands(vault_command.command)),
+        *command_sections(vault_command.command),
         "## bead-grep-format",
         table(("Flag", "Meaning"), flags(format_command.command)),
         "## Search arguments",

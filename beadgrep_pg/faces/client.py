@@ -1,36 +1,34 @@
-"""A server, behind the same calls as the service. It needs no database driver."""
+"""The client behind `--url`: the service's calls, made over HTTP. It needs no database driver."""
 
 import json
 import os
-import socket
+import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import timedelta
 from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any, cast
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
+from beadgrep_pg import replies
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.events import Event
-from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
+from beadgrep_pg.faces.notice_json import restore_notices
+from beadgrep_pg.notice_codes import Reason
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Counts, Diff, Files, History, Hits, Replaced
+from beadgrep_pg.uri import redact
+
+_CONNECT_SECONDS = 10
+_SYNC_POLL_SECONDS = 0.2
 
 
 class Client:
-    """It sends only the options that are set, so an older server serves all that it knows."""
+    """Each public method stands in for the `Service` method of the same name."""
 
-    def __init__(
-        self, connect: Callable[[], HTTPConnection], name: str, base: str, headers: dict[str, str]
-    ) -> None:
-        self._connect = connect
-        self._name = name
-        self._base = base
-        self._headers = {"Content-Type": "application/json"} | headers
-
-    @classmethod
-    def at(cls, url: str) -> "Client":
+    def __init__(self, url: str) -> None:
         token = os.environ.get("BEAD_GREP_TOKEN", "").strip()
         if not (token.isascii() and token.isprintable()):
             raise BeadGrepError(
@@ -43,45 +41,45 @@ class Client:
             kind = {"http": HTTPConnection, "https": HTTPSConnection}[parts.scheme]
             if not (host := parts.hostname):
                 raise ValueError(url)
-            connect = partial(kind, host, parts.port, timeout=10)
+            self._connect = partial(kind, host, parts.port, timeout=_CONNECT_SECONDS)
         except (KeyError, ValueError):
             remedy = "Write it as http://HOST:8750."
             raise invalid("The server's URL cannot be read.", remedy) from None
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return cls(connect, parts.netloc.rpartition("@")[2], parts.path.rstrip("/"), headers)
+        self._name = parts.netloc.rpartition("@")[2]  # Without any password, for messages.
+        self._base = parts.path.rstrip("/")
+        self._headers = {"Content-Type": "application/json"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token}"
 
-    @classmethod
-    def on(cls, connected: socket.socket, timeout: float) -> "Client":
-        """For one call to the server at the other end of the private socket."""
-        connection = HTTPConnection("localhost")
-        connection.sock = connected
-        return cls(lambda: connection, "the private socket", "", {TIMEOUT: str(timeout)})
+    # Searching and replacing
 
     def grep(self, query: Query) -> Hits | Counts | Files | History:
         with self._post("grep", query) as response:
-            return cast(Hits | Counts | Files | History, json.load(response))
+            return cast(Hits | Counts | Files | History, restore_notices(json.load(response)))
 
     def stream(self, query: Query, *, offsets: bool, max_files: int | None) -> Generator[Event]:
         with self._post("events", query, offsets=offsets, max_files=max_files) as response:
             for line in response:
                 for event in json.loads(line):
-                    yield event
                     if event["type"] == "end":
+                        yield restore_notices(event)
                         return
+                    yield event
             raise HTTPException("the reply ended early")
 
     def batches(
         self, query: Query, *, separator: str | None, max_files: int | None
     ) -> Generator[Event]:
-        """A server sends every file by itself, which is always allowed."""
+        """Batching is only an optimisation, and a server sends each file as its own events."""
         return self.stream(query, offsets=False, max_files=max_files)
 
     def replace(
         self, query: Query, new: str, /, *, on_diff: Callable[[Diff], None] | None, **writing: Any
     ) -> Replaced:
+        """With `on_diff`, fetches every page of a preview and passes on each file's diff."""
         while True:
             with self._post("replace", query, replace=new, **writing) as response:
-                reply: Replaced = json.load(response)
+                reply: Replaced = restore_notices(json.load(response))
             if not (on_diff and reply.get("dry_run")):
                 return reply
             hits = defaultdict(list)
@@ -93,9 +91,90 @@ class Client:
                 return reply
             writing["cursor"] = reply["next_cursor"]
 
-    def call(self, verb: str, route: str, given: object = None) -> Any:
-        with self._request(verb, route, given) as response:
-            return json.load(response)
+    # The journal
+
+    def campaigns(self, vault: str | None, *, limit: int) -> list[replies.Campaign]:
+        reply = self._call("GET", _route("campaigns", vault=vault, limit=limit))
+        return cast(replies.Campaigns, reply)["campaigns"]
+
+    def campaign(self, campaign_id: str, *, start: int = 0) -> replies.CampaignDetail:
+        reply = self._call("GET", _route("campaigns", campaign_id, start=start))
+        return cast(replies.CampaignDetail, reply)
+
+    def undo(self, campaign_id: str) -> replies.Outcome:
+        return cast(replies.Outcome, self._call("POST", _route("campaigns", campaign_id, "undo")))
+
+    # Vaults
+
+    def add_vault(self, name: str, source: str, **settings: object) -> replies.VaultState:
+        """Refuses a name that has another source, which the route would overwrite."""
+        for vault in self.vault_states():
+            if vault["name"] == name and vault["source"] != redact(source):
+                cause = f"The vault {name} exists, with another source."
+                raise BeadGrepError("conflict", cause, f"Change it with `set {name}`.")
+        return self.set_vault(name, source=source, **settings)
+
+    def set_vault(self, name: str, **settings: object) -> replies.VaultState:
+        """Waits for the sync, which the route only starts."""
+        body = {key: value for key, value in settings.items() if value is not None}
+        state: replies.VaultState = self._call("PUT", _route("admin", "vaults", name), body)
+        while state["state"] == "syncing":
+            time.sleep(_SYNC_POLL_SECONDS)
+            [state] = self.vault_states(name)
+        if state["state"] == "failed":
+            raise BeadGrepError("unavailable", str(state["reason"]), "Mend that, and run it again.")
+        return state
+
+    def sync_vault(self, name: str) -> replies.VaultState:
+        return self.set_vault(name)
+
+    def vault_states(self, name: str | None = None) -> list[replies.VaultState]:
+        if name:
+            return [self._call("GET", _route("admin", "vaults", name))]
+        return cast(replies.VaultStates, self._call("GET", "admin/vaults"))["vaults"]
+
+    def vault_names(self) -> list[str]:
+        return [vault["name"] for vault in self.vault_states()]
+
+    def remove_vault(self, name: str) -> None:
+        self._call("DELETE", _route("admin", "vaults", name))
+
+    def new_hook_secret(self, name: str) -> str:
+        reply = self._call("POST", _route("admin", "vaults", name, "hook"))
+        return cast(replies.Hook, reply)["secret"]
+
+    # Users and tokens
+
+    def grant(self, user: str, vault: str, role: str) -> None:
+        self._call("PUT", _route("admin", "vaults", vault, "grants", user), {"role": role})
+
+    def revoke(self, user: str, vault: str) -> None:
+        self._call("DELETE", _route("admin", "vaults", vault, "grants", user))
+
+    def list_users(self) -> list[replies.User]:
+        return cast(replies.Users, self._call("GET", "admin/users"))["users"]
+
+    def remove_user(self, user: str) -> None:
+        self._call("DELETE", _route("admin", "users", user))
+
+    def create_token(self, user: str, *, expires: timedelta | None, **narrowing: object) -> str:
+        body = {"user": user, "expires": expires and expires.total_seconds(), **narrowing}
+        return cast(replies.NewToken, self._call("POST", "admin/tokens", body))["token"]
+
+    def list_tokens(self) -> list[replies.Token]:
+        return cast(replies.Tokens, self._call("GET", "admin/tokens"))["tokens"]
+
+    def revoke_token(self, token_id: str) -> None:
+        self._call("DELETE", _route("admin", "tokens", token_id))
+
+    def audit(self, **filters: str | None) -> replies.Audit:
+        return cast(replies.Audit, self._call("GET", _route("admin", "audit", **filters)))
+
+    # Transport
+
+    def _call(self, verb: str, route: str, body: object = None) -> Any:
+        with self._request(verb, route, body) as response:
+            return restore_notices(json.load(response))
 
     def _post(
         self, route: str, query: Query, **more: object
@@ -123,16 +202,22 @@ class Client:
 
     def _error(self, response: HTTPResponse) -> BeadGrepError:
         try:
-            body = json.load(response)
+            body = restore_notices(json.load(response))
             hint = body.get("hint")
             if response.status == 401:
                 hint = "Set BEAD_GREP_TOKEN to a token from the operator."
-            elif "no such argument" in body["error"] and response.getheader(RELEASE) != release():
-                hint = "The server runs another release: upgrade it, or leave that option out."
-            return BeadGrepError(body["code"], body["error"], hint, body.get("details"))
+            reason = next((known for known in Reason if known == body.get("reason")), None)
+            return BeadGrepError(body["code"], body["error"], hint, body.get("details"), reason)
         except (ValueError, KeyError, TypeError, AttributeError):
             return BeadGrepError(
                 "unavailable",
                 f"The server at {self._name} answered {response.status}.",
                 "Check that the URL is bead-grep's.",
             )
+
+
+def _route(*segments: str, **parameters: object) -> str:
+    """A path with each segment quoted, and a query string of the parameters that are not None."""
+    path = "/".join(quote(segment, safe="", errors="replace") for segment in segments)
+    query = urlencode({name: value for name, value in parameters.items() if value is not None})
+    return f"{path}?{query}" if query else path

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import click
 
 from beadgrep_pg.faces.cli.session import here
-from beadgrep_pg.faces.cli.shared import server_url, service
+from beadgrep_pg.faces.cli.shared import service
 
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
 
 
 def writing_service() -> "Service":
-    opened, unindexed = service(), set[str]()
-    if server_url() or here().env.get("BEAD_GREP_DAEMON") == "0":
+    opened = service()
+    unindexed: set[str] = set()
+    if here().env.get("BEAD_GREP_DAEMON") == "0":
         return opened
 
     @click.get_current_context().call_on_close

@@ -13,6 +13,7 @@ import click
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli.session import MustRunLocally, here
+from beadgrep_pg.faces.cli.wording import worded, worded_error
 from beadgrep_pg.faces.output.style import CONTROL, harmless
 
 HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -47,7 +48,12 @@ def echo(text: str) -> None:
 def note(text: str) -> None:
     """Print one line on stderr, after the results so far."""
     here().out.flush()
-    print(harmless(text), file=here().err, flush=True)
+    print(harmless(worded(text)), file=here().err, flush=True)
+
+
+def warn(warning: str, about: str = "") -> None:
+    """Print a reply's warning. `about` names its vault, where there are several."""
+    note(f"warning: {about}: {worded(warning)}" if about else f"warning: {worded(warning)}")
 
 
 def mark_failed() -> None:
@@ -124,7 +130,9 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else name
         problem = f"{' '.join(error.format_message().split())} See `{path} --help`."
-    except (BeadGrepError, click.ClickException) as error:
+    except BeadGrepError as error:
+        problem = " ".join(worded_error(error).splitlines())
+    except click.ClickException as error:
         problem = " ".join(str(error).splitlines())
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."

@@ -15,8 +15,8 @@ _number = partial(option, bounds=(0, 2**31 - 1))
 
 
 @dataclass(frozen=True)
-class Flags(Declared):
-    """Of two flags with a slash between them, the last one given holds."""
+class MatchFlags(Declared):
+    """What to look for."""
 
     patterns: Words | None = option(
         None, "A pattern; repeatable. Every operand is then a PATH.", "-e", "--regexp"
@@ -25,10 +25,23 @@ class Flags(Declared):
         None, "The same, for each line of this file.", "-f", "--file", metavar="FILE"
     )
     fixed_strings: bool = _flag("Take the pattern as literal text.", "-F", "--fixed-strings")
+
+
+@dataclass(frozen=True)
+class ScopeFlags(Declared):
+    """Where to look."""
+
     in_beads: bool = _flag("The commons; with PATH or --vault, only the beads there.", "--commons")
     notes: bool = _flag("Beads' notes.", "--notes")
     chats: bool = _flag("Beads' chats.", "--chats")
     skills: bool = _flag("Beads' skills.", "--skills")
+    type_list: bool = _flag("List the types of file, with their globs.", "--type-list")
+
+
+@dataclass(frozen=True)
+class OutputFlags(Declared):
+    """How to print. Of two flags with a slash between them, the last one given holds."""
+
     only_matching: bool = _flag("Print only the matched text.", "-o", "--only-matching")
     null: bool = _flag("Follow each path with a NUL.", "-0", "--null")
     quiet: bool = _flag("Print no hits; the exit code tells.", "-q", "--quiet")
@@ -44,7 +57,9 @@ class Flags(Declared):
         "--heading/--no-heading",
     )
     column: bool = _flag("Print the first match's column, in bytes.", "--column")
-    vimgrep: bool = _flag("Print a line for each match, with its column.", "--vimgrep")
+    vimgrep: bool = _flag(
+        "The same as --format vimgrep: a line for each match, with its column.", "--vimgrep"
+    )
     trim: bool = _flag("Drop the white space that begins a line.", "--trim")
     max_columns: int = _number(0, "Omit lines of more bytes than this.", "-M", "--max-columns")
     max_columns_preview: bool = _flag("Print the start of such lines.", "--max-columns-preview")
@@ -60,18 +75,34 @@ class Flags(Declared):
         bounds=(1, 2**31 - 1),
     )
     no_messages: bool = _flag("Say nothing of files that cannot be read.", "--no-messages")
+
+
+@dataclass(frozen=True)
+class ReplaceFlags(Declared):
+    """What to write in place of the matches."""
+
     replace: str | None = option(
         None, "Preview replacing each match.", "-r", "--replace", metavar="TEXT"
     )
     write: bool = _flag("Apply the replace, and commit it.", "--write")
     interactive: bool = _flag("Ask about each match, and write at the end.", "-p", "--interactive")
     hits: bool = _flag("Preview each match with its id, in place of the diff.", "--hits")
-    type_list: bool = _flag("List the types of file, with their globs.", "--type-list")
+
+
+@dataclass(frozen=True)
+class OtherFlags(Declared):
+    """Those that have no bearing on a search."""
+
     generate: str | None = option(
         None, "Print a shell's completions.", "--generate", choices=SHELLS
     )
     no_config: bool = _flag("Accepted for ripgrep's sake. It does nothing.", "--no-config")
     threads: int = _number(0, "Accepted for ripgrep's sake. It does nothing.", "-j", "--threads")
+
+
+@dataclass(frozen=True)
+class Flags(MatchFlags, ScopeFlags, OutputFlags, ReplaceFlags, OtherFlags):
+    """All of the command's own flags. The class that declares one is its section in the help."""
 
     @property
     def output(self) -> str:

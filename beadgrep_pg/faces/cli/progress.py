@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from beadgrep_pg.faces.cli.console import mark_failed, note
 from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.wording import worded
 from beadgrep_pg.faces.output.style import harmless
 from beadgrep_pg.progress import Progress
 
@@ -50,7 +51,7 @@ class ConsoleProgress(Progress):
     def note(self, message: str) -> None:
         with self._lock:
             if self._bar:
-                self._bar.console.out(harmless(message), highlight=False)
+                self._bar.console.out(harmless(worded(message)), highlight=False)
             else:
                 note(message)
 

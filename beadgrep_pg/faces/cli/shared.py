@@ -1,6 +1,6 @@
 """What the commands have in common."""
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,22 +9,30 @@ from beadgrep_pg.faces.cli.progress import ConsoleProgress
 from beadgrep_pg.settings import seconds
 
 if TYPE_CHECKING:
+    from beadgrep_pg.faces.client import Client
     from beadgrep_pg.service import Service
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def service(*, watch: bool = False) -> "Service":
-    """A service that closes when the command ends, or with `bead-vault --url` a server."""
-    if url := server_url():
-        from beadgrep_pg.faces.cli.vault.remote import Remote
-
-        return cast("Service", Remote(url))
+    """A service in this process, which closes when the command ends. `--url` is refused."""
+    if server_url():
+        raise local_only()
     from beadgrep_pg.service import Service
 
     return click.get_current_context().with_resource(
         Service(progress=ConsoleProgress(), watch=watch)
     )
+
+
+def service_or_client() -> "Service | Client":
+    """For the commands that also work on a server, with `bead-vault --url`."""
+    if url := server_url():
+        from beadgrep_pg.faces.client import Client
+
+        return Client(url)
+    return service()
 
 
 def server_url() -> str | None:
@@ -43,5 +51,5 @@ class Duration(click.ParamType[float]):
         return lasting
 
 
-def only_there() -> BeadGrepError:
+def local_only() -> BeadGrepError:
     return invalid("This works only on the server's machine.", "Drop --url there.")

@@ -24,7 +24,7 @@ from beadgrep_pg.faces.http import admin, metrics
 from beadgrep_pg.faces.http.background_tasks import BackgroundTasks
 from beadgrep_pg.faces.http.guard import Guard
 from beadgrep_pg.faces.http.health import HealthCheck
-from beadgrep_pg.faces.http.responses import as_json, failure
+from beadgrep_pg.faces.http.responses import failure
 from beadgrep_pg.faces.http.routes import router
 from beadgrep_pg.faces.mcp import server as mcp
 from beadgrep_pg.service import Service
@@ -43,16 +43,16 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        chores = BackgroundTasks(runner.service)
+        tasks = BackgroundTasks(runner.service)
         # A quick call needs the interpreter's lock after each statement, and would wait 5 ms for it
         # each time while a large reply is being built.
         sys.setswitchinterval(0.0002)
         gc.freeze()
         gc.set_threshold(20_000)  # A reply's many objects hold no cycles, and soon go.
-        chores.start()
+        tasks.start()
         async with sessions.run():
             yield
-        chores.stop()
+        tasks.stop()
         runner.close()
         health.close()
 
@@ -96,6 +96,8 @@ async def _refused(request: Request, error: Any) -> Response:
     if error.status_code == 404:
         return failure(not_found("There is no such route.", "See /openapi.json."))
     refusal = BeadGrepError("invalid_argument", f"{error.detail}.", "See /openapi.json.")
-    response = as_json(refusal.body(), 405 if error.status_code == 405 else 422)
+    response = failure(refusal)
+    if error.status_code == 405:
+        response.status_code = 405
     response.headers.update(error.headers or {})
     return response

@@ -2,21 +2,19 @@
 
 import re
 import time
-from dataclasses import replace
 from functools import partial
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from beadgrep_pg.access.accounts import unauthenticated
-from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.faces.http import metrics
 from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.faces.http.rate import Rate
 from beadgrep_pg.faces.http.responses import STATUS, failure, hung_up
-from beadgrep_pg.faces.rendezvous import RELEASE, TIMEOUT, release
 
 MAX_BODY_BYTES = 2**20
 _POLICY = (
@@ -28,7 +26,6 @@ _HEADERS = [
     (b"content-security-policy", _POLICY),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
-    (RELEASE.encode(), release().encode()),
 ]
 # The page asks for this, since a browser sends a request again by itself after a 408.
 _NO_408 = "timeout-status=504"
@@ -117,10 +114,6 @@ class Guard:
             )
 
     async def _caller(self, scope: Scope) -> Caller | None:
-        # A unix socket's address has no port, and only the home folder's owner can reach ours.
-        if scope.get("server") and scope["server"][1] is None:
-            timeout = float(Headers(scope=scope).get(TIMEOUT, 0))
-            return replace(OPERATOR, is_remote=True, timeout=timeout)
         if scope["path"].startswith(_HOOKS):
             return Caller()
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")

@@ -40,3 +40,5 @@ class EventsBody(GrepBody):
 
 class ReplaceBody(GrepBody, ReplaceArguments):
     replace: str
+    hunks: bool = False
+    """Give each diff also as `hunks`: lists of lines, each with `sign`, `number` and `text`."""

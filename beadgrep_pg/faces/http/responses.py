@@ -11,6 +11,7 @@ from starlette.types import Receive
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.call_runner import CallRunner
+from beadgrep_pg.faces.notice_json import with_notices
 from beadgrep_pg.service import Service
 
 STATUS = {
@@ -40,7 +41,7 @@ def as_json(value: Any, status: int = 200) -> Response:
 
 
 def failure(error: BeadGrepError) -> Response:
-    response = as_json(error.body(), STATUS[error.code])
+    response = as_json(with_notices(error.body()), STATUS[error.code])
     if seconds := (error.details or {}).get("retry_after"):
         response.headers["Retry-After"] = str(seconds)
     return response
@@ -52,7 +53,10 @@ async def hung_up(receive: Receive) -> None:
 
 
 async def answer(request: Request, work: Callable[[Service], Any]) -> Response:
+    """Run `work` in a thread as the request's caller, and send its reply as JSON."""
     runner: CallRunner = request.app.state.runner
     return await runner.call(
-        request.state.caller, lambda service: as_json(work(service)), request.state.dropped
+        request.state.caller,
+        lambda service: as_json(with_notices(work(service))),
+        request.state.dropped,
     )

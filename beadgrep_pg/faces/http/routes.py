@@ -22,8 +22,11 @@ from beadgrep_pg.faces.http import models
 from beadgrep_pg.faces.http.quick import QuickRoute
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
 from beadgrep_pg.faces.http.streaming import Stream
+from beadgrep_pg.faces.notice_json import with_notices
+from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.printers import PRINTERS
 from beadgrep_pg.faces.output.style import View
+from beadgrep_pg.service import Service
 
 _LINES: dict[int | str, dict[str, Any]] = {200: {"content": {"application/x-ndjson": {}}}}
 _GREP_REPLY = replies.Hits | replies.Counts | replies.Files | replies.History
@@ -78,7 +81,7 @@ async def events(request: Request, given: models.EventsBody) -> Response:
 
 
 def _in_lists(events: Iterable[Event]) -> Iterator[str]:
-    remaining = iter(events)
+    remaining = (with_notices(event) if event["type"] == "end" else event for event in events)
     while some := list(islice(remaining, 200)):
         yield json.dumps(some) + "\n"
 
@@ -86,7 +89,15 @@ def _in_lists(events: Iterable[Event]) -> Iterator[str]:
 @router.post("/replace", response_model=replies.Replaced)
 async def replace_all(request: Request, given: models.ReplaceBody) -> Response:
     """Rewrite every match in one vault and commit, all or nothing; with `dry_run`, preview that."""
+    if given.hunks:
+        return await answer(request, lambda service: _with_hunks(given.call(service)))
     return await answer(request, given.call)
+
+
+def _with_hunks(reply: Any) -> Any:
+    for entry in reply.get("diffs", ()):
+        entry["hunks"] = patches.hunks(entry["diff"])
+    return reply
 
 
 @router.get("/search", response_model=replies.Ranked)
@@ -169,9 +180,16 @@ async def campaign(request: Request, campaign_id: str, start: int = 0) -> Respon
 
 
 @router.get("/campaigns/{campaign_id}/diffs", response_model=replies.Diffs)
-async def diffs(request: Request, campaign_id: str, start: int = 0) -> Response:
-    """What a campaign changed, from its document number `start` on."""
-    return await answer(request, lambda service: service.campaign_diffs(campaign_id, start=start))
+async def diffs(
+    request: Request, campaign_id: str, start: int = 0, hunks: bool = False
+) -> Response:
+    """What a campaign changed, from its document number `start` on. `hunks` is as for a replace."""
+
+    def read(service: Service) -> object:
+        page = service.campaign_diffs(campaign_id, start=start)
+        return _with_hunks(page) if hunks else page
+
+    return await answer(request, read)
 
 
 @router.post("/campaigns/{campaign_id}/undo", response_model=replies.Outcome)

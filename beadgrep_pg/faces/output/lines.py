@@ -20,7 +20,7 @@ def printed(line: Line, lead: str, view: View) -> Iterator[str]:
     if view.numbers:
         lead += style.paint("number", str(line["line"])) + mark
     if not (line["spans"] and (view.columns or view.only)):
-        yield f"{lead}{'1:' * view.always_column}{_body(line, 0, len(text), view)}\n"
+        yield f"{lead}{_body(line, 0, len(text), view)}\n"
         return
     whole = "" if view.only else _body(line, 0, len(text), view)
     for span, (column, _) in zip(line["spans"], byte_spans(line), strict=True):

@@ -1,11 +1,38 @@
-"""A preview as a patch, and as a list of hits."""
+"""A preview as a patch, as hunks of numbered lines, and as a list of hits."""
 
 import os
 import re
 from collections.abc import Iterator
+from typing import TypedDict
 
 from beadgrep_pg.faces.output.style import Style, harmless
 from beadgrep_pg.replies import Diff, PlannedHit
+
+
+class DiffLine(TypedDict):
+    sign: str
+    """`+` for an added line, `-` for a removed one, and a space for context."""
+    number: int
+    """In the new file for an added line, and otherwise in the old one."""
+    text: str
+    """Without its line ending."""
+
+
+def hunks(diff: str) -> list[list[DiffLine]]:
+    """One file's unified diff, as the lines of each hunk."""
+    found: list[list[DiffLine]] = []
+    old_number = new_number = 0
+    for line in diff.split("\n")[2:-1]:
+        sign = line[0]
+        if header := re.match(r"@@ -(\d+),\d+ \+(\d+)", line):
+            old_number, new_number = int(header[1]), int(header[2])
+            found.append([])
+        elif sign != "\\":  # That is "\ No newline at end of file".
+            number = new_number if sign == "+" else old_number
+            found[-1].append({"sign": sign, "number": number, "text": line[1:].removesuffix("\r")})
+            old_number += sign != "+"
+            new_number += sign != "-"
+    return found
 
 
 def path_from(folder: str, entry: Diff) -> str:
@@ -18,14 +45,14 @@ def patch(entry: Diff, path: str, style: Style) -> Iterator[str]:
     """A terminal gets the file's text, and anything else its bytes, which `git apply` needs."""
     text = entry["diff"] if style.terminal else entry.get("patch", entry["diff"])
     for sign, side in (("---", "a"), ("+++", "b")):
-        yield style.paint("path", f"{sign} {_named(f'{side}/{path}')}") + "\n"
+        yield style.paint("path", f"{sign} {_quoted_name(f'{side}/{path}')}") + "\n"
     for line in text.split("\n")[2:-1]:
         kind = {"+": "added", "-": "removed", "@": "bead"}.get(line[:1], "")
         yield style.paint(kind, line.removesuffix("\r") if style.terminal else line) + "\n"
 
 
-def _named(path: str) -> str:
-    """As git writes it."""
+def _quoted_name(path: str) -> str:
+    """The path as git writes it in a patch's header."""
     escaped = re.sub(r'[\0-\x1f"\\\x7f]', lambda found: f"\\{ord(found[0]):03o}", path)
     return f'"{escaped}"' if escaped != path else path + "\t" * (" " in path)
 

@@ -67,8 +67,6 @@ class View(NamedTuple):
     heading: bool = False
     numbers: bool = True
     columns: bool = False
-    always_column: bool = False
-    """A line with no match in it has column 1."""
     each_match: bool = False
     """A line is printed once for each of its matches."""
     only: bool = False

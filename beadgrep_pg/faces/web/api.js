@@ -12,13 +12,26 @@ export const token = {
 let shown = null;
 export const actAs = (bearer) => (shown = bearer);
 
-export async function api(route, { body, signal, bearer = shown, method = body ? "POST" : "GET" } = {}) {
+/**
+ * Calls a route and returns its JSON. A failure is thrown as an Error with the API's error fields.
+ *
+ * @param {string} route
+ * @param {{body?: object, signal?: AbortSignal, bearer?: string, method?: string}} [request]
+ */
+export async function api(
+  route,
+  { body, signal, bearer = shown, method = body ? "POST" : "GET" } = {},
+) {
   let response, reply;
   try {
     response = await fetch(`api/v1/${route}`, {
       method,
       // A browser takes 408 for a stale connection, and sends the request again by itself.
-      headers: { Authorization: `Bearer ${encodeURIComponent(bearer)}`, "Content-Type": "application/json", Prefer: "timeout-status=504" },
+      headers: {
+        Authorization: `Bearer ${encodeURIComponent(bearer)}`,
+        "Content-Type": "application/json",
+        Prefer: "timeout-status=504",
+      },
       body: body && JSON.stringify(body),
       signal,
     });
@@ -26,8 +39,14 @@ export async function api(route, { body, signal, bearer = shown, method = body ?
     if (!response.ok && !reply.code) throw new Error("A proxy's own error");
   } catch {
     signal?.throwIfAborted();
-    const message = response && !response.ok ? `The server is not available (${response.status}).` : "The server did not answer.";
-    throw Object.assign(new Error(message), { code: "no_reply", hint: "Check that it is running, and try again." });
+    const message =
+      response && !response.ok
+        ? `The server is not available (${response.status}).`
+        : "The server did not answer.";
+    throw Object.assign(new Error(message), {
+      code: "no_reply",
+      hint: "Check that it is running, and try again.",
+    });
   }
   // A reply that was overtaken must not be shown, even if all of it had arrived.
   signal?.throwIfAborted();
@@ -35,5 +54,10 @@ export async function api(route, { body, signal, bearer = shown, method = body ?
   if (response.status === 401 && bearer === shown) dispatchEvent(new Event("signed-out"));
   throw Object.assign(new Error(reply.error), reply);
 }
+
+// A `catch` handler that gives a `not_found` error the remedy that suits the calling view.
+export const ifNotFound = (remedy) => (error) => {
+  throw error.code === "not_found" ? Object.assign(error, { remedy }) : error;
+};
 
 export const mayWrite = (vault) => vault.role !== "reader";

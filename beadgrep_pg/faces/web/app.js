@@ -1,7 +1,7 @@
 // Signing in, and choosing a view by the address.
 
-import { actAs, api, mayWrite, token, TOKEN_KEY } from "./api.js";
 import { adminView } from "./admin.js";
+import { actAs, api, mayWrite, TOKEN_KEY, token } from "./api.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill } from "./dom.js";
@@ -10,11 +10,18 @@ import { searchView } from "./search.js";
 import { vaultsView } from "./vaults.js";
 import { forgetWrites, resumeWrite } from "./writes.js";
 
-const VIEWS = { search: searchView, document: documentView, campaigns: campaignsView, vaults: vaultsView, admin: adminView };
+const VIEWS = {
+  search: searchView,
+  document: documentView,
+  campaigns: campaignsView,
+  vaults: vaultsView,
+  admin: adminView,
+};
 const [main, nav, account] = ["main", "nav", "account"].map((id) => document.getElementById(id));
 let session = null;
 let leaving = new AbortController();
 
+// Aborts the current view's requests, and returns the signal for the next view's.
 function leave() {
   leaving.abort();
   leaving = new AbortController();
@@ -26,19 +33,36 @@ async function show() {
   const signal = leave();
   const parameters = new URLSearchParams(location.search);
   const name = Object.hasOwn(VIEWS, parameters.get("view")) ? parameters.get("view") : "search";
-  const links = [["search", "Search"], session.vaults.some(mayWrite) && ["campaigns", "Campaigns"], ["vaults", "Vaults"], session.admin && ["admin", "Admin"]];
-  fill(nav, links.filter(Boolean).map(([view, label]) =>
-    el("a", { href: view === "search" ? "?" : `?view=${view}`, "aria-current": view === name && "page" }, label)));
+  const links = [
+    ["search", "Search"],
+    session.vaults.some(mayWrite) && ["campaigns", "Campaigns"],
+    ["vaults", "Vaults"],
+    session.admin && ["admin", "Admin"],
+  ];
+  fill(
+    nav,
+    links.filter(Boolean).map(([view, label]) =>
+      el(
+        "a",
+        {
+          href: view === "search" ? "?" : `?view=${view}`,
+          "aria-current": view === name && "page",
+        },
+        label,
+      ),
+    ),
+  );
   const root = el("div");
   fill(main, root);
   try {
     await VIEWS[name](root, { parameters, session, signal });
   } catch (error) {
-    if (!signal.aborted) fill(root, el("h1", {}, "This cannot be shown"), failure(error, button("Try again", show)));
+    if (!signal.aborted)
+      fill(root, el("h1", {}, "This cannot be shown"), failure(error, button("Try again", show)));
   }
 }
 
-// Nothing of the user stays on the screen. `wholly` clears the address too.
+// Clears the screen of the user's data. `wholly` also forgets the address and any pending write.
 function endSession(wholly) {
   leave();
   session = null;
@@ -53,18 +77,35 @@ function endSession(wholly) {
 
 function askForToken(error) {
   endSession(false);
-  const input = el("input", { id: "token", type: "password", required: true, autocomplete: "current-password" });
+  const input = el("input", {
+    id: "token",
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     signIn(input.value.trim());
   };
-  fill(main, el("form", { class: "card sign-in", onsubmit },
-    el("h1", {}, "Sign in"),
-    error && failure(error),
-    el("label", { for: "token" }, "Token"),
-    input,
-    el("button", { class: "primary" }, "Sign in"),
-    el("p", { class: "muted" }, "The operator makes one with ", el("code", {}, "bead-vault token create USER"), ".")));
+  fill(
+    main,
+    el(
+      "form",
+      { class: "card sign-in", onsubmit },
+      el("h1", {}, "Sign in"),
+      error && failure(error),
+      el("label", { for: "token" }, "Token"),
+      input,
+      el("button", { class: "primary" }, "Sign in"),
+      el(
+        "p",
+        { class: "muted" },
+        "The operator makes one with ",
+        el("code", {}, "bead-vault token create USER"),
+        ".",
+      ),
+    ),
+  );
   input.focus();
 }
 
@@ -80,13 +121,19 @@ async function signOut() {
   try {
     await api("session", { method: "DELETE", bearer });
   } catch (error) {
-    const hint = "If you signed in by a link, ask the operator to end it with bead-vault token revoke.";
-    if (error.code !== "unauthenticated") return askForToken({ message: "You are signed out here, but the server could not be told to end the token.", hint });
+    const hint =
+      "If you signed in by a link, ask the operator to end it with bead-vault token revoke.";
+    if (error.code !== "unauthenticated")
+      return askForToken({
+        message: "You are signed out here, but the server could not be told to end the token.",
+        hint,
+      });
   }
   askForToken();
 }
 
-const unavailable = (error, retry) => fill(main, el("h1", {}, "Not available"), failure(error, button("Try again", retry)));
+const unavailable = (error, retry) =>
+  fill(main, el("h1", {}, "Not available"), failure(error, button("Try again", retry)));
 
 async function signIn(bearer) {
   const signal = leave();
@@ -94,11 +141,17 @@ async function signIn(bearer) {
     session = { ...(await api("vaults", { bearer, signal })), bearer };
   } catch (error) {
     if (signal.aborted) return;
-    return error.code === "unauthenticated" ? refuse("token", bearer) : unavailable(error, () => signIn(bearer));
+    return error.code === "unauthenticated"
+      ? refuse("token", bearer)
+      : unavailable(error, () => signIn(bearer));
   }
   actAs(bearer);
   token.set(bearer);
-  fill(account, el("span", { class: "muted" }, session.user), button("Sign out", signOut, { class: "quiet" }));
+  fill(
+    account,
+    el("span", { class: "muted" }, session.user),
+    button("Sign out", signOut, { class: "quiet" }),
+  );
   show();
   resumeWrite(session);
 }
@@ -128,7 +181,9 @@ addEventListener("storage", ({ key }) => {
 });
 addEventListener("popstate", () => (location.hash.includes("invitation=") ? start() : show()));
 addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='?']");
+  const link = /** @type {HTMLAnchorElement} */ (
+    /** @type {Element} */ (event.target).closest("a[href^='?']")
+  );
   if (!link || link.target || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
   link.focus({ preventScroll: true });
@@ -139,8 +194,9 @@ addEventListener("click", (event) => {
   show();
 });
 addEventListener("keydown", (event) => {
-  const box = document.getElementById("q");
-  if (event.key === "/" && box && !event.target.matches("input:not([type=checkbox]), select")) {
+  const box = /** @type {HTMLInputElement} */ (document.getElementById("q"));
+  const target = /** @type {Element} */ (event.target);
+  if (event.key === "/" && box && !target.matches("input:not([type=checkbox]), select")) {
     event.preventDefault();
     box.select();
   }

@@ -1,25 +1,52 @@
 // The journal, and one campaign's own page.
 
-import { api, mayWrite } from "./api.js";
+import { api, ifNotFound, mayWrite } from "./api.js";
 import { diffList } from "./diffs.js";
-import { address, button, counted, el, failure, fill, notice, table, when } from "./dom.js";
+import {
+  address,
+  button,
+  counted,
+  el,
+  failure,
+  fill,
+  grouped,
+  notice,
+  table,
+  when,
+} from "./dom.js";
 import { documentAddress } from "./hits.js";
 import { recalled, remember, restorePosition } from "./place.js";
 import { campaignLink, leftAlone, remoteSaid, undoButton } from "./writes.js";
 
 const POLL_MS = 1000;
-const state = (campaign) => (campaign.undone_by ? "undone" : campaign.pending ? "pending" : campaign.state);
+const state = (campaign) =>
+  campaign.undone_by ? "undone" : campaign.pending ? "pending" : campaign.state;
 const chip = (campaign) => el("span", { class: `chip ${state(campaign)}` }, state(campaign));
 
 function undoFor(campaign, { user, vaults }) {
-  const isAdmin = ["admin", "owner"].includes(vaults.find((vault) => vault.name === campaign.vault)?.role);
-  return state(campaign) === "applied" && campaign.committed && (campaign.user === user || isAdmin) && undoButton(campaign.id, campaign.vault);
+  const isAdmin = ["admin", "owner"].includes(
+    vaults.find((vault) => vault.name === campaign.vault)?.role,
+  );
+  return (
+    state(campaign) === "applied" &&
+    campaign.committed &&
+    (campaign.user === user || isAdmin) &&
+    undoButton(campaign.id, campaign.vault)
+  );
 }
 
 export async function campaignsView(root, { parameters, session, signal }) {
   document.title = "Campaigns · bead-grep";
   if (!session.vaults.some(mayWrite)) {
-    return fill(root, el("h1", {}, "Campaigns"), notice("hint", "You may not see campaigns: that takes the role writer in a vault. The operator can grant it."));
+    return fill(
+      root,
+      el("h1", {}, "Campaigns"),
+      notice(
+        "hint",
+        "You may not see campaigns: that takes the role writer in a vault. " +
+          "The operator can grant it.",
+      ),
+    );
   }
   const [position, id] = [recalled(), parameters.get("id")];
   const [top, below] = [el("div"), el("div")];
@@ -27,15 +54,23 @@ export async function campaignsView(root, { parameters, session, signal }) {
 
   async function draw() {
     clearTimeout(timer);
-    const shown = await (id ? drawOne(top, id, session, signal) : drawList(top, session, signal, redraw));
-    if (shown.some((campaign) => campaign.state === "prepared")) timer = setTimeout(redraw, POLL_MS);
+    const shown = await (id
+      ? drawOne(top, id, session, signal)
+      : drawList(top, session, signal, redraw));
+    if (shown.some((campaign) => campaign.state === "prepared"))
+      timer = setTimeout(redraw, POLL_MS);
     return shown;
   }
-  // In turn, so that an earlier reply never replaces a later one.
-  const redraw = () => (drawing = drawing.then(draw, draw)).catch((error) => signal.aborted || top.append(failure(error)));
+
+  // Draws are queued, so that an earlier reply never replaces a later one.
+  function redraw() {
+    drawing = drawing.then(draw, draw);
+    drawing.catch((error) => signal.aborted || top.append(failure(error)));
+  }
 
   addEventListener("written", redraw, { signal });
-  const [first] = await (drawing = draw());
+  drawing = draw();
+  const [first] = await drawing;
   fill(root, top, below);
   if (id && first.replaced_docs) await drawDiffs(below, first, signal);
   restorePosition(position);
@@ -45,7 +80,14 @@ async function drawList(root, session, signal, redraw) {
   const { limit = 100 } = recalled();
   const { campaigns } = await api(`campaigns${address({ limit })}`, { signal });
   const rows = campaigns.map((campaign) => [
-    [el("a", { href: address({ view: "campaigns", id: campaign.id }), "data-key": campaign.id }, campaign.name.slice(0, 200)), el("code", { class: "muted id" }, campaign.id, campaign.branch && ` on ${campaign.branch}`)],
+    [
+      el(
+        "a",
+        { href: address({ view: "campaigns", id: campaign.id }), "data-key": campaign.id },
+        campaign.name.slice(0, 200),
+      ),
+      el("code", { class: "muted id" }, campaign.id, campaign.branch && ` on ${campaign.branch}`),
+    ],
     campaign.vault,
     campaign.author,
     el("time", { datetime: campaign.created_at }, when(campaign.created_at)),
@@ -57,20 +99,42 @@ async function drawList(root, session, signal, redraw) {
     remember({ limit: Math.min(limit * 4, 100000) });
     redraw();
   };
-  const unseen = session.vaults.some((vault) => !mayWrite(vault)) && " Campaigns of the vaults that you may only read are not shown.";
-  fill(root,
+  const unseen =
+    session.vaults.some((vault) => !mayWrite(vault)) &&
+    " Campaigns of the vaults that you may only read are not shown.";
+  fill(
+    root,
     el("h1", {}, "Campaigns"),
     rows.length
-      ? el("div", { class: "card" }, table("Campaigns", ["Change", "Vault", "By", "When", "Documents", "State", "Action"], rows))
-      : el("p", { class: "muted" }, "Nothing has been replaced yet in a vault that you may write to."),
+      ? el(
+          "div",
+          { class: "card" },
+          table(
+            "Campaigns",
+            ["Change", "Vault", "By", "When", "Documents", "State", "Action"],
+            rows,
+          ),
+        )
+      : el(
+          "p",
+          { class: "muted" },
+          "Nothing has been replaced yet in a vault that you may write to.",
+        ),
     el("p", { class: "muted" }, unseen),
-    rows.length === limit && el("div", { class: "more" }, button("Load more", more)));
+    rows.length === limit && el("div", { class: "more" }, button("Load more", more)),
+  );
   return campaigns;
 }
 
 async function drawOne(root, id, session, signal) {
-  const campaign = await api(`campaigns/${encodeURIComponent(id)}`, { signal });
-  const rules = campaign.rules.map((rule) => Object.entries(rule).map(([key, value]) => `${key}: ${key === "rows" ? value.length : JSON.stringify(value)}`).join(", "));
+  const campaign = await api(`campaigns/${encodeURIComponent(id)}`, { signal }).catch(
+    ifNotFound("Campaigns lists those that you may see."),
+  );
+  const rules = campaign.rules.map((rule) =>
+    Object.entries(rule)
+      .map(([key, value]) => `${key}: ${key === "rows" ? value.length : JSON.stringify(value)}`)
+      .join(", "),
+  );
   const facts = {
     Id: el("code", {}, campaign.id),
     Vault: campaign.vault,
@@ -83,18 +147,51 @@ async function drawOne(root, id, session, signal) {
     "Undone by": campaign.undone_by && campaignLink(campaign.undone_by),
   };
   const commits = el("div");
-  const listCommits = () => fill(commits,
-    table("Commits", ["Document", "Commit"], campaign.replacements.map((file) => [el("a", { href: documentAddress(file.uri) }, file.path), el("code", {}, file.commit.slice(0, 10))])),
-    campaign.truncated && notice("hint", `These are the first ${campaign.replacements.length.toLocaleString("en")}. The diffs below are all there.`));
+  const listCommits = () =>
+    fill(
+      commits,
+      table(
+        "Commits",
+        ["Document", "Commit"],
+        campaign.replacements.map((file) => [
+          el("a", { href: documentAddress(file.uri) }, file.path),
+          el("code", {}, file.commit.slice(0, 10)),
+        ]),
+      ),
+      campaign.truncated &&
+        notice(
+          "hint",
+          `These are the first ${grouped(campaign.replacements.length)}. All diffs are below.`,
+        ),
+    );
   document.title = `${campaign.name.slice(0, 60)} · bead-grep`;
-  fill(root,
+  fill(
+    root,
     el("h1", {}, campaign.name.slice(0, 200)),
-    el("section", { class: "card vault" },
-      el("div", { class: "file" }, chip(campaign), el("span", { class: "title" }), undoFor(campaign, session)),
-      el("dl", {}, Object.entries(facts).map(([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value)))),
+    el(
+      "section",
+      { class: "card vault" },
+      el(
+        "div",
+        { class: "file" },
+        chip(campaign),
+        el("span", { class: "title" }),
+        undoFor(campaign, session),
+      ),
+      el(
+        "dl",
+        {},
+        Object.entries(facts).map(
+          ([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value)),
+        ),
+      ),
       rules.map((rule) => el("p", { class: "rule" }, el("code", {}, rule))),
-      campaign.committed && el("details", { ontoggle: listCommits }, el("summary", {}, "Commits"), commits)),
-    remoteSaid(campaign), leftAlone(campaign));
+      campaign.committed &&
+        el("details", { ontoggle: listCommits }, el("summary", {}, "Commits"), commits),
+    ),
+    remoteSaid(campaign),
+    leftAlone(campaign),
+  );
   return [campaign];
 }
 
@@ -102,9 +199,14 @@ async function drawDiffs(root, campaign, signal) {
   const [list, footer] = [diffList(), el("p", { class: "more muted", role: "status" })];
   fill(root, list.node, footer);
   try {
-    for (let start = 0; start !== null;) {
-      fill(footer, `Loading the diffs: ${start.toLocaleString("en")} of ${counted(campaign.documents, "document")}…`);
-      const page = await api(`campaigns/${campaign.id}/diffs${address({ start })}`, { signal });
+    for (let start = 0; start !== null; ) {
+      fill(
+        footer,
+        `Loading the diffs: ${grouped(start)} of ${counted(campaign.documents, "document")}…`,
+      );
+      const page = await api(`campaigns/${campaign.id}/diffs${address({ start, hunks: true })}`, {
+        signal,
+      });
       list.add(page.diffs);
       start = page.next_start;
     }

@@ -1,10 +1,22 @@
 // One document, opened at a line, with the words that were searched for marked.
 
-import { api } from "./api.js";
-import { address, button, citation, copyButton, counted, el, failure, fill, marked, notice } from "./dom.js";
+import { api, ifNotFound } from "./api.js";
+import {
+  address,
+  button,
+  citation,
+  copyButton,
+  counted,
+  el,
+  failure,
+  fill,
+  marked,
+  notice,
+} from "./dom.js";
 import { checksum, wordSpans } from "./hits.js";
 import { fromAddress } from "./options.js";
 import { stayAt } from "./place.js";
+import { causeOf } from "./wording.js";
 
 const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
 
@@ -12,14 +24,28 @@ const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
 async function hitsIn(file, parameters, signal) {
   const hits = new Map();
   const glob = `/${file.path.replace(/[\\*?[\]{}! ]/g, "\\$&")}`;
-  const body = { ...fromAddress(parameters, "main", "more"), pattern: parameters.get("q"), vault: file.vault, at: parameters.get("at"), glob, include_text_files: true };
+  const body = {
+    ...fromAddress(parameters, "main", "more"),
+    pattern: parameters.get("q"),
+    vault: file.vault,
+    at: parameters.get("at"),
+    glob,
+    include_text_files: true,
+    cursor: null,
+  };
   for (let pages = 0; body.pattern && pages < MOST_HIT_PAGES; pages++) {
     const reply = await api("grep", { body, signal });
-    for (const match of reply.results.filter((result) => result.content_hash === file.content_hash).flatMap((result) => result.matches)) {
+    for (const match of reply.results
+      .filter((result) => result.content_hash === file.content_hash)
+      .flatMap((result) => result.matches)) {
       const shift = match.col - 1 - (match.spans[0]?.[0] ?? 0);
-      hits.set(match.line, { text: match.text, spans: match.spans.map((span) => span.map((at) => at + shift)) });
+      hits.set(match.line, {
+        text: match.text,
+        spans: match.spans.map((span) => span.map((at) => at + shift)),
+      });
     }
-    if (!(body.cursor = reply.next_cursor)) break;
+    body.cursor = reply.next_cursor;
+    if (!body.cursor) break;
   }
   return hits;
 }
@@ -30,36 +56,58 @@ export async function documentView(root, { parameters, signal }) {
   const uri = parameters.get("uri") ?? "";
   const version = parameters.get("at");
   const asked = Math.max(0, Number.parseInt(parameters.get("line"), 10) || 0);
-  const read = (start_line, end_line = start_line + PAGE - 1) => api(`documents${address({ uri, start_line, end_line, ...(version && { version }) })}`, { signal });
-  let file = await read(1);
+  const read = (start_line, end_line = start_line + PAGE - 1) =>
+    api(`documents${address({ uri, start_line, end_line, ...(version && { version }) })}`, {
+      signal,
+    });
+  let file = await read(1).catch(ifNotFound("It may have been moved or deleted: search again."));
   const remarks = el("div");
   const hits = await hitsIn(file, parameters, signal).catch((error) => {
     signal.throwIfAborted();
-    remarks.append(notice("warning", `The matches are not marked. ${error.message}`));
+    remarks.append(notice("warning", `The matches are not marked. ${causeOf(error)}`));
     return new Map();
   });
 
   async function reach(line) {
-    const isShown = () => line > file.total_lines || (file.start_line <= line && line <= file.end_line);
+    const isShown = () =>
+      line > file.total_lines || (file.start_line <= line && line <= file.end_line);
     if (line && !isShown()) file = await read(Math.max(1, line - 50));
     if (line && !isShown()) file = await read(line);
   }
 
   await reach(asked);
   let wanted = asked;
-  // `sum` is of the text that the link stood beside.
+  // `sum` is the checksum of the line when the link was made. If the document has changed since,
+  // open the nearest line with that checksum.
   if (asked && parameters.has("sum")) {
-    const known = [...[...hits].map(([line, hit]) => [line, hit.text]), ...textsOf(file).map((text, n) => [file.start_line + n, text])];
-    const same = known.filter(([, text]) => checksum(text) === parameters.get("sum")).map(([line]) => line);
+    const known = [
+      ...[...hits].map(([line, hit]) => [line, hit.text]),
+      ...textsOf(file).map((text, n) => [file.start_line + n, text]),
+    ];
+    const same = known
+      .filter(([, text]) => checksum(text) === parameters.get("sum"))
+      .map(([line]) => line);
     wanted = same.sort((a, b) => Math.abs(a - asked) - Math.abs(b - asked))[0] ?? 0;
-    if (wanted !== asked) remarks.append(notice("warning", `The document has changed since the search: ${wanted ? `line ${asked} is now line ${wanted}` : `what line ${asked} said is no longer there`}.`));
+    if (wanted !== asked) {
+      const change = wanted
+        ? `line ${asked} is now line ${wanted}`
+        : `what line ${asked} said is no longer there`;
+      remarks.append(notice("warning", `The document has changed since the search: ${change}.`));
+    }
     await reach(wanted);
-  } else if (asked > file.total_lines) remarks.append(notice("warning", `There is no line ${asked}: the document has ${counted(file.total_lines, "line")}.`));
+  } else if (asked > file.total_lines)
+    remarks.append(
+      notice(
+        "warning",
+        `There is no line ${asked}: the document has ${counted(file.total_lines, "line")}.`,
+      ),
+    );
 
   const lines = el("div", { class: "lines" });
   const cite = el("span");
   const [above, below] = [el("div", { class: "more" }), el("div", { class: "more" })];
-  const spansOf = (line, text) => hits.get(line)?.spans ?? wordSpans(text, parameters.getAll("words"));
+  const spansOf = (line, text) =>
+    hits.get(line)?.spans ?? wordSpans(text, parameters.getAll("words"));
 
   function choose(row) {
     const [line, text] = [+row.dataset.line, row.lastChild.textContent];
@@ -71,43 +119,65 @@ export async function documentView(root, { parameters, signal }) {
     fill(cite, copyButton(`Cite line ${line}`, citation(file, line, text, spansOf(line, text))));
   }
 
-  const rows = (part) => textsOf(part).map((text, index) => el("div", { class: "line", "data-line": part.start_line + index },
-    button(`${part.start_line + index}`, (event) => choose(event.target.parentNode), { class: "number", tabindex: "-1" }),
-    el("code", {}, marked(text, spansOf(part.start_line + index, text)))));
+  const rows = (part) =>
+    textsOf(part).map((text, index) =>
+      el(
+        "div",
+        { class: "line", "data-line": part.start_line + index },
+        button(`${part.start_line + index}`, (event) => choose(event.target.parentNode), {
+          class: "number",
+          tabindex: "-1",
+        }),
+        el("code", {}, marked(text, spansOf(part.start_line + index, text))),
+      ),
+    );
 
   function offer(place, label, load, add) {
-    fill(place, button(label, async (event) => {
-      event.target.disabled = true;
-      try {
-        const parts = await load();
-        if (parts.some((part) => part.content_hash !== file.content_hash)) fill(place, notice("warning", "The document has changed. Reload the page."));
-        else add(parts);
-      } catch (error) {
-        event.target.disabled = false;
-        if (!signal.aborted) fill(place, failure(error), event.target);
-      }
-    }));
+    fill(
+      place,
+      button(label, async (event) => {
+        event.target.disabled = true;
+        try {
+          const parts = await load();
+          if (parts.some((part) => part.content_hash !== file.content_hash))
+            fill(place, notice("warning", "The document has changed. Reload the page."));
+          else add(parts);
+        } catch (error) {
+          event.target.disabled = false;
+          if (!signal.aborted) fill(place, failure(error), event.target);
+        }
+      }),
+    );
   }
 
-  // A reply holds only so many bytes, and no line may be missing between two.
+  // A reply may stop short of `end` at its size limit, so read on until there is no gap.
   async function readAll(start, end) {
     const part = await read(start, end);
-    return part.end_line < Math.min(end, part.total_lines) ? [part, ...(await readAll(part.end_line + 1, end))] : [part];
+    return part.end_line < Math.min(end, part.total_lines)
+      ? [part, ...(await readAll(part.end_line + 1, end))]
+      : [part];
   }
 
   function addBelow([part]) {
     lines.append(...rows(part));
     fill(below);
-    if (part.end_line < part.total_lines) offer(below, "Show later lines", async () => [await read(part.end_line + 1)], addBelow);
+    if (part.end_line < part.total_lines)
+      offer(below, "Show later lines", async () => [await read(part.end_line + 1)], addBelow);
   }
 
   function offerEarlier(start) {
     fill(above);
-    if (start > 1) offer(above, "Show earlier lines", () => readAll(Math.max(1, start - EARLIER), start - 1), addAbove);
+    if (start > 1)
+      offer(
+        above,
+        "Show earlier lines",
+        () => readAll(Math.max(1, start - EARLIER), start - 1),
+        addAbove,
+      );
   }
 
   function addAbove(parts) {
-    const anchor = lines.firstChild;
+    const anchor = lines.firstElementChild;
     const before = anchor.getBoundingClientRect().top;
     lines.prepend(...parts.flatMap(rows));
     offerEarlier(parts[0].start_line);
@@ -117,7 +187,10 @@ export async function documentView(root, { parameters, signal }) {
 
   function step(event) {
     const way = { ArrowDown: "nextSibling", ArrowUp: "previousSibling" }[event.key];
-    const row = way && (lines.querySelector(".chosen")?.[way] ?? (!lines.querySelector(".chosen") && lines.firstChild));
+    const row =
+      way &&
+      (lines.querySelector(".chosen")?.[way] ??
+        (!lines.querySelector(".chosen") && lines.firstChild));
     if (!row) return;
     event.preventDefault();
     choose(row);
@@ -127,18 +200,40 @@ export async function documentView(root, { parameters, signal }) {
   document.title = `${file.title} · bead-grep`;
   addBelow([file]);
   offerEarlier(file.start_line);
-  const body = el("div", { tabindex: "0", role: "group", "aria-label": "Lines; arrow keys choose one", onkeydown: step }, lines);
-  fill(root,
+  const body = el(
+    "div",
+    { tabindex: "0", role: "group", "aria-label": "Lines; arrow keys choose one", onkeydown: step },
+    lines,
+  );
+  fill(
+    root,
     el("h1", {}, file.title),
-    el("section", { class: "card document" },
-      el("div", { class: "pinned" },
-        el("div", { class: "file" },
+    el(
+      "section",
+      { class: "card document" },
+      el(
+        "div",
+        { class: "pinned" },
+        el(
+          "div",
+          { class: "file" },
           el("h2", {}, el("span", { class: "muted" }, `${file.vault} / `), file.path),
-          el("span", { class: "muted title" }, counted(file.total_lines, "line"), version && `, as of ${file.current_commit.slice(0, 10)}`),
+          el(
+            "span",
+            { class: "muted title" },
+            counted(file.total_lines, "line"),
+            version && `, as of ${file.current_commit.slice(0, 10)}`,
+          ),
           cite,
-          copyButton("Copy URI", file.uri)),
-        remarks),
-      above, body, below));
+          copyButton("Copy URI", file.uri),
+        ),
+        remarks,
+      ),
+      above,
+      body,
+      below,
+    ),
+  );
   const row = lines.querySelector(`[data-line="${wanted}"]`);
   if (row) {
     choose(row);

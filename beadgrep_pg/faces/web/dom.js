@@ -1,9 +1,16 @@
 // Building the page. Text only ever becomes text nodes; the security policy forbids anything else.
 
-import { plain } from "./wording.js";
+import { causeOf, remedyOf, worded } from "./wording.js";
 
 const MAX_QUOTE = 400;
 
+/**
+ * Makes an element. An attribute named `on…` is a listener, and a false or null one is left out.
+ *
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function el(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,19 +21,29 @@ export function el(tag, attributes = {}, ...children) {
   return fill(node, children);
 }
 
+// Replaces a node's children. Lists are flattened, and falsy children are left out.
 export function fill(node, ...children) {
   node.replaceChildren();
   for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;
 }
 
-export const button = (label, onclick, more = {}) => el("button", { type: "button", onclick, ...more }, label);
+export const button = (label, onclick, more = {}) =>
+  el("button", { type: "button", onclick, ...more }, label);
+
+export const grouped = (number) => number.toLocaleString("en");
 
 export function counted(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : noun.endsWith("h") ? "es" : "s"}`;
+  const plural = noun.endsWith("h") ? `${noun}es` : `${noun}s`;
+  return `${grouped(number)} ${number === 1 ? noun : plural}`;
 }
 
-export const when = (time) => time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
+// "3 of 5 matches", or "5 matches" if that is all of them.
+export const someOf = (some, all, noun) =>
+  `${some < all ? `${some} of ` : ""}${counted(all, noun)}`;
+
+export const when = (time) =>
+  time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
 
 export const address = (parameters) => `?${new URLSearchParams(parameters)}`;
 
@@ -47,11 +64,17 @@ export function marked(text, spans) {
 export const notice = (kind, ...children) =>
   el("div", { class: `notice ${kind}`, role: kind === "error" ? "alert" : null }, children);
 
-export const failure = (error, ...more) => notice("error", el("strong", {}, plain(error.message)), " ", plain(error.hint), " ", more);
+export const failure = (error, ...more) =>
+  notice("error", el("strong", {}, causeOf(error)), " ", remedyOf(error), " ", more);
 
-export const warnings = (reply) => (reply.warnings ?? []).map((text) => notice("warning", plain(text)));
+export const warnings = (reply) => worded(reply, "warnings").map((text) => notice("warning", text));
 
-export const missedByWrapping = ({ phrase_matches: missed }) => missed && notice("hint", `Phrase would find ${missed.toLocaleString("en")} more, wrapped across lines or spaced otherwise.`);
+// A reply's hint about hits that wrap across lines. Its other hints are about paging.
+export function missedByWrapping(reply) {
+  const codes = ["phrase_finds_more", "wrapped_hits_uncounted"];
+  const notices = reply.notices?.filter(({ code }) => codes.includes(code));
+  return worded({ notices }, "hint").map((text) => notice("hint", text));
+}
 
 export async function pause(milliseconds, signal) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -59,8 +82,18 @@ export async function pause(milliseconds, signal) {
 }
 
 export function table(label, headings, rows) {
-  const head = el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => el("tr", {}, cells.map((cell, n) => el("td", { "data-label": headings[n] }, cell))));
+  const head = el(
+    "tr",
+    {},
+    headings.map((text) => el("th", { scope: "col" }, text)),
+  );
+  const body = rows.map((cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell, n) => el("td", { "data-label": headings[n] }, cell)),
+    ),
+  );
   return el("table", { "aria-label": label }, el("thead", {}, head), el("tbody", {}, body));
 }
 
@@ -73,14 +106,18 @@ export function toast(text) {
 }
 
 export function copyButton(label, text, name = label) {
-  return button(label, async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-      toast("Copied.");
-    } catch {
-      prompt("Copy this:", text); // There is no clipboard over plain HTTP.
-    }
-  }, { class: "quiet", "aria-label": name });
+  return button(
+    label,
+    async () => {
+      try {
+        await navigator.clipboard.writeText(text);
+        toast("Copied.");
+      } catch {
+        prompt("Copy this:", text); // There is no clipboard over plain HTTP.
+      }
+    },
+    { class: "quiet", "aria-label": name },
+  );
 }
 
 // Of a long line, it quotes the part around the first match.
@@ -89,7 +126,15 @@ export function citation(file, line, text, spans = []) {
   const where = bead ? `${bead.slug} (${bead.guid.slice(0, 8)}) · ${bead.label}` : file.path;
   const characters = Array.from(text.trim());
   const [from, to] = (spans[0] ?? [0, 0]).map((at) => at - (text.length - text.trimStart().length));
-  const start = Math.max(0, Math.min(from, Math.floor((from + to - MAX_QUOTE) / 2), characters.length - MAX_QUOTE));
-  const quote = `${start ? "…" : ""}${characters.slice(start, start + MAX_QUOTE).join("")}${start + MAX_QUOTE < characters.length ? "…" : ""}`;
+  const start = Math.max(
+    0,
+    Math.min(from, Math.floor((from + to - MAX_QUOTE) / 2), characters.length - MAX_QUOTE),
+  );
+  const end = start + MAX_QUOTE;
+  const quote = [
+    start > 0 ? "…" : "",
+    ...characters.slice(start, end),
+    end < characters.length ? "…" : "",
+  ].join("");
   return `${file.vault} / ${where} · L${line}: "${quote}"`;
 }

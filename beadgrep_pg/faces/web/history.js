@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { button, counted, el, failure, fill, notice, warnings, when } from "./dom.js";
 import { checksum, documentAddress } from "./hits.js";
 import { remember } from "./place.js";
-import { plain } from "./wording.js";
+import { worded } from "./wording.js";
 
 export async function showHistory({ summary, results }, query, wanted, signal, { onReply }) {
   const first = await api("grep", { body: query, signal });
@@ -16,16 +16,21 @@ export async function showHistory({ summary, results }, query, wanted, signal, {
     [pages, cursor] = [pages + 1, reply.next_cursor];
     const cards = reply.commits.map(card);
     list.append(...cards);
-    fill(summary, el("strong", {}, `${counted(reply.total_changes, "changed line")} in ${counted(reply.total_commits, "commit")}`));
-    fill(footer, cursor && button("Load more", async ({ target }) => {
-      target.disabled = true;
-      try {
-        (await more())?.focus({ preventScroll: true });
-      } catch (error) {
-        target.disabled = false;
-        if (!signal.aborted) fill(footer, failure(error), target);
-      }
-    }));
+    const lines = counted(reply.total_changes, "changed line");
+    fill(summary, el("strong", {}, `${lines} in ${counted(reply.total_commits, "commit")}`));
+    fill(
+      footer,
+      cursor &&
+        button("Load more", async ({ target }) => {
+          target.disabled = true;
+          try {
+            (await more())?.focus({ preventScroll: true });
+          } catch (error) {
+            target.disabled = false;
+            if (!signal.aborted) fill(footer, failure(error), target);
+          }
+        }),
+    );
     return cards[0]?.querySelector("a");
   }
 
@@ -36,23 +41,48 @@ export async function showHistory({ summary, results }, query, wanted, signal, {
   }
 
   add(first);
-  fill(results, warnings(first), !first.total_commits && first.hint && notice("hint", plain(first.hint)), list, footer);
+  fill(
+    results,
+    warnings(first),
+    !first.total_commits && first.hint && notice("hint", worded(first, "hint").join(" ")),
+    list,
+    footer,
+  );
   while (cursor && pages < wanted.pages) await more();
 }
 
 function card({ commit, author, date, subject, changes }) {
   const line = ({ uri, line: number, change, text }) => {
     // A removed line is in the document only as it was before the commit.
-    const href = documentAddress(uri, { line: number, sum: checksum(text), at: change === "added" ? commit : `${commit}^` });
-    return el("div", { class: `line hit ${change}` },
-      el("a", { class: "number", href, "data-key": `${commit} ${uri} ${change} ${number}` }, `${number}`),
+    const href = documentAddress(uri, {
+      line: number,
+      sum: checksum(text),
+      at: change === "added" ? commit : `${commit}^`,
+    });
+    return el(
+      "div",
+      { class: `line hit ${change}` },
+      el(
+        "a",
+        { class: "number", href, "data-key": `${commit} ${uri} ${change} ${number}` },
+        `${number}`,
+      ),
       el("span", { class: "sign" }, change === "added" ? "+" : "-"),
-      el("code", {}, text));
+      el("code", {}, text),
+    );
   };
-  return el("section", { class: "card" },
-    el("h2", { class: "bead" }, subject, el("span", { class: "muted" }, ` · ${commit.slice(0, 10)} · ${author} · ${when(date)}`)),
+  return el(
+    "section",
+    { class: "card" },
+    el(
+      "h2",
+      { class: "bead" },
+      subject,
+      el("span", { class: "muted" }, ` · ${commit.slice(0, 10)} · ${author} · ${when(date)}`),
+    ),
     [...Map.groupBy(changes, (change) => change.path)].map(([path, some]) => [
       el("div", { class: "file" }, el("h3", {}, path)),
       el("div", { class: "lines" }, some.map(line)),
-    ]));
+    ]),
+  );
 }

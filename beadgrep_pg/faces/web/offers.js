@@ -6,17 +6,24 @@ import { toAddress } from "./options.js";
 
 export function withOffers(form) {
   const offers = form.appendChild(el("datalist", { id: "properties" }));
-  const option = (value, documents) => el("option", { value, label: counted(documents, "document") });
+  const option = (value, documents) =>
+    el("option", { value, label: counted(documents, "document") });
   let offeredFor;
   form.addEventListener("focusin", async ({ target }) => {
-    const scope = `${toAddress({ vault: form.vault.value.split(/, */).filter(Boolean), collection: form.collection.value })}`;
+    const vault = form.vault.value.split(/, */).filter(Boolean);
+    const scope = toAddress({ vault, collection: form.collection.value }).toString();
     if (target.list !== offers || scope === offeredFor) return;
     offeredFor = scope;
     // The box works without them, and the search will report whatever went wrong.
     const { properties } = await api(`properties?${scope}`).catch(() => ({ properties: [] }));
     if (scope !== offeredFor) return;
-    fill(offers, properties.map(({ key, documents, values }) =>
-      [option(key, documents), Object.entries(values).map(([value, count]) => option(`${key}=${value}`, count))]));
+    fill(
+      offers,
+      properties.map(({ key, documents, values }) => [
+        option(key, documents),
+        Object.entries(values).map(([value, count]) => option(`${key}=${value}`, count)),
+      ]),
+    );
   });
   return form;
 }

@@ -5,7 +5,7 @@
 const FACTS = ["address", "excluded", "scroll", "focus", "pages", "ranked", "limit"];
 const PREFIX = "bead-grep place ";
 // Safari allows 100 writes in 10 seconds.
-const [WINDOW_MS, UNHURRIED, PAUSE_MS] = [10000, 30, 250];
+const [WINDOW_MS, FREE_WRITES, PAUSE_MS] = [10000, 30, 250];
 let entry, addressTimer, scrollTimer;
 let writes = [];
 
@@ -14,9 +14,12 @@ const newEntry = () => `${Date.now()}${Math.random()}`;
 const recall = (fact) => JSON.parse(sessionStorage.getItem(keyOf(fact))) ?? undefined;
 
 export const recalled = () => Object.fromEntries(FACTS.map((fact) => [fact, recall(fact)]));
-export const forgetPlace = () => FACTS.forEach((fact) => sessionStorage.removeItem(keyOf(fact)));
 
-// Returns whether there was room.
+export function forgetPlace() {
+  for (const fact of FACTS) sessionStorage.removeItem(keyOf(fact));
+}
+
+// Stores facts about this history entry. Returns false if the storage is full.
 export function remember(facts) {
   try {
     for (const [fact, value] of Object.entries(facts)) {
@@ -29,13 +32,14 @@ export function remember(facts) {
   }
 }
 
-// Gives this entry another address. Only the address bar may lag.
+// Changes this history entry's address. It is stored at once, but the address bar is updated at a
+// limited rate.
 export function stayAt(address) {
   const now = performance.now();
   remember({ address });
   clearTimeout(addressTimer);
   writes = writes.filter((at) => now - at < WINDOW_MS);
-  if (writes.length >= UNHURRIED && now - writes.at(-1) < PAUSE_MS) {
+  if (writes.length >= FREE_WRITES && now - writes.at(-1) < PAUSE_MS) {
     addressTimer = setTimeout(() => stayAt(address), PAUSE_MS);
   } else {
     writes.push(now);
@@ -45,12 +49,13 @@ export function stayAt(address) {
 
 export function goTo(address) {
   leave();
-  history.pushState({ entry: (entry = newEntry()) }, "", address);
+  entry = newEntry();
+  history.pushState({ entry }, "", address);
 }
 
 // An element that can take the focus again has a `data-key`.
 export function rememberPosition() {
-  remember({ scroll: scrollY, focus: document.activeElement?.dataset.key });
+  remember({ scroll: scrollY, focus: document.activeElement?.getAttribute("data-key") });
 }
 
 function settleScroll() {
@@ -68,13 +73,16 @@ function arrive() {
   history.replaceState({ entry }, "", recall("address"));
 }
 
-// A view takes a moment to load. Someone who has gone on meanwhile is left where they are.
-let hasGoneOn = false;
-for (const type of ["keydown", "pointerdown", "wheel", "input"]) addEventListener(type, () => (hasGoneOn = true), { capture: true, passive: true });
+// A view takes a moment to load. If the user types or scrolls meanwhile, do not move them back.
+let hasInteracted = false;
+for (const type of ["keydown", "pointerdown", "wheel", "input"])
+  addEventListener(type, () => (hasInteracted = true), { capture: true, passive: true });
 
+/** @param {{scroll?: number, focus?: string}} position */
 export function restorePosition({ scroll, focus }) {
-  if (hasGoneOn) return;
-  if (focus) document.querySelector(`[data-key="${CSS.escape(focus)}"]`)?.focus({ preventScroll: true });
+  if (hasInteracted) return;
+  const focused = focus && document.querySelector(`[data-key="${CSS.escape(focus)}"]`);
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   if (scroll) scrollTo(0, scroll);
 }
 
@@ -87,6 +95,6 @@ addEventListener("pagehide", settleScroll);
 addEventListener("popstate", () => {
   leave();
   arrive();
-  hasGoneOn = false;
+  hasInteracted = false;
 });
 arrive();

@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { button, counted, el, failure, fill, missedByWrapping, notice, warnings } from "./dom.js";
 import { hitList, rankedList } from "./hits.js";
 import { remember } from "./place.js";
-import { plain } from "./wording.js";
+import { worded } from "./wording.js";
 
 const CUTS = {
   snippet_byte_limit: "long lines are cut",
@@ -26,13 +26,37 @@ export async function showResults({ summary, results }, query, wanted, signal, {
   function add(reply) {
     const { link, hasChanged } = list.add(reply.results);
     [shown, pages, cursor] = [shown + reply.returned_matches, pages + 1, reply.next_cursor];
-    const isStale = hasChanged || reply.total_matches !== first.total_matches || reply.total_docs !== first.total_docs;
-    if (isStale) fill(changed, notice("warning", "Documents have changed since the first page. The totals are new, but the earlier hits may not be. ", button("Search again", again)));
+    const isStale =
+      hasChanged ||
+      reply.total_matches !== first.total_matches ||
+      reply.total_docs !== first.total_docs;
+    if (isStale)
+      fill(
+        changed,
+        notice(
+          "warning",
+          "Documents have changed since the first page. " +
+            "The totals are new, but the earlier hits may not be. ",
+          button("Search again", again),
+        ),
+      );
+    const lines = counted(reply.total_matches, "matching line");
     const cuts = new Set((reply.truncation?.reasons ?? []).map((reason) => CUTS[reason]));
-    const parts = [`${milliseconds}\u00a0ms`, cursor && `showing ${shown.toLocaleString("en")}`, reply.skipped_matches && `${reply.skipped_matches} skipped`, ...cuts];
-    fill(summary,
-      el("strong", {}, `${counted(reply.total_matches, "matching line")} in ${counted(reply.total_docs, "document")}`),
-      el("span", { class: "muted" }, parts.filter(Boolean).map((part) => ` · ${part}`)));
+    const parts = [
+      `${milliseconds}\u00a0ms`,
+      cursor && `showing ${shown.toLocaleString("en")}`,
+      reply.skipped_matches && `${reply.skipped_matches} skipped`,
+      ...cuts,
+    ];
+    fill(
+      summary,
+      el("strong", {}, `${lines} in ${counted(reply.total_docs, "document")}`),
+      el(
+        "span",
+        { class: "muted" },
+        parts.filter(Boolean).map((part) => ` · ${part}`),
+      ),
+    );
     fill(footer, cursor && control("Load more", more));
     return link;
   }
@@ -59,20 +83,48 @@ export async function showResults({ summary, results }, query, wanted, signal, {
   async function rank(limit, from = 0) {
     const { ranked = { results: [] } } = await ask({ then_ranked: true, limit });
     const hasMore = ranked.total > limit && limit < MOST_RANKED;
-    fill(footer, rankedList(ranked, query.at), hasMore && control("Load more", () => rank(Math.min(limit * 3, MOST_RANKED), limit)));
+    fill(
+      footer,
+      rankedList(ranked, query.at),
+      hasMore && control("Load more", () => rank(Math.min(limit * 3, MOST_RANKED), limit)),
+    );
     remember({ ranked: limit });
     return footer.querySelectorAll("a")[from];
   }
 
   add(first);
-  fill(results, warnings(first), first.total_docs ? missedByWrapping(first) : first.hint && notice("hint", hintFor(first.hint, query)), list.node, changed, footer);
-  if (!first.total_docs) fill(footer, el("p", {}, "No line holds exactly that."), control("Show ranked results", () => rank(RANKED)));
+  fill(
+    results,
+    warnings(first),
+    first.total_docs
+      ? missedByWrapping(first)
+      : first.hint && notice("hint", whyNothing(first, query)),
+    list.node,
+    changed,
+    footer,
+  );
+  if (!first.total_docs)
+    fill(
+      footer,
+      el("p", {}, "No line holds exactly that."),
+      control("Show ranked results", () => rank(RANKED)),
+    );
   while (cursor && pages < wanted.pages) await more();
   if (wanted.ranked && !first.total_docs) await rank(wanted.ranked);
 }
 
-function hintFor(hint, query) {
-  const set = Object.entries({ collection: "Collection", glob: "Globs", bead: "Bead", kind: "Kind" }).filter(([name]) => query[name]);
-  const named = set.map(([name, label]) => `${label} “${[query[name]].flat().join(", ")}”`).join(" and ");
-  return plain(hint.replace("the collection, globs and kinds", () => named || "the vault"));
+// The hint of a search with no hits. If the scope is empty, it names the fields that narrow it.
+function whyNothing(reply, query) {
+  const set = Object.entries({
+    collection: "Collection",
+    glob: "Globs",
+    bead: "Bead",
+    kind: "Kind",
+  }).filter(([name]) => query[name]);
+  const named = set
+    .map(([name, label]) => `${label} “${[query[name]].flat().join(", ")}”`)
+    .join(" and ");
+  const empty_scope = () =>
+    `No document is in scope: check ${named || "the vault"}, or turn on Text files.`;
+  return worded(reply, "hint", { empty_scope }).join(" ");
 }

@@ -6,32 +6,53 @@ import { asked, searchForm } from "./form.js";
 import { showHistory } from "./history.js";
 import { toAddress } from "./options.js";
 import { forgetPlace, goTo, recalled, restorePosition, stayAt } from "./place.js";
+import { regexFault } from "./regex_fault.js";
 import { replacePanel } from "./replace.js";
 import { showResults } from "./results.js";
-import { regexFault } from "./wording.js";
 
 const [PAUSE_MS, SLOW_MS, SETTLED_MS] = [120, 400, 1500];
 
 export async function searchView(root, { parameters, session, signal }) {
   const form = searchForm(parameters, session.vaults);
   const query = () => asked(form, session.vaults);
-  const [summary, results] = [el("p", { class: "summary", role: "status" }), el("div", { id: "results" })];
+  const [summary, results] = [
+    el("p", { class: "summary", role: "status" }),
+    el("div", { id: "results" }),
+  ];
   const found = el("div", {}, summary, results);
-  const panel = session.vaults.some(mayWrite) && replacePanel({ parameters, session, signal, query, form, found, onChange: () => stayAt(address()) });
+  const panel = session.vaults.some(mayWrite)
+    ? replacePanel({
+        parameters,
+        session,
+        signal,
+        query,
+        form,
+        found,
+        onChange: () => stayAt(address()),
+      })
+    : null;
   const position = recalled();
   let running = new AbortController();
   let last = { query: query(), isSettled: true };
   let timer;
 
-  const address = () => `?${toAddress({ ...query(), ...(panel && panel.chosen()) })}`;
+  const address = () => `?${toAddress({ ...query(), ...panel?.chosen() })}`;
 
-  // Back returns to the search before, but not to each letter of it.
+  // Starts a new history entry for a new search, but not for each letter typed, so that Back
+  // returns to the search before.
   function advance(isSettled) {
     const [now, before] = [query(), last.query];
     const [a = "", b = ""] = [now.pattern, before.pattern];
-    if (JSON.stringify(now) === JSON.stringify(before)) return (last.isSettled ||= isSettled);
-    const isTyping = a === b ? document.activeElement.matches("input:not([type=checkbox])") : a.startsWith(b) || b.startsWith(a);
-    if (b && (last.isSettled || !isTyping || performance.now() - last.at > SETTLED_MS)) goTo(address());
+    if (JSON.stringify(now) === JSON.stringify(before)) {
+      last.isSettled ||= isSettled;
+      return;
+    }
+    const isTyping =
+      a === b
+        ? document.activeElement.matches("input:not([type=checkbox])")
+        : a.startsWith(b) || b.startsWith(a);
+    if (b && (last.isSettled || !isTyping || performance.now() - last.at > SETTLED_MS))
+      goTo(address());
     else forgetPlace();
     last = { query: now, isSettled, at: performance.now() };
   }
@@ -39,7 +60,8 @@ export async function searchView(root, { parameters, session, signal }) {
   async function search(wanted = {}) {
     clearTimeout(timer);
     running.abort();
-    const mine = (running = new AbortController());
+    running = new AbortController();
+    const mine = running;
     const stop = AbortSignal.any([signal, mine.signal]);
     if (stop.aborted) return;
     const now = query();
@@ -50,17 +72,36 @@ export async function searchView(root, { parameters, session, signal }) {
     }
     const halt = () => {
       mine.abort();
-      fill(summary, "Stopped. ", button("Search again", () => search()));
+      fill(
+        summary,
+        "Stopped. ",
+        button("Search again", () => search()),
+      );
       fill(results).removeAttribute("aria-busy");
     };
-    const slow = setTimeout(() => stop.aborted || fill(summary, el("span", { class: "running" }, "Searching… "), button("Stop", halt)), SLOW_MS);
+    const slow = setTimeout(
+      () =>
+        stop.aborted ||
+        fill(summary, el("span", { class: "running" }, "Searching… "), button("Stop", halt)),
+      SLOW_MS,
+    );
     results.setAttribute("aria-busy", "true");
     try {
-      await (now.history ? showHistory : showResults)({ summary, results }, now, wanted, stop, { onReply: () => clearTimeout(slow), again: () => search() });
+      const hooks = { onReply: () => clearTimeout(slow), again: () => search() };
+      const show = now.history ? showHistory : showResults;
+      await show({ summary, results }, now, wanted, stop, hooks);
     } catch (error) {
       if (stop.aborted) return;
       fill(summary);
-      fill(results, failure(error, error.code === "invalid_regex" ? faultIn(now.pattern) : !/^(invalid|not_found)/.test(error.code) && button("Try again", () => search())));
+      fill(
+        results,
+        failure(
+          error,
+          error.code === "invalid_regex"
+            ? faultIn(now.pattern)
+            : !/^(invalid|not_found)/.test(error.code) && button("Try again", () => search()),
+        ),
+      );
     } finally {
       clearTimeout(slow);
     }
@@ -82,22 +123,38 @@ export async function searchView(root, { parameters, session, signal }) {
     search();
   });
   addEventListener("written", () => search(), { signal });
-  root.addEventListener("keydown", (event) => walk(event, [form.q, ...(found.hidden ? [root.querySelector(".diff input")] : results.querySelectorAll("a[data-key]"))]));
-  fill(root, el("h1", { class: "unseen" }, "Search"), form, panel && panel.node, found, panel && panel.review);
+  root.addEventListener("keydown", (event) =>
+    walk(event, [
+      form.q,
+      ...(found.hidden
+        ? [root.querySelector(".diff input")]
+        : results.querySelectorAll("a[data-key]")),
+    ]),
+  );
+  fill(root, el("h1", { class: "unseen" }, "Search"), form, panel?.node, found, panel?.review);
   form.q.focus({ preventScroll: true });
-  await Promise.all([search(position), panel && panel.resume()]);
+  await Promise.all([search(position), panel?.resume()]);
   if (!signal.aborted) restorePosition(position);
 }
 
 function faultIn(pattern) {
   const at = regexFault(pattern);
-  return at !== null && el("p", {}, `At character ${at + 1}: `, el("code", {}, marked(pattern, [[at, at + 1]])));
+  return (
+    at !== null &&
+    el("p", {}, `At character ${at + 1}: `, el("code", {}, marked(pattern, [[at, at + 1]])))
+  );
 }
 
 function welcome(vaults) {
   const documents = vaults.reduce((sum, vault) => sum + vault.documents, 0);
-  if (!vaults.length) return notice("hint", "You can read no vault yet. Ask the operator for a grant.");
-  return el("p", { class: "more muted" }, `Every line of ${counted(documents, "document")} in ${counted(vaults.length, "vault")}, as it is now. Arrow keys move between hits.`);
+  if (!vaults.length)
+    return notice("hint", "You can read no vault yet. Ask the operator for a grant.");
+  return el(
+    "p",
+    { class: "more muted" },
+    `Every line of ${counted(documents, "document")} in ${counted(vaults.length, "vault")}, ` +
+      "as it is now. Arrow keys move between hits.",
+  );
 }
 
 function walk(event, stops) {

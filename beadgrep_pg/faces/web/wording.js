@@ -1,53 +1,39 @@
-// The server's hints name flags, arguments and commands. Here those are controls.
+// Wording the server's notices and errors for the page, where an option is a control's label.
 
-const PHRASES = [
-  ["add --all (include_text_files)", "turn on Text files"],
-  ["--all (include_text_files) adds", "Text files adds"],
-  ["having, lacking and where", "the conditions under More options"],
-  ["set regex (drop -F)", "turn on Regex"],
-  ["add -F (unset regex)", "turn off Regex"],
-  ["search for it as literal text", "turn off Regex"],
-  ["search for literal text", "turn off Regex"],
-  ["--phrase (phrase) would", "Phrase would"],
-  ["add --phrase or -U (multiline)", "turn on Phrase or Across lines"],
-  ["takes no regex, multiline or whole_url", "goes with none of Regex, Across lines and Whole URL"],
-  ["multiline (-U)", "Across lines"],
-  ["phrase or multiline", "Phrase or Across lines"],
-  ["add --fix-anchors (fix_anchors)", "turn on Fix links to headings"],
-  ["add --allow-breaking (allow_breaking)", "turn on Allow breaking"],
-  ["Add --history, or use --at", "Turn on History, or use As of"],
-  ["at (--at)", "As of"],
-  ["history (--history)", "History"],
-  ["blame (--blame)", "Blame"],
-  ["what only leaves out", "what the Only options leave out"],
-  ["what skip leaves out", "what the Skip options leave out"],
-  ["see whole_url, or skip urls", "see Whole URL and Skip URLs, under More options"],
-  ["single_commit (--single-commit)", "One commit"],
-  ["with branch (--branch)", "on a new Branch"],
-  ["invert (-v)", "Lines without it"],
-  ["or raise BEAD_GREP_TIMEOUT", "or ask the operator for a longer limit"],
-  ["`bead-vault status` lists them", "Vaults lists them"],
-  [", or replace with --no-commit", ""],
-  ["Take its URI from a search", "It may have been moved or deleted: search again"],
-  ["List the campaigns to see their ids", "Campaigns lists those that you may see"],
-];
+import { labelOf } from "./option_table.js";
 
-export const plain = (text = "") => PHRASES.reduce((said, [theirs, ours]) => said.replaceAll(theirs, ours), text).replaceAll("`", "");
+const PLACEHOLDER = /\{option:(\w+)(?:=([^}]*))?\}|\{(\w+)\}/g;
 
-// Where a regex that the server refused goes wrong, in characters from 0. PostgreSQL does not say.
-export function regexFault(pattern) {
-  const open = [];
-  const at = (index) => Array.from(pattern.slice(0, index)).length;
-  let mayRepeat = false;
-  for (const { 0: token, index } of pattern.matchAll(/\\(?:[pP]\{[^}]*\}|[^])|\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]|\(\?(?:[:=!]|<[=!]|[a-z]+[:)]|P?<\w+>)|(?:[*+?]|\{\d+,?\d*\})\??|[^]/gu)) {
-    const isQuantifier = /^([*+?]|\{\d)/.test(token);
-    const [, least, most] = /^\{(\d+),?(\d*)/.exec(token) ?? [];
-    const isBackwards = token[0] === "[" && [...token.matchAll(/(?<!\\)([^\\[])-([^\\\]])/gu)].some(([, a, b]) => a > b);
-    const isBadCount = Math.max(least, most) > 255 || (most && +most < +least);
-    if (token === "[" || token === "\\" || /^\\[gijloqCEFGHIJKLNOQRTVX]$/.test(token) || isBackwards || isBadCount || (isQuantifier && !mayRepeat)) return at(index);
-    if (token === ")" && open.pop() === undefined) return at(index);
-    if (token[0] === "(" && !token.endsWith(")")) open.push(index);
-    mayRepeat = !isQuantifier && !/^[(|^]/.test(token);
-  }
-  return open.length ? at(open.at(-1)) : null;
+// The page's own sentence for a notice's code, where the server's does not suit a browser.
+const SENTENCES = {
+  looks_like_regex: () => "The pattern looks like a regex, but was taken literally: turn on Regex.",
+  looks_literal: () => "The pattern was read as a regex: for literal text, turn off Regex.",
+  more_not_searched: () => "More files were not searched. Vaults lists them.",
+};
+
+// The same for the hint of an error, by the error's code.
+const REMEDIES = {
+  invalid_regex: "Mend the pattern, or turn off Regex.",
+  timeout: "Narrow the search, or ask the operator for a longer limit.",
+};
+
+function filled({ template, facts }) {
+  return template.replace(PLACEHOLDER, (_, option, value, name) => {
+    if (option) return labelOf(option, value);
+    return typeof facts[name] === "object" ? filled(facts[name]) : facts[name];
+  });
 }
+
+// The texts of a reply's or an error's notices for one `field`: "warnings", "hint" or "error".
+// `sentences` lets the caller word some codes itself.
+export function worded(reply, field, sentences = {}) {
+  const own = { ...SENTENCES, ...sentences };
+  return (reply.notices ?? [])
+    .filter((notice) => notice.field === field)
+    .map((notice) => own[notice.code]?.(notice.facts) ?? filled(notice).replaceAll("`", ""));
+}
+
+// An error that the page made itself has no notices.
+export const causeOf = (error) => worded(error, "error").join(" ") || error.message;
+export const remedyOf = (error) =>
+  error.remedy ?? REMEDIES[error.code] ?? (worded(error, "hint").join(" ") || error.hint);

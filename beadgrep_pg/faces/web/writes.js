@@ -1,13 +1,16 @@
-// Apply and Undo. Their outcome is shown above whichever view is open, and is looked up if the reply is lost.
+// Apply and Undo. Their outcome is shown above whichever view is open. If the reply is lost, the
+// outcome is looked up in the journal.
 
 import { api } from "./api.js";
 import { address, button, counted, el, failure, fill, notice, pause, warnings } from "./dom.js";
 
 const PENDING = "bead-grep pending write";
+// How often the journal must lack a write before we conclude that it never arrived.
 const LOOKS = 4;
 const LEFT_ALONE = {
   edited: "was edited at that instant, and is left as it was edited.",
-  head_switched: "is left as the checked-out branch has it: the branch was switched at that instant.",
+  head_switched:
+    "is left as the checked-out branch has it: the branch was switched at that instant.",
 };
 const place = document.getElementById("outcome");
 let following = new AbortController();
@@ -24,7 +27,11 @@ export function forgetWrites(wholly) {
 }
 
 function tell(...children) {
-  fill(place, children, button("Dismiss", () => fill(place), { class: "quiet dismiss" }));
+  fill(
+    place,
+    children,
+    button("Dismiss", () => fill(place), { class: "quiet dismiss" }),
+  );
   place.focus();
   dispatchEvent(new Event("written"));
 }
@@ -32,36 +39,84 @@ function tell(...children) {
 const waiting = (text) => fill(place, notice("hint running", el("span", { role: "status" }, text)));
 
 // A host's answer to a push holds the link that opens a pull request.
-export const remoteSaid = ({ remote_said: said }) => said && el("pre", { class: "notice remote" },
-  said.split(/(https?:\/\/[^\s<>"]+)/).map((part, n) => (n % 2 ? el("a", { href: part, target: "_blank", rel: "noreferrer" }, part) : part)));
+export const remoteSaid = ({ remote_said: said }) =>
+  said &&
+  el(
+    "pre",
+    { class: "notice remote" },
+    said
+      .split(/(https?:\/\/[^\s<>"]+)/)
+      .map((part, n) =>
+        n % 2 ? el("a", { href: part, target: "_blank", rel: "noreferrer" }, part) : part,
+      ),
+  );
 
-export const leftAlone = (done) => (done.left_alone ?? []).map((path) => notice("warning", `${path} ${LEFT_ALONE[done.left_alone_because]}`));
+export const leftAlone = (done) =>
+  (done.left_alone ?? []).map((path) =>
+    notice("warning", `${path} ${LEFT_ALONE[done.left_alone_because]}`),
+  );
 
 function tellDone(done, undoes) {
   const [some, link] = [counted(done.replaced_docs, "document"), campaignLink(done.campaign_id)];
-  const said = undoes ? ["Undid campaign ", campaignLink(undoes), ` in ${some}, as `, link]
-    : done.branch ? [`Proposed changes to ${some} on the branch `, el("code", {}, done.branch), ", as campaign ", link]
-    : [`Changed ${some}, as campaign `, link];
-  tell(notice("success", el("span", { role: "status" }, said, "."), !undoes && !done.branch && undoButton(done.campaign_id, done.vault)),
-    remoteSaid(done), warnings(done), leftAlone(done));
+  const said = undoes
+    ? ["Undid campaign ", campaignLink(undoes), ` in ${some}, as `, link]
+    : done.branch
+      ? [
+          `Proposed changes to ${some} on the branch `,
+          el("code", {}, done.branch),
+          ", as campaign ",
+          link,
+        ]
+      : [`Changed ${some}, as campaign `, link];
+  tell(
+    notice(
+      "success",
+      el("span", { role: "status" }, said, "."),
+      !undoes && !done.branch && undoButton(done.campaign_id, done.vault),
+    ),
+    remoteSaid(done),
+    warnings(done),
+    leftAlone(done),
+  );
 }
 
-const tellNothing = (...why) => tell(notice("warning", el("span", { role: "status" }, el("strong", {}, "Nothing was written. "), why)));
-const journal = async (vault, signal) => (await api(`campaigns${address({ vault })}`, { signal })).campaigns;
+const tellNothing = (...why) =>
+  tell(
+    notice(
+      "warning",
+      el("span", { role: "status" }, el("strong", {}, "Nothing was written. "), why),
+    ),
+  );
+const journal = async (vault, signal) =>
+  (await api(`campaigns${address({ vault })}`, { signal })).campaigns;
 
-// `pending` tells the write's entry in the journal from the others.
+// Polls the journal for a write whose reply was lost. `pending` holds what identifies its entry.
 async function lookUp(pending, signal) {
-  const isIt = (row) => !pending.known.includes(row.id) && (pending.undoes ? row.kind === "undo" : row.plan_id === pending.plan_id) && row.user === pending.user;
+  const isIt = (row) =>
+    !pending.known.includes(row.id) &&
+    (pending.undoes ? row.kind === "undo" : row.plan_id === pending.plan_id) &&
+    row.user === pending.user;
   waiting("The reply did not arrive. Looking up what happened…");
   for (let looks = 0; looks < LOOKS; await pause(700, signal)) {
     try {
       const row = (await journal(pending.vault, signal)).find(isIt);
-      looks += !row;
+      if (!row) looks++;
       if (row?.state === "abandoned") break;
       if (row?.pending) {
         sessionStorage.removeItem(PENDING);
-        tell(notice("warning", el("span", { role: "status" }, "Campaign ", campaignLink(row.id),
-          " is pending: its files could not all be written, as on a full disk. It is finished once they can be.")));
+        tell(
+          notice(
+            "warning",
+            el(
+              "span",
+              { role: "status" },
+              "Campaign ",
+              campaignLink(row.id),
+              " is pending: its files could not all be written, as on a full disk. " +
+                "It is finished once they can be.",
+            ),
+          ),
+        );
         return false;
       }
       if (!row || row.state === "prepared") continue;
@@ -71,7 +126,10 @@ async function lookUp(pending, signal) {
       return true;
     } catch (error) {
       if (!["no_reply", "unavailable", "busy"].includes(error.code)) throw error;
-      waiting("The server is not answering, so it is not known whether the change was made. Still asking…");
+      waiting(
+        "The server is not answering, so it is not known whether the change was made. " +
+          "Still asking…",
+      );
     }
   }
   sessionStorage.removeItem(PENDING);
@@ -99,17 +157,25 @@ async function write(route, body, about, label) {
       done = await api(route, { body });
     } catch (error) {
       signal.throwIfAborted();
-      const mayHaveLanded = error.code === "unavailable" && error.hint?.includes("next command");
-      if (["no_reply", "internal"].includes(error.code) || mayHaveLanded) return await lookUp(pending, signal);
+      const mayHaveLanded = ["outcome_unknown", "pending"].includes(error.reason);
+      if (["no_reply", "internal"].includes(error.code) || mayHaveLanded)
+        return await lookUp(pending, signal);
       sessionStorage.removeItem(PENDING);
       throw error;
     }
     signal.throwIfAborted();
     sessionStorage.removeItem(PENDING);
     const earlier = before.find((row) => row.id === done.campaign_id);
-    if (earlier && about.undoes) tellNothing("It was already undone, by ", campaignLink(earlier.id), ".");
-    else if (earlier?.undone_by) tellNothing("This plan was applied as ", campaignLink(earlier.id), ", and then undone. Preview again to redo it.");
-    else if (earlier) tellNothing(`This plan was already ${earlier.state}, as `, campaignLink(earlier.id), ".");
+    if (earlier && about.undoes)
+      tellNothing("It was already undone, by ", campaignLink(earlier.id), ".");
+    else if (earlier?.undone_by)
+      tellNothing(
+        "This plan was applied as ",
+        campaignLink(earlier.id),
+        ", and then undone. Preview again to redo it.",
+      );
+    else if (earlier)
+      tellNothing(`This plan was already ${earlier.state}, as `, campaignLink(earlier.id), ".");
     else if (!done.campaign_id) tellNothing("No document would change.");
     else tellDone({ vault: about.vault, ...done }, about.undoes);
     return true;
@@ -119,7 +185,8 @@ async function write(route, body, about, label) {
   }
 }
 
-export const applyPlan = (body) => write("replace", body, { vault: body.vault, plan_id: body.plan_id }, "Applying…");
+export const applyPlan = (body) =>
+  write("replace", body, { vault: body.vault, plan_id: body.plan_id }, "Applying…");
 
 // For a refusal whose view has been left.
 export const tellRefusal = (error) => error.name === "AbortError" || tell(failure(error));
@@ -129,8 +196,12 @@ export function undoButton(id, vault) {
   const offer = () => fill(actions, button("Undo", ask));
 
   function ask() {
-    fill(actions, button("Yes, undo it", undo, { class: "primary" }), button("Cancel", () => offer().firstChild.focus()));
-    actions.lastChild.focus();
+    fill(
+      actions,
+      button("Yes, undo it", undo, { class: "primary" }),
+      button("Cancel", () => offer().firstChild.focus()),
+    );
+    [...actions.querySelectorAll("button")].at(-1).focus();
   }
 
   async function undo() {

@@ -221,8 +221,20 @@ def test_a_table_lines_up_wide_characters(add, service, bead_vault):
     assert len({row.replace("山田", "abcd")[8:] for row in rows}) == 1
 
 
-def test_the_vimgrep_format_has_a_column_on_every_line(here, bead_grep):
-    assert bead_grep("--format", "vimgrep", "-v", "Word", "sub/b.md").out == "sub/b.md:2:1:end\n"
+@pytest.mark.parametrize("flags", [["-v"], ["-C1"]])
+def test_the_vimgrep_format_is_the_vimgrep_flag(here, bead_grep, flags):
+    by_flag = bead_grep("--vimgrep", *flags, "Word", "sub/b.md")
+    assert "end\n" in by_flag.out
+    assert bead_grep("--format", "vimgrep", *flags, "Word", "sub/b.md").out == by_flag.out
+
+
+def test_short_help_fits_one_screen_and_long_help_has_every_flag_in_a_section(bead_grep):
+    short, long = bead_grep("-h").out, bead_grep("--help").out
+    assert len(short.splitlines()) <= 30
+    assert short.count("\n  bead-grep ") == 3
+    headings = [line for line in long.splitlines() if line.endswith(":") and line[0] != " "]
+    assert headings == ["Matching:", "Scope:", "Output:", "Replace:", "Other:"]
+    assert long.index("--ignore-case") < long.index("Scope:") < long.index("  -g, --glob")
 
 
 def test_an_error_names_flags(here, bead_grep):

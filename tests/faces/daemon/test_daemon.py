@@ -6,7 +6,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ import pytest
 
 from beadgrep_pg.faces.daemon import wire
 from tests.support import BIN, GUID, ROOT, eventually, make_repo, run, write
+from tests.test_limits import SLOW_TO_PARSE
 
 FILES = {"a.md": "one word\ntwo\n", "sub/b.md": "Word é\r\n", "c.py": "word\n"}
 SLOW = r"(.*)(.*)(.*)(.*)\1\2\3\4x\d"
@@ -89,9 +89,9 @@ def watched(request, here):
     return here
 
 
-def test_a_write_through_a_hard_link_is_seen(watched):
+def test_a_write_through_a_hard_link_is_seen(watched, sql):
     os.link(watched / "a.md", outside := watched.parent / "outside.md")
-    settled()
+    reach_the_fast_path(sql)
     outside.write_text("heron\n")
     assert grep("-l", "heron")[1] == "a.md\n"
     os.link(watched / "sub/b.md", watched / "twin.md")
@@ -99,11 +99,16 @@ def test_a_write_through_a_hard_link_is_seen(watched):
     assert grep("-l", "egret")[1] == "sub/b.md\ntwin.md\n"
 
 
-def settled():
-    """Until a walk has found no file too new to be trusted."""
-    time.sleep(0.1)
-    grep("word")
-    grep("word")
+def reach_the_fast_path(sql):
+    """Search until the daemon trusts its stats or watches, and so answers without a sync."""
+
+    def searched_without_a_sync():
+        before = sql("SELECT synced_at FROM vaults").fetchall()
+        assert grep("word")[0] == 0
+        after = sql("SELECT synced_at FROM vaults").fetchall()
+        return after == before and after[0][0]
+
+    eventually(searched_without_a_sync)
 
 
 def test_one_commands_path_binds_no_other(here):
@@ -111,9 +116,9 @@ def test_one_commands_path_binds_no_other(here):
     assert grep("-c", "two")[:2] == (0, "a.md:1\n")
 
 
-def test_every_save_is_seen(watched):
+def test_every_save_is_seen(watched, sql):
     here = watched
-    settled()
+    reach_the_fast_path(sql)
     for number in range(5):
         write(here, {"sub/new/d.md": f"saved {number}\n"})
         assert grep("saved")[1] == f"sub/new/d.md:1:saved {number}\n"
@@ -194,7 +199,7 @@ def test_ctrl_c_ends_the_command_and_its_query(here, sql):
 
 
 def test_ctrl_c_ends_the_daemons_own_work(here, sql):
-    write(here, {"slow.md": "![" * 150_000 + " word\n"})
+    write(here, {"slow.md": SLOW_TO_PARSE})
     grep("-c", "word")
     parsing = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND "
     parsing += "state = 'idle in transaction' AND now() > state_change + '0.3s'"

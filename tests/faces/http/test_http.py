@@ -68,21 +68,18 @@ def test_every_face_gives_the_same_hits(
             sql("SELECT uri, line FROM beadgrep.grep(%s, %s, %s)", pattern, regex, exact).fetchall()
             == right
         )
-    assert '"user": null' in server.logged().split("/api/v1/events", 1)[1].split("\n")[0]
+    assert '"user": "owner"' in server.logged().split("/api/v1/events", 1)[1].split("\n")[0]
 
 
-def test_the_command_uses_a_server_and_then_needs_no_driver(add, serve, token_for, tmp_path):
+def test_the_command_uses_a_server_and_then_needs_no_driver(add, serve, token_for):
     repo, server = add({"a.md": "old\n"}), serve()
-    imports = run("bead-grep", "old", repo, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert (imports.returncode, "psycopg" in imports.stderr) == (0, False)
-    assert (
-        "Its text is kept" in run("bead-grep", "x", write(tmp_path / "new", {"a.md": "x\n"})).stderr
-    )
     env = {
         "BEAD_GREP_URL": server.url,
         "BEAD_GREP_TOKEN": token_for("writer"),
         "BEAD_GREP_HOME": "/nonexistent",
     }
+    imports = run("bead-grep", "old", env=env | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert (imports.returncode, "psycopg" in imports.stderr) == (0, False)
     assert "+new\n" in run("bead-grep", "old", "-r", "new", env=env).stdout
     assert run("bead-grep", "old", "-r", "new", "--write", env=env).returncode == 0
     assert (repo / "a.md").read_text() == "new\n"

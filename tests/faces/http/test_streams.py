@@ -4,8 +4,6 @@ from os import cpu_count
 
 import psycopg
 
-from beadgrep_pg import Settings
-from beadgrep_pg.faces import rendezvous
 from tests.support import eventually
 
 IN_TRANSACTION = """SELECT FROM pg_stat_activity WHERE xact_start IS NOT NULL
@@ -71,24 +69,13 @@ def test_the_health_check_answers_while_the_pool_is_taken(add, serve, token_for,
             assert server.get("/healthz").status == 200
 
 
-def unhurried(query):
-    """A search on the private socket, where it may outlast the server's limit on a reader."""
-    client = rendezvous.connect(Settings())
-    client.sendall(
-        f"GET /api/v1/grep?{query} HTTP/1.1\r\n{rendezvous.TIMEOUT}: 600\r\n\r\n".encode()
-    )
-    return client
-
-
-def test_a_client_that_never_reads_again_gives_its_turn_back(add, serve):
+def test_a_client_that_never_reads_again_gives_its_turn_back(add, serve, token_for):
     add({"a.md": f"word {'x' * 4000}\n" * 3000})
-    serve(BEAD_GREP_TIMEOUT="3", BEAD_GREP_CALLER_LIMIT="1")
+    server, token = serve(BEAD_GREP_TIMEOUT="5", BEAD_GREP_CALLER_LIMIT="1"), token_for()
 
     def status_of_another():
-        with unhurried("q=rare") as other:
-            return other.recv(12)
+        return server.get("/api/v1/grep", token, q="rare").status
 
-    with unhurried("q=word&format=jsonl") as client:
-        assert client.recv(12) == b"HTTP/1.1 200"
-        assert status_of_another() == b"HTTP/1.1 429"
-        assert eventually(lambda: status_of_another() == b"HTTP/1.1 200")
+    with stalled(server, token):
+        assert status_of_another() == 429
+        assert eventually(lambda: status_of_another() == 200)

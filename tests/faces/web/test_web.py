@@ -85,6 +85,8 @@ def test_a_slow_earlier_reply_never_replaces_a_later_one(
     add({"a.md": "later\n"}, "w")
     service.grant("owner", "w", "owner")
     page = visit(serve(), token_for(), "/?vault=v")
+    abandoned = []
+    page.on("requestfailed", lambda request: abandoned.append(request.post_data_json))
     with service.database.apart() as conn, conn.transaction():
         # The first search really is slow: it has to sync, and waits for this lock.
         conn.execute("SELECT FROM vaults WHERE name = 'v' FOR UPDATE")
@@ -101,8 +103,9 @@ def test_a_slow_earlier_reply_never_replaces_a_later_one(
         page.get_by_label("Vault").first.select_option("w")
         page.get_by_label("Search for").fill("later")
         expect(page.locator("mark")).to_have_text(["later"])
+        # The browser has given up the first request, so its reply can never be shown.
+        assert abandoned[0] == {"pattern": "early", "vault": ["v"], "context": 1}
     eventually(lambda: sql("SELECT FROM beadgrep.grep('edited')").rowcount)
-    page.wait_for_timeout(500)
     expect(page.locator("mark")).to_have_text(["later"])
 
 

@@ -1,72 +1,124 @@
 """The `bead-grep` command."""
 
-import re
 from typing import Any
 
 import click
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.flags import Flags, parameters
+from beadgrep_pg.faces.cli.flags import (
+    Flags,
+    MatchFlags,
+    OtherFlags,
+    OutputFlags,
+    ReplaceFlags,
+    ScopeFlags,
+    parameters,
+)
 from beadgrep_pg.faces.cli.grep import unsupported_flags
 from beadgrep_pg.faces.cli.grep.backend import with_backend
 from beadgrep_pg.faces.cli.grep.invocation import lowered
 from beadgrep_pg.faces.cli.grep.replace import run_replace
 from beadgrep_pg.faces.cli.grep.search import run_search
+from beadgrep_pg.faces.cli.help import GroupedOptions
 from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import taken_by
-from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.page import Page
+from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
 
-_SMART = "Ignore case unless the pattern has a capital (the default)."
-_URL = "Ask this server, with BEAD_GREP_TOKEN."
-_UNRESTRICTED = "Once, --no-ignore; twice, --hidden too."
+_COMMON_FLAGS = (
+    *("-i", "-F", "-w", "-v"),
+    *("-g", "-t", "--all", "--vault"),
+    *("-C", "-l", "-c", "--json"),
+    *("-r", "--write"),
+)
+_EXAMPLES = """\
+Examples:
+  bead-grep -C 2 'time(out|limit)' docs     Search a folder, with context
+  bead-grep -l -F 'a.b()' --vault notes     List a vault's files that hold a text
+  bead-grep -w colour -r color docs         Preview a replace; --write applies it
+
+bead-grep --help lists every flag."""
 
 
-class _Command(click.Command):
+def _case_flag(short: str, long: str, value: str, help: str) -> click.Option:
+    """The three flags share one value, so the last one given holds."""
+    return click.Option([short, long, "case"], flag_value=value, help=help)
+
+
+_SECTIONS = {
+    "Matching": [
+        *parameters(MatchFlags),
+        _case_flag(
+            "-S",
+            "--smart-case",
+            "smart",
+            "Ignore case unless the pattern has a capital (the default).",
+        ),
+        _case_flag("-i", "--ignore-case", "ignore", "Ignore case."),
+        _case_flag("-s", "--case-sensitive", "exact", "Match case exactly."),
+        *parameters(Match),
+    ],
+    "Scope": [
+        *parameters(Where, ScopeFlags),
+        click.Option(
+            ["-u", "--unrestricted"], count=True, help="Once, --no-ignore; twice, --hidden too."
+        ),
+        click.Option(
+            ["--url"],
+            envvar="BEAD_GREP_URL",
+            metavar="URL",
+            help="Ask this server, with BEAD_GREP_TOKEN.",
+        ),
+    ],
+    "Output": [*parameters(Page, OutputFlags)],
+    "Replace": [*parameters(ReplaceFlags, Writing)],
+}
+
+
+def _print_short_help(ctx: click.Context, _: click.Parameter, is_given: bool) -> None:
+    if is_given and not ctx.resilient_parsing:
+        click.echo(command.short_help_text(ctx, _COMMON_FLAGS, _EXAMPLES))
+        ctx.exit()
+
+
+class _GrepCommand(GroupedOptions):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            rest = self._cut_down_to(args).parse_args(ctx, list(args))
+            rest = super().parse_args(ctx, list(args))
         except click.NoSuchOption as error:
-            if said := unsupported_flags.refusal(error.option_name):
-                raise click.ClickException(said) from None
-            rest = super().parse_args(ctx, list(args))  # It fails too, and suggests from all flags.
+            if refusal := unsupported_flags.refusal(error.option_name):
+                raise click.ClickException(refusal) from None
+            raise
         if ctx.params.get("type") and ctx.params.get("type_not"):
-            # The last that matches a file decides, and only the parser knows their order.
+            # As in ripgrep, the last -t or -T that matches a file decides. Click collects each
+            # flag's values apart, so ask its parser for their order and merge them into `type`.
             marked = {"type_not": (f"!{name}" for name in ctx.params.pop("type_not"))}
             given = {"type": iter(ctx.params["type"]), **marked}
             order = (each.name for each in self.make_parser(ctx).parse_args(args)[2])
             ctx.params["type"] = tuple(next(given[name]) for name in order if name in given)
         return rest
 
-    def _cut_down_to(self, args: list[str]) -> click.Command:
-        """The command less the flags that `args` cannot name. Click takes longer over ninety
-        absent ones than PostgreSQL does to find a rare word."""
-        named = {word.partition("=")[0] for word in args}
-        named |= {f"-{each}" for word in args if re.match("-[^-]", word) for each in word}
-        params = [
-            each
-            for each in self.params
-            if isinstance(each, click.Argument)
-            or each.envvar
-            or not named.isdisjoint(each.opts + each.secondary_opts)
-        ]
-        return click.Command(self.name, params=params)
-
 
 @click.command(
     "bead-grep",
-    _Command,
-    params=[*parameters(Query, Flags, Writing)],
-    context_settings=console.HELP,
+    _GrepCommand,
+    sections=_SECTIONS,
+    params=[*parameters(OtherFlags)],
+    context_settings=console.HELP | {"help_option_names": ["--help"]},
 )
 @click.argument("operands", nargs=-1, type=click.Path(readable=False), metavar="PATTERN [PATH]...")
-@click.option("-S", "--smart-case", "case", flag_value="smart", help=_SMART)
-@click.option("-i", "--ignore-case", "case", flag_value="ignore", help="Ignore case.")
-@click.option("-s", "--case-sensitive", "case", flag_value="exact", help="Match case exactly.")
-@click.option("-u", "--unrestricted", count=True, help=_UNRESTRICTED)
-@click.option("--url", envvar="BEAD_GREP_URL", metavar="URL", help=_URL)
+@click.option(
+    "-h",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_short_help,
+    help="Show the common flags and exit.",
+)
 @click.version_option(None, "-V", "--version", package_name="bead-grep")
 def command(**parsed: Any) -> int:
     """Search documents exactly, or replace in them.
@@ -91,15 +143,7 @@ def command(**parsed: Any) -> int:
     except BeadGrepError as error:
         if parsed.get("format") == "api":
             console.print_json(error.body())
-        elif error.code == "invalid_argument" and "'" not in error.message:
-            error.message = re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", _as_flag, error.message)
         raise
-
-
-def _as_flag(name: re.Match[str]) -> str:
-    """An option's name, as it is spelled here."""
-    flags = [each.opts[0] for each in command.params if each.name == name[0]]
-    return flags[0] if flags and f"({flags[0]})" not in name.string else name[0]
 
 
 def main() -> None:

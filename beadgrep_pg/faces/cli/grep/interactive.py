@@ -1,11 +1,11 @@
 """`bead-grep -r -p`: asking about each match."""
 
-import re
 import sys
 from collections.abc import Iterator, Sequence
 
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import Style, harmless
 from beadgrep_pg.replies import Diff, PlannedHit
 
@@ -58,13 +58,9 @@ def _answer(number: int, total: int) -> str:
 
 
 def _old_lines(diff: str) -> dict[int, str]:
-    lines, number = {}, 0
-    for line in diff.split("\n")[2:-1]:
-        if found := re.match(r"@@ -(\d+)", line):
-            number = int(found[1])
-        elif line[0] in " -":
-            lines[number], number = line[1:].removesuffix("\r"), number + 1
-    return lines
+    """The lines of the unchanged file that the diff shows, by number."""
+    lines = (line for hunk in patches.hunks(diff) for line in hunk)
+    return {line["number"]: line["text"] for line in lines if line["sign"] != "+"}
 
 
 def _shown(path: str, lines: dict[int, str], hit: PlannedHit, style: Style) -> Iterator[str]:

@@ -61,7 +61,6 @@ class Invocation:
             heading=not is_vimgrep and (is_terminal if flags.heading is None else flags.heading),
             numbers=flags.line_number is not False,
             columns=flags.column or is_vimgrep,
-            always_column=flags.format == "vimgrep",
             each_match=is_vimgrep,
             only=flags.only_matching,
             trim=flags.trim,
@@ -170,7 +169,7 @@ def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
     is_text, limit = flags.output == "text", flags.max_files or 20
     options["limit"] = limit if flags.output == "api" else min(limit, MAX_LIMIT)
     asked = options.keys() & {"context", "before", "after"}
-    if flags.format == "vimgrep" or flags.replace is not None or (is_text and flags.only_matching):
+    if flags.replace is not None or (is_text and flags.only_matching):
         options = {name: value for name, value in options.items() if name not in asked}
     elif not asked and flags.output not in ("api", "vimgrep"):
         options |= {"context": 2, "context_only_in_beads": is_text and not console.is_terminal()}

@@ -12,8 +12,10 @@ from beadgrep_pg.faces.cli.grep.invocation import Invocation
 from beadgrep_pg.faces.cli.grep.search import note_the_commons, print_remarks
 from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
 from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.replies import Diff, Replaced
 
 
@@ -30,7 +32,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             console.write(hits if flags.hits else patches.patch(entry, path, style))
 
     if flags.interactive:
-        if (chosen := _chosen(backend, asked, folder)) is None:
+        if (chosen := _ask_about_each_match(backend, asked, folder)) is None:
             console.echo("No document changed.")
             return 0
         writing |= chosen
@@ -39,9 +41,15 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
     if as_json:
         console.print_json(reply | gathered(entries) if reply.get("dry_run") else reply)
     else:
-        if reply["total_docs"] and "phrase_matches" not in reply:
-            reply.pop("hint", None)  # A cut list of hits is no news here, where none are printed.
-        print_remarks(reply)
+        # The command prints every diff and no search hits, so nothing that it shows is cut.
+        print_remarks(
+            reply,
+            NoticeCode.REPLACE_HITS_CUT,
+            NoticeCode.PREVIEW_CUT,
+            NoticeCode.REPLACEMENTS_CUT,
+            NoticeCode.MORE_PAGES,
+            NoticeCode.TEXT_CUT,
+        )
         if not asked.writing.dry_run:
             _print_outcome(reply, asked.url)
         elif reply["total_docs"]:
@@ -51,25 +59,26 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
     return exit_code(reply) if reply["total_docs"] else 1
 
 
-def _chosen(backend: Backend, asked: Invocation, folder: str) -> dict[str, Any] | None:
+def _ask_about_each_match(
+    backend: Backend, asked: Invocation, folder: str
+) -> dict[str, Any] | None:
     """The options that write what the user accepts; None if they accept nothing."""
     entries: list[Diff] = []
     writing = asked.writing.chosen() | {"dry_run": True}
     plan = backend.replace(asked.query, str(asked.flags.replace), on_diff=entries.append, **writing)
-    for warning in plan.get("warnings", ()):
-        if "max_replacements" not in warning:
-            console.note(f"warning: {warning}")
+    for warning in without(plan.get("warnings", ()), NoticeCode.OVER_MAX_REPLACEMENTS):
+        console.warn(warning)
     files = [(patches.path_from(folder, entry), entry) for entry in entries]
     declined = interactive.declined(files, asked.view.style)
     if declined and len(declined) == plan["total_hits"]:
         return None
     # Someone who has answered for each match needs no budget.
-    budget = min(max(_documents(plan), 1), 100_000)
+    budget = min(max(_documents_in_budget(plan), 1), 100_000)
     return {"max_replacements": budget, "plan_id": plan["plan_id"], "exclude_hits": declined}
 
 
-def _documents(plan: Replaced) -> int:
-    """Those that count against the budget: a link that follows a heading may add one."""
+def _documents_in_budget(plan: Replaced) -> int:
+    """What counts against `max_replacements`. Fixing a link may change an unmatched document."""
     return max(plan["total_docs"], plan["changed_docs"] + plan["unchanged_docs"])
 
 
@@ -88,8 +97,8 @@ def _print_plan(reply: Replaced, has_ids: bool) -> None:
             how = "--exclude-hit ID" if has_ids else "-p, or list their ids with --hits"
             console.note(f"To leave matches out, add {how}.")
         more = ["--write", "--plan", reply["plan_id"]]
-        if _documents(reply) > reply["max_replacements"]:
-            more += ["--max-replacements", str(_documents(reply))]
+        if _documents_in_budget(reply) > reply["max_replacements"]:
+            more += ["--max-replacements", str(_documents_in_budget(reply))]
         command = console.with_flags(["bead-grep", *console.arguments()], more)
         console.note(f"To apply it: {command}")
 

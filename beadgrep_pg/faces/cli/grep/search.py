@@ -1,6 +1,5 @@
 """Printing the command's search."""
 
-import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
@@ -9,12 +8,13 @@ from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.grep.backend import Backend
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
 from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.wording import without, worded
+from beadgrep_pg.faces.notice_json import sentences
 from beadgrep_pg.faces.output import streams, text
 from beadgrep_pg.faces.output.printers import PRINTERS
 from beadgrep_pg.faces.output.style import Style, View, counted
+from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.replies import Hits, Ranked
-
-_UNREAD = re.compile(r"Not searched|\d+ more files were not searched")
 
 
 def run_search(backend: Backend, asked: Invocation) -> int:
@@ -28,7 +28,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     printer, limit = PRINTERS[name], 1 if flags.quiet else flags.max_files
     view = asked.view
 
-    def watched(events: Iterable[Event | Batch]) -> Iterator[Event | Batch]:
+    def keeping_the_end(events: Iterable[Event | Batch]) -> Iterator[Event | Batch]:
         for event in events:
             if event["type"] == "end":
                 ends.append(event)
@@ -42,7 +42,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         events = backend.stream(query, offsets=offsets, max_files=limit)
     with closing(events):
         write = console.write_json_lines if printer.is_json else console.write
-        write(printer.lines(watched(events), view))
+        write(printer.lines(keeping_the_end(events), view))
     [end] = ends
     if "ranked" in end and not flags.quiet:
         _print_ranked(end["ranked"], name, view)
@@ -53,9 +53,11 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if "text_files_left_out" in end and not flags.quiet:
         more = counted(end["text_files_left_out"], "text file")
         console.note(f"hint: Hits in {more} were left out: add --all.")
+    # A search of several words may always have wrapped hits. Saying so each time would be noise.
+    unwanted = [NoticeCode.WRAPPED_HITS_UNCOUNTED]
     if flags.no_messages:
-        end["warnings"] = [text for text in end.get("warnings", ()) if not _UNREAD.match(text)]
-    print_remarks(end)
+        unwanted += [NoticeCode.NOT_SEARCHED, NoticeCode.MORE_NOT_SEARCHED]
+    print_remarks(end, *unwanted)
     if not end["total_docs"]:
         note_the_commons(asked)
     return 0 if end["total_docs"] else 1
@@ -63,7 +65,8 @@ def run_search(backend: Backend, asked: Invocation) -> int:
 
 def _printer_name(asked: Invocation) -> str:
     query, flags = asked.query, asked.flags
-    fitting = {
+    # The first that applies is used.
+    applies = {
         "nothing": flags.quiet,
         "jsonl-history": query.history and flags.output == "jsonl",
         "history": query.history,
@@ -72,7 +75,7 @@ def _printer_name(asked: Invocation) -> str:
         "counts": query.is_count,
         "paths": query.is_list,
     }
-    return next((name for name, fits in fitting.items() if fits), flags.output)
+    return next((name for name, is_so in applies.items() if is_so), flags.output)
 
 
 def _print_ranked(found: Ranked, printer: str, view: View) -> None:
@@ -85,18 +88,20 @@ def _print_ranked(found: Ranked, printer: str, view: View) -> None:
 
 
 def note_the_commons(asked: Invocation) -> None:
+    """After no hits, say so if the commons was searched in place of the working folder."""
     if asked.fell_to_commons and not asked.flags.quiet:
         typed = asked.places[0].typed
         console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
 
 
-def print_remarks(reply: End | Hits) -> None:
-    for warning in reply.get("warnings", ()):
-        console.note(f"warning: {warning}")
+def print_remarks(reply: End | Hits, *unwanted: NoticeCode) -> None:
+    """Print a reply's warnings, hint and stats on stderr, except the notices with these codes."""
+    for warning in without(reply.get("warnings", ()), *unwanted):
+        console.warn(warning)
     if reply.get("skipped_matches"):
         console.note(f"--only or --skip left out {counted(reply['skipped_matches'], 'match')}.")
-    if "hint" in reply:
-        console.note(f"hint: {reply['hint']}")
+    if "hint" in reply and (hints := without(sentences(reply["hint"]), *unwanted)):
+        console.note(f"hint: {' '.join(map(worded, hints))}")
     if stats := reply.get("stats"):
         console.note(
             f"{counted(reply['total_matches'], 'matching line')} in "

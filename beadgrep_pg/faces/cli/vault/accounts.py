@@ -7,7 +7,7 @@ import click
 
 from beadgrep_pg.access.caller import ROLES
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.shared import Duration, as_json, service
+from beadgrep_pg.faces.cli.shared import Duration, as_json, service_or_client
 
 
 @click.command()
@@ -16,7 +16,7 @@ from beadgrep_pg.faces.cli.shared import Duration, as_json, service
 @click.argument("role", type=click.Choice(ROLES))
 def grant(user: str, vault: str, role: str) -> None:
     """Give a user a role in a vault, creating the user if need be."""
-    service().grant(user, vault, role)
+    service_or_client().grant(user, vault, role)
 
 
 @click.command()
@@ -24,7 +24,7 @@ def grant(user: str, vault: str, role: str) -> None:
 @click.argument("vault")
 def revoke(user: str, vault: str) -> None:
     """Take a user's role in a vault away."""
-    service().revoke(user, vault)
+    service_or_client().revoke(user, vault)
 
 
 @click.group("user")
@@ -36,7 +36,7 @@ def users() -> None:
 @as_json
 def list_users(as_json: bool) -> None:
     """List the users, with their grants."""
-    listed = service().list_users()
+    listed = service_or_client().list_users()
     if as_json:
         return console.print_json(listed)
     rows = [
@@ -51,7 +51,7 @@ def list_users(as_json: bool) -> None:
 @click.argument("user")
 def remove_user(user: str) -> None:
     """End a user's grants, tokens and database role."""
-    service().remove_user(user)
+    service_or_client().remove_user(user)
 
 
 @click.group("token")
@@ -70,14 +70,14 @@ def tokens() -> None:
 def create(expires: float | None, **narrowing: Any) -> None:
     """Print a new token, once."""
     lifetime = timedelta(seconds=expires) if expires else None
-    console.echo(service().create_token(expires=lifetime, **narrowing))
+    console.echo(service_or_client().create_token(expires=lifetime, **narrowing))
 
 
 @tokens.command("list")
 @as_json
 def list_tokens(as_json: bool) -> None:
     """List the tokens' ids and scopes."""
-    listed = service().list_tokens()
+    listed = service_or_client().list_tokens()
     if as_json:
         return console.print_json(listed)
     keys = ("id", "user", "vault", "collection", "bead", "read_only", "admin", "expires_at")
@@ -88,7 +88,7 @@ def list_tokens(as_json: bool) -> None:
 @click.argument("token_id", metavar="ID")
 def revoke_token(token_id: str) -> None:
     """End a token at once."""
-    service().revoke_token(token_id)
+    service_or_client().revoke_token(token_id)
 
 
 COMMANDS = (grant, revoke, users, tokens)

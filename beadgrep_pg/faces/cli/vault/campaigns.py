@@ -12,13 +12,19 @@ from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.flags import parameters
 from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
-from beadgrep_pg.faces.cli.shared import as_json, service
+from beadgrep_pg.faces.cli.shared import as_json, server_url, service, service_or_client
+from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import Style, counted
+from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replies import Campaign, CampaignPlan, Diff
 
-_WRITING = [p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")]
+_WRITING_FLAGS = [
+    p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")
+]
+_ABOUT_APPLYING = (NoticeCode.CANNOT_APPLY, NoticeCode.OVER_MAX_REPLACEMENTS)
+"""Warnings that `check` leaves out, since it never applies anything."""
 
 
 @click.group()
@@ -26,7 +32,7 @@ def campaign() -> None:
     """Apply many rules to many vaults, and read the journal."""
 
 
-@campaign.command(params=[*_WRITING])
+@campaign.command(params=[*_WRITING_FLAGS])
 @click.argument("file")
 @click.option("--hits", is_flag=True, help="List each match with its id, in place of the diff.")
 @as_json
@@ -54,9 +60,8 @@ def check(file: str, as_json: bool) -> int:
     """List what a campaign file's rules would change today. Exit 1 if anything, else 0."""
     results = _previewed(partial(service().check_campaign, file), True, as_json)["vaults"]
     for result in () if as_json else results:
-        for warning in result["warnings"]:
-            if not warning.startswith(("This cannot be applied", "Applying this")):
-                console.note(f"warning: {result['vault']}: {warning}")
+        for warning in without(result["warnings"], *_ABOUT_APPLYING):
+            console.warn(warning, about=result["vault"])
         some = counted(result["total_hits"], "match"), counted(result["changed_docs"], "document")
         left = (
             "{} in {} to change.".format(*some) if result["changed_docs"] else "nothing to change."
@@ -65,7 +70,7 @@ def check(file: str, as_json: bool) -> int:
     return int(any(result["changed_docs"] for result in results))
 
 
-@campaign.command(params=[*_WRITING])
+@campaign.command(params=[*_WRITING_FLAGS])
 @click.argument("file")
 @click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
 @click.option("--again", is_flag=True, help="Apply it also where it has been applied before.")
@@ -85,13 +90,14 @@ def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing:
 
 
 def _given(writing: Mapping[str, Any]) -> dict[str, Any]:
-    if writing["branch"] == "":  # An unset variable?
+    """The writing flags that were given, as the service's keywords."""
+    if writing["branch"] == "":  # Probably an unset variable, which must not mean the vault's own.
         raise invalid("--branch is empty.", "Give it a value.")
     return {name: value for name, value in writing.items() if value}
 
 
 def _previewed(preview: Callable[..., CampaignPlan], as_hits: bool, as_json: bool) -> CampaignPlan:
-    """Prints each document's part as it comes, or at the end the whole as JSON."""
+    """Run a preview, printing each document's diff as it arrives, or all as JSON at the end."""
     style, folder = Style(console.wants_colour(), console.is_terminal()), os.path.realpath(".")
     by_vault: dict[str, list[Diff]] = {}
 
@@ -124,10 +130,10 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
     console.print_rows(rows, keys, skipped_matches="skipped")
     for rule in summary["unmatched_rules"]:
         console.echo(f"Rule {rule['rule']} matches nothing: {rule['label']}")
-    for idle in summary["unmatched_rows"]:
-        shown = ", ".join(idle["rows"][:10]) + (", …" if len(idle["rows"]) > 10 else "")
-        some = counted(len(idle["rows"]), "row")
-        console.echo(f"Rule {idle['rule']} has {some} with no match: {shown}")
+    for unmatched in summary["unmatched_rows"]:
+        shown = ", ".join(unmatched["rows"][:10]) + (", …" if len(unmatched["rows"]) > 10 else "")
+        some = counted(len(unmatched["rows"]), "row")
+        console.echo(f"Rule {unmatched['rule']} has {some} with no match: {shown}")
     for result in summary["vaults"]:
         changed = counted(result["changed_docs"], "document")
         state = f"{changed} to change."
@@ -142,7 +148,7 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
             state = f"{changed} changed, as campaign {result['campaign_id']}."
         console.echo(f"{result['vault']}: {state}")
         for warning in result["warnings"]:
-            console.note(f"warning: {result['vault']}: {warning}")
+            console.warn(warning, about=result["vault"])
         print_aftermath(result, f"{result['vault']}: ")
 
 
@@ -152,7 +158,7 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
 @as_json
 def list_campaigns(vault: str | None, limit: int, as_json: bool) -> None:
     """List the journal."""
-    listed = service().campaigns(vault, limit=limit)
+    listed = service_or_client().campaigns(vault, limit=limit)
     if as_json:
         return console.print_json(listed)
     rows = [{**each, "state": _state(each)} for each in listed]
@@ -173,7 +179,7 @@ def _state(listed: Campaign) -> str:
 @as_json
 def show(campaign_id: str, as_json: bool) -> None:
     """Show a campaign's rules and commits."""
-    backend = service()
+    backend = service_or_client()
     found = page = backend.campaign(campaign_id)
     while page.get("truncated"):
         page = backend.campaign(campaign_id, start=len(found["replacements"]))
@@ -198,7 +204,8 @@ def show(campaign_id: str, as_json: bool) -> None:
 @as_json
 def undo(ids: tuple[str, ...], as_json: bool) -> int:
     """Take campaigns back, each all or nothing. An undo can be undone too."""
-    backend, done = writing_service(), []
+    backend = service_or_client() if server_url() else writing_service()
+    done = []
     # Newest first, since a later campaign may have changed what an earlier one wrote.
     listed = map(backend.campaign, dict.fromkeys(ids))
     for found in sorted(listed, key=lambda found: found["created_at"], reverse=True):

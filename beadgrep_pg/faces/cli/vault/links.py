@@ -15,7 +15,7 @@ def links(vault: str, to: str | None, broken: bool, as_json: bool) -> None:
     """List the links between a vault's documents."""
     found = service().links(vault, to=to, broken=broken)
     for warning in found.get("warnings", ()):
-        console.note(f"warning: {warning}")
+        console.warn(warning)
     if as_json:
         return console.print_json(found["links"])
     rows = [{**link, "broken": "broken" if link["broken"] else None} for link in found["links"]]

@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.shared import as_json, service
+from beadgrep_pg.faces.cli.shared import as_json, service, service_or_client
 
 
 @click.command()
 @click.argument("name")
 def hook(name: str) -> None:
     """Print a new secret for the push webhook at /api/v1/hooks/NAME."""
-    console.echo(service().new_hook_secret(name))
+    console.echo(service_or_client().new_hook_secret(name))
 
 
 @click.command()
@@ -24,7 +24,7 @@ def hook(name: str) -> None:
 @as_json
 def audit(limit: int, as_json: bool, **filters: Any) -> None:
     """List the calls over the network, newest first."""
-    backend = service()
+    backend = service_or_client()
     page = backend.audit(**filters)
     rows = page["audit"]
     while page["next_cursor"] and len(rows) < limit:

@@ -28,7 +28,7 @@ def serve(host: str, port: int, workers: int, cors_origin: tuple[str, ...]) -> N
 
     if cors_origin:
         os.environ["BEAD_GREP_CORS_ORIGINS"] = " ".join(cors_origin)
-    with server.listening(Settings(), host, port) as (sockets, address):
+    with server.listening(host, port) as (listener, address):
         backend = service()
         invitation = backend.invite_first_user()
         backend.close()
@@ -37,7 +37,7 @@ def serve(host: str, port: int, workers: int, cors_origin: tuple[str, ...]) -> N
             console.note(
                 f"Sign in as the owner, once, within a day: {address}/#invitation={invitation}"
             )
-        server.run(sockets, workers)
+        server.run(listener, workers)
 
 
 @click.command()

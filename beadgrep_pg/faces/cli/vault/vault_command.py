@@ -1,28 +1,39 @@
 """The `bead-vault` command: vaults, and the groups of commands beside them."""
 
 import time
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, cast
 
 import click
 
 from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.shared import Duration, as_json, only_there, server_url, service
+from beadgrep_pg.faces.cli.help import GroupedCommands
+from beadgrep_pg.faces.cli.shared import (
+    Duration,
+    as_json,
+    local_only,
+    server_url,
+    service,
+    service_or_client,
+)
 from beadgrep_pg.faces.cli.vault import accounts, campaigns, links, maintenance, servers
+from beadgrep_pg.faces.cli.wording import worded_error
 from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.replies import Status, Synced, VaultState
 
 
-@click.group("bead-vault", context_settings=console.HELP)
+@click.group("bead-vault", GroupedCommands, context_settings=console.HELP)
 @click.version_option(package_name="bead-grep")
 @click.option("--url", help="Manage the server at this URL, with BEAD_GREP_TOKEN.")
 @click.pass_context
 def command(context: click.Context, url: str | None) -> None:
     """Manage vaults, campaigns, users and the server."""
-    if url == "":  # An unset variable must not turn a command on this machine's vaults.
+    if url == "":  # Probably an unset variable, which must not mean this machine's vaults.
         raise invalid("--url is empty.", "Give it a value.")
     if url and context.invoked_subcommand in (each.name for each in servers.COMMANDS):
-        raise only_there()
+        raise local_only()
 
 
 def _vault_options(function: Any) -> Any:
@@ -43,10 +54,11 @@ def _vault_options(function: Any) -> Any:
     return function
 
 
-def _report(synced: Synced) -> None:
+def _report(synced: Synced | VaultState) -> None:
     at = f" at {synced['commit'][:10]}" if synced["commit"] else ""
-    if "written" not in synced:
+    if "written" not in synced:  # A server reports only the vault's state.
         return console.echo(f"{synced['name']}: synced{at}.")
+    synced = cast(Synced, synced)
     console.echo(
         f"{synced['name']}: synced{at}; {counted(synced['written'], 'file')} read, "
         f"{synced['removed']:,} removed."
@@ -59,7 +71,7 @@ def _report(synced: Synced) -> None:
 @_vault_options
 def add(documents: tuple[str, ...], **given: Any) -> None:
     """Register a folder, a bare repository or a git URL, and sync it."""
-    _report(service().add_vault(documents=list(filter(None, documents)), **given))
+    _report(service_or_client().add_vault(documents=list(filter(None, documents)), **given))
 
 
 @command.command("set")
@@ -69,7 +81,7 @@ def add(documents: tuple[str, ...], **given: Any) -> None:
 def set_vault(documents: tuple[str, ...], **given: Any) -> None:
     """Change a vault. Its grants and index are kept."""
     globs = list(filter(None, documents)) if documents else None
-    _report(service().set_vault(documents=globs, **given))
+    _report(service_or_client().set_vault(documents=globs, **given))
 
 
 @command.command()
@@ -78,24 +90,34 @@ def set_vault(documents: tuple[str, ...], **given: Any) -> None:
 @click.option("--rebuild", is_flag=True, help="Read every file again, into new tables.")
 def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
     """Sync the named vaults, or all. One that fails does not stop the rest."""
-    backend, failed = service(watch=watch), False
+    if server_url() and not (watch or rebuild):
+        client = service_or_client()
+        return _sync_each(client.sync_vault, names or client.vault_names())
+    backend = service(watch=watch)
     if watch and (unknown := set(names) - set(backend.vault_names())):
         raise not_found(f"There is no vault {min(unknown)!r} to watch.", "See `bead-vault list`.")
-    for name in names or backend.vault_names():
-        try:
-            _report(backend.sync_vault(name, rebuild=rebuild))
-        except BeadGrepError as error:
-            failed = True
-            console.note(f"{name}: {error}")
+    code = _sync_each(partial(backend.sync_vault, rebuild=rebuild), names or backend.vault_names())
     while watch:
         try:
             for news in backend.sync_due(local=True, names=names):
                 console.note(f"{news['name']}: {news.get('error', 'synced.')}")
         except BeadGrepError as error:
-            console.note(str(error))
+            console.note(worded_error(error))
             time.sleep(5)
         time.sleep(0.5)
-    return int(failed)
+    return code
+
+
+def _sync_each(sync_vault: Callable[[str], Synced | VaultState], names: Sequence[str]) -> int:
+    """Returns the exit code: 1 if any sync failed."""
+    code = 0
+    for name in names:
+        try:
+            _report(sync_vault(name))
+        except BeadGrepError as error:
+            code = 1
+            console.note(f"{name}: {worded_error(error)}")
+    return code
 
 
 @command.command("list")
@@ -103,7 +125,7 @@ def sync(names: tuple[str, ...], watch: bool, rebuild: bool) -> int:
 def list_vaults(as_json: bool) -> None:
     """List the vaults, with each one's last success and last error."""
     if server_url():
-        return _print_states(service().vault_states(), as_json)
+        return _print_states(service_or_client().vault_states(), as_json)
     listed = service().list_vaults(automatic=True)
     if as_json:
         return console.print_json(listed)
@@ -119,7 +141,7 @@ def list_vaults(as_json: bool) -> None:
 def status(name: str | None, check: bool, as_json: bool) -> int:
     """Show a vault's commit, counts and skipped files; or every vault's state."""
     if server_url() or name is None:
-        _print_states(states := service().vault_states(name), as_json)
+        _print_states(states := service_or_client().vault_states(name), as_json)
         return int(check and any(vault["state"] == "failed" for vault in states))
     found = service().status(name)
     console.print_json(found) if as_json else _print_status(found)
@@ -135,14 +157,9 @@ def _print_states(states: list[VaultState], as_json: bool) -> None:
 
 
 def _print_status(found: Status) -> None:
+    not_one_line = ("indexing", "skipped", "not_utf8", "collections", "role")
     for key, value in found.items():
-        if value is not None and key not in (
-            "indexing",
-            "skipped",
-            "not_utf8",
-            "collections",
-            "role",
-        ):
+        if value is not None and key not in not_one_line:
             console.echo(f"{key.replace('_', ' ') + ':':<15} {value}")
     if progress := found["indexing"]:
         steps = f", {progress['done']:,} of {progress['total']:,}" if progress["total"] else ""
@@ -160,7 +177,7 @@ def remove(name: str) -> None:
 
     An automatic vault's journal stays, for undo, until it is removed a second time.
     """
-    service().remove_vault(name)
+    service_or_client().remove_vault(name)
     console.echo(f"Removed {name}.")
 
 
@@ -184,7 +201,7 @@ def verify(names: tuple[str, ...]) -> int:
         except BeadGrepError as error:
             if names or isinstance(error, DatabaseError):
                 raise
-            console.echo(f"{name}: {error}")
+            console.echo(f"{name}: {worded_error(error)}")
             failed.add(name)
             continue
         for fault in faults or ["the index equals the source."]:
@@ -197,9 +214,11 @@ def verify(names: tuple[str, ...]) -> int:
     return int(differs or bool(failed))
 
 
-for _module in (accounts, campaigns, links, servers, maintenance):
-    for _command in _module.COMMANDS:
-        command.add_command(_command)
+command.add_section("Vaults", [*command.commands.values(), *links.COMMANDS])
+command.add_section("Campaigns", campaigns.COMMANDS)
+command.add_section("Users and tokens", accounts.COMMANDS)
+command.add_section("Servers", servers.COMMANDS)
+command.add_section("Maintenance", maintenance.COMMANDS)
 
 
 def main() -> None:
