@@ -47,7 +47,7 @@ class ReplaceArguments(GrepArguments, Acknowledging):
     ) -> Hits | Counts | Files | History:
         writing = taken_by(Writing, vars(self))
         if self.replace is not None:
-            # The search's own results give way to a preview's page.
+            # The reply holds both the search's hits and the diffs, so each gets half the budget.
             query = self.query(max_chars=max_chars // 2 or 1) if max_chars else self.query()
             return service.replace(query, self.replace, **writing)
         if writing["plan_id"] or writing["dry_run"]:

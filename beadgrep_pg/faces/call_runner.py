@@ -19,19 +19,21 @@ from beadgrep_pg.service import Service
 _Result = TypeVar("_Result")
 Dropped = Callable[[], Awaitable[object]]
 """Returns when the caller has hung up."""
-# Most calls are over before it would pay to watch for that.
-_UNWATCHED_SECONDS = 0.03
+# Watching for a hang-up costs a task, so it starts only for a call that takes this long.
+_WATCH_AFTER_SECONDS = 0.03
 
 
 class CallRunner:
+    """Runs service calls in threads for the async faces, with a deadline and per-user limits."""
+
     def __init__(self, service: Service, waited: Callable[[float], object] = float) -> None:
         """`waited` is told the seconds for which each call stood in a queue."""
         self.service = service
         self._waited = waited
         self._limit = service.settings.caller_limit
         self._slots: dict[str | None, asyncio.Semaphore] = {}
-        self._present: Counter[str | None] = Counter()
-        self._lane = Scheduler(shares_cores=not service.settings.database_url)
+        self._calls: Counter[str | None] = Counter()
+        self._scheduler = Scheduler(shares_cores=not service.settings.database_url)
         self._threads = ThreadPoolExecutor(4 * service.settings.pool_size)
 
     async def in_thread(self, work: Callable[[], _Result]) -> _Result:
@@ -46,13 +48,14 @@ class CallRunner:
 
     @asynccontextmanager
     async def slot(self, caller: Caller) -> AsyncIterator[None]:
-        """A user's calls past the limit wait briefly, and hold no connection while they do."""
+        """Hold one of the user's `caller_limit` slots. Further calls wait briefly, without a
+        database connection, and then fail with `busy`."""
         user = caller.user
         slots = self._slots.setdefault(user, asyncio.Semaphore(self._limit))
-        self._present[user] += 1
+        self._calls[user] += 1
         try:
             if slots.locked():
-                await self._wait(slots, is_crowded=self._present[user] > 3 * self._limit)
+                await self._wait(slots, is_queue_full=self._calls[user] > 3 * self._limit)
             else:
                 await slots.acquire()
             try:
@@ -60,13 +63,13 @@ class CallRunner:
             finally:
                 slots.release()
         finally:
-            self._present[user] -= 1
-            if not self._present[user]:
-                del self._present[user], self._slots[user]
+            self._calls[user] -= 1
+            if not self._calls[user]:
+                del self._calls[user], self._slots[user]
 
-    async def _wait(self, slots: asyncio.Semaphore, *, is_crowded: bool) -> None:
+    async def _wait(self, slots: asyncio.Semaphore, *, is_queue_full: bool) -> None:
         with suppress(TimeoutError):
-            if not is_crowded:
+            if not is_queue_full:
                 await asyncio.wait_for(slots.acquire(), self.service.settings.timeout / 3)
                 return
         raise BeadGrepError(
@@ -78,8 +81,8 @@ class CallRunner:
     async def run(
         self, caller: Caller, work: Callable[[Service], _Result], dropped: Dropped | None
     ) -> _Result:
-        """For a caller who has a slot. A hang-up cancels the work's deadline, but
-        this always waits for its thread to end."""
+        """Like `call`, for a caller who already holds a slot. A hang-up cancels the work's
+        deadline, and this still waits for its thread to end."""
         timeout = caller.timeout or self.service.settings.timeout
         deadline, arrived = Deadline(timeout), time.perf_counter()
 
@@ -87,8 +90,8 @@ class CallRunner:
             self._waited(time.perf_counter() - arrived)
             return work(self.service.acting_as(caller, deadline))
 
-        async with self._lane.entered(caller.user, deadline.is_running) as is_full:
-            deadline.one_core = is_full
+        async with self._scheduler.turn(caller.user, deadline.is_running) as is_over_limit:
+            deadline.one_core = is_over_limit
             running = asyncio.get_running_loop().run_in_executor(self._threads, in_turn)
             try:
                 await _until_done_or_dropped(running, dropped)
@@ -104,7 +107,7 @@ class CallRunner:
 
 
 async def _until_done_or_dropped(running: asyncio.Future[Any], dropped: Dropped | None) -> None:
-    await asyncio.wait([running], timeout=_UNWATCHED_SECONDS if dropped else None)
+    await asyncio.wait([running], timeout=_WATCH_AFTER_SECONDS if dropped else None)
     if running.done() or not dropped:
         return
     hang_up = asyncio.ensure_future(dropped())
@@ -115,7 +118,7 @@ async def _until_done_or_dropped(running: asyncio.Future[Any], dropped: Dropped 
 
 
 async def _until_ended(running: asyncio.Future[Any]) -> None:
-    """Even in a task that has been cancelled, so that a slot is never free while its work runs."""
+    """Wait even if this task is cancelled, so that a slot is never freed while its work runs."""
     with anyio.CancelScope(shield=True):
         await asyncio.wait([running])
-    running.exception()
+    running.exception()  # Marks it as retrieved, or asyncio would log it.

@@ -1,4 +1,8 @@
-"""A narrow lane for one user's many slow calls, so that other users' quick ones find a core."""
+"""Limits how many slow calls one user runs at once, so that other users' calls find a free core.
+
+A call's cost is not known in advance, so users are judged by their recent calls. Those whose calls
+have all been quick are not limited.
+"""
 
 import asyncio
 import math
@@ -10,85 +14,105 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _SLOW_SECONDS = 0.05
+"""A call that takes longer is slow."""
 _REMEMBERED_SECONDS = 5.0
-# People pause between searches, and the next should not find every core taken.
-_COMPANY_SECONDS = 60.0
-# A call that waits for a lock or a remote uses no core, so it must not hold the lane for long.
+"""How long a finished call counts towards the judgement of its user."""
+_ACTIVE_SECONDS = 60.0
+"""How long a user stays active after a call. People pause between searches, and their next one
+should still find a free core."""
 _LEASE_SECONDS = 3.0
+"""An older call stops counting against its user. It is probably waiting for a lock or a remote,
+and using no core."""
+_RECHECK_SECONDS = 0.25
 _NEVER = -math.inf
 
 
-class _Call(NamedTuple):
+class _RunningCall(NamedTuple):
     began: float
     is_searching: Callable[[], bool]
 
 
 @dataclass
-class _User:
-    seen: float = 0.0
-    was_slow: float = _NEVER
-    was_quick: float = _NEVER
-    present: int = 0
-    running: list[_Call] = field(default_factory=list)
+class _UserState:
+    """Times are from `time.monotonic`."""
+
+    last_seen: float = 0.0
+    last_slow_call: float = _NEVER
+    last_quick_call: float = _NEVER
+    calls: int = 0
+    """Running or waiting."""
+    running: list[_RunningCall] = field(default_factory=list)
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held by the first waiting call, so that calls start in order."""
     finished: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Scheduler:
-    """A user's first call never waits. One who has the server alone may take every core."""
+    """A user's first call never waits. A user who has the server alone may take every core."""
 
     def __init__(self, *, shares_cores: bool = False) -> None:
-        """With `shares_cores` the database runs here, so more calls than cores gain nothing."""
+        """`shares_cores` says that PostgreSQL runs on this machine too, so that running more calls
+        than there are cores gains nothing."""
         self._shares_cores = shares_cores
-        self._width = max((os.cpu_count() or 1) - 1, 1)
-        self._users: dict[str | None, _User] = {}
+        self._cores_per_user = max((os.cpu_count() or 1) - 1, 1)
+        self._users: dict[str | None, _UserState] = {}
 
     @asynccontextmanager
-    async def entered(
+    async def turn(
         self, name: str | None, is_searching: Callable[[], bool] = bool
     ) -> AsyncIterator[bool]:
-        """Gives whether the lane is full, so that the call should keep to one core."""
-        user = self._users.setdefault(name, _User())
-        user.present += 1
+        """Wait for the user's turn. Yields True if they have more calls than their limit, in which
+        case this one should not use parallel workers."""
+        user = self._users.setdefault(name, _UserState())
+        user.calls += 1
         try:
             async with user.queue:
                 while self._must_wait(user):
                     user.finished.clear()
+                    # Leases expire without an event, so look again now and then.
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(user.finished.wait(), 0.25)
-            user.running.append(call := _Call(time.monotonic(), is_searching))
+                        await asyncio.wait_for(user.finished.wait(), _RECHECK_SECONDS)
+            call = _RunningCall(time.monotonic(), is_searching)
+            user.running.append(call)
             try:
-                yield user.present > self._width and user.present > self._room()
+                yield user.calls > self._cores_per_user and user.calls > self._slow_call_limit()
             finally:
                 user.running.remove(call)
                 user.finished.set()
-                if (now := time.monotonic()) - call.began > _SLOW_SECONDS:
-                    user.was_slow = now
+                now = time.monotonic()
+                if now - call.began > _SLOW_SECONDS:
+                    user.last_slow_call = now
                 else:
-                    user.was_quick = now
+                    user.last_quick_call = now
         finally:
-            user.present, user.seen = user.present - 1, time.monotonic()
+            user.calls -= 1
+            user.last_seen = time.monotonic()
 
-    def _must_wait(self, user: _User) -> bool:
+    def _must_wait(self, user: _UserState) -> bool:
         now = time.monotonic()
-        # One call may pass a long search. Several would take every core, and end no sooner.
-        has_backlog = user.present > self._width + 1
+        # A search past its lease lets one more call through. With a longer backlog it still counts,
+        # since letting them all through would take every core and finish none sooner.
+        has_backlog = user.calls > self._cores_per_user + 1
         ages = [
             now - call.began
             for call in user.running
             if now - call.began < _LEASE_SECONDS or (has_backlog and call.is_searching())
         ]
-        if len(ages) < self._width or len(ages) < self._room():
+        if len(ages) < self._cores_per_user or len(ages) < self._slow_call_limit():
             return False
-        recent = now - _REMEMBERED_SECONDS
-        # A burst from a user who is not known for quick calls may be all slow ones.
-        return not user.was_slow < recent < user.was_quick or max(ages) > _SLOW_SECONDS
+        # With no recent calls to judge by, assume that a burst is all slow ones.
+        is_known_quick = user.last_slow_call < now - _REMEMBERED_SECONDS < user.last_quick_call
+        return not is_known_quick or max(ages) > _SLOW_SECONDS
 
-    def _room(self) -> float:
-        """How many slow calls one user may run now."""
-        recent = time.monotonic() - _COMPANY_SECONDS
-        self._users = {name: u for name, u in self._users.items() if u.present or u.seen > recent}
+    def _slow_call_limit(self) -> float:
+        """How many slow calls one user may run now. Also forgets users who are no longer active."""
+        active_since = time.monotonic() - _ACTIVE_SECONDS
+        self._users = {
+            name: user
+            for name, user in self._users.items()
+            if user.calls or user.last_seen > active_since
+        }
         if len(self._users) > 1:
-            return self._width
-        # Whoever comes next should not find a crowd.
-        return self._width + 1 if self._shares_cores else math.inf
+            return self._cores_per_user
+        # Cap a lone user too, so that a second user's first search does not start behind a backlog.
+        return self._cores_per_user + 1 if self._shares_cores else math.inf

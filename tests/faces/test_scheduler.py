@@ -21,10 +21,10 @@ def most_at_once(others, first=0.06, is_searching=bool, **options):
     """Of one user's slow calls, after a `first` one, and a quick one by each of these users."""
 
     async def main():
-        lane, running, seen = Scheduler(**options), [], []
+        scheduler, running, seen = Scheduler(**options), [], []
 
         async def call(user, seconds):
-            async with lane.entered(user, is_searching):
+            async with scheduler.turn(user, is_searching):
                 running.append(user)
                 seen.append(running.count("heavy"))
                 ends = CLOCK.now + seconds
@@ -70,10 +70,10 @@ def test_a_backlog_passes_calls_that_wait_but_not_long_searches(monkeypatch, sea
 @pytest.mark.parametrize("others", [[], ["light"]])
 def test_calls_keep_to_one_core_only_in_a_full_lane_beside_other_users(others):
     async def main():
-        lane = Scheduler()
+        scheduler = Scheduler()
 
         async def call(user):
-            async with lane.entered(user) as is_full:
+            async with scheduler.turn(user) as is_full:
                 await asyncio.sleep(0.001)
                 return is_full
 

@@ -5,17 +5,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from beadgrep_pg.faces.cli.session import here
 from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.faces.cli.shell import shell
 
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
 
 
 def writing_service() -> "Service":
+    """Vaults whose indexing it defers are synced by a detached process when the command ends."""
     opened = service()
     unindexed: set[str] = set()
-    if here().env.get("BEAD_GREP_DAEMON") == "0":
+    if shell().env.get("BEAD_GREP_DAEMON") == "0":
         return opened
 
     @click.get_current_context().call_on_close

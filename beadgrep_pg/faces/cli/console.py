@@ -12,25 +12,25 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.faces.cli.session import MustRunLocally, here
+from beadgrep_pg.faces.cli.shell import MustRunLocally, shell
 from beadgrep_pg.faces.cli.wording import worded, worded_error
-from beadgrep_pg.faces.output.style import CONTROL, harmless
+from beadgrep_pg.faces.output.style import CONTROL, escape_controls
 
 HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
-_BATCH = 512
+_PIECES_PER_WRITE = 512
 
 
-def harmless_json(line: str) -> str:
+def escape_controls_in_json(line: str) -> str:
     """The same JSON value, with the control characters that JSON allows escaped too."""
     return CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1]) + "\n"
 
 
 def is_terminal() -> bool:
-    return here().out.isatty()
+    return shell().out.isatty()
 
 
 def arguments() -> list[str]:
-    """The running command's, as they were typed."""
+    """The running command's arguments, as they were typed."""
     return list(click.get_current_context().meta["arguments"])
 
 
@@ -42,13 +42,13 @@ def with_flags(words: Sequence[str], flags: Sequence[str]) -> str:
 
 def echo(text: str) -> None:
     """Print one line of results."""
-    here().out.write((harmless(text) if here().out.isatty() else text) + "\n")
+    shell().out.write((escape_controls(text) if shell().out.isatty() else text) + "\n")
 
 
 def note(text: str) -> None:
     """Print one line on stderr, after the results so far."""
-    here().out.flush()
-    print(harmless(worded(text)), file=here().err, flush=True)
+    shell().out.flush()
+    print(escape_controls(worded(text)), file=shell().err, flush=True)
 
 
 def warn(warning: str, about: str = "") -> None:
@@ -65,8 +65,8 @@ def mark_failed() -> None:
 def write(pieces: Iterable[str]) -> None:
     """Print text that is already safe to show."""
     batch: list[str] = []
-    out = here().out
-    size = 1 if out.isatty() else _BATCH
+    out = shell().out
+    size = 1 if out.isatty() else _PIECES_PER_WRITE
     try:
         for piece in pieces:
             batch.append(piece)
@@ -78,11 +78,11 @@ def write(pieces: Iterable[str]) -> None:
 
 
 def write_json_lines(lines: Iterable[str]) -> None:
-    write(map(harmless_json, lines) if here().out.isatty() else lines)
+    write(map(escape_controls_in_json, lines) if shell().out.isatty() else lines)
 
 
 def print_json(value: Any) -> None:
-    indent = 2 if here().out.isatty() else None
+    indent = 2 if shell().out.isatty() else None
     text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     write_json_lines(line + "\n" for line in text.split("\n"))
 
@@ -92,7 +92,9 @@ def print_rows(rows: Iterable[Mapping[str, object]], keys: Sequence[str], **head
     from rich.cells import cell_len, set_cell_size
 
     cells = [[headings.get(key, key.replace("_", " ")).upper() for key in keys]]
-    cells += ([harmless("-" if r[key] is None else str(r[key])) for key in keys] for r in rows)
+    cells += (
+        [escape_controls("-" if r[key] is None else str(r[key])) for key in keys] for r in rows
+    )
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     write("  ".join(map(set_cell_size, row, widths)).rstrip() + "\n" for row in cells)
 
@@ -100,8 +102,8 @@ def print_rows(rows: Iterable[Mapping[str, object]], keys: Sequence[str], **head
 def wants_colour(choice: str = "auto") -> bool:
     if choice != "auto":
         return choice == "always"
-    plain = here().env.get("NO_COLOR") or here().env.get("TERM") == "dumb"
-    return here().out.isatty() and not plain
+    plain = shell().env.get("NO_COLOR") or shell().env.get("TERM") == "dumb"
+    return shell().out.isatty() and not plain
 
 
 def run(command: click.Command, arguments: Sequence[str]) -> int:
@@ -111,14 +113,14 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
         with command.make_context(name, list(arguments)) as context:
             context.meta["arguments"] = arguments
             code = command.invoke(context)
-        here().out.flush()
+        shell().out.flush()
         if context.meta.get("failed"):
             return 2
         return code if isinstance(code, int) else 0
     except MustRunLocally:
         raise
     except click.exceptions.Exit as stop:
-        here().require_own_process()  # Click has printed its help to this process's output.
+        shell().require_own_process()  # Click has printed its help to this process's output.
         return stop.exit_code
     except BrokenPipeError:
         return 0
@@ -137,13 +139,13 @@ def run(command: click.Command, arguments: Sequence[str]) -> int:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
     except Exception as error:
-        if here().env.get("BEAD_GREP_DEBUG"):
+        if shell().env.get("BEAD_GREP_DEBUG"):
             raise
         problem = f"Unexpected {error!r}. Set BEAD_GREP_DEBUG=1 for a traceback, and report it."
     with suppress(OSError):
-        here().out.flush()
+        shell().out.flush()
     with suppress(OSError):
-        print(f"{name}: {harmless(problem)}", file=here().err)
+        print(f"{name}: {escape_controls(problem)}", file=shell().err)
     return 2
 
 
@@ -170,15 +172,18 @@ def launch(command: click.Command) -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:
-        # Or the interpreter would try again as it exits, and complain.
+        # Discard the rest, or the interpreter would flush again at exit and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()
+    gc.freeze()  # Skips the final collection, which only delays the exit.
     sys.exit(code)
 
 
 def _utf8(stream: Any, errors: str) -> TextIO:
-    """Output is UTF-8 in every locale. It is always buffered, since a raw stream drops what a
-    full pipe will not take. A stream that was closed at the start is None."""
+    """Reopen stdout or stderr as UTF-8, whatever the locale.
+
+    It is buffered even under PYTHONUNBUFFERED, since a raw stream drops what a full pipe will not
+    take. `stream` is None if it was closed at the start, and then output goes to the null device.
+    """
     by_line = stream is sys.stderr or (stream and stream.isatty())
     target = stream.fileno() if stream else os.devnull
     return open(target, "w", 1 if by_line else -1, "utf-8", errors, closefd=not stream)

@@ -110,7 +110,10 @@ class Flags(MatchFlags, ScopeFlags, OutputFlags, ReplaceFlags, OtherFlags):
 
 
 def parameters(*groups: type) -> Iterator[click.Option]:
-    """A flag that is not given has the value None, or () if it can be repeated."""
+    """A click option for each declared option that has a flag.
+
+    A flag that is not given has the value None, or () if it can be repeated.
+    """
     for each in (each for group in groups for each in declared(group) if each.flags):
         names, help = [*each.flags, each.name], each.flag_help or each.description.replace("`", "")
         many = each.kind == Words | None

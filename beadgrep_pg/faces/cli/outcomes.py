@@ -20,7 +20,8 @@ def written(reply: Written) -> str:
     return f"Changed {some}, as campaign {name}."
 
 
-def print_aftermath(reply: Written, lead: str = "") -> None:
+def print_write_notes(reply: Written, lead: str = "") -> None:
+    """Print the remote's answer to a push, and each file that the write left alone."""
     for line in reply.get("remote_said", "").splitlines():
         console.echo(f"remote: {line}")
     for path in reply.get("left_alone", ()):
@@ -33,8 +34,8 @@ def exit_code(*replies: Written) -> int:
     return 2 if any(reply.get("left_alone") for reply in replies) else 0
 
 
-def gathered(entries: Sequence[Diff]) -> Planned:
-    """All that `on_diff` was given, as one page."""
+def as_one_page(entries: Sequence[Diff]) -> Planned:
+    """The entries that `on_diff` received, as the `diffs` and `hits` of a preview."""
     return {
         "diffs": [
             {"uri": e["uri"], "path": e["path"], "title": e["title"], "diff": e["diff"]}

@@ -4,17 +4,17 @@ import threading
 from typing import TYPE_CHECKING
 
 from beadgrep_pg.faces.cli.console import mark_failed, note
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.cli.wording import worded
-from beadgrep_pg.faces.output.style import harmless
+from beadgrep_pg.faces.output.style import escape_controls
 from beadgrep_pg.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress
 
 # A quick stage shows nothing, and so never pays for importing the bar.
-_BAR_AFTER = 0.25
-_LINE_AFTER = 2.0
+_BAR_AFTER_SECONDS = 0.25
+_LINE_AFTER_SECONDS = 2.0
 
 
 class ConsoleProgress(Progress):
@@ -23,14 +23,14 @@ class ConsoleProgress(Progress):
         self._timer: threading.Timer | None = None
         self._bar: rich.progress.Progress | None = None
         self._done = 0
-        self._err = here().err
+        self._err = shell().err
 
     def start(self, label: str, total: int | None = None) -> None:
         self.finish()
         with self._lock:
             self._done = 0
-            delay = _BAR_AFTER if self._err.isatty() else _LINE_AFTER
-            self._timer = threading.Timer(delay, self._show, (harmless(label), total))
+            delay = _BAR_AFTER_SECONDS if self._err.isatty() else _LINE_AFTER_SECONDS
+            self._timer = threading.Timer(delay, self._show, (escape_controls(label), total))
             self._timer.daemon = True
             self._timer.start()
 
@@ -51,7 +51,7 @@ class ConsoleProgress(Progress):
     def note(self, message: str) -> None:
         with self._lock:
             if self._bar:
-                self._bar.console.out(harmless(worded(message)), highlight=False)
+                self._bar.console.out(escape_controls(worded(message)), highlight=False)
             else:
                 note(message)
 
@@ -61,7 +61,7 @@ class ConsoleProgress(Progress):
 
     def _show(self, label: str, total: int | None) -> None:
         with self._lock:
-            if threading.current_thread() is not self._timer:
+            if threading.current_thread() is not self._timer:  # Its stage has finished.
                 return
             if not self._err.isatty():
                 print(f"{label}…", file=self._err, flush=True)

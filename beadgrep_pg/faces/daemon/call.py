@@ -26,13 +26,13 @@ class Call:
         return head[0], self.sock.recv(size, socket.MSG_WAITALL) if size else b""
 
     def send(self, kind: int, data: bytes = b"") -> None:
-        """Blocks while the command's own reader does, as a pager makes it."""
+        """Blocks while the client is not reading, as when its output goes to a pager."""
         self.has_printed |= kind == wire.OUT
         with self._sending:
             self.sock.sendall(wire.frame(kind, data))
 
     def show_alive(self) -> None:
-        """Never blocks: where there is no room, the command has frames enough to read."""
+        """Send a heartbeat, unless that would block: the client then has unread frames anyway."""
         if self._sending.acquire(blocking=False):
             with suppress(OSError, ValueError):
                 room = select.poll()

@@ -7,7 +7,8 @@ import sys
 
 from beadgrep_pg.faces.daemon import wire
 
-# These need no daemon, so none is started for them. The daemon itself knows every other spelling.
+# A command with one of these runs in its own process, so no daemon is started for it. This is only
+# a shortcut: the daemon answers LOCAL to other spellings, such as -ir.
 _LOCAL = ("-h", "--help", "-V", "--version", "-r", "--replace", "--url", "--generate", "-")
 
 
@@ -36,7 +37,7 @@ def _through_daemon() -> int | None:
         path = wire.address()
         env = {name: os.environ[name] for name in wire.PER_CALL if name in os.environ}
         request = marshal.dumps((sys.argv[1:], os.getcwd(), env, os.isatty(1), os.isatty(2)))
-        for _ in range(2):
+        for _ in range(2):  # The second try follows STALE.
             if not (sock := wire.connect(path)):
                 from beadgrep_pg.faces.daemon.control import start
 
@@ -57,9 +58,10 @@ def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
         sock.sendall(wire.frame(wire.SEARCH, request))
         while received := sock.recv(2**18):
             data, at = memoryview(pending + received), 0
-            while (end := at + wire.HEAD + int.from_bytes(data[at + 1 : at + wire.HEAD])) <= len(
-                data
-            ):
+            while True:
+                end = at + wire.HEAD + int.from_bytes(data[at + 1 : at + wire.HEAD])
+                if end > len(data):  # The rest of this frame has not arrived.
+                    break
                 kind, body, at = data[at], data[at + wire.HEAD : end], end
                 if kind in (wire.EXIT, wire.LOCAL, wire.STALE):
                     return kind, int.from_bytes(body)
@@ -67,10 +69,10 @@ def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
                 if (code := _print(1 if kind == wire.OUT else 2, body)) is not None:
                     return wire.EXIT, code
             pending = bytes(data[at:])
-    except OSError:  # It was killed, or has been silent for too long.
+    except OSError:  # The daemon was killed, or has been silent for too long.
         pass
     except KeyboardInterrupt:
-        if noted and os.isatty(2):  # A progress bar hides the cursor.
+        if noted and os.isatty(2):  # Show the cursor, which a progress bar may have hidden.
             _print(2, memoryview(b"\x1b[?25h"))
         raise
     finally:
@@ -83,7 +85,7 @@ def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
 
 
 def _print(descriptor: int, data: memoryview) -> int | None:
-    """An exit code, if the command cannot go on."""
+    """Write all of `data`. Returns an exit code if the command cannot go on, else None."""
     try:
         while data:
             data = data[os.write(descriptor, data) :]

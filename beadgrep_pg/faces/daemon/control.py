@@ -38,7 +38,7 @@ def start(path: str) -> _socket.socket | None:
 
 
 def spawn(module: str, *arguments: str, inherit: tuple[int, ...] = ()) -> "subprocess.Popen[bytes]":
-    """Run a module's `main` apart: it holds no terminal, pipe or folder of ours."""
+    """Run a module's `main` detached: it inherits no terminal, pipe or working folder."""
     env = {name: value for name, value in os.environ.items() if name not in wire.PER_CALL}
     env["BEAD_GREP_HOME"] = os.path.dirname(wire.folder())
     path = list(map(os.path.abspath, sys.path))

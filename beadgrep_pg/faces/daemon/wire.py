@@ -13,14 +13,25 @@ from beadgrep_pg.home import home
 HEAD = 5
 """A frame is a kind, a length in four bytes, and that many bytes."""
 SEARCH, STOP, OUT, ERR, ALIVE, EXIT, LOCAL, STALE = b"sqoeaxlu"
-"""LOCAL says that the command must run in its own process; STALE, that a new daemon must."""
+"""The kinds of frame. A client sends SEARCH or STOP. The daemon sends OUT and ERR for the two
+streams and ALIVE as a heartbeat, and ends with EXIT (and the exit code), LOCAL (run the command in
+your own process) or STALE (this daemon's code is outdated, so start a new one)."""
 PATIENCE_SECONDS = 5.0
+"""A client gives up on a daemon that has sent nothing for this long."""
 
-_OWN = ("BEAD_GREP_TIMEOUT", "BEAD_GREP_IDLE", "BEAD_GREP_COMMONS", "BEAD_GREP_DEBUG")
-PER_CALL = (*_OWN, "NO_COLOR", "TERM")
+_PER_CALL_SETTINGS = ("BEAD_GREP_TIMEOUT", "BEAD_GREP_IDLE", "BEAD_GREP_COMMONS", "BEAD_GREP_DEBUG")
+PER_CALL = (*_PER_CALL_SETTINGS, "NO_COLOR", "TERM")
 """The variables that go with each request."""
-_SHAPING = ("BEAD_GREP_", "PG", "GIT_CONFIG", "GIT_CEILING", "XDG_CONFIG_HOME", "HOME")
-_BESIDE = (*_OWN, "BEAD_GREP_HOME", "BEAD_GREP_DAEMON", "BEAD_GREP_TOKEN")
+_DISTINGUISHING_PREFIXES = (
+    "BEAD_GREP_",
+    "PG",
+    "GIT_CONFIG",
+    "GIT_CEILING",
+    "XDG_CONFIG_HOME",
+    "HOME",
+)
+"""Commands that differ in a variable with such a prefix get separate daemons."""
+_NOT_DISTINGUISHING = (*_PER_CALL_SETTINGS, "BEAD_GREP_HOME", "BEAD_GREP_DAEMON", "BEAD_GREP_TOKEN")
 
 
 def frame(kind: int, data: bytes = b"") -> bytes:
@@ -32,19 +43,25 @@ def folder() -> str:
 
 
 def address() -> str:
-    """Each release has its own daemon, as has each way to see files, git or the database."""
-    settings = [name for name in os.environ if name.startswith(_SHAPING) and name not in _BESIDE]
+    """The socket's path: a hash of all that could make the daemon's answer differ from the
+    command's own, such as the release, the user, the mounts, git and the settings."""
+    settings = [
+        name
+        for name in os.environ
+        if name.startswith(_DISTINGUISHING_PREFIXES) and name not in _NOT_DISTINGUISHING
+    ]
     mounts = os.readlink("/proc/self/ns/mnt") if os.path.exists("/proc/self/ns/mnt") else ""
     release = __file__, os.stat(__file__).st_mtime_ns, sys.version
     view = os.geteuid(), os.getegid(), os.getgroups(), mounts, os.uname().nodename
     gits = (f"{each}/git" for each in os.environ.get("PATH", "").split(":"))
     git = next((path for path in gits if os.access(path, os.X_OK)), None)
-    shape = ascii((release, view, git, [(name, os.environ[name]) for name in sorted(settings)]))
-    return f"{folder()}/{crc32(shape.encode()):08x}.daemon"
+    identity = ascii((release, view, git, [(name, os.environ[name]) for name in sorted(settings)]))
+    return f"{folder()}/{crc32(identity.encode()):08x}.daemon"
 
 
 def attach(sock: _socket.socket, verb: str, path: str) -> None:
-    """`bind` or `connect`, however deep the home folder lies."""
+    """`bind` or `connect`. A socket's path is limited to about 100 bytes, so a longer one is
+    reached through a descriptor of its folder."""
     if len(os.fsencode(path)) < 100:
         return getattr(sock, verb)(path)  # type: ignore[no-any-return]
     above = os.open(os.path.dirname(path), os.O_RDONLY | os.O_DIRECTORY)
@@ -69,7 +86,7 @@ def connect(path: str) -> _socket.socket | None:
 
 
 def is_own(sock: _socket.socket) -> bool:
-    """The socket's folder is private too, but its owner might open that by mistake."""
+    """Whether the peer is this user. The socket's folder is private, but a chmod could open it."""
     if sys.platform != "linux":
         return True
     peer = sock.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)

@@ -15,18 +15,18 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.grep import grep_command
 from beadgrep_pg.faces.cli.progress import ConsoleProgress
-from beadgrep_pg.faces.cli.session import Session, current
+from beadgrep_pg.faces.cli.shell import Shell, current
 from beadgrep_pg.faces.daemon import wire
 from beadgrep_pg.faces.daemon.call import Call
 from beadgrep_pg.faces.daemon.control import spawn_sync
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.service import Service
 
-_REST_SECONDS = 10.0
+_CLOSE_CONNECTIONS_SECONDS = 10.0
 _progress = ContextVar("progress", default=Progress())  # noqa: B039
 
 
-class _ToCaller(Progress):
+class _ProgressOfCurrentCall(Progress):
     """One service works for many commands, and each is shown the progress of its own call."""
 
     def start(self, label: str, total: int | None = None) -> None:
@@ -45,12 +45,12 @@ class _ToCaller(Progress):
         _progress.get().fail(message)
 
 
-class Worker:
+class CommandWorker:
     def __init__(self) -> None:
-        self._service = Service(progress=_ToCaller(), watch=True)
+        self._service = Service(progress=_ProgressOfCurrentCall(), watch=True)
         self._indexers: dict[str, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
-        self._rests_at: float | None = None
+        self._close_connections_at: float | None = None
 
     def run(
         self,
@@ -68,7 +68,7 @@ class Worker:
         deadline, unindexed = Deadline(settings.timeout(env)), set[str]()
         call.on_drop = deadline.cancel
         service = self._service.acting_as(replace(caller, defer=unindexed.add), deadline)
-        current.set(Session(out, err, env, folder, service))
+        current.set(Shell(out, err, env, folder, service))
         _progress.set(progress := ConsoleProgress())
         try:
             return console.run(grep_command.command, arguments), idle
@@ -79,10 +79,10 @@ class Worker:
                     stream.close()
             for name in unindexed:
                 self._index(name)
-            self._rests_at = time.monotonic() + _REST_SECONDS
+            self._close_connections_at = time.monotonic() + _CLOSE_CONNECTIONS_SECONDS
 
     def _index(self, name: str) -> None:
-        """In a process of its own, which takes neither our memory nor our interpreter's lock."""
+        """Index a vault in a separate process, so that it uses neither our memory nor our GIL."""
         with self._lock:
             if name not in self._indexers:
                 self._indexers[name] = spawn_sync(name)
@@ -95,13 +95,13 @@ class Worker:
                     del self._indexers[name]
                     if not indexer.returncode:
                         threading.Thread(target=self._watch, args=(name,), daemon=True).start()
-        if self._rests_at and time.monotonic() > self._rests_at:
-            self._rests_at = None
+        if self._close_connections_at and time.monotonic() > self._close_connections_at:
+            self._close_connections_at = None
             self._service.database.rest()
         return bool(self._indexers)
 
     def _watch(self, name: str) -> None:
-        """Setting the watches takes a walk, which the next search is spared."""
+        """Set the folder's watches now, so that the next search need not walk it."""
         with suppress(BeadGrepError):
             self._service.status(name)
 

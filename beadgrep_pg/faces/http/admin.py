@@ -20,7 +20,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {s: {"model": replies.Error} for s in
 
 
 async def _administering(request: Request) -> None:
-    """Before the arguments are looked at, so that nobody else learns even what is wrong."""
+    """Refuse a caller who is no admin, before validation could tell them about the arguments."""
     request.state.caller.must("administers")
 
 

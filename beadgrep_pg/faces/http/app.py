@@ -44,7 +44,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tasks = BackgroundTasks(runner.service)
-        # A quick call needs the interpreter's lock after each statement, and would wait 5 ms for it
+        # A quick call needs the GIL back after each SQL statement, and by default would wait 5 ms
         # each time while a large reply is being built.
         sys.setswitchinterval(0.0002)
         gc.freeze()

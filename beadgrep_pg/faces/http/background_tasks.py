@@ -12,10 +12,11 @@ from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.service import Service
 from beadgrep_pg.service.polling import Claim, News
 
-_AT_ONCE = 64
-"""Each remote that hangs keeps one of these for a minute, and is then asked ever more rarely."""
+_MAX_POLLS = 64
+"""Polls that may run at once. A remote that hangs holds one for a minute, then backs off."""
 _ROUND_SECONDS = 1.0
-"""Finding what is due reads every vault's row, so between rounds only a request is looked for."""
+"""How often to look for due polls, which reads every vault's row. In between, a cheaper query looks
+only for syncs that were requested."""
 
 
 class BackgroundTasks:
@@ -27,14 +28,14 @@ class BackgroundTasks:
         self._next_round = 0.0
 
     def start(self) -> None:
-        for chore, seconds in (
-            (self._claim, 0.25),
-            (self._check, 2),
+        for task, seconds in (
+            (self._start_due_polls, 0.25),
+            (self._check_vaults, 2),
             (self._limit_tenants_sql, 30),
             (self._service.audit_log.flush, 0.5),
             (self._service.audit_log.forget_old, 600),
         ):
-            threading.Thread(target=self._repeat, args=(chore, seconds), daemon=True).start()
+            threading.Thread(target=self._repeat, args=(task, seconds), daemon=True).start()
 
     def stop(self) -> None:
         self._stop.set()
@@ -43,48 +44,50 @@ class BackgroundTasks:
         for claim in list(self._running.values()):
             self._service.polling.abandon(claim.vault)
 
-    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+    def _repeat(self, task: Callable[[], None], seconds: float) -> None:
         while not self._stop.is_set():
-            self._stop.wait(seconds if self._survived(chore) else max(seconds, 5))
+            self._stop.wait(seconds if self._run_logging_faults(task) else max(seconds, 5))
 
-    def _survived(self, chore: Callable[[], None]) -> bool:
+    def _run_logging_faults(self, task: Callable[[], None]) -> bool:
         try:
-            chore()
+            task()
         except Exception as error:
             if not self._stop.is_set():
                 log_fault(error)
             return False
         return True
 
-    def _check(self) -> None:
+    def _check_vaults(self) -> None:
         """The first round also sets the watches on folders."""
         is_first, self._checked = not self._checked, True
-        _tell(self._service.polling.check(local=is_first))
+        _log_syncs(self._service.polling.check(local=is_first))
 
     def _limit_tenants_sql(self) -> None:
         with self._service.database.connection() as conn:
             sql_roles.end_long_transactions(conn)
 
-    def _claim(self) -> None:
+    def _start_due_polls(self) -> None:
         metrics.note_pool(self._service)
-        polling, room = self._service.polling, _AT_ONCE - len(self._running)
+        polling, free_slots = self._service.polling, _MAX_POLLS - len(self._running)
         if time.monotonic() < self._next_round and not polling.is_asked():
             return
         if running := list(self._running.values()):
             polling.cancel_outdated(running)
-        claims = polling.claim(room, [*self._running])
-        self._next_round = time.monotonic() + (_ROUND_SECONDS if len(claims) < room else 0)
+        claims = polling.claim(free_slots, [*self._running])
+        self._next_round = time.monotonic() + (_ROUND_SECONDS if len(claims) < free_slots else 0)
         for claim in claims:
             self._running[claim.vault.id] = claim
             threading.Thread(target=self._poll, args=(claim,), daemon=True).start()
 
     def _poll(self, claim: Claim) -> None:
         began = time.perf_counter()
-        self._survived(lambda: _tell(filter(None, [self._service.polling.poll(claim)])))
+        self._run_logging_faults(
+            lambda: _log_syncs(filter(None, [self._service.polling.poll(claim)]))
+        )
         metrics.SYNCS.observe(time.perf_counter() - began)
         del self._running[claim.vault.id]
 
 
-def _tell(happened: Iterable[News]) -> None:
+def _log_syncs(happened: Iterable[News]) -> None:
     for news in happened:
         log.info("sync", extra={"fields": {"vault": news["name"], "failed": "error" in news}})

@@ -1,4 +1,4 @@
-"""What stands before every route: the token, the body's size, safe headers, and the log."""
+"""Middleware for every request: authentication, the body's size, security headers and logging."""
 
 import re
 import time
@@ -30,7 +30,9 @@ _HEADERS = [
 # The page asks for this, since a browser sends a request again by itself after a 408.
 _NO_408 = "timeout-status=504"
 _LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
-_PLAIN = {path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")}
+_PLAIN_ROUTES = {
+    path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")
+}
 _CHECK_THEIR_OWN_TOKEN = ("/api/v1/session", "/metrics")
 _HOOKS = "/api/v1/hooks/"
 _OUTCOMES = {0: "dropped", 200: "ok"} | {status: code for code, status in reversed(STATUS.items())}
@@ -53,20 +55,24 @@ class Guard:
                 status = message["status"]
                 if status == 408 and _NO_408 in Headers(scope=scope).get("prefer", ""):
                     message["status"] = 504
-                cache = (b"cache-control", b"no-cache" if _is_open(scope["path"]) else b"no-store")
+                cache = (
+                    b"cache-control",
+                    b"no-cache" if _needs_no_token(scope["path"]) else b"no-store",
+                )
                 message["headers"] = [*message.get("headers", ()), *_HEADERS, cache]
             await send(message)
 
         try:
             if scope["path"].startswith("/mcp"):
                 self._check_origin(Headers(scope=scope))
-            if not _is_open(scope["path"]):
+            if not _needs_no_token(scope["path"]):
                 caller = state["caller"] = await self._caller(scope)
                 if caller and caller.user and not caller.administers:
                     self._rate.spend(caller.user)
-            if "accept" not in Headers(scope=scope):  # To HTTP that is any; to the MCP SDK, none.
+            # In HTTP a missing Accept header accepts anything, but the MCP SDK refuses it.
+            if "accept" not in Headers(scope=scope):
                 scope["headers"] = [*scope["headers"], (b"accept", b"application/json")]
-            receive = await _bounded(scope, receive)
+            receive = await _read_body(scope, receive)
             state["dropped"] = partial(hung_up, receive)
             await self._app(scope, receive, sending)
         except Exception as error:
@@ -82,7 +88,7 @@ class Guard:
                     error = BeadGrepError("internal", "The server failed. Its log says where.")
                 await failure(error)(scope, receive, sending)
         finally:
-            route = getattr(scope.get("route"), "path", _PLAIN.get(scope["path"], "other"))
+            route = getattr(scope.get("route"), "path", _PLAIN_ROUTES.get(scope["path"], "other"))
             seconds, user = time.perf_counter() - began, getattr(state.get("caller"), "user", None)
             metrics.REQUESTS.labels(route, status).inc()
             metrics.SECONDS.labels(route).observe(seconds)
@@ -93,7 +99,8 @@ class Guard:
             )
 
     def _audit(self, scope: Scope, route: str, status: int, seconds: float) -> None:
-        """Strangers could fill the log, so they are only in the server's own."""
+        """Record the call in the audit log. Unauthenticated ones are left out, since anyone could
+        fill the log with them."""
         state = scope["state"]
         caller = state.get("caller")
         if not caller or not (caller.user or (caller.trail.vaults and not caller.owns_all)):
@@ -104,7 +111,8 @@ class Guard:
             self._runner.service.audit_log.add(caller, action, outcome, seconds)
 
     def _check_origin(self, headers: Headers) -> None:
-        """As MCP requires. A rebound name equals the Host too, so only loopback passes for that."""
+        """Check the Origin header, as MCP requires. Matching the Host header is not enough, since a
+        DNS rebinding attack does that too, so only a loopback address counts as our own."""
         origin, allowed = headers.get("origin"), self._runner.service.settings.cors_origins
         is_own = _LOOPBACK.fullmatch(origin or "") and origin == f"http://{headers.get('host')}"
         if origin is not None and not (is_own or origin in allowed or "*" in allowed):
@@ -127,11 +135,11 @@ class Guard:
         )
 
 
-def _is_open(path: str) -> bool:
+def _needs_no_token(path: str) -> bool:
     return path in ("/", "/healthz") or path.startswith("/static/")
 
 
-async def _bounded(scope: Scope, receive: Receive) -> Receive:
+async def _read_body(scope: Scope, receive: Receive) -> Receive:
     """Read the body, refusing a large one before it is all here."""
     body, more = b"", True
     declared = Headers(scope=scope).get("content-length", "0")

@@ -14,7 +14,7 @@ from beadgrep_pg.settings import Settings
 
 
 class HealthCheck:
-    """It has a connection outside the pool. Checks take turns, so that it never opens a second."""
+    """Uses one connection of its own, outside the pool. A lock makes the checks share it."""
 
     def __init__(self, settings: Settings) -> None:
         self._service = Service(settings)
@@ -36,7 +36,7 @@ class HealthCheck:
                     request.state.caller = self._service.authenticate(request.state.token)
                 vaults = self._service.health()
         except DatabaseError:
-            # The token may be false, so this tells no more than `/healthz` tells anybody.
+            # The token could not be checked, so reveal no more than the public `/healthz` does.
             page = metrics.database_up(False)
         else:
             metrics.note_pool(request.app.state.runner.service)

@@ -24,7 +24,7 @@ _SHARED = {
     for key, help in {
         "vaults": "Registered vaults.",
         "vaults_failing": "Vaults whose last sync failed.",
-        "oldest_sync_seconds": "Time since the git URL that was synced longest ago was.",
+        "oldest_sync_seconds": "Time since the least recently synced git URL was synced.",
         "syncs_waiting": "Syncs that have been asked for, and have not begun.",
     }.items()
 }

@@ -37,13 +37,13 @@ class Stream(Response):
         self._events = events
         self._lines = lines
         self._written = 0
-        self._news = asyncio.Event()
+        self._progressed = asyncio.Event()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with self._runner.slot(self._caller):
             with tempfile.TemporaryFile() as spool:
                 searching = asyncio.ensure_future(self._search(spool.fileno()))
-                searching.add_done_callback(lambda _: self._news.set())
+                searching.add_done_callback(lambda _: self._progressed.set())
                 try:
                     await self._send(spool.fileno(), searching, send)
                 finally:
@@ -51,19 +51,19 @@ class Stream(Response):
                     await asyncio.gather(searching, return_exceptions=True)
 
     async def _send(self, spool: int, searching: asyncio.Future[None], send: Send) -> None:
-        sent, patience = 0, self._runner.service.settings.timeout
-        await self._news.wait()
+        sent, send_timeout = 0, self._runner.service.settings.timeout
+        await self._progressed.wait()
         if not self._written:
             await searching
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         while sent < self._written or not searching.done():
-            self._news.clear()
+            self._progressed.clear()
             if chunk := os.pread(spool, min(self._written - sent, _CHUNK), sent):
                 sent += len(chunk)
-                async with asyncio.timeout(patience):
+                async with asyncio.timeout(send_timeout):
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
             else:
-                await self._news.wait()
+                await self._progressed.wait()
         await searching
         await send({"type": "http.response.body", "body": b""})
 
@@ -87,4 +87,4 @@ class Stream(Response):
 
     def _announce(self, size: int) -> None:
         self._written += size
-        self._news.set()
+        self._progressed.set()

@@ -18,7 +18,7 @@ from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.call_runner import CallRunner, Dropped
 from beadgrep_pg.faces.mcp.normalize import normalized
 from beadgrep_pg.faces.mcp.tools import TOOLS
-from beadgrep_pg.faces.mcp.truncate import fitted
+from beadgrep_pg.faces.mcp.truncate import truncated_json
 from beadgrep_pg.service import Service
 
 _INSTRUCTIONS = (
@@ -84,7 +84,9 @@ def build(runner: CallRunner, caller: Caller | None = None) -> Server[Any]:
             result, failed = error.body(), True
             if request:
                 request.outcome = error.code
-        text = await runner.in_thread(lambda: fitted(result, runner.service.settings.mcp_chars))
+        text = await runner.in_thread(
+            lambda: truncated_json(result, runner.service.settings.mcp_chars)
+        )
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed
         )

@@ -137,10 +137,13 @@ class BeadArguments(Arguments):
 
     def call(self, service: Service) -> object:
         room = limit = service.settings.mcp_chars
-        # Each hit is here twice, and names its bead each time, so a page may need a second try.
-        while len(text_of(result := self._page(service, room := room // 2))) >= limit and room > 1:
-            pass
-        return result
+        # Each hit appears as a record and as a citation, so the result is larger than the search's
+        # reply. Halve the search's budget until it fits.
+        while True:
+            room //= 2
+            result = self._page(service, room)
+            if len(text_of(result)) < limit or room <= 1:
+                return result
 
     def _page(self, service: Service, room: int) -> object:
         options: dict[str, Any] = vars(self) | {"max_chars": max(room, 1)}

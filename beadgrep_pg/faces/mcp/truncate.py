@@ -1,6 +1,7 @@
 """Keeping a tool's result under the size that clients accept, and saying how to get the rest.
 
-A search's hits are bounded where they are gathered, since its cursor must know where they end.
+A search and a preview are given the limit as `max_chars`, and the service pages them with a cursor.
+This module cuts the other results, and whatever a replace adds to its reply.
 """
 
 import json
@@ -8,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
-# In the order in which they give way, each with the way to what is left out.
+# The lists that may be cut, in that order, each with a hint on how to get the rest.
 _LISTS = {
     "results": "Search without replace for the hits, or narrow the search.",
     "diffs": "The plan is whole; POST /api/v1/replace gives a diff of any size.",
@@ -32,10 +33,10 @@ def text_of(result: object) -> str:
     return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
-def fitted(result: Any, limit: int) -> str:
+def truncated_json(result: Any, limit: int) -> str:
     """`result` as JSON of under `limit` characters."""
 
-    def most(count: int, cut: Callable[[int], Any]) -> Any:
+    def largest_that_fits(count: int, cut: Callable[[int], Any]) -> Any:
         fits = bisect_right(range(count + 1), limit - 1, key=lambda n: len(text_of(cut(n))))
         return cut(max(fits - 1, 0))
 
@@ -43,12 +44,12 @@ def fitted(result: Any, limit: int) -> str:
         return len(text_of(result)) >= limit
 
     if "content" in result and is_long():
-        result = most(len(result["content"]), lambda size: _first_lines(result, size))
+        result = largest_that_fits(len(result["content"]), lambda size: _first_lines(result, size))
     if "diff" in result and is_long():
-        result = most(len(result["diff"]), lambda size: _start_of_diff(result, size))
+        result = largest_that_fits(len(result["diff"]), lambda size: _start_of_diff(result, size))
     if "ranked" in result and is_long():
         ranked = result["ranked"]
-        result = most(
+        result = largest_that_fits(
             ranked["returned"], lambda n: result | {"ranked": _first(ranked, "results", n)}
         )
     for vault in result.get("vaults", ()) if is_long() else ():
@@ -57,8 +58,10 @@ def fitted(result: Any, limit: int) -> str:
             result |= {"truncated": True, "hint": "GET /api/v1/vaults lists more collections."}
     for key in (key for key in _LISTS if result.get(key)):
         if is_long():
-            result = most(len(result[key]), lambda count: _first(result, key, count))  # noqa: B023
-    return text_of(most(limit, lambda size: _clipped(result, size)) if is_long() else result)
+            result = largest_that_fits(len(result[key]), lambda count: _first(result, key, count))  # noqa: B023
+    return text_of(
+        largest_that_fits(limit, lambda size: _clipped(result, size)) if is_long() else result
+    )
 
 
 def _first(result: Any, key: str, count: int) -> Any:
@@ -100,7 +103,7 @@ def _start_of_diff(result: Any, size: int) -> Any:
 
 
 def _clipped(value: Any, size: int) -> Any:
-    """The last resort, as for an error that quotes many paths."""
+    """Shorten every string and list. The last resort, as for an error that quotes many paths."""
     if isinstance(value, dict):
         return {key: _clipped(item, size) for key, item in value.items()}
     if isinstance(value, list):

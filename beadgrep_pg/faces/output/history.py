@@ -5,7 +5,7 @@ from typing import cast
 
 from beadgrep_pg.events import Event, Line, by_file
 from beadgrep_pg.faces.output.streams import dumps
-from beadgrep_pg.faces.output.style import View, harmless
+from beadgrep_pg.faces.output.style import View, escape_controls
 
 _RECORD = ("commit", "author", "date", "subject", "path", "line", "change", "text")
 
@@ -19,7 +19,9 @@ def changes(events: Iterable[Event], view: View) -> Iterator[str]:
     style, last = view.style, None
     for change in (event for event in events if event["type"] == "change"):
         if change["commit"] != last:
-            about = harmless(f"{change['date'][:10]} {change['author']}: {change['subject']}")
+            about = escape_controls(
+                f"{change['date'][:10]} {change['author']}: {change['subject']}"
+            )
             yield "\n" * bool(last) + f"{style.paint('bead', change['commit'][:12])} {about}\n"
             last = change["commit"]
         sign = style.paint(change["change"], "+" if change["change"] == "added" else "-")
@@ -36,7 +38,8 @@ def blamed(events: Iterable[Event], view: View) -> Iterator[str]:
             if blame := line.get("blame"):
                 who = f"{blame['commit']!s:.12} {blame['date']!s:.10} {blame['author']}"
                 about = (
-                    style.paint("dim", harmless(who) if blame["commit"] else "uncommitted") + ":"
+                    style.paint("dim", escape_controls(who) if blame["commit"] else "uncommitted")
+                    + ":"
                 )
                 mark = ":"
             path = style.path(view.path_of(file), mark) * view.paths

@@ -8,8 +8,8 @@ from beadgrep_pg.faces.output.streams import byte_spans
 from beadgrep_pg.faces.output.style import View
 
 _SPACE = " \t\v\f\r"
-# A character, with the accents, joiners and variation marks that make one sign of it.
-_SIGN = re.compile(
+# A character, with the accents, joiners and variation marks that belong to it.
+_GRAPHEME = re.compile(
     "(?s).(?:[\u0300-\u036f\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*"
 )
 
@@ -31,7 +31,7 @@ def printed(line: Line, lead: str, view: View) -> Iterator[str]:
 
 
 def unfolded(lines: Iterable[Line], first_only: bool) -> Iterator[Line]:
-    """Hits that span lines as those lines, each once, with its part of the matches."""
+    """Split multi-line hits into single lines. A line that two hits share is given once."""
     held: Line | None = None
     for line in lines:
         start, texts = 0, line["text"].split("\n")
@@ -58,14 +58,16 @@ def _body(line: Line, start: int, end: int, view: View) -> str:
     size = view.max_columns and len(line["text"][start:end].encode()) + len(ending)
     if size <= view.max_columns:
         return view.style.text(line, start, end)
-    # It knows where a line's matches are only when something else has made it look.
+    # Ripgrep's note counts the matches only if colour, columns or -o made it locate them.
     spans = line["spans"] if view.style.colour or view.columns or view.only else []
     if not view.preview:
         if spans and not view.only:
             return f"[Omitted long line with {len(spans)} matches]"
         return f"[Omitted long {'matching' if line['hit'] else 'context'} line]"
-    signs = zip(range(view.max_columns), _SIGN.finditer(line["text"], start, end), strict=False)
-    cut = max((sign.end() for _, sign in signs), default=start)
+    graphemes = zip(
+        range(view.max_columns), _GRAPHEME.finditer(line["text"], start, end), strict=False
+    )
+    cut = max((each.end() for _, each in graphemes), default=start)
     more = sum(first >= cut for first, _ in spans)
     note = f"{more} more match{'es' * (more != 1)}" if spans else "omitted end of long line"
     return f"{view.style.text(line, start, cut)} [... {note}]"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TypedDict
 
-from beadgrep_pg.faces.output.style import Style, harmless
+from beadgrep_pg.faces.output.style import Style, escape_controls
 from beadgrep_pg.replies import Diff, PlannedHit
 
 
@@ -58,7 +58,7 @@ def _quoted_name(path: str) -> str:
 
 
 def hit(found: PlannedHit, path: str, style: Style) -> str:
-    old, new = (harmless(found[key]) for key in ("old", "new"))
-    place = f"{style.paint('path', harmless(path))}:{found['line']}:{found['col']}"
+    old, new = (escape_controls(found[key]) for key in ("old", "new"))
+    place = f"{style.paint('path', escape_controls(path))}:{found['line']}:{found['col']}"
     change = f"{style.paint('removed', old)} → {style.paint('added', new)}"
     return f"{place}: {change} {style.paint('dim', '[' + found['id'] + ']')}\n"

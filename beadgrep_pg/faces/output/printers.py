@@ -13,6 +13,7 @@ class Printer(NamedTuple):
     offsets: bool = False
     """It needs each line's byte offset."""
     takes_batches: bool = False
+    """It accepts `Batch` events, which hold many files' lines already formatted."""
 
 
 PRINTERS = {

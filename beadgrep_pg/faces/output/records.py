@@ -48,7 +48,7 @@ def quoted_range(line: Line) -> tuple[int, int]:
 
 
 def quote(line: Line, shown: str | None = None) -> str:
-    """`quoted_range` in quotation marks, with an ellipsis for each cut. `shown` stands for it."""
+    """`quoted_range` in quotation marks, with an ellipsis at each cut. `shown` is it, styled."""
     text, (start, end) = line["text"], quoted_range(line)
     opening, closing = ("…" if cut.strip() else "" for cut in (text[:start], text[end:]))
     return f'"{opening}{text[start:end] if shown is None else shown}{closing}"'

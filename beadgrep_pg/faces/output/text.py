@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from beadgrep_pg.events import Batch, Event, File, Line, runs, with_context
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.faces.output.lines import printed, unfolded
-from beadgrep_pg.faces.output.style import Style, View, harmless
+from beadgrep_pg.faces.output.style import Style, View, escape_controls
 from beadgrep_pg.replies import Ranked
 
 Events = Iterable[Event | Batch]
@@ -52,7 +52,8 @@ class TextPrinter:
 
 
 def _paths(batch: Batch, view: View) -> Sequence[str]:
-    """As `view.path_of` gives them, which is asked only once if they all begin alike."""
+    """The batch's paths as printed. Those under one PATH share a prefix, so for speed `path_of` is
+    called once, with a NUL as a placeholder. If that is not in the result, the PATH is a file."""
     named, folder, paths = batch["named"], batch["folder"], batch["paths"]
     if folder:
         return [view.path_of({"local_path": os.path.join(folder, path)}) for path in paths]
@@ -112,10 +113,10 @@ def _listed(events: Events, view: View) -> Iterator[tuple[Sequence[str], list[in
 
 def ranked(found: Ranked, view: View) -> Iterator[str]:
     """Every line says what it is, so that none can pass for an exact hit."""
-    mended = "".join(f", reading {a} as {b}" for a, b in found.get("corrections", {}).items())
-    what = f"Ranked results{mended}:" if found["results"] else "No ranked result either."
+    corrected = "".join(f", reading {a} as {b}" for a, b in found.get("corrections", {}).items())
+    what = f"Ranked results{corrected}:" if found["results"] else "No ranked result either."
     yield view.style.paint("bead", f"No exact match. {what}") + "\n"
     for result in found["results"]:
         where = records.source({**result, "path": view.path_of(result)}, result["line"])
-        quoted = harmless(f'"{result["text"].strip()}"')
+        quoted = escape_controls(f'"{result["text"].strip()}"')
         yield f"[ranked {result['score']:.1f}] {view.style.paint('path', where)}: {quoted}\n"

@@ -7,8 +7,8 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
-from beadgrep_pg.faces.cli.session import MustRunLocally, here
 from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.faces.cli.shell import MustRunLocally, shell
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Counts, Files, History, Hits, Replaced
 
@@ -34,12 +34,12 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
     if asked.url:
         from beadgrep_pg.faces.client import Client  # Importing http.client is slow.
 
-        here().require_own_process()
+        shell().require_own_process()
         return run(Client(asked.url), asked)
     if asked.flags.replace is not None:
-        here().require_own_process()
+        shell().require_own_process()
         return run(writing_service(), asked)
-    daemon_service = here().service
+    daemon_service = shell().service
     if not daemon_service:
         return run(service(), asked)
     try:
@@ -52,5 +52,5 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
         # The fault may be the daemon's own, such as a stale connection or an SSH agent that has
         # gone. Drop its connections, and let the command try again in its own process.
         daemon_service.database.rest(0)
-        here().out.flush()
+        shell().out.flush()
         raise MustRunLocally from None

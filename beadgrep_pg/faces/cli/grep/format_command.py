@@ -30,7 +30,7 @@ def command(as_json: bool, context: int | None) -> int:
     if sys.stdin is None or sys.stdin.isatty():
         raise click.UsageError("Pipe the output of `rg --json` into it.")
     style = Style(console.wants_colour(), console.is_terminal())
-    reader = ripgrep_json.Reader(sys.stdin.buffer)
+    reader = ripgrep_json.RipgrepReader(sys.stdin.buffer)
     printer = text.TextPrinter()
     for events in reader.files():
         around = reader.around if context is None else (context, context)

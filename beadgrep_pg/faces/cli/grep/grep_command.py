@@ -17,11 +17,11 @@ from beadgrep_pg.faces.cli.flags import (
 )
 from beadgrep_pg.faces.cli.grep import unsupported_flags
 from beadgrep_pg.faces.cli.grep.backend import with_backend
-from beadgrep_pg.faces.cli.grep.invocation import lowered
+from beadgrep_pg.faces.cli.grep.invocation import parse_invocation
 from beadgrep_pg.faces.cli.grep.replace import run_replace
 from beadgrep_pg.faces.cli.grep.search import run_search
 from beadgrep_pg.faces.cli.help import GroupedOptions
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.match import Match
@@ -131,13 +131,13 @@ def command(**parsed: Any) -> int:
     try:
         flags = Flags(**taken_by(Flags, given))
         if flags.generate:
-            here().require_own_process()
+            shell().require_own_process()
             return console.complete(command, f"{flags.generate.partition('-')[2]}_source")
         if flags.type_list:
             for name, globs in sorted(types.table(given.get("type_add", ())).items()):
                 console.echo(f"{name}: {', '.join(sorted(globs))}")
             return 0
-        asked = lowered(given, flags)
+        asked = parse_invocation(given, flags)
         code = with_backend(asked, run_search if flags.replace is None else run_replace)
         return 2 if asked.has_missing and not (flags.quiet and code == 0) else code
     except BeadGrepError as error:

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.output import patches
-from beadgrep_pg.faces.output.style import Style, harmless
+from beadgrep_pg.faces.output.style import Style, escape_controls
 from beadgrep_pg.replies import Diff, PlannedHit
 
 _ANSWERS = {
@@ -18,7 +18,7 @@ _ANSWERS = {
     "q": "leave this one and all the rest, and write those chosen so far",
     "k": "go back to the last match",
 }
-_AROUND = 2
+_CONTEXT_LINES = 2
 
 
 def declined(files: Sequence[tuple[str, Diff]], style: Style) -> list[str]:
@@ -30,8 +30,8 @@ def declined(files: Sequence[tuple[str, Diff]], style: Style) -> list[str]:
         path, entry, hit = hits[len(wanted)]
         if known[0] != path:
             known = path, _old_lines(entry["diff"])
-        console.write(_shown(path, known[1], hit, style))
-        answer, rest = _answer(len(wanted) + 1, len(hits)), hits[len(wanted) :]
+        console.write(_hit_in_context(path, known[1], hit, style))
+        answer, rest = _prompt(len(wanted) + 1, len(hits)), hits[len(wanted) :]
         if answer == "k":
             del wanted[-1:]
         elif answer in "ad":
@@ -41,8 +41,8 @@ def declined(files: Sequence[tuple[str, Diff]], style: Style) -> list[str]:
     return [hit["id"] for (_, _, hit), keep in zip(hits, wanted, strict=True) if not keep]
 
 
-def _answer(number: int, total: int) -> str:
-    out = here().out
+def _prompt(number: int, total: int) -> str:
+    out = shell().out
     while True:
         out.write(f"({number}/{total}) Replace this match [{','.join(_ANSWERS)},?]? ")
         out.flush()
@@ -63,18 +63,22 @@ def _old_lines(diff: str) -> dict[int, str]:
     return {line["number"]: line["text"] for line in lines if line["sign"] != "+"}
 
 
-def _shown(path: str, lines: dict[int, str], hit: PlannedHit, style: Style) -> Iterator[str]:
+def _hit_in_context(
+    path: str, lines: dict[int, str], hit: PlannedHit, style: Style
+) -> Iterator[str]:
     first, last = hit["line"], hit["line"] + hit["old"].count("\n")
     text = "\n".join(lines.get(number, "") for number in range(first, last + 1))
     before, after = text[: hit["col"] - 1], text[hit["col"] - 1 + len(hit["old"]) :]
 
     def context(start: int) -> Iterator[str]:
-        near = (lines[n] for n in range(start, start + _AROUND) if n in lines)
-        return (f" {harmless(line)}\n" for line in near)
+        near = (lines[n] for n in range(start, start + _CONTEXT_LINES) if n in lines)
+        return (f" {escape_controls(line)}\n" for line in near)
 
-    yield f"\n{style.paint('path', harmless(path))}:{first}:{hit['col']}\n"
-    yield from context(first - _AROUND)
+    yield f"\n{style.paint('path', escape_controls(path))}:{first}:{hit['col']}\n"
+    yield from context(first - _CONTEXT_LINES)
     for sign, kind, middle in (("-", "removed", hit["old"]), ("+", "added", hit["new"])):
-        painted = f"\n{sign}".join(style.paint(kind, harmless(s)) for s in middle.split("\n"))
-        yield f"{sign}{harmless(before)}{painted}{harmless(after)}\n"
+        painted = f"\n{sign}".join(
+            style.paint(kind, escape_controls(s)) for s in middle.split("\n")
+        )
+        yield f"{sign}{escape_controls(before)}{painted}{escape_controls(after)}\n"
     yield from context(last + 1)

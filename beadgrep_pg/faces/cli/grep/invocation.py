@@ -1,4 +1,4 @@
-"""What a command line asks for, lowered once to the service's options."""
+"""A command line, checked and translated into the service's options."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -10,11 +10,11 @@ import click
 
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.flags import Flags
+from beadgrep_pg.faces.cli.flags import Flags, ReplaceFlags
 from beadgrep_pg.faces.cli.grep import operands
-from beadgrep_pg.faces.cli.grep.operands import Place
+from beadgrep_pg.faces.cli.grep.operands import Operand
 from beadgrep_pg.faces.cli.grep.rooting import Rooting
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import declared, taken_by
@@ -24,6 +24,7 @@ from beadgrep_pg.options.where import KINDS
 from beadgrep_pg.options.writing import Writing
 
 _NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
+"""Options for which an empty value is refused, since it is probably an unset shell variable."""
 _CONDITIONS = ("having", "lacking")
 _LISTS = ("files", "files_without_match", "files_with_matches", "count_matches", "count_only")
 
@@ -33,15 +34,15 @@ class Invocation:
     query: Query
     writing: Writing
     flags: Flags
-    places: Sequence[Place]
+    places: Sequence[Operand]
     """One for each of `query.paths`."""
     url: str | None
     has_missing: bool
-    """Under --no-messages, a path was passed over."""
+    """A PATH does not exist, and --no-messages kept that quiet. The exit code is still 2."""
 
     @property
-    def fell_to_commons(self) -> bool:
-        """Whether the commons was chosen for want of a PATH, by someone who stands outside it."""
+    def defaulted_to_commons(self) -> bool:
+        """Whether the commons is searched only because no PATH was given, from outside it."""
         query = self.query
         is_asked_for = self.flags.in_beads or query.kind or query.bead
         return query.commons and not is_asked_for and bool(self.places[0].typed.strip("./"))
@@ -49,15 +50,17 @@ class Invocation:
     @cached_property
     def view(self) -> View:
         query, flags, is_terminal = self.query, self.flags, console.is_terminal()
-        lone = self.places[0] if len(self.places) == 1 else Place("", "", True)
+        lone = self.places[0] if len(self.places) == 1 else Operand("", "", True)
         is_vimgrep = flags.output == "vimgrep"
-        is_obvious = (lone.is_copy and not is_vimgrep) or (query.is_count and not lone.is_folder)
+        is_path_obvious = (lone.is_copy and not is_vimgrep) or (
+            query.is_count and not lone.is_folder
+        )
         return View(
             Style(console.wants_colour(flags.color), is_terminal, flags.null),
             self._path_of,
             query.around,
             separate=any(query.around) and not query.context_only_in_beads,
-            paths=not is_obvious if flags.with_filename is None else flags.with_filename,
+            paths=not is_path_obvious if flags.with_filename is None else flags.with_filename,
             heading=not is_vimgrep and (is_terminal if flags.heading is None else flags.heading),
             numbers=flags.line_number is not False,
             columns=flags.column or is_vimgrep,
@@ -73,13 +76,13 @@ class Invocation:
     def _path_of(self, file: Mapping[str, Any]) -> str:
         """A path that opens from the working folder; for a file on another machine, its URI."""
         if (named := file.get("named")) is not None:
-            place: Place = self.places[named]
+            place: Operand = self.places[named]
             return os.path.join(place.typed, file["path"]) if place.is_folder else place.typed
         on_disk: str | None = file.get("local_path")
-        return on_disk.removeprefix(os.path.join(here().cwd, "")) if on_disk else file["uri"]
+        return on_disk.removeprefix(os.path.join(shell().cwd, "")) if on_disk else file["uri"]
 
 
-def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
+def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     """`given` has the flags that were given, by their options' names."""
     options, words = taken_by(Query, given), list(given.get("operands", ()))
     is_regex = not (flags.fixed_strings or given.get("whole_url") or given.get("phrase"))
@@ -88,34 +91,13 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
         if "files" in given
         else operands.patterns(flags, words, is_regex)
     )
-    if flags.fixed_strings and is_regex:  # The empty pattern has made regexes of them all.
+    if flags.fixed_strings and is_regex:  # An empty pattern turned the search into a regex.
         options |= {key: list(map(escape, given[key])) for key in _CONDITIONS if key in given}
-    if given.keys() & {"history", "blame"} and (
-        flags.output in ("vimgrep", "rg-json") or flags.only_matching or flags.column
-    ):
-        cause = "Ripgrep's layouts have no place for a commit."
-        raise invalid(cause, "Use --history and --blame with the format text, jsonl or api.")
-    for each in (*declared(Query), *declared(Writing)):
-        if each.name in _NEVER_EMPTY and given.get(each.name) == "":
-            raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")  # An unset variable?
-        if each.choices and isinstance(options.get(each.name), tuple):
+    for each in declared(Query):
+        if each.choices and isinstance(options.get(each.name), tuple):  # As in --skip code,urls.
             options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
+    _refuse_bad_combinations(given, flags, has_paths=bool(words))
     writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
-    for each in (*declared(Writing), *declared(Flags)) if flags.replace is None else ():
-        is_for_writing = each.name in ("write", "interactive", "hits") or hasattr(
-            writing, each.name
-        )
-        if is_for_writing and given.get(each.name) and not each.bounds:
-            remedy = "Give one with -r."
-            if each.name == "interactive":
-                remedy += " For ripgrep's -p, use --color always --heading."
-            raise invalid(f"{each.flags[0]} needs a replacement.", remedy)
-    if flags.interactive and (writing.exclude_hits or flags.output != "text" or flags.quiet):
-        cause = "-p asks about every match, so it takes no --exclude-hit, --format or -q."
-        raise invalid(cause, "Drop one of the two.")
-    if "url" in given and words:
-        remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
-        raise invalid("A server cannot search this machine's paths.", remedy)
     kinds = [kind for kind in KINDS if given.get(kind)]
     in_the_past = "history" in given or "at" in given
     places, in_commons = _places(words, flags, in_the_past), False
@@ -145,13 +127,40 @@ def lowered(given: Mapping[str, Any], flags: Flags) -> Invocation:
     return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
 
 
+def _refuse_bad_combinations(given: Mapping[str, Any], flags: Flags, has_paths: bool) -> None:
+    has_ripgrep_layout = (
+        flags.output in ("vimgrep", "rg-json") or flags.only_matching or flags.column
+    )
+    if given.keys() & {"history", "blame"} and has_ripgrep_layout:
+        cause = "Ripgrep's layouts have no place for a commit."
+        raise invalid(cause, "Use --history and --blame with the format text, jsonl or api.")
+    for each in (*declared(Query), *declared(Writing)):
+        if each.name in _NEVER_EMPTY and given.get(each.name) == "":
+            raise invalid(f"{each.flags[0]} is empty.", "Give it a value.")
+    if flags.replace is None:
+        for each in (*declared(Writing), *declared(ReplaceFlags)):
+            # A limit such as --max-replacements is harmless in a search, so an alias may set it.
+            if given.get(each.name) and not each.bounds:
+                remedy = "Give one with -r."
+                if each.name == "interactive":
+                    remedy += " For ripgrep's -p, use --color always --heading."
+                raise invalid(f"{each.flags[0]} needs a replacement.", remedy)
+    if flags.interactive and (given.get("exclude_hits") or flags.output != "text" or flags.quiet):
+        cause = "-p asks about every match, so it takes no --exclude-hit, --format or -q."
+        raise invalid(cause, "Drop one of the two.")
+    if "url" in given and has_paths:
+        remedy = "Use --vault and --collection, or unset BEAD_GREP_URL."
+        raise invalid("A server cannot search this machine's paths.", remedy)
+
+
 def _needs_no_vault(given: Mapping[str, Any], flags: Flags) -> bool:
-    """A replace, commits and ranking need one, and our own JSON names it."""
+    """Whether files can be searched straight from disk. A replace, history and ranking need a
+    vault, and our own JSON formats print its name."""
     is_plain = flags.replace is None and flags.output in ("text", "vimgrep", "rg-json")
     return is_plain and not given.keys() & {"at", "history", "blame", "then_ranked", "cursor"}
 
 
-def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place]:
+def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Operand]:
     places = []
     for word in words:
         try:
@@ -165,7 +174,7 @@ def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Place
 
 
 def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:
-    """The command's own defaults for how much to fetch."""
+    """Apply the command's defaults for the limit, context and counts, by output format."""
     is_text, limit = flags.output == "text", flags.max_files or 20
     options["limit"] = limit if flags.output == "api" else min(limit, MAX_LIMIT)
     asked = options.keys() & {"context", "before", "after"}

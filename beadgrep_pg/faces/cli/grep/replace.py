@@ -10,8 +10,8 @@ from beadgrep_pg.faces.cli.grep import interactive
 from beadgrep_pg.faces.cli.grep.backend import Backend
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
 from beadgrep_pg.faces.cli.grep.search import note_the_commons, print_remarks
-from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.outcomes import as_one_page, exit_code, print_write_notes, written
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import counted
@@ -21,7 +21,7 @@ from beadgrep_pg.replies import Diff, Replaced
 
 def run_replace(backend: Backend, asked: Invocation) -> int:
     flags, shown, style = asked.flags, count(), asked.view.style
-    as_json, folder = flags.output in ("api", "jsonl"), os.path.realpath(here().cwd)
+    as_json, folder = flags.output in ("api", "jsonl"), os.path.realpath(shell().cwd)
     writing = asked.writing.chosen()
     entries: list[Diff] = []
 
@@ -39,7 +39,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
     on_diff = entries.append if as_json else show
     reply = backend.replace(asked.query, str(flags.replace), on_diff=on_diff, **writing)
     if as_json:
-        console.print_json(reply | gathered(entries) if reply.get("dry_run") else reply)
+        console.print_json(reply | as_one_page(entries) if reply.get("dry_run") else reply)
     else:
         # The command prints every diff and no search hits, so nothing that it shows is cut.
         print_remarks(
@@ -108,7 +108,7 @@ def _print_outcome(reply: Replaced, url: str | None) -> None:
         console.echo("No document changed.")
         return
     console.echo(written(reply))
-    print_aftermath(reply)
+    print_write_notes(reply)
     if "branch" not in reply:
         undo = f"POST /api/v1/campaigns/{name}/undo" if url else f"bead-vault undo {name}"
         console.echo(f"To undo it: {undo}")

@@ -16,11 +16,12 @@ from beadgrep_pg.events import Around, Event, File, Line
 from beadgrep_pg.sources.text import decode
 
 _HELD_LINES = 5000
+"""About how many lines are buffered before they are printed."""
 _bead = lru_cache(256)(read_bead)
 
 
-class Reader:
-    """Ripgrep does not say how much context it was asked for, so that is read off its output."""
+class RipgrepReader:
+    """Ripgrep's JSON does not say how much context was asked for, so this infers it."""
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._lines = lines
@@ -30,8 +31,8 @@ class Reader:
 
     @property
     def around(self) -> Around:
-        # A hit near a file's edge shows less than was asked for, so unless one side is seen to be
-        # short for no such reason, it is taken to be as long as the other.
+        # A hit near the start or end of a file has less context than was asked for. So assume that
+        # both sides are equal (-C), unless one was seen to be shorter in mid-file (-A or -B).
         most = max(self._before, self._after)
         return (self._before, self._after) if self._is_uneven else (most, most)
 
@@ -47,7 +48,7 @@ class Reader:
         yield from map(_events, waiting)
 
     def _measure(self, lines: list[Line]) -> bool:
-        """Whether the context before a hit is known by now."""
+        """Update the inferred context from these lines. Returns whether `before` is now certain."""
         starts = [n for n, (a, b) in enumerate(pairwise(lines), 1) if b["line"] > a["line"] + 1]
         for start, end in pairwise([0, *starts, len(lines)]):
             found = [n for n in range(start, end) if lines[n]["hit"]]
@@ -122,7 +123,7 @@ def _file(path: str) -> File:
 
 
 def _lines(data: dict[str, Any], hit: bool) -> Iterator[Line]:
-    """With `rg -U`, one record may hold several."""
+    """The lines of one record. With `rg -U`, it may hold several."""
     raw, offset = _bytes(data["lines"]), 0
     decoded = None if "text" in data["lines"] else decode(raw)
     encoding = decoded.encoding if decoded else "utf-8"

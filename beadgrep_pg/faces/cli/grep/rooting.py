@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.grep.operands import Place
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.grep.operands import Operand
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.globs import backtracking_little, spellings, translate
 from beadgrep_pg.sources.log import former_kind
 
 
 class Rooting(NamedTuple):
-    places: Sequence[Place]
+    places: Sequence[Operand]
     in_the_past: bool
     writes: bool
 
@@ -33,7 +33,7 @@ class Rooting(NamedTuple):
             return []  # The query says what is wrong with it.
         cause = f"The glob {glob!r} names a PATH, but globs start inside each PATH."
         for place in (each for each in self.places if each.is_folder):
-            folders = os.path.relpath(place.path, here().cwd).split("/")
+            folders = os.path.relpath(place.path, shell().cwd).split("/")
             rests = sorted({rest for way in ways for rest in _rests(way, folders, folds)})
             if not rests:
                 continue
@@ -50,7 +50,7 @@ class Rooting(NamedTuple):
             console.note(f"warning: {cause} {remedy}")
         return []
 
-    def _names_inside(self, names: Sequence[str], place: Place) -> bool:
+    def _names_inside(self, names: Sequence[str], place: Operand) -> bool:
         """Whether the place holds what the glob spells out before its first wildcard."""
         start = [re.sub(r"\\(.)", r"\1", name) for name in takewhile(_is_spelled_out, names)]
         if not start or ".." in start:

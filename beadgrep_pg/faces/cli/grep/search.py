@@ -7,7 +7,7 @@ from beadgrep_pg.events import Batch, End, Event
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.grep.backend import Backend
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
-from beadgrep_pg.faces.cli.session import here
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.cli.wording import without, worded
 from beadgrep_pg.faces.notice_json import sentences
 from beadgrep_pg.faces.output import streams, text
@@ -84,12 +84,12 @@ def _print_ranked(found: Ranked, printer: str, view: View) -> None:
     elif printer == "text" and not view.only:
         console.write(text.ranked(found, view))
     else:  # The other formats have no way to label a result.
-        here().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
+        shell().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
 
 
 def note_the_commons(asked: Invocation) -> None:
     """After no hits, say so if the commons was searched in place of the working folder."""
-    if asked.fell_to_commons and not asked.flags.quiet:
+    if asked.defaulted_to_commons and not asked.flags.quiet:
         typed = asked.places[0].typed
         console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
 

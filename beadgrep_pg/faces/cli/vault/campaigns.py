@@ -11,7 +11,7 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.flags import parameters
-from beadgrep_pg.faces.cli.outcomes import exit_code, gathered, print_aftermath, written
+from beadgrep_pg.faces.cli.outcomes import as_one_page, exit_code, print_write_notes, written
 from beadgrep_pg.faces.cli.shared import as_json, server_url, service, service_or_client
 from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
@@ -115,7 +115,7 @@ def _previewed(preview: Callable[..., CampaignPlan], as_hits: bool, as_json: boo
 
     planned = preview(on_diff=show)
     if as_json:
-        whole = [each | gathered(by_vault.get(each["vault"], [])) for each in planned["vaults"]]
+        whole = [each | as_one_page(by_vault.get(each["vault"], [])) for each in planned["vaults"]]
         console.print_json({**planned, "vaults": whole})
     return planned
 
@@ -149,7 +149,7 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
         console.echo(f"{result['vault']}: {state}")
         for warning in result["warnings"]:
             console.warn(warning, about=result["vault"])
-        print_aftermath(result, f"{result['vault']}: ")
+        print_write_notes(result, f"{result['vault']}: ")
 
 
 @campaign.command("list")
@@ -220,7 +220,7 @@ def undo(ids: tuple[str, ...], as_json: bool) -> int:
                 f"{undone['campaign_id']}."
             )
         if not as_json:
-            print_aftermath(undone)
+            print_write_notes(undone)
     return exit_code(*done)
 
 
