@@ -398,7 +398,7 @@ def test_the_commands_against_a_server(start, remote, bead_vault, monkeypatch, t
     assert "nope" in there("set", "v", "--branch", "nope", code=2)
     there("status", "v", "--check", code=1)
     for local in (["prune"], ["db", "url"], ["doctor"], ["backup", tmp_path / "b"], ["verify"]):
-        assert "only on the server's machine" in there(*local, code=2 - (local == ["verify"]))
+        assert "only on the server's machine" in there(*local, code=2)
     for ending in ("revoke ann v", "user remove ann", "remove v"):
         there(*ending.split())
     assert admin("GET", "vaults") == {"vaults": []}

@@ -250,7 +250,7 @@ def masked(text):
 def routes():
     """Each route with the schemas of its arguments, and the names of those that it requires."""
     app = create_app()
-    app.state.gate.close()
+    app.state.runner.close()
     document = app.openapi()
     assert {getattr(route, "path", "") for route in app.routes} - {
         "",

@@ -132,7 +132,7 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
     service.remove_user("gone")
 
     app = create_app()
-    app.state.gate.close()
+    app.state.runner.close()
     listed = {
         (method.upper(), path)
         for path, methods in app.openapi()["paths"].items()

@@ -65,7 +65,7 @@ def test_every_result_is_short_and_says_how_to_get_the_rest(call):
 
 def test_a_foreign_origin_and_an_unknown_tool_are_refused(add, serve, token_for):
     add({"a.md": "x\n"})
-    server, token = serve("--cors-origin", "https://app.example"), token_for()
+    server, token = serve(BEAD_GREP_CORS_ORIGINS="https://app.example"), token_for()
 
     def status(origin, **headers):
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
