@@ -17,8 +17,8 @@ from beadgrep_pg.store.queries import queries
 _USER_NAME = re.compile(r"\w[\w.@+-]{0,99}")
 
 
-class Reach(NamedTuple):
-    """What a token is narrowed to."""
+class TokenScope(NamedTuple):
+    """What a token is narrowed to, and its kind. The fields are in the order of its columns."""
 
     vault: int | None = None
     collection: str = ""
@@ -34,7 +34,7 @@ def _hash(token: str) -> str:
 
 
 def add_user(conn: Connection, user: str) -> bool:
-    """Whether the user is new."""
+    """Create the user if need be. Returns whether they are new."""
     if not _USER_NAME.fullmatch(user):
         raise invalid(
             f"{user[:100]!r} is not a user name.", "Use up to 100 letters, digits and . _ @ + -"
@@ -45,7 +45,7 @@ def add_user(conn: Connection, user: str) -> bool:
 
 
 def database_role(conn: Connection, user: str) -> str | None:
-    """The user's role, if they have one. Refuses an unknown user."""
+    """The user's PostgreSQL role, if they have one. Refuses an unknown user."""
     row = conn.execute(
         "SELECT database_role FROM users WHERE name = %s", [require_text("user", user)]
     ).fetchone()
@@ -54,11 +54,17 @@ def database_role(conn: Connection, user: str) -> str | None:
     return str(row[0]) if row[0] else None
 
 
-def create_token(conn: Connection, user: str, reach: Reach, expires: timedelta | None) -> str:
+def require_user(conn: Connection, user: str) -> None:
     database_role(conn, user)
-    name = secrets.token_hex(4)
-    token = f"bg_{name}_{secrets.token_urlsafe(32)}"
-    conn.execute(queries("accounts")["create_token"], [name, _hash(token), user, *reach, expires])
+
+
+def create_token(conn: Connection, user: str, scope: TokenScope, expires: timedelta | None) -> str:
+    require_user(conn, user)
+    token_id = secrets.token_hex(4)
+    token = f"bg_{token_id}_{secrets.token_urlsafe(32)}"
+    conn.execute(
+        queries("accounts")["create_token"], [token_id, _hash(token), user, *scope, expires]
+    )
     return token
 
 
@@ -72,11 +78,19 @@ def authenticate(conn: Connection, token: str) -> Caller:
     rows = conn.execute(queries("accounts")["authenticate"], [_hash(token)]).fetchall()
     if not rows:
         raise unauthenticated()
-    name, user, collection, bead, read_only, admin = rows[0][:6]
+    # There is a row for each grant, and every row repeats the token's own columns.
+    token_id, user, collection, bead, read_only, admin, *_ = rows[0]
     roles: dict[int, Any] = {
         vault: "reader" if read_only else role for *_, vault, role in rows if vault
     }
-    return Caller(user, roles, collection, bead, name, administers=admin)
+    return Caller(
+        user=user,
+        roles=roles,
+        collection=collection,
+        bead=bead,
+        token_id=token_id,
+        administers=admin,
+    )
 
 
 def redeem(conn: Connection, invitation: str) -> str:
@@ -85,15 +99,15 @@ def redeem(conn: Connection, invitation: str) -> str:
         row = conn.execute(queries("accounts")["spend_invitation"], [_hash(invitation)]).fetchone()
         if not row:
             raise unauthenticated()
-        token = create_token(conn, row[0], Reach(), None)
+        token = create_token(conn, row[0], TokenScope(), None)
         conn.execute(queries("accounts")["came_by_link"], [_hash(token)])
         return token
 
 
 def sign_out(conn: Connection, token: str) -> bool:
-    """Whether the token came by a link, and so has ended."""
-    name = authenticate(conn, token).token_id
-    return bool(conn.execute(queries("accounts")["sign_out"], [name]).rowcount)
+    """End the token if it came from an invitation. Returns whether it did."""
+    token_id = authenticate(conn, token).token_id
+    return bool(conn.execute(queries("accounts")["sign_out"], [token_id]).rowcount)
 
 
 def unauthenticated() -> BeadGrepError:

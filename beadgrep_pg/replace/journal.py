@@ -16,6 +16,8 @@ from beadgrep_pg.store.vaults import Vault
 
 
 class CampaignRecord(NamedTuple):
+    """A campaign's row in the journal."""
+
     vault: int
     id: str
     kind: str
@@ -24,24 +26,42 @@ class CampaignRecord(NamedTuple):
     author: str
     created_at: datetime
     state: str
+    """`prepared` until it is settled as `applied`, `abandoned` or `proposed`. A proposal becomes
+    `applied` when it is merged, or else `superseded`."""
     plan_id: str | None
     undoes: str | None
     host: str
+    """The machine of its writer, to which the next two paths belong."""
     repository: str
     work_tree: str | None
     prefix: str
+    """The vault's folder inside its repository."""
     ref: str
+    """The branch that it moves. Empty if it commits nothing."""
     old_head: str
     new_head: str | None
+    """None until its files are recorded. Empty if it commits nothing."""
     documents: int
     left_alone: list[str] | None
     head_switched: bool
+    """For this field and the one before, see `Ending`."""
     proposed_to: str | None
+    """For a proposal: the vault's own branch, into which it is to be merged."""
     checked_head: str | None
+    """For a proposal: the last commit of that branch that was checked for the merge. Once it is
+    merged, the commit that brought it."""
     remote_said: str | None
     undone_by: str | None
     is_pending: bool
     """It is not settled, and its writer has gone."""
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.vault, self.id
+
+    @property
+    def left_alone_because(self) -> Literal["edited", "head_switched"]:
+        return "head_switched" if self.head_switched else "edited"
 
     @property
     def commits(self) -> bool:
@@ -54,6 +74,8 @@ class CampaignRecord(NamedTuple):
 
 
 class Ending(NamedTuple):
+    """How a campaign is settled."""
+
     state: str
     left_alone: Sequence[str] = ()
     """The files that did not get the new text."""
@@ -75,8 +97,14 @@ class FileRecord(NamedTuple):
     new_blob: str
     old_bytes: bytes | None = None
     new_bytes: bytes | None = None
+    """The bytes are kept only where git's blobs would not give them back: when nothing is
+    committed, or when git converts the file's line endings or encoding."""
 
 
+# The last two fields of a campaign are computed by the query, and those of a file are read apart.
+_CAMPAIGN_COLUMNS = ", ".join(CampaignRecord._fields[:-2])
+_FILE_COLUMNS_WITHOUT_BYTES = ", ".join(FileRecord._fields[:-2])
+# For a binary COPY: the campaign's key, and then the fields of `FileRecord`.
 _ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 6, "bytea", "bytea")
 
 
@@ -87,9 +115,8 @@ def _sql(name: str) -> str:
 def _select(
     conn: Connection, test: str, *values: Any, limit: int | None = None
 ) -> list[CampaignRecord]:
-    """Newest first. With no `values`, `test` may hold any text."""
-    columns = ", ".join(CampaignRecord._fields[:-2])
-    statement = _sql("select").format(columns=columns, test=test, limit=limit or "ALL")
+    """The campaigns that pass `test`, newest first. With no `values`, a % in it is no parameter."""
+    statement = _sql("select").format(columns=_CAMPAIGN_COLUMNS, test=test, limit=limit or "ALL")
     return list(map(CampaignRecord._make, conn.execute(statement, values or None).fetchall()))
 
 
@@ -127,14 +154,14 @@ def proposed_as(conn: Connection, vault: int, ref: str, head: str) -> CampaignRe
     return next(iter(_select(conn, test, vault, ref, head)), None)
 
 
-def checked(conn: Connection, campaign: CampaignRecord, state: str, tip: str) -> None:
-    conn.execute(_sql("checked"), [state, tip, *campaign[:2]])
+def record_merge_check(conn: Connection, campaign: CampaignRecord, state: str, tip: str) -> None:
+    conn.execute(_sql("checked"), [state, tip, *campaign.key])
 
 
 def last_in_chain(conn: Connection, campaign: CampaignRecord) -> CampaignRecord:
     """The campaign, or else its undo, or else the undo of that, and so on."""
     test = "vault = %s AND undoes = %s AND state = 'applied'"
-    while later := _select(conn, test, *campaign[:2]):
+    while later := _select(conn, test, *campaign.key):
         campaign = later[0]
     return campaign
 
@@ -153,6 +180,7 @@ def visible(
 
 
 def begin(conn: Connection, **values: Any) -> CampaignRecord:
+    """Add a campaign in the state `prepared`. `values` are its columns."""
     values |= {
         "state": "prepared",
         "rules": Json(values["rules"]),
@@ -166,25 +194,25 @@ def begin(conn: Connection, **values: Any) -> CampaignRecord:
 def record(
     conn: Connection, campaign: CampaignRecord, new_head: str, entries: Iterable[FileRecord]
 ) -> CampaignRecord:
-    """From here on, anyone can finish the campaign."""
+    """Store the campaign's files and last commit. After this, another process can finish it."""
     with conn.transaction():
         target = f"campaign_files (vault, campaign, {', '.join(FileRecord._fields)})"
-        copy_rows(conn, target, _ENTRY_TYPES, ((*campaign[:2], *entry) for entry in entries))
-        conn.execute(_sql("record"), [new_head, *campaign[:2]])
+        copy_rows(conn, target, _ENTRY_TYPES, ((*campaign.key, *entry) for entry in entries))
+        conn.execute(_sql("record"), [new_head, *campaign.key])
     return campaign._replace(new_head=new_head)
 
 
 def close(conn: Connection, campaign: CampaignRecord, ending: Ending) -> CampaignRecord:
-    state, left_alone, *rest = ending
+    values = [ending.state, Json(ending.left_alone), ending.head_switched, ending.remote_said]
     with conn.transaction():
-        conn.execute(_sql("close"), [state, Json(left_alone), *rest, *campaign[:2]])
-        if state == "proposed":
-            conn.execute(_sql("supersede"), [*campaign[:2], campaign.ref])
-    return get(conn, *campaign[:2])
+        conn.execute(_sql("close"), [*values, *campaign.key])
+        if ending.state == "proposed":  # It takes the place of earlier ones on the same branch.
+            conn.execute(_sql("supersede"), [*campaign.key, campaign.ref])
+    return get(conn, *campaign.key)
 
 
 def forget(conn: Connection, campaign: CampaignRecord) -> None:
-    conn.execute(_sql("forget"), campaign[:2])
+    conn.execute(_sql("forget"), campaign.key)
 
 
 def stored_rules(conn: Connection, campaign: CampaignRecord) -> list[dict[str, object]]:
@@ -197,23 +225,23 @@ def stored_reply(conn: Connection, campaign: CampaignRecord) -> Any:
 
 
 def _column(conn: Connection, campaign: CampaignRecord, column: Literal["rules", "reply"]) -> Any:
-    [(value,)] = conn.execute(_sql("detail").format(column=column), campaign[:2])
+    [(value,)] = conn.execute(_sql("detail").format(column=column), campaign.key)
     return value
 
 
 def entries(conn: Connection, campaign: CampaignRecord) -> list[FileRecord]:
-    """Without their bytes."""
-    statement = _sql("entries").format(columns=", ".join(FileRecord._fields[:-2]))
-    return [FileRecord(*row) for row in conn.execute(statement, campaign[:2])]
+    """The campaign's files in order of path, without their bytes."""
+    statement = _sql("entries").format(columns=_FILE_COLUMNS_WITHOUT_BYTES)
+    return [FileRecord(*row) for row in conn.execute(statement, campaign.key)]
 
 
-def converted(
+def stored_bytes(
     conn: Connection, campaign: CampaignRecord, listed: Sequence[FileRecord]
 ) -> Iterator[tuple[bytes, bytes] | None]:
-    """For each entry, its old and new bytes if they are not those of its blobs."""
-    paths = {path for (path,) in conn.execute(_sql("converted"), campaign[:2])}
+    """For each file, its old and new bytes if the journal has them. Else git's blobs do."""
+    paths = {path for (path,) in conn.execute(_sql("converted"), campaign.key)}
     for entry in listed:
         if entry.path in paths:
-            yield conn.execute(_sql("bytes"), [*campaign[:2], entry.path], binary=True).fetchone()
+            yield conn.execute(_sql("bytes"), [*campaign.key, entry.path], binary=True).fetchone()
         else:
             yield None

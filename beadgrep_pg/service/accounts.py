@@ -21,6 +21,7 @@ from beadgrep_pg.store.queries import queries
 from beadgrep_pg.uri import clean_path
 
 FIRST_USER = "owner"
+# The parts of our own connection string that a tenant's URL repeats.
 _SHARED_WITH_TENANTS = ("host", "hostaddr", "port", "sslmode", "target_session_attrs")
 
 
@@ -52,7 +53,7 @@ class Accounts:
     def revoke(self, user: str, vault: str) -> None:
         vault_id = self._registered_id(vault)
         with self._administering() as conn:
-            accounts.database_role(conn, user)
+            accounts.require_user(conn, user)
             conn.execute("DELETE FROM grants WHERE vault = %s AND user_name = %s", [vault_id, user])
 
     def remove_user(self, user: str) -> None:
@@ -65,6 +66,7 @@ class Accounts:
     def create_token(
         self,
         user: str,
+        *,
         vault: str | None,
         collection: str | None,
         bead: str | None,
@@ -73,7 +75,8 @@ class Accounts:
         admin: bool,
     ) -> str:
         self._caller.must("administers")
-        if admin and (read_only or {vault, collection, bead} != {None}):
+        is_narrowed = any(limit is not None for limit in (vault, collection, bead))
+        if admin and (read_only or is_narrowed):
             cause = "An admin token cannot be narrowed, since it could make a wider one."
             raise invalid(cause, "Make two tokens.")
         vault_id = None if vault is None else self._registered_id(vault)
@@ -82,13 +85,17 @@ class Accounts:
             raise invalid(cause, "Name one, or leave it out.")
         if bead and not re.fullmatch(GUID, bead):
             bead = Searcher(self._runtime, self._caller).bead_named(Where(vault=vault, bead=bead))
-        reach = accounts.Reach(
-            vault_id, clean_path(collection or ""), bead and bead.lower(), read_only, admin=admin
+        scope = accounts.TokenScope(
+            vault=vault_id,
+            collection=clean_path(collection or ""),
+            bead=bead and bead.lower(),
+            read_only=read_only,
+            admin=admin,
         )
         with self._administering() as conn:
             if admin:
                 accounts.add_user(conn, user)
-            return accounts.create_token(conn, user, reach, expires)
+            return accounts.create_token(conn, user, scope, expires)
 
     def list_users(self) -> list[User]:
         with self._administering() as conn:
@@ -101,14 +108,15 @@ class Accounts:
 
     def revoke_token(self, token_id: str) -> None:
         with self._administering() as conn, conn.transaction():
-            asked = [require_text("id", token_id)]
-            if not conn.execute("DELETE FROM tokens WHERE id = %s", asked).rowcount:
+            require_text("id", token_id)
+            if not conn.execute("DELETE FROM tokens WHERE id = %s", [token_id]).rowcount:
                 remedy = "Give an id from `bead-vault token list`."
                 raise not_found("There is no such token.", remedy)
-            conn.execute("DELETE FROM guide_reads WHERE token = %s", asked)
+            conn.execute("DELETE FROM guide_reads WHERE token = %s", [token_id])
 
     def invite_first_user(self) -> str | None:
         with self._administering() as conn, conn.transaction():
+            # Several workers start at once, and only one of them may make the first user.
             conn.execute("LOCK users IN SHARE ROW EXCLUSIVE MODE")
             if conn.execute(queries("accounts")["anyone"], [FIRST_USER]).rowcount:
                 return None
@@ -116,8 +124,8 @@ class Accounts:
             for vault in vaults.registered(conn):
                 conn.execute(queries("accounts")["grant"], [vault.id, FIRST_USER, "owner"])
             conn.execute("DELETE FROM tokens WHERE invitation")
-            reach = accounts.Reach(invitation=True)
-            return accounts.create_token(conn, FIRST_USER, reach, timedelta(days=1))
+            scope = accounts.TokenScope(invitation=True)
+            return accounts.create_token(conn, FIRST_USER, scope, timedelta(days=1))
 
     def database_login(self, user: str) -> str:
         with self._administering() as conn:

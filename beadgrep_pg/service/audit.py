@@ -14,7 +14,8 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.store.queries import queries
 
 PAGE = 200
-_MOST_WAITING = 100_000
+# Rows pile up only while the database is down. Past this many, new ones are dropped.
+_MAX_QUEUED = 100_000
 
 
 class AuditLog:
@@ -22,13 +23,13 @@ class AuditLog:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._waiting: list[AuditRow] = []
+        self._queue: list[AuditRow] = []
         self._flushing = threading.Lock()
 
     def add(self, caller: Caller, action: str, outcome: str, seconds: float) -> None:
         pattern = caller.trail.pattern if self._runtime.settings.audit_patterns else None
-        if len(self._waiting) < _MOST_WAITING:  # Only a database that is down lets them pile up.
-            self._waiting.append(
+        if len(self._queue) < _MAX_QUEUED:
+            self._queue.append(
                 {
                     "at": datetime.now(UTC).isoformat(timespec="milliseconds"),
                     "user": caller.user,
@@ -43,10 +44,10 @@ class AuditLog:
 
     def flush(self) -> None:
         with self._flushing:
-            if some := self._waiting[:]:
+            if rows := self._queue[:]:
                 with self._runtime.connection() as conn:
-                    conn.execute(queries("tenants")["record"], [json.dumps(some)])
-                del self._waiting[: len(some)]
+                    conn.execute(queries("tenants")["record"], [json.dumps(rows)])
+                del self._queue[: len(rows)]  # Other threads may have added more meanwhile.
 
     def forget_old(self) -> None:
         with self._runtime.connection() as conn:
@@ -62,25 +63,30 @@ class AuditLog:
     ) -> Audit:
         caller.must("administers")
         if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 18):
-            raise invalid("The cursor is not one of the log.", "Pass a reply's next_cursor.")
-        asked: dict[str, Any] = {"before": int(cursor or 2**62), "limit": PAGE + 1}
-        asked |= {"user": user and require_text("user", user), "since": since and _time(since)}
-        asked["vault"] = vault and require_text("vault", vault)
-        asked = {key: value if value != "" else None for key, value in asked.items()}
+            raise invalid(
+                "The cursor did not come from the audit log.", "Pass a reply's next_cursor."
+            )
+        parameters = {
+            "before": int(cursor or 2**62),
+            "limit": PAGE + 1,  # The extra row shows whether another page follows.
+            "user": require_text("user", user) if user else None,
+            "vault": require_text("vault", vault) if vault else None,
+            "since": _parse_time(since) if since else None,
+        }
         self.flush()
         with self._runtime.connection() as conn:
             cursor_of_dicts = conn.cursor(row_factory=dict_row)
             rows: list[Any] = cursor_of_dicts.execute(
-                queries("tenants")["audit"], asked, prepare=False
+                queries("tenants")["audit"], parameters, prepare=False
             ).fetchall()
         ids = [row.pop("id") for row in rows]
         for row in rows:
             row["at"] = row["at"].astimezone(UTC).isoformat(timespec="milliseconds")
-        more = str(ids[PAGE - 1]) if len(rows) > PAGE else None
-        return {"audit": rows[:PAGE], "next_cursor": more}
+        next_cursor = str(ids[PAGE - 1]) if len(rows) > PAGE else None
+        return {"audit": rows[:PAGE], "next_cursor": next_cursor}
 
 
-def _time(text: str) -> datetime:
+def _parse_time(text: str) -> datetime:
     try:
         time = datetime.fromisoformat(text)
     except ValueError:

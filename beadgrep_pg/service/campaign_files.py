@@ -31,7 +31,8 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store.vaults import Vault
 
-_MAX_READINGS = 2**16
+# How many combinations of the vaults' plan ids are tried against the id that was given.
+_MAX_ID_COMBINATIONS = 2**16
 _PREVIEW_CUT = Notice(
     NoticeCode.PREVIEW_CUT, "The plan is whole, and `on_diff` takes all of its diffs and hits."
 )
@@ -48,7 +49,7 @@ class CampaignFiles:
         return _summary(campaign, results)
 
     def check(self, file: Path, on_diff: OnDiff | None) -> CampaignPlan:
-        # A match that was once left out is still a match.
+        # Ignore the file's exclusions: a check reports every match, wanted or not.
         checked = self.plan(file, on_diff, {"exclude_hits": None})
         if all(map(_has_empty_scope, checked["vaults"])):
             cause = f"{file.name}: No document is in scope, so the check could never fail."
@@ -59,12 +60,18 @@ class CampaignFiles:
         self, file: Path, plan_id: str | None, again: bool, options: Mapping[str, Any]
     ) -> CampaignPlan:
         campaign, targets = self._open(file, options)
+        # Check every vault before writing to any, so that most refusals come with nothing done.
         checked = [self._run(campaign, vault, again=again) for vault in targets]
-        made = _summary(campaign, checked)["plan_id"]
-        if plan_id and plan_id != made:
-            known = [self._ids(campaign, *pair) for pair in zip(targets, checked, strict=True)]
-            if plan_id not in islice(starmap(digest, product(*known)), _MAX_READINGS):
-                require_plan(plan_id, made)
+        current_id = _summary(campaign, checked)["plan_id"]
+        if plan_id and plan_id != current_id:
+            # The id is a digest of one id for each vault, and a vault may have gone by several.
+            ids_by_vault = [
+                self._acceptable_ids(campaign, vault, planned)
+                for vault, planned in zip(targets, checked, strict=True)
+            ]
+            acceptable = starmap(digest, product(*ids_by_vault))
+            if plan_id not in islice(acceptable, _MAX_ID_COMBINATIONS):
+                require_plan(plan_id, current_id)
         done: list[VaultPlan] = []
         for vault, planned in zip(targets, checked, strict=True):
             try:
@@ -80,12 +87,13 @@ class CampaignFiles:
         return _summary(campaign, done)
 
     def _open(self, file: Path, options: Mapping[str, Any]) -> tuple[CampaignSpec, list[Vault]]:
-        """`options` are those of `Writing`, and take the place of the file's."""
+        """Read a campaign file, and find its vaults. `options` override its `Writing` keys."""
         from beadgrep_pg.replace.campaign_file import read_campaign  # It imports pydantic.
 
         self._caller.must("names_paths")
         with self._runtime.connection() as conn:
             campaign = read_campaign(conn, file)
+        # These two exclude each other, so giving either clears the file's choice of the other.
         if options.get("branch") or options.get("no_commit"):
             options = {"branch": None, "no_commit": False, **options}
         if more := words(options.get("exclude_hits")):
@@ -95,8 +103,10 @@ class CampaignFiles:
             names = words(campaign.where.vault)
             return campaign, self._runtime.vaults(self._caller, names, "writer")
 
-    def _ids(self, campaign: CampaignSpec, vault: Vault, checked: VaultPlan) -> list[str]:
-        """The ids by which a plan may have known this vault's part."""
+    def _acceptable_ids(
+        self, campaign: CampaignSpec, vault: Vault, checked: VaultPlan
+    ) -> list[str]:
+        """The ids that an earlier preview may have given this vault's part of the same plan."""
         ids = [checked["plan_id"]]
         if checked.get("excluded_hits"):  # Hits are chosen from a plan that has them all.
             whole = replace(campaign, writing=replace(campaign.writing, exclude_hits=None))
@@ -115,65 +125,80 @@ class CampaignFiles:
         plan_id: str | None = None,
         again: bool = False,
     ) -> VaultPlan:
-        """Only with a `plan_id` is anything written. Without, it checks that it could be."""
+        """Run the campaign in one vault: preview it with `dry_run`, write it with a `plan_id`,
+        and with neither, check that it could be written."""
         writing = replace(campaign.writing, dry_run=dry_run, plan_id=plan_id)
         # Each vault has a deadline of its own, which a slow reader of its diffs does not use up.
         on_diff = on_diff and exempt()(on_diff)
         work = partial(_in_vault, replace(campaign, writing=writing), on_diff, again)
         with located(vault.name), Deadline(self._runtime.settings.timeout).enforced():
-            return in_write_session(self._runtime, self._caller, vault, work, not plan_id)
+            return in_write_session(self._runtime, self._caller, vault, work, dry_run=not plan_id)
 
 
 def _in_vault(
     campaign: CampaignSpec, on_diff: OnDiff | None, again: bool, session: WriteSession
 ) -> VaultPlan:
-    rewrite, writing = CampaignRun(session, [Part(session.vault)], campaign), campaign.writing
-    done = None if again else next((each for each in rewrite.earlier if not each.undone_by), None)
-    kept: Any = journal.stored_reply(session.conn, done) if done else {}
-    first: VaultPlan = unwritten(True) | kept
-    if done and not writing.dry_run:
-        first.update({"campaign_id": done.id, "warnings": session.off_branch(done)})
-        if done.left_alone:
-            first.update({"replacement_complete": False, "left_alone": done.left_alone})
-            first["left_alone_because"] = "head_switched" if done.head_switched else "edited"
-        return {**first, "already_applied": True}
-    plan, plan_id, warnings = rewrite.plan(knows_all=False)
-    if not (plan.matched or advice.has_files(session.conn, rewrite.scope)):
+    run = CampaignRun(session, [Part(session.vault)], campaign)
+    writing = campaign.writing
+    applied = None if again else next((each for each in run.earlier if not each.undone_by), None)
+    stored: Any = journal.stored_reply(session.conn, applied) if applied else {}
+    if applied and not writing.dry_run:
+        return _already_applied(session, applied, stored)
+
+    plan, plan_id, warnings = run.plan(has_all_exclusions=False)
+    if not (plan.matched or advice.has_files(session.conn, run.scope)):
         warnings.append(advice.EMPTY_SCOPE)
     planned: Planned = {"changed_docs": len(session.changes.listed)}
     if writing.dry_run:
         warnings += session.obstacles()
-        planned = rewrite.described(plan, plan_id, on_diff)
-        if planned.pop("next_cursor", None):
+        planned = run.described(plan, plan_id, on_diff)
+        if planned.pop("next_cursor", None):  # A campaign file's preview takes no cursor.
             planned["hint"] = _PREVIEW_CUT
-    if excluded := plan.excluded + first.get("excluded_hits", []):
+    if excluded := plan.excluded + stored.get("excluded_hits", []):
         planned["excluded_hits"] = sorted(set(excluded))
     result: VaultPlan = {
         "vault": session.vault.name,
         "plan_id": plan_id,
         "rules": list(map(preview.counted, campaign.rules, plan.tallies)),
-        "warnings": advice.skipped_files(session.conn, rewrite.scope, True) + warnings,
-        **unwritten(not writing.dry_run),
+        "warnings": advice.skipped_files(session.conn, run.scope, True) + warnings,
+        **unwritten(is_complete=not writing.dry_run),
         **planned,
     }
-    if done:
-        result["warnings"] += session.off_branch(done)
+    if applied:
+        result["warnings"] += session.off_branch(applied)
         if lapsed := set(excluded) - set(plan.excluded):
-            result["warnings"].append(
-                Notice(
-                    NoticeCode.EXCLUSIONS_LAPSED,
-                    "The files of {count} excluded hits have changed, so those have new ids "
-                    "and are in this plan. Update {option:exclude_hits} before you apply it again.",
-                    count=len(lapsed),
-                )
-            )
-        return {**result, "campaign_id": done.id, "already_applied": True}
+            result["warnings"].append(_exclusions_lapsed(len(lapsed)))
+        return {**result, "campaign_id": applied.id, "already_applied": True}
     if writing.plan_id:
-        return {**result, **rewrite.commit(plan_id, result)}
+        return {**result, **run.commit(plan_id, result)}
     if not writing.dry_run:
         session.require_writable()
         preview.require_destination(session.source, session.changes, writing)
     return result
+
+
+def _already_applied(
+    session: WriteSession, applied: journal.CampaignRecord, stored: Any
+) -> VaultPlan:
+    """The reply for a vault that has the campaign: the counts of that time, and no new write."""
+    result: VaultPlan = unwritten(is_complete=True) | stored
+    result["campaign_id"] = applied.id
+    result["warnings"] = session.off_branch(applied)
+    result["already_applied"] = True
+    if applied.left_alone:
+        result["replacement_complete"] = False
+        result["left_alone"] = applied.left_alone
+        result["left_alone_because"] = applied.left_alone_because
+    return result
+
+
+def _exclusions_lapsed(count: int) -> Notice:
+    return Notice(
+        NoticeCode.EXCLUSIONS_LAPSED,
+        "The files of {count} excluded hits have changed, so those have new ids and are in this "
+        "plan. Update {option:exclude_hits} before you apply it again.",
+        count=count,
+    )
 
 
 def _has_empty_scope(result: VaultPlan) -> bool:

@@ -1,4 +1,4 @@
-"""A campaign's rules at work in one vault: replay, plan and commit."""
+"""Running a campaign in one vault: recognise a repeated request, plan, preview and commit."""
 
 import hashlib
 import json
@@ -34,6 +34,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, make_uri
 
 _MAX_PAGE_BYTES = 8 * 2**20
+_PREVIEW_CURSOR = re.compile(r"(?P<plan_id>[0-9a-f]{16})\.(?P<start>[0-9]{1,9})")
 
 
 class CampaignRun:
@@ -42,14 +43,16 @@ class CampaignRun:
     ) -> None:
         self._session = session
         self._campaign = campaign
-        held = [part._replace(vault=session.vault) for part in parts]
-        self.scope = with_bead(session.conn, Scope(held, session.caller, campaign.where))
+        # The session has synced the vault, so its row is newer than the one in `parts`.
+        synced_parts = [part._replace(vault=session.vault) for part in parts]
+        self.scope = with_bead(session.conn, Scope(synced_parts, session.caller, campaign.where))
         self.shown: Callable[[str], str] = parts[0].shown if len(parts) == 1 else str
+        """Turns a path in the vault into the path that a reply shows."""
         self._request = _request(self.scope, campaign)
         self.earlier = journal.made_for(session.conn, session.vault.id, self._request, "applied")
         """The times that the same rules were applied to the same scope, newest first."""
 
-    def check_budget(self, documents: int) -> None:
+    def check_max_replacements(self, documents: int) -> None:
         most = self._campaign.writing.max_replacements
         if documents > most:
             raise BeadGrepError(
@@ -69,7 +72,7 @@ class CampaignRun:
             )
 
     def repeated(self) -> journal.CampaignRecord | None:
-        """The campaign that this very plan has already become."""
+        """The campaign that applied or proposed this same plan, if the request is a repeat."""
         session, writing = self._session, self._campaign.writing
         if writing.dry_run or not writing.plan_id:
             return None
@@ -84,58 +87,60 @@ class CampaignRun:
                     return done
         return None
 
-    def plan(self, *, knows_all: bool = True) -> tuple[Plan, str, list[str]]:
-        """The plan, its id and its warnings. Unless it is a dry run, it must be in budget.
+    def plan(self, *, has_all_exclusions: bool = True) -> tuple[Plan, str, list[str]]:
+        """The plan, its id and its warnings. Except in a preview, a failed check raises.
 
-        `knows_all` says that every excluded hit must be this vault's.
+        With `has_all_exclusions`, each id in `exclude_hits` must be found in this vault. A campaign
+        file's ids may be spread over several.
         """
         session, rules, writing = self._session, self._campaign.rules, self._campaign.writing
         if writing.no_commit:
             session.caller.must("names_paths")
         unwanted = set(words(writing.exclude_hits))
-        plan, plan_id = self._made(
-            session.changes, unwanted if unwanted or writing.dry_run else None
-        )
-        if knows_all:
+        needs_hit_ids = bool(unwanted) or writing.dry_run
+        plan, plan_id = self._make_plan(session.changes, unwanted if needs_hit_ids else None)
+        if has_all_exclusions:
             require_hits(unwanted, plan.excluded)
         session.guard_guide(plan.paths)
         if not writing.dry_run:
-            self.check_budget(plan.matched)
+            self.check_max_replacements(plan.matched)
         if plan.excluded and writing.plan_id not in (None, "", plan_id):
-            # Hits are chosen from a preview that has them all.
+            # The caller may have chosen the hits from a preview that excluded none. Compare their
+            # id with that preview's.
             with closing(Changes()) as whole:
-                plan_id = self._made(whole, None)[1]
+                plan_id = self._make_plan(whole, None)[1]
         require_plan(writing.plan_id, plan_id)
         warnings = validity.check(session.changes, writing, self.shown) + plan.broken_links
         if writing.dry_run:
             warnings += cautions.literal_escapes(rules)
             warnings += cautions.articles(session.changes, self.shown)
-        if writing.dry_run and self._campaign.name:  # A replace has its search's hint.
+        if writing.dry_run and self._campaign.name:  # A replace gets these from its search.
             warnings += cautions.backspaces(rules)
             warnings += cautions.wrapped_hits(session.conn, self.scope, rules)
         warnings += preview.warnings(session.source, plan, rules, writing)
-        if tested := next((rule.match for rule in rules if rule.match.where), None):
-            warnings += conditions.unreadable(session.conn, self.scope, tested)
-        for rule in rules:
-            texts = (rule.replace, *chain.from_iterable(rule.table))
-            if named := advice.encodings(session.conn, self.scope, rule.match, *texts):
-                return plan, plan_id, named + warnings
+        warnings = self._encoding_warnings() + warnings
+        if match := next((rule.match for rule in rules if rule.match.where), None):
+            warnings += conditions.unreadable(session.conn, self.scope, match)
         return plan, plan_id, warnings
 
-    def _made(self, changes: Changes, unwanted: set[str] | None) -> tuple[Plan, str]:
-        session, rules, progress = (
-            self._session,
-            self._campaign.rules,
-            self._session.runtime.progress,
-        )
-        plan = make_plan(
-            session.conn, self.scope, session.source, rules, changes, progress, unwanted
-        )
-        fix = self._campaign.writing.fix_anchors
-        plan.broken_links = link_updates.follow(session.conn, self.scope, session.source, plan, fix)
-        # After an undo the files are as they were, but the plan must not pass for the applied one.
-        made = len(self.earlier), changes.digest.hexdigest(), plan.paths
-        return plan, digest(self._request, *made)
+    def _encoding_warnings(self) -> list[str]:
+        """Of the files that are not UTF-8. They are named once, however many rules they concern."""
+        for rule in self._campaign.rules:
+            texts = (rule.replace, *chain.from_iterable(rule.table))
+            if warnings := advice.encodings(self._session.conn, self.scope, rule.match, *texts):
+                return warnings
+        return []
+
+    def _make_plan(self, changes: Changes, unwanted: set[str] | None) -> tuple[Plan, str]:
+        session, campaign = self._session, self._campaign
+        conn, source, progress = session.conn, session.source, session.runtime.progress
+        plan = make_plan(conn, self.scope, source, campaign.rules, changes, progress, unwanted)
+        fix_anchors = campaign.writing.fix_anchors
+        plan.broken_links = link_updates.follow(conn, self.scope, source, plan, fix_anchors)
+        # The id counts the earlier runs. After an undo the files are as they were, and the new plan
+        # would otherwise be taken for a repeat of the one that was undone.
+        plan_id = digest(self._request, len(self.earlier), changes.digest.hexdigest(), plan.paths)
+        return plan, plan_id
 
     def described(
         self,
@@ -148,11 +153,11 @@ class CampaignRun:
         """One page of the preview."""
         session, start = self._session, 0
         if cursor:
-            if not (found := re.fullmatch(r"([0-9a-f]{16})\.([0-9]{1,9})", cursor)):
+            if not (found := _PREVIEW_CURSOR.fullmatch(cursor)):
                 remedy = "Pass a preview's next_cursor unchanged, with the same arguments."
-                raise invalid("The cursor is not one of a preview.", remedy)
-            require_plan(found[1], plan_id)
-            start = int(found[2])
+                raise invalid("The cursor did not come from a preview.", remedy)
+            require_plan(found["plan_id"], plan_id)
+            start = int(found["start"])
         source, sees_host = session.source, session.caller.sees_host
         folder = source.root if sees_host and isinstance(source, Folder) else None
         room = min(room or MAX_LIST_BYTES, _MAX_PAGE_BYTES)
@@ -164,17 +169,12 @@ class CampaignRun:
         return planned
 
     def commit(self, plan_id: str, reply: Mapping[str, object]) -> Written:
-        """`reply` is kept, to answer a repeat of the request."""
+        """Write the plan, unless this is a preview. The journal keeps `reply`, for a repeat."""
         session, writing = self._session, self._campaign.writing
         if writing.dry_run or not session.changes.listed:
-            return unwritten(not writing.dry_run)
+            return unwritten(is_complete=not writing.dry_run)
         if writing.branch and session.caller.is_narrowed:
-            for other in journal.proposed(session.conn, session.vault.id):
-                if other.branch == writing.branch and not journal.visible(
-                    session.conn, [session.vault], session.caller, 1, other.id
-                ):
-                    cause = f"A change outside the token's scope waits on {writing.branch}."
-                    raise refusal(cause, "Choose another name for the branch.")
+            self._refuse_hidden_proposal(writing.branch)
         intent = Intent(
             kind=self._request.kind,
             name=self._request.name,
@@ -190,8 +190,17 @@ class CampaignRun:
         )
         return outcome(session.conn, session.vault, session.commit(intent), self.shown)
 
+    def _refuse_hidden_proposal(self, branch: str) -> None:
+        """A narrowed token must not replace, or learn the id of, a proposal that it cannot see."""
+        conn, vault, caller = self._session.conn, self._session.vault, self._session.caller
+        for other in journal.proposed(conn, vault.id):
+            if other.branch == branch and not journal.visible(conn, [vault], caller, 1, other.id):
+                cause = f"A change outside the token's scope waits on {branch}."
+                raise refusal(cause, "Choose another name for the branch.")
 
-def unwritten(is_complete: bool) -> Written:
+
+def unwritten(*, is_complete: bool) -> Written:
+    """What a reply says when nothing was written."""
     return {
         "replaced_docs": 0,
         "replacement_complete": is_complete,
@@ -218,22 +227,22 @@ def outcome(
         }
         for entry in journal.entries(conn, campaign)
     ]
-    some = list(within_bytes(listed[start:], lambda row: len(str(row).encode())))
-    said: Written = {
+    page = list(within_bytes(listed[start:], lambda row: len(str(row).encode())))
+    written: Written = {
         "replaced_docs": len(listed),
         "replacement_complete": not campaign.left_alone,
         "campaign_id": campaign.id,
-        "replacements": some,
+        "replacements": page,
     }
     if campaign.left_alone:
-        said["left_alone"] = list(map(shown, campaign.left_alone))
-        said["left_alone_because"] = "head_switched" if campaign.head_switched else "edited"
+        written["left_alone"] = list(map(shown, campaign.left_alone))
+        written["left_alone_because"] = campaign.left_alone_because
     if campaign.branch:
-        said["branch"] = campaign.branch
+        written["branch"] = campaign.branch
     if campaign.remote_said:
-        said["remote_said"] = campaign.remote_said
-    if (end := start + len(some)) >= len(listed):
-        return said
+        written["remote_said"] = campaign.remote_said
+    if (end := start + len(page)) >= len(listed):
+        return written
     hint = Notice(
         NoticeCode.REPLACEMENTS_CUT,
         "The list of replacements is cut. For the rest, see the campaign's page, or "
@@ -241,11 +250,11 @@ def outcome(
         campaign_id=campaign.id,
         start=end,
     )
-    return {**said, **cut(["resource_limit"], len(some), hint)}
+    return {**written, **cut(["resource_limit"], len(page), hint)}
 
 
-def require_plan(wanted: str | None, made: str) -> None:
-    if wanted and wanted != made:
+def require_plan(previewed_id: str | None, current_id: str) -> None:
+    if previewed_id and previewed_id != current_id:
         raise BeadGrepError(
             "conflict",
             "The matching documents, or the request, have changed since the preview. Nothing "
@@ -273,10 +282,11 @@ def digest(*values: object) -> str:
 
 
 def _request(scope: Scope, campaign: CampaignSpec) -> journal.Request:
-    # The vault, the paths and the bead count by what they name, and not by their spelling.
+    # Two requests are the same if they reach the same files, however the vault, the paths or the
+    # bead were spelled. So those options are left out of `filters`, and counted as resolved.
     places = [(part.vault.key, part.root, part.file) for part in scope.parts]
-    named = ("vault", "paths", "commons", "collection", "bead")
-    filters = scope.where.digest(each.name for each in declared(Where) if each.name not in named)
+    resolved = ("vault", "paths", "commons", "collection", "bead")
+    filters = scope.where.digest(each.name for each in declared(Where) if each.name not in resolved)
     collection = clean_path(scope.where.collection or "")
     narrowing = scope.caller.collection, scope.caller.bead
     return journal.Request(

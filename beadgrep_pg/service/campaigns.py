@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC
+from functools import partial
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller, Role
@@ -40,20 +40,19 @@ class CampaignHistory:
     def detail(self, campaign_id: str, start: int) -> replies.CampaignDetail:
         vault, campaign = self._find(campaign_id)
         with self._runtime.connection() as conn:
-            said = outcome(conn, vault, campaign, start=max(start, 0))
+            written = outcome(conn, vault, campaign, start=max(start, 0))
             rules = journal.stored_rules(conn, campaign)
-        return {**_row(vault, campaign), "rules": rules, **said}
+        return {**_row(vault, campaign), "rules": rules, **written}
 
     def diffs(self, campaign_id: str, start: int) -> replies.Diffs:
         vault, campaign = self._find(campaign_id)
+        start = max(start, 0)
         page: replies.Diffs = {"diffs": [], "next_start": None}
         with Freshness(self._runtime, self._caller).reporting(vault):
             git = open_source(vault, self._runtime.settings.home).repository
         with self._runtime.connection() as conn:
-            listed, room = (
-                journal.entries(conn, campaign)[(start := max(start, 0)) :],
-                MAX_LIST_BYTES,
-            )
+            listed = journal.entries(conn, campaign)[start:]
+            room = MAX_LIST_BYTES
             for entry, (old, new) in zip(
                 listed, versions(conn, git, campaign, listed), strict=True
             ):
@@ -61,7 +60,8 @@ class CampaignHistory:
                     cause = f"Git no longer has the commits of {campaign.id}."
                     raise not_found(cause, "Their branch was deleted or rewritten.")
                 diff = unified(entry.path, old, new)
-                if (room := room - len(diff.encode())) < 0 and page["diffs"]:
+                room -= len(diff.encode())
+                if room < 0 and page["diffs"]:
                     return {**page, "next_start": start + len(page["diffs"])}
                 uri = make_uri(vault.name, entry.path, entry.is_document)
                 page["diffs"].append(
@@ -74,9 +74,8 @@ class CampaignHistory:
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
         try:
-            return in_write_session(
-                self._runtime, self._caller, vault, lambda d: _undo(d, found.id), False
-            )
+            work = partial(_undo, campaign_id=found.id)
+            return in_write_session(self._runtime, self._caller, vault, work, dry_run=False)
         finally:
             if vault.is_removed:  # It was indexed again only for the undo.
                 with suppress(DatabaseError):
@@ -85,11 +84,15 @@ class CampaignHistory:
     def _visible(
         self, names: Sequence[str], need: Role, limit: int, only: str | None = None
     ) -> list[tuple[Vault, CampaignRecord]]:
+        """The campaigns that the caller may see, newest first, each in its present state."""
         runtime, caller = self._runtime, self._caller
-        among = runtime.vaults(caller, names, need) + ([] if names else runtime.automatic(caller))
-        for vault in (vault for vault in among if vault.unsettled):
-            with suppress(SourceError):
-                Freshness(runtime, caller).fresh(vault)
+        among = runtime.vaults(caller, names, need)
+        if not names:
+            among += runtime.automatic(caller)
+        for vault in among:
+            if vault.unsettled:  # Syncing settles a campaign whose writer has died.
+                with suppress(SourceError):
+                    Freshness(runtime, caller).fresh(vault)
         with runtime.connection() as conn:
             if caller.names_paths and not names:
                 among += vaults.removed(conn)
@@ -98,7 +101,7 @@ class CampaignHistory:
         waiting = {
             c.vault for c in found if c.state == "proposed" and not by_id[c.vault].is_removed
         }
-        # As for a search, a git URL is not fetched.
+        # Only a sync finds out that a proposal was merged. A git URL is left to its own schedule.
         if local := [by_id[key] for key in waiting if by_id[key].kind != "url"]:
             for vault in local:
                 with suppress(SourceError):
@@ -117,7 +120,7 @@ class CampaignHistory:
 
 def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
     conn, vault = session.conn, session.vault
-    session.require_writable()  # Before a copy's files can be taken for later edits.
+    session.require_writable()  # First, or a copy's files would be reported as later edits.
     campaign = journal.get(conn, vault.id, campaign_id)
     warnings = []
     if campaign.undone_by:
@@ -128,18 +131,26 @@ def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
     elif campaign.state != "applied":
         raise refusal(f"Campaign {campaign.id} was {campaign.state}.", "There is nothing to undo.")
     else:
-        # Where it was undone and done again, that last change is the one to take back.
+        # If it was undone and then redone, the redo is the change to take back.
         last = journal.last_in_chain(conn, campaign)
         warnings = session.off_branch(last)
         if last.commits:
-            Target(session.source)  # Name a merge in progress, and not the files that it marks.
+            # This refuses a merge in progress, whose markers would be reported as later edits.
+            Target(session.source)
         plan_undo(conn, last, session.source, session.changes)
         if not session.changes.listed:
             cause = "The files already are as they were before the campaign."
             raise refusal(cause, "There is nothing to undo.")
-        single = len({entry.commit for entry in journal.entries(conn, last)}) == 1
-        intent = Intent("undo", f"Undo {last.id}", session.caller.user, single_commit=single)
-        undo = session.commit(replace(intent, undoes=last.id, no_commit=not last.commits))
+        commits = {entry.commit for entry in journal.entries(conn, last)}
+        intent = Intent(
+            kind="undo",
+            name=f"Undo {last.id}",
+            user=session.caller.user,
+            single_commit=len(commits) == 1,
+            undoes=last.id,
+            no_commit=not last.commits,
+        )
+        undo = session.commit(intent)
     result: replies.Outcome = {
         "vault": vault.name,
         "undoes": campaign.id,

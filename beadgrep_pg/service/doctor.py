@@ -1,4 +1,4 @@
-"""Checks of everything that the product stands on, each with what to do if it fails."""
+"""Checks of everything that bead-grep depends on, each with what to do if it fails."""
 
 import os
 import re
@@ -19,8 +19,8 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.source import open_source
 
 OLDEST_GIT = (2, 36)
-_LITTLE_ROOM = 2**30
-_WATCHES = Path("/proc/sys/fs/inotify/max_user_watches")
+_MIN_FREE_BYTES = 2**30
+_MAX_WATCHES_FILE = Path("/proc/sys/fs/inotify/max_user_watches")
 
 
 def checks(runtime: Runtime) -> Iterator[Check]:
@@ -54,22 +54,23 @@ def _git() -> str:
     remedy = "Install git {}.{} or later.".format(*OLDEST_GIT)
     if not shutil.which("git"):
         raise unavailable("Git is not installed.", remedy)
-    said = subprocess.run(["git", "version"], capture_output=True, text=True).stdout.strip()
-    if tuple(map(int, re.findall(r"\d+", said)[:2])) < OLDEST_GIT:
-        raise unavailable(f"It is {said or 'not working'}.", remedy)
-    return said
+    version = subprocess.run(["git", "version"], capture_output=True, text=True).stdout.strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        raise unavailable(f"It is {version or 'not working'}.", remedy)
+    return version
 
 
 def _disk(home: Path) -> str:
-    free = shutil.disk_usage(next(filter(os.path.exists, (home, *home.parents)))).free
+    nearest_existing = next(filter(os.path.exists, (home, *home.parents)))
+    free = shutil.disk_usage(nearest_existing).free
     found = f"{free / 2**30:.1f} GiB are free for {home}."
-    if free < _LITTLE_ROOM:
+    if free < _MIN_FREE_BYTES:
         raise unavailable(found, "Make room, or run `bead-vault prune`.")
     return found
 
 
 def _database(runtime: Runtime) -> str:
-    """Opening it refuses an old server, a wrong encoding or locale, and missing extensions."""
+    """Connecting refuses an old server, a wrong encoding or locale, and missing extensions."""
     with runtime.connection() as conn:
         [facts] = conn.execute(queries("doctor")["database"])
     return "PostgreSQL {}, locale {}, {}".format(*facts)
@@ -90,13 +91,14 @@ def _marks(runtime: Runtime, listed: list[Vault]) -> str:
 
 
 def _watches(runtime: Runtime) -> str:
-    if not _WATCHES.exists():
+    if not _MAX_WATCHES_FILE.exists():
         return "There is no inotify here, so searches check the files' stats."
     with runtime.connection() as conn:
         ids = [v.id for v in vaults.registered(conn) + vaults.automatic(conn) if v.kind == "folder"]
         [(folders,)] = conn.execute(queries("doctor")["folders"], [ids])
-    found = f"{folders:,} folders, of {int(_WATCHES.read_text()):,} that may be watched."
-    if 2 * folders > int(_WATCHES.read_text()):  # The daemon and a server each have their own.
+    limit = int(_MAX_WATCHES_FILE.read_text())
+    found = f"{folders:,} folders, of {limit:,} that may be watched."
+    if 2 * folders > limit:  # The daemon and a server each watch every folder.
         raise unavailable(found, f"Raise fs.inotify.max_user_watches to {4 * folders}.")
     return found
 

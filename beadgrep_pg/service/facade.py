@@ -39,6 +39,7 @@ from beadgrep_pg.service.polling import Polling
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.searcher import Searcher
 from beadgrep_pg.service.tenants import Tenants
+from beadgrep_pg.service.vault_options import VaultKeywords, given_options
 from beadgrep_pg.service.vaults import VaultManager
 from beadgrep_pg.service.writer import Replacer
 from beadgrep_pg.settings import Settings
@@ -82,17 +83,22 @@ class Service:
         self._bind(runtime, OPERATOR)
 
     def _bind(self, runtime: Runtime, caller: Caller) -> None:
-        self.settings, self.progress = runtime.settings, runtime.progress
-        self.database, self.caller, self._runtime = runtime.database, caller, runtime
-        self._searcher, self._writer = Searcher(runtime, caller), Replacer(runtime, caller)
-        self._vaults, self._accounts = VaultManager(runtime, caller), Accounts(runtime, caller)
-        self._campaigns, self._histories = (
-            CampaignHistory(runtime, caller),
-            Histories(runtime, caller),
-        )
-        self._tenants, self._maintenance = Tenants(runtime, caller), Maintenance(runtime, caller)
-        self._campaign_files = CampaignFiles(runtime, caller)
+        """Make the parts that do the work, all acting as `caller`."""
+        self.settings = runtime.settings
+        self.progress = runtime.progress
+        self.database = runtime.database
+        self.caller = caller
         self.polling = Polling(runtime, caller)
+        self._runtime = runtime
+        self._searcher = Searcher(runtime, caller)
+        self._histories = Histories(runtime, caller)
+        self._replacer = Replacer(runtime, caller)
+        self._campaigns = CampaignHistory(runtime, caller)
+        self._campaign_files = CampaignFiles(runtime, caller)
+        self._vaults = VaultManager(runtime, caller)
+        self._tenants = Tenants(runtime, caller)
+        self._accounts = Accounts(runtime, caller)
+        self._maintenance = Maintenance(runtime, caller)
 
     def acting_as(self, caller: Caller, cancel: Deadline | None = None) -> Self:
         """The same service and connections, for a caller from `authenticate`. Its calls share the
@@ -153,9 +159,11 @@ class Service:
         read = partial(stream.batches, limit=max_files, separator=separator)
         yield from self._stream(self._query(pattern, options), read, max_files)
 
-    def _stream(self, query: Query, read: Callable[..., Any], most: int | None) -> Generator[Any]:
+    def _stream(
+        self, query: Query, read: Callable[..., Any], max_files: int | None
+    ) -> Generator[Any]:
         if query.history:
-            items = self._histories.stream(query, most)
+            items = self._histories.stream(query, max_files)
         else:
             items = self._searcher.stream(query, read)
         # The operator's stream goes on for as long as it gives hits, as ripgrep's output does.
@@ -163,7 +171,7 @@ class Service:
 
     @_time_limited
     def rank(self, text: str, **options: Unpack[RankKeywords]) -> replies.Ranked:
-        """Ranked keyword search over documents, which forgives endings and typing slips."""
+        """Ranked keyword search over documents, which allows for word endings and typos."""
         if not text.strip():
             raise invalid("The query is empty.", "Give some keywords.")
         return self._searcher.rank(
@@ -259,7 +267,7 @@ class Service:
         usable("replace", query.chosen_options())
         # A pager or a person may be slow to take a diff, and that time is not the call's.
         on_diff = on_diff and exempt()(on_diff)
-        return self._writer.replace(query, replace, Writing(**writing), on_diff)
+        return self._replacer.replace(query, replace, Writing(**writing), on_diff)
 
     @_time_limited
     def edit(
@@ -275,8 +283,15 @@ class Service:
     ) -> replies.Edited:
         """Replace an exact passage in one document, and commit it. It is refused if the file has
         changed since `base_commit`, or lacks `expected_content_hash`."""
-        passage, writing = (old_string, new_string, replace_all), Writing(message=message)
-        return self._writer.edit(uri, passage, writing, base_commit, expected_content_hash)
+        return self._replacer.edit(
+            uri,
+            old_string,
+            new_string,
+            replace_all=replace_all,
+            writing=Writing(message=message),
+            base_commit=base_commit,
+            content_hash=expected_content_hash,
+        )
 
     def plan_campaign(
         self,
@@ -292,7 +307,7 @@ class Service:
     def check_campaign(
         self, file: str | Path, *, on_diff: OnDiff | None = None
     ) -> replies.CampaignPlan:
-        """The same, with the hits that the file excludes."""
+        """As `plan_campaign`, but counting the hits that the file excludes too."""
         return self._campaign_files.check(Path(file), on_diff)
 
     def apply_campaign(
@@ -338,9 +353,8 @@ class Service:
     ) -> replies.Synced:
         """Register a folder, a bare repository or a git URL, and sync it. A repeat is harmless.
         `documents` are globs, and `poll` is the seconds between a URL's fetches."""
-        return self._vaults.add(
-            name, str(source), branch, documents=documents or None, poll=poll, max_bytes=max_bytes
-        )
+        options = given_options(documents or None, poll, max_bytes)
+        return self._vaults.add(name, str(source), branch, options)
 
     def set_vault(
         self,
@@ -353,11 +367,9 @@ class Service:
         max_bytes: int | None = None,
     ) -> replies.Synced:
         """Change a vault, keeping its grants and index. Empty `documents` restores the default."""
-        return self._vaults.set(
-            name, source, branch, documents=documents, poll=poll, max_bytes=max_bytes
-        )
+        return self._vaults.set(name, source, branch, given_options(documents, poll, max_bytes))
 
-    def put_vault(self, name: str, **given: Any) -> replies.VaultState:
+    def put_vault(self, name: str, **given: Unpack[VaultKeywords]) -> replies.VaultState:
         """Create or change a vault on an allowed git URL, and leave its sync to a server. `given`
         is as for `set_vault`, but None restores a default."""
         return self._tenants.put(name, given)
@@ -446,7 +458,15 @@ class Service:
         admin: bool = False,
     ) -> str:
         """A token with the user's roles, narrowed by the options. Only its hash is kept."""
-        return self._accounts.create_token(user, vault, collection, bead, read_only, expires, admin)
+        return self._accounts.create_token(
+            user,
+            vault=vault,
+            collection=collection,
+            bead=bead,
+            read_only=read_only,
+            expires=expires,
+            admin=admin,
+        )
 
     def list_tokens(self) -> list[replies.Token]:
         """Each token's id and scope."""

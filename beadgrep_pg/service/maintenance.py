@@ -33,20 +33,20 @@ class Maintenance:
     def distribute(self, isolate: Sequence[str]) -> list[citus.Worker]:
         self._caller.must("sees_host")
         runtime = self._runtime
-        alone = runtime.vaults(self._caller, isolate) if isolate else []
+        isolated = runtime.vaults(self._caller, isolate) if isolate else []
         try:
             with runtime.connection() as conn:
                 citus.distribute(conn, runtime.progress)
                 for vault in vaults.registered(conn) + vaults.automatic(conn):
                     tidy(conn, vault)
-                for vault in alone:
+                for vault in isolated:
                     citus.isolate(conn, vault)
                 return citus.workers(conn)
         finally:
             runtime.progress.finish()
 
     def backup(self, file: Path) -> None:
-        """An earlier backup in its place stays until this one is whole."""
+        """Write beside `file` and then rename, so that a failure keeps the earlier backup."""
         self._caller.must("names_paths")
         try:
             with (

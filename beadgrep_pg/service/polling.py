@@ -21,12 +21,15 @@ from beadgrep_pg.sync.source import prefetch
 # Many remotes may be waited for at once, but loading takes a connection and a core.
 _loading = threading.Semaphore(3)
 News = Synced | Failed
+"""A vault that has changed, or that has begun to fail."""
 
 
 class Claim(NamedTuple):
+    """A vault that one worker has taken from the schedule, so that no other syncs it."""
+
     vault: Vault
     is_asked: bool
-    """By a webhook or an administrator. It has most likely changed, so no look comes first."""
+    """A webhook or an administrator asked for the sync, so it fetches without checking first."""
     waiting: Deadline
     """Cancelling this ends the wait for the remote."""
 
@@ -41,12 +44,14 @@ class Polling:
         """One vault after another. A server polls many at once, by `claim` and `poll`."""
         done: set[int] = set()
         while claimed := self.claim(1, done, names):
-            done.add(claimed[0].vault.id)
-            yield from filter(None, [self.poll(claimed[0])])
+            [claim] = claimed
+            done.add(claim.vault.id)
+            if news := self.poll(claim):
+                yield news
         yield from self.check(local, names)
 
     def check(self, local: bool, names: Sequence[str] = ()) -> Iterator[News]:
-        """Settle interrupted campaigns, and with `local` bring every vault on this machine up."""
+        """Settle interrupted campaigns, and with `local` sync every vault on this machine."""
         self._caller.must("sees_host")
         with self._runtime.connection() as conn:
             ids = [vault for (vault,) in conn.execute(queries("tenants")["to_check"], [local])]
@@ -55,10 +60,13 @@ class Polling:
                 self._runtime.watcher.keep_only(registered + vaults.automatic(conn))
         for vault in (vault for vault in registered if not names or vault.name in names):
             if vault.unsettled or (local and vault.kind != "url"):
+                news: News | None
                 try:
-                    yield from filter(None, [_changed(vault, self._freshness.fresh(vault))])
+                    news = _changed(vault, self._freshness.fresh(vault))
                 except SourceError as error:
-                    yield from filter(None, [_failed(vault, error)])
+                    news = _failed(vault, error)
+                if news:
+                    yield news
 
     def is_asked(self) -> bool:
         """Whether a sync that was asked for waits. This costs far less than a `claim`."""
@@ -66,16 +74,19 @@ class Polling:
             return bool(conn.execute(queries("tenants")["is_asked"]).rowcount)
 
     def claim(self, limit: int, busy: Collection[int], names: Sequence[str] = ()) -> list[Claim]:
+        """Take up to `limit` vaults that are due, other than those whose ids are in `busy`."""
         self._caller.must("sees_host")
-        asked = {"limit": limit, "busy": list(busy), "names": list(names)}
+        parameters = {"limit": limit, "busy": list(busy), "names": list(names)}
         with self._runtime.connection() as conn:
-            was_asked = dict(conn.execute(queries("tenants")["claim"], asked).fetchall())
+            was_asked = dict(conn.execute(queries("tenants")["claim"], parameters).fetchall())
             claimed = vaults.registered(conn, list(was_asked)) if was_asked else []
         return [Claim(vault, was_asked[vault.id], Deadline(math.inf)) for vault in claimed]
 
     def poll(self, claim: Claim) -> News | None:
         """Sync a claimed vault. It holds no connection and no row while it waits for the remote."""
-        vault, outcome, ending = claim.vault, "failed", "release"
+        vault = claim.vault
+        outcome = "failed"
+        ending = "release"  # The name of the statement that gives the claim back.
         try:
             try:
                 with claim.waiting.enforced():
@@ -94,7 +105,8 @@ class Polling:
         except SourceError as error:
             return _failed(vault, error)
         except DatabaseError:
-            ending = "postpone"  # No failure is on record, so nothing would warn that it is behind.
+            # Try again soon: the failure could not be recorded, so no search would warn of it.
+            ending = "postpone"
             raise
         finally:
             with suppress(BeadGrepError), self._runtime.connection() as conn:
@@ -115,7 +127,7 @@ class Polling:
                 claim.waiting.cancel()
 
     def _is_unchanged(self, vault: Vault) -> bool:
-        """Nearly every poll ends here, after one git process."""
+        """Compare the remote's branch with ours, without fetching. Nearly every poll ends here."""
         if vault.kind != "url" or not vault.state or vault.last_error or vault.unsettled:
             return False
         with self._freshness.reporting(vault):
@@ -132,4 +144,6 @@ def _changed(before: Vault, now: Vault) -> Synced | None:
 
 
 def _failed(vault: Vault, error: SourceError) -> Failed | None:
-    return {"name": vault.name, "error": str(error)} if error.message != vault.last_error else None
+    if error.message == vault.last_error:  # It has been reported already.
+        return None
+    return {"name": vault.name, "error": str(error)}

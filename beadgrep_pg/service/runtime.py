@@ -1,4 +1,4 @@
-"""What the parts of the service share, and the one way in which they reach a vault."""
+"""What the parts of the service share. They look vaults up here, which checks the caller's role."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -18,7 +18,7 @@ from beadgrep_pg.sync.watch import Watcher
 
 @dataclass(frozen=True)
 class Runtime:
-    """A copy for one call shares the connections and the watcher."""
+    """A call with its own timeout gets a copy, which shares the connections and the watcher."""
 
     settings: Settings
     progress: Progress
@@ -47,17 +47,19 @@ class Runtime:
             if caller.may(vault.id, "reader") and (caller.names_paths or not vault.automatic)
         }
         for name in names:
+            # A vault that the caller may not read looks like one that does not exist.
             if name not in visible:
                 raise vaults.no_such_vault(name)
             caller.require(visible[name], need)
         return list(visible.values())
 
     def administered(self, caller: Caller, name: str) -> Vault:
-        """To manage and not to read, which takes no role."""
+        """A vault that the caller is to manage. An administrator needs no role in it for that."""
         caller.must("administers")
         return self.vaults(replace(caller, owns_all=True), [name])[0]
 
     def automatic(self, caller: Caller) -> list[Vault]:
+        """The vaults that were made for paths, if the caller may see those."""
         with self.connection() as conn:
             return vaults.automatic(conn) if caller.names_paths else []
 

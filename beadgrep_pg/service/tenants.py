@@ -1,8 +1,7 @@
-"""Vaults as an administrator sees them over the network: asked for at once, and synced later."""
+"""Managing vaults over the network. A call returns at once, and a server does the sync later."""
 
 import socket
 from collections.abc import Mapping
-from typing import Any
 
 from beadgrep_pg.access import hooks
 from beadgrep_pg.access.caller import Caller
@@ -10,7 +9,7 @@ from beadgrep_pg.access.sources import require_allowed
 from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.replies import VaultState
 from beadgrep_pg.service.runtime import Runtime
-from beadgrep_pg.service.vaults import vault_options
+from beadgrep_pg.service.vault_options import VaultKeywords, option_columns
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -24,14 +23,14 @@ class Tenants:
         self._runtime = runtime
         self._caller = caller
 
-    def put(self, name: str, given: Mapping[str, Any]) -> VaultState:
-        """What is not `given` stays as it is, and None restores a default."""
+    def put(self, name: str, given: VaultKeywords) -> VaultState:
         self._caller.must("administers")
         self._caller.trail.vaults.add(check_vault_name(name))
-        wanted: dict[str, Any] = (
-            {"branch": check_branch(given["branch"])} if "branch" in given else {}
-        )
-        wanted |= vault_options(given)
+        if unknown := given.keys() - VaultKeywords.__annotations__.keys():
+            raise TypeError(f"put_vault() got an unexpected keyword argument {min(unknown)!r}")
+        wanted = option_columns(given)
+        if "branch" in given:
+            wanted["branch"] = check_branch(given["branch"])
         if (source := given.get("source")) is not None:
             require_allowed(source, self._runtime.settings.allowed_sources)
             wanted |= {"kind": "url", "source": source, "guarded": True}
@@ -46,21 +45,21 @@ class Tenants:
             if wanted.get("kind", vault.kind) != "url" and "branch" in wanted:
                 raise invalid("Only a git URL's branch can be set here.", "Leave the branch out.")
             if source not in (None, vault.source):
-                wanted.setdefault("branch", None)
+                wanted.setdefault("branch", None)  # A new URL gets its own default branch.
             if changes := {key: new for key, new in wanted.items() if getattr(vault, key) != new}:
                 conn.execute(f"SET LOCAL lock_timeout = {self._runtime.settings.timeout_ms}")
                 vault = vaults.update(conn, vault, **changes, state=None, last_error=None)
                 run.reclassify(conn, vault)
-            conn.execute(queries("tenants")["ask"], [vault.id])
+            conn.execute(queries("tenants")["ask"], [vault.id])  # Schedule its sync for now.
         return self.states(name)[0]
 
     def states(self, name: str | None) -> list[VaultState]:
         self._caller.must("administers")
         named = [self._runtime.administered(self._caller, name)] if name else None
         with self._runtime.connection() as conn:
-            asked = {vault for (vault,) in conn.execute(queries("tenants")["asked"])}
+            requested = {vault for (vault,) in conn.execute(queries("tenants")["asked"])}
             listed = [vaults.get(conn, named[0])] if named else vaults.registered(conn)
-        return [_state(vault, vault.id in asked) for vault in listed]
+        return [_state(vault, vault.id in requested) for vault in listed]
 
     def new_secret(self, name: str) -> str:
         vault, secret = self._runtime.administered(self._caller, name), hooks.new_secret()
@@ -72,7 +71,8 @@ class Tenants:
         with self._runtime.connection() as conn:
             found = conn.execute(queries("tenants")["secret"], [require_text("name", name)])
             vault, secret = found.fetchone() or (None, hooks.new_secret())
-            # A vault that does not exist gets the same answer, in the same time.
+            # An unknown vault is checked against a random secret, so that neither the answer nor
+            # its timing shows which vaults exist.
             if not hooks.is_signed(secret, headers, body):
                 remedy = "Give the forge this vault's latest webhook secret."
                 raise BeadGrepError("unauthenticated", "The signature is wrong.", remedy)
@@ -80,9 +80,11 @@ class Tenants:
             conn.execute(queries("tenants")["ask"], [vault])
 
 
-def _state(vault: Vault, is_asked: bool) -> VaultState:
-    is_behind = is_asked or not vault.synced_at or (vault.kind != "folder" and not vault.state)
-    has_failed = bool(vault.last_error) and not is_asked
+def _state(vault: Vault, is_sync_requested: bool) -> VaultState:
+    is_behind = (
+        is_sync_requested or not vault.synced_at or (vault.kind != "folder" and not vault.state)
+    )
+    has_failed = bool(vault.last_error) and not is_sync_requested
     return {
         "name": vault.name,
         "kind": vault.kind,

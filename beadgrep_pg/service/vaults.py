@@ -3,7 +3,6 @@
 import os
 import shutil
 import socket
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,16 +11,14 @@ from psycopg.rows import dict_row
 
 from beadgrep_pg import deadline, replies
 from beadgrep_pg.access.caller import Caller
-from beadgrep_pg.errors import BeadGrepError, invalid, require_text
-from beadgrep_pg.globs import require_small
-from beadgrep_pg.notices import Wording
-from beadgrep_pg.options.declare import words
+from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.git.target import refusal
 from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.vault_options import VaultOptions, option_columns
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.stats import StatList
 from beadgrep_pg.store import vaults
@@ -29,7 +26,6 @@ from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker, run, tables
-from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.source import clone_path, describe_source
 from beadgrep_pg.sync.verify import differences
 from beadgrep_pg.uri import check_vault_name, redact
@@ -50,17 +46,18 @@ class VaultManager:
         name: str,
         source: str,
         branch: str | None,
-        **options: Any,
+        options: VaultOptions,
     ) -> Synced:
         self._caller.must("names_paths")
         self._caller.must("administers")
-        wanted = describe_source(source, branch) | vault_options(_given(options))
+        wanted = describe_source(source, branch) | option_columns(options)
         with self._runtime.connection() as conn:
             row = {"name": check_vault_name(name), "host": socket.gethostname(), "automatic": False}
             is_new = vaults.insert(conn, **row, **wanted)
             [vault] = vaults.named(conn, [name])
-        fixed = (key for key in wanted if key != "branch" or branch)
-        if vault.automatic or any(getattr(vault, key) != wanted[key] for key in fixed):
+        # A repeat must ask for the same vault. If it names no branch, any branch will do.
+        compared = (key for key in wanted if key != "branch" or branch)
+        if vault.automatic or any(getattr(vault, key) != wanted[key] for key in compared):
             cause = f"The vault {name} exists, with another source or other options."
             raise BeadGrepError("conflict", cause, f"Change it with `bead-vault set {name}`.")
         try:
@@ -76,23 +73,20 @@ class VaultManager:
         name: str,
         source: str | Path | None,
         branch: str | None,
-        **options: Any,
+        options: VaultOptions,
     ) -> Synced:
         self._caller.must("names_paths")
         vault = self._removed(name) or self._administered(name)
-        changes = vault_options(_given(options))
+        changes = option_columns(options)
         if source is not None:
-            changes["guarded"] = False
+            changes["guarded"] = False  # The operator's own URL may redirect. See `GuardedUrl`.
         if source is not None or branch is not None:
             changes |= describe_source(
                 vault.source if source is None else str(source), branch, vault.branch
             )
-        # The change holds only if the sync from the new source does.
-        with self._freshness.holding(vault, changes=changes | {"state": None}) as (
-            conn,
-            vault,
-            opened,
-        ):
+        # One transaction holds the change and its sync, so a source that fails changes nothing.
+        holding = self._freshness.holding(vault, changes=changes | {"state": None})
+        with holding as (conn, vault, opened):
             run.reclassify(conn, vault)
             synced = run.sync(conn, vault, opened, self._runtime.database, self._runtime.progress)
         with self._runtime.connection() as conn:
@@ -105,17 +99,19 @@ class VaultManager:
             self._caller.must("administers")
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
         synced = self._freshness.sync(vault, rebuild=rebuild, insist=True)
-        is_narrowed = self._caller.is_narrowed
-        return {"name": name, "commit": synced.vault.commit} if is_narrowed else _synced(synced)
+        if self._caller.is_narrowed:  # The counts would include files outside its scope.
+            return {"name": name, "commit": synced.vault.commit}
+        return _synced(synced)
 
     def readable(self, automatic: bool) -> list[Vault]:
         runtime, caller = self._runtime, self._caller
         return runtime.vaults(caller) + (runtime.automatic(caller) if automatic else [])
 
     def listed(self, automatic: bool, fresh: bool) -> list[replies.Vault]:
-        for vault in self.readable(False) if fresh else ():
-            with suppress(SourceError):
-                self._freshness.fresh(vault)
+        if fresh:
+            for vault in self.readable(automatic=False):
+                with suppress(SourceError):
+                    self._freshness.fresh(vault)
         return self._described(self.readable(automatic))
 
     def status(self, name: str) -> replies.Status:
@@ -146,7 +142,10 @@ class VaultManager:
     def verify(self, name: str) -> list[replies.Difference]:
         self._caller.must("sees_host")
         vault, freshness = self._administered(name), self._freshness
-        freshness.sync(vault) if vault.kind == "url" else freshness.fresh(vault)
+        if vault.kind == "url":
+            freshness.sync(vault)
+        else:
+            freshness.fresh(vault)
         with freshness.holding(vault) as (conn, vault, source):
             found = differences(conn, vault, source, self._runtime.progress)
             return [{"path": path, "fault": fault} for path, fault in found]
@@ -156,17 +155,18 @@ class VaultManager:
             self._purge(vault)
             self._runtime.progress.note(f"The journal of {name} is deleted.")
         elif (vault := self._administered(name)).automatic:
-            self.drop_index(vault, tells=True)
+            self.drop_index(vault, reports=True)
         elif vault.unsettled and not vault.last_error and os.path.exists(vault.source):
             cause = f"A campaign is pending in {name}, and only its journal can finish it."
             raise refusal(cause, "See `bead-vault campaign list`, and mend what stops it first.")
         else:
             self._purge(vault)
 
-    def drop_index(self, vault: Vault, *, tells: bool = False) -> None:
+    def drop_index(self, vault: Vault, *, reports: bool = False) -> None:
         """Remove an automatic vault, but not its journal. Nobody asked for such a vault, so nobody
         expects its removal to end their undo."""
-        if (campaigns := self._purge(vault, keeps_journal=True)) and tells:
+        campaigns = self._purge(vault, keeps_journal=True)
+        if campaigns and reports:
             self._runtime.progress.note(
                 f"The journal of {vault.name} is kept, so that its {campaigns} campaign(s) can be "
                 f"undone. It holds the text that they changed. To delete it too, run `bead-vault "
@@ -180,7 +180,7 @@ class VaultManager:
             v for v in automatic if v.host == socket.gethostname() and not os.path.lexists(v.source)
         ]
         for vault in gone:
-            self.drop_index(vault, tells=True)
+            self.drop_index(vault, reports=True)
         blobs = 0
         with self._runtime.connection() as conn:
             for vault in vaults.registered(conn) + vaults.automatic(conn):
@@ -194,7 +194,7 @@ class VaultManager:
         return {"removed_vaults": [vault.name for vault in gone], "removed_blobs": blobs}
 
     def _administered(self, name: str) -> Vault:
-        """The vault, with any interrupted campaign settled: only its journal knows how."""
+        """The vault, after settling any interrupted campaign while its journal is still there."""
         vault = self._runtime.administered(self._caller, name)
         if vault.unsettled:
             with suppress(SourceError):
@@ -202,24 +202,27 @@ class VaultManager:
         return vault
 
     def _removed(self, name: str) -> Vault | None:
+        """The automatic vault of this name, if only its journal is left."""
         self._caller.must("administers")
         with self._runtime.connection() as conn:
             removed = vaults.removed(conn) if self._caller.names_paths else []
         return next((vault for vault in removed if vault.name == name), None)
 
     def _purge(self, vault: Vault, *, keeps_journal: bool = False) -> int:
-        """Returns how many campaigns are kept."""
+        """Delete what is stored of a vault. Returns how many of its campaigns are kept."""
         with self._runtime.connection() as conn, conn.transaction():
             vault = vaults.get(conn, vault, lock=True)
             tables.forget_files(conn, vault)
-            if kept := journal.count(conn, vault.id) if keeps_journal else 0:
+            kept = journal.count(conn, vault.id) if keeps_journal else 0
+            if kept:
                 unindexed = dict.fromkeys(("synced_at", "commit", "own_tables"))
                 generation = vault.generation + 1
                 vaults.update(conn, vault, state=vaults.REMOVED, generation=generation, **unindexed)
             else:
                 conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
                 conn.execute(queries("citus")["forget_mark"], [vault.id])
-            history.forget(conn, vault)  # Only now can no indexer begin.
+            # This comes after the change to the vault's row, so that no new indexer can start.
+            history.forget(conn, vault)
             tables.drop_own(conn, vault)
         shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
         StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
@@ -254,37 +257,11 @@ class VaultManager:
             "branch": vault.branch,
             "commit": vault.commit,
             "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,
+            # The cause may name a place on this machine.
             "last_error": vault.last_error and (vault.last_error if sees_host else _FAILED),
             **sizes,
             **(on_host if sees_host else replies.OnHost()),
         }
-
-
-def vault_options(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The columns for those options that are given. None restores a default."""
-    options: dict[str, Any] = {}
-    if "documents" in given:
-        globs = words(given["documents"] or ())
-        options["documents"] = [require_text("glob", glob) for glob in globs] or None
-        for glob in globs:
-            require_small(glob.removeprefix("!"))
-        document_test(options["documents"])
-    if "poll" in given:
-        if (poll := given["poll"]) is not None and not poll >= 1:
-            raise invalid(f"The poll interval is {poll} seconds.", "Use 1s or more.")
-        options["poll_seconds"] = poll
-    if "max_bytes" in given:
-        if not 0 <= (cap := given["max_bytes"] or 0) < 2**63:
-            raise invalid(
-                Wording("{option:max_bytes} is {cap}.", cap=cap),
-                "Give a number of bytes, or 0 for no cap.",
-            )
-        options["max_bytes"] = cap or None
-    return options
-
-
-def _given(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def _synced(synced: run.Synced) -> Synced:

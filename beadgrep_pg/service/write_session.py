@@ -1,4 +1,4 @@
-"""One way to hold a vault and write to it, for a replace, an edit or an undo."""
+"""Locking and syncing a vault for a write. A replace, an edit and an undo all go through here."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -30,13 +30,14 @@ from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.source import tip_of
 from beadgrep_pg.sync.tables import tidy
 
-_TRIES = 5
-_MANY = 500
+_MAX_ATTEMPTS = 5
+# From this many files on, the command returns first and the index catches up in the background.
+_MIN_FILES_TO_DEFER = 500
 _Result = TypeVar("_Result")
 
 
 class WriteSession(NamedTuple):
-    """A vault that is held and synced, and room for the changes to it."""
+    """A vault that is locked and synced. A plan fills `changes`, and `commit` writes them."""
 
     runtime: Runtime
     caller: Caller
@@ -59,7 +60,7 @@ class WriteSession(NamedTuple):
         require_within_cap(self.vault, self.source, self.changes)
 
     def obstacles(self) -> list[str]:
-        """The same, as a preview's warning."""
+        """What `require_writable` would refuse, as a preview's warnings."""
         try:
             self.require_writable()
         except BeadGrepError as error:
@@ -71,20 +72,29 @@ class WriteSession(NamedTuple):
             self.caller.must("names_paths")
         self.guard_guide(change.path for change in self.changes.listed)
         self.require_writable()
+        # From here on, stopping would cost more than finishing, so no time limit applies.
         deadline.lift()
         self.conn.execute("SET LOCAL lock_timeout = 0")
-        # A search finds out by itself that a folder or a branch has changed, but not a git URL.
-        can_wait = self.vault.kind != "url" and not intent.branch
-        defer = self.caller.defer if can_wait and len(self.changes.listed) >= _MANY else None
+        # Indexing can wait only if the next search would notice the change. It checks a folder or
+        # a local branch, but never a git URL. A proposal has nothing to index.
+        can_defer = self.vault.kind != "url" and not intent.branch
+        defer = (
+            self.caller.defer
+            if can_defer and len(self.changes.listed) >= _MIN_FILES_TO_DEFER
+            else None
+        )
         with self.runtime.database.apart() as log:
-            job = Job(self.conn, log, self.source, self.changes, intent, not defer)
+            job = Job(self.conn, log, self.source, self.changes, intent, indexes=not defer)
             campaign = apply(job, self.vault, self.runtime.progress)
         if defer:
             defer(self.vault.name)
         return campaign
 
     def off_branch(self, campaign: CampaignRecord) -> list[str]:
-        """A warning, not a refusal: a rebase keeps a campaign's changes under other names."""
+        """A warning if the campaign's commits have left the branch.
+
+        It is no refusal, because after a rebase its changes are still there under other ids.
+        """
         if campaign.proposed_to or not campaign.commits:
             return []
         git, head = self.source.repository, self.vault.commit
@@ -105,24 +115,26 @@ def in_write_session(
     caller: Caller,
     vault: Vault,
     work: Callable[[WriteSession], _Result],
+    *,
     dry_run: bool,
 ) -> _Result:
-    """Runs `work` again if someone commits with plain git at the wrong instant."""
+    """Run `work` in a session, and again if someone moves the branch with plain git meanwhile."""
     caller.require(vault, "writer")
-    # Looking at every file of a folder is the dear part, and the session does it in any case.
-    is_known = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)
-    if is_known and not (vault.needs_rebuild or runtime.watcher or caller.guided):
+    # Try first without the freshness check: it stats every file, and the session repeats it under
+    # the lock. If the folder has changed after all, the session raises `BranchMoved`.
+    is_synced = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)
+    if is_synced and not (vault.needs_rebuild or runtime.watcher or caller.guided):
         with (
             suppress(BranchMoved),
             _session(runtime, caller, vault, dry_run, syncs=False) as session,
         ):
             return work(session)
-    # Apart, so that a refused write does not roll the sync back.
+    # Sync in a transaction of its own, so that a refused write does not roll the sync back.
     vault = Freshness(runtime, caller).fresh(vault)
     if not dry_run:
         with runtime.connection() as conn:
             require_read(conn, vault, caller)
-    for _ in range(_TRIES - 1):
+    for _ in range(_MAX_ATTEMPTS - 1):
         with suppress(BranchMoved), _session(runtime, caller, vault, dry_run) as session:
             return work(session)
     with _session(runtime, caller, vault, dry_run) as session:
@@ -153,9 +165,9 @@ def _session(
             raise
         raise DiskFull from error  # The plan is spooled to a temporary file.
     except BeadGrepError as error:
-        if not session and not syncs:  # The way that syncs first records a source's failure.
-            raise error if isinstance(error, DatabaseError) else BranchMoved() from None
-        if not session and not isinstance(error, DatabaseError):
+        if not session and not isinstance(error, DatabaseError):  # The source cannot be read.
+            if not syncs:
+                raise BranchMoved from None  # The attempt that syncs will record the failure.
             raise freshness.source_error(vault, error) from None
         if session and not dry_run and error.code == "unavailable":
             error.reason = Reason.OUTCOME_UNKNOWN
@@ -167,6 +179,7 @@ def _session(
     finally:
         runtime.progress.finish()
     if not dry_run:
+        # Housekeeping. The write has succeeded, so a failure here is left to the next sync.
         with suppress(BeadGrepError), deadline.exempt(), runtime.connection() as conn:
             tidy(conn, vault)
             if history.is_whole(conn, vault) and (tip := tip_of(vault, source)):

@@ -50,20 +50,27 @@ class Replacer:
     def replace(self, query: Query, new: str, writing: Writing, on_diff: OnDiff | None) -> Replaced:
         if query.cursor and not writing.dry_run:
             raise invalid("Only a preview has pages.", Wording("Leave out {option:cursor}."))
-        campaign = CampaignSpec("", query, (Rule(query, new, writing.preserve_case),), writing)
+        rule = Rule(query, new, writing.preserve_case)
+        campaign = CampaignSpec(name="", where=query, rules=(rule,), writing=writing)
         parts = self._scoping.writable(query)
         work = partial(_replace, parts, query, campaign, on_diff)
-        return in_write_session(self._runtime, self._caller, parts[0].vault, work, writing.dry_run)
+        return in_write_session(
+            self._runtime, self._caller, parts[0].vault, work, dry_run=writing.dry_run
+        )
 
     def edit(
         self,
         uri: str,
-        passage: tuple[str, str, bool],
+        old: str,
+        new: str,
+        *,
+        replace_all: bool,
         writing: Writing,
         base_commit: str | None,
         content_hash: str | None,
     ) -> Edited:
-        old, new = require_text("old_string", passage[0]), require_text("new_string", passage[1])
+        require_text("old_string", old)
+        require_text("new_string", new)
         name, path, _ = parse_uri(uri)
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
 
@@ -75,12 +82,12 @@ class Replacer:
             is_stale = content_hash not in (None, draft.blob.content_hash)
             if base_commit:
                 base = str(self._scoping.commit_named(session.vault, base_commit).state())
-                own = [join(target.prefix, path)]
-                then, now = (tree_entries(target.git, at, own) for at in (base, target.head))
-                is_stale |= then != now
+                paths = [join(target.prefix, path)]
+                at_base = tree_entries(target.git, base, paths)
+                is_stale |= at_base != tree_entries(target.git, target.head, paths)
             if is_stale:
                 raise conflict("The file has changed since it was read", [path], "Read it again.")
-            text = edited(draft.text, old, new, passage[2])
+            text = edited(draft.text, old, new, replace_all)
             data = encoded(path, draft.decoded, text, draft.data)
             result: Edited = {
                 "uri": make_uri(name, path, file.is_document),
@@ -90,15 +97,20 @@ class Replacer:
             }
             if data != draft.data:
                 session.changes.add(path, file.is_document, draft.blob.title, draft.data, data)
-                rules, message = [{"old_string": old, "new_string": new}], writing.message
-                intent = Intent("edit", "Edit", session.caller.user, message or f"Edit {path}")
-                done = session.commit(replace(intent, rules=rules))
+                intent = Intent(
+                    kind="edit",
+                    name="Edit",
+                    user=session.caller.user,
+                    message=writing.message or f"Edit {path}",
+                    rules=[{"old_string": old, "new_string": new}],
+                )
+                done = session.commit(intent)
                 result.update({"commit_hash": done.new_head, "campaign_id": done.id})
                 if done.left_alone:
                     result["left_alone"] = done.left_alone
             return result
 
-        return in_write_session(self._runtime, self._caller, vault, work, False)
+        return in_write_session(self._runtime, self._caller, vault, work, dry_run=False)
 
 
 def _replace(
@@ -108,34 +120,30 @@ def _replace(
     on_diff: OnDiff | None,
     session: WriteSession,
 ) -> Replaced:
-    rewrite, writing = CampaignRun(session, parts, campaign), campaign.writing
-    if done := rewrite.repeated():
-        first: Replaced = journal.stored_reply(session.conn, done)
-        warnings: list[str] = (
-            [_plan_undone(done.undone_by)] if done.undone_by else session.off_branch(done)
-        )
-        if set(first.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
-            warnings.append(_OTHER_EXCLUSIONS)
-        if warnings:
-            first["warnings"] = warnings
-        return {**first, **outcome(session.conn, session.vault, done, rewrite.shown)}
-    cursor, query = query.cursor, replace(query, cursor=None)
-    search = Search(session.conn, rewrite.scope, query)
+    run = CampaignRun(session, parts, campaign)
+    writing = campaign.writing
+    if done := run.repeated():
+        return _repeated_reply(session, run, done, writing)
+    # The cursor pages the preview's diffs, and means nothing to the search that lists its hits.
+    cursor = query.cursor
+    query = replace(query, cursor=None)
+    search = Search(session.conn, run.scope, query)
     search.is_preview = True
     found = reply.hits(search)
     if not (writing.dry_run or writing.exclude_hits):
-        rewrite.check_budget(found["total_docs"])
-    plan, plan_id, warnings = rewrite.plan()
+        # Refuse now, before the cost of planning.
+        run.check_max_replacements(found["total_docs"])
+    plan, plan_id, warnings = run.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = joined([_HITS_CUT, search.phrase_hint]) if search.phrase_hint else _HITS_CUT
     if writing.dry_run:
-        warnings += _ignored_too(session, rewrite.scope, plan.paths) + session.obstacles()
+        warnings += _ignore_file_warnings(session, run.scope, plan.paths) + session.obstacles()
     if warnings := found.get("warnings", []) + warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
     if writing.dry_run:
-        planned = rewrite.described(plan, plan_id, on_diff, cursor, query.max_chars)
+        planned = run.described(plan, plan_id, on_diff, cursor, query.max_chars)
         planned.update({"dry_run": True, "plan_id": plan_id})
     if plan.excluded:
         planned["excluded_hits"] = plan.excluded
@@ -144,10 +152,27 @@ def _replace(
         "replace": campaign.rules[0].replace,
         "max_replacements": writing.max_replacements,
         "unchanged_docs": plan.matched - len(session.changes.listed),
-        **unwritten(False),
+        **unwritten(is_complete=False),
         **planned,
     }
-    return {**result, **rewrite.commit(plan_id, result)}
+    return {**result, **run.commit(plan_id, result)}
+
+
+def _repeated_reply(
+    session: WriteSession, run: CampaignRun, done: journal.CampaignRecord, writing: Writing
+) -> Replaced:
+    """The reply that this request got the first time. Nothing is written again."""
+    stored: Replaced = journal.stored_reply(session.conn, done)
+    warnings: list[str] = []
+    if done.undone_by:
+        warnings.append(_plan_undone(done.undone_by))
+    else:
+        warnings += session.off_branch(done)
+    if set(stored.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
+        warnings.append(_OTHER_EXCLUSIONS)
+    if warnings:
+        stored["warnings"] = warnings
+    return {**stored, **outcome(session.conn, session.vault, done, run.shown)}
 
 
 def _plan_undone(undo_id: str) -> Notice:
@@ -159,8 +184,10 @@ def _plan_undone(undo_id: str) -> Notice:
     )
 
 
-def _ignored_too(session: WriteSession, scope: Scope, paths: list[str]) -> list[str]:
-    home, hidden = session.runtime.settings.home, set[str]()
+def _ignore_file_warnings(session: WriteSession, scope: Scope, paths: list[str]) -> list[str]:
+    """A warning if `.ignore` or `.rgignore` would hide some of `paths` from the same search."""
+    home = session.runtime.settings.home
+    hidden: set[str] = set()
     for part in (part for part in scope.parts if part.named is not None and not part.file):
         ignores = IgnoreList(home, part.vault.source).read(part.root)
         hidden.update(hidden_in(session.conn, part._replace(ignores=ignores)))

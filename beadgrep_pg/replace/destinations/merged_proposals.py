@@ -24,7 +24,7 @@ def note_merges(conn: Connection, vault: int, git: Repository) -> None:
         if tip and tip != (campaign.checked_head or campaign.old_head):
             # Where git has lost a proposal's commits, the vault must still sync.
             with suppress(GitError):
-                journal.checked(conn, campaign, *_verdict(conn, git, campaign, tip))
+                journal.record_merge_check(conn, campaign, *_verdict(conn, git, campaign, tip))
 
 
 def brought(

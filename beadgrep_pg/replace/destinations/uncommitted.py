@@ -80,7 +80,7 @@ class Uncommitted:
         paths = [entry.path for entry in listed]
         try:
             files.sweep(self._root(campaign), files.scratch_name(campaign), paths)
-            return self._write(campaign, paths, journal.converted(conn, campaign, listed))
+            return self._write(campaign, paths, journal.stored_bytes(conn, campaign, listed))
         except OSError as error:
             raise Pending(campaign, error) from error
 

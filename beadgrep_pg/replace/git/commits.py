@@ -103,10 +103,12 @@ def versions(
     conn: Connection, git: Repository | None, campaign: CampaignRecord, listed: Sequence[FileRecord]
 ) -> Iterator[Versions]:
     if not (git and campaign.commits):
-        yield from (own or (None, None) for own in journal.converted(conn, campaign, listed))
+        yield from (own or (None, None) for own in journal.stored_bytes(conn, campaign, listed))
         return
     blobs = git.blobs(oid for entry in listed for oid in (entry.old_blob, entry.new_blob))
-    for own, old, new in zip(journal.converted(conn, campaign, listed), blobs, blobs, strict=True):
+    for own, old, new in zip(
+        journal.stored_bytes(conn, campaign, listed), blobs, blobs, strict=True
+    ):
         yield own or (old, new)
 
 
