@@ -25,6 +25,7 @@ from beadgrep_pg.replies.common import (
     Located,
     Logged,
     Named,
+    NoticeJson,
     Place,
     Truncation,
 )
@@ -141,6 +142,7 @@ __all__ = [
     "Match",
     "Named",
     "NewToken",
+    "NoticeJson",
     "OnHost",
     "Outcome",
     "Place",

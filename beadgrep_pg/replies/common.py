@@ -1,8 +1,24 @@
 """What the replies of every area are built from."""
 
-from typing import NotRequired
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
+
+
+class NoticeJson(TypedDict):
+    """A warning, a hint or an error's message, in a form that a client can word for itself."""
+
+    field: Literal["warnings", "hint", "error"]
+    """The field of the reply that holds its text."""
+    code: str | None
+    """The stable code of a warning or a hint. An error has its own `code` and `reason`."""
+    text: str
+    """Its text in that field."""
+    template: str
+    """The text with `{name}` for each fact, and `{option:name}` or `{option:name=value}` for each
+    option that it names."""
+    facts: dict[str, Any]
+    """Each is a string, a number, or an object with a template and facts of its own."""
 
 
 class Error(TypedDict):
@@ -20,6 +36,8 @@ class Error(TypedDict):
     """Facts for programs, such as the `paths` that are in the way."""
     vault_skill: NotRequired[dict[str, object]]
     """With `vault_skill_required`: the vault's guide, and the token that acknowledges it."""
+    notices: NotRequired[list[NoticeJson]]
+    """Only over HTTP: `error` and `hint`, as data."""
 
 
 class Truncation(TypedDict):
@@ -44,6 +62,8 @@ class Cut(TypedDict, total=False):
     """What to try next."""
     warnings: list[str]
     """What may make the reply differ from what was meant."""
+    notices: list[NoticeJson]
+    """Only over HTTP: `warnings` and `hint`, as data."""
 
 
 class Place(TypedDict):
