@@ -43,7 +43,7 @@ $(LOWEST)/.test: pyproject.toml | $(UV)
 	$(UV) pip install -q --python $(LOWEST) -c $(LOWEST)/floors.txt -e '.[dev]'
 	@touch $@
 
-# Without npm, the tests that need these packages are skipped by name.
+# Without npm, the tests that need these packages are skipped by name, and `make lint` fails.
 tests/node_modules: tests/package.json
 	if command -v npm >/dev/null; then cd tests && npm install --no-audit --no-fund --no-package-lock && touch node_modules; fi
 

@@ -36,11 +36,24 @@ class PlannedHit(TypedDict):
     """The text that would take its place."""
 
 
+class DiffLine(TypedDict):
+    """One line of a hunk."""
+
+    sign: str
+    """`+` for an added line, `-` for a removed one, and a space for context."""
+    number: int
+    """Its number in the new file if it was added, and otherwise in the old one."""
+    text: str
+    """Its text, without the line ending."""
+
+
 class Diff(Named):
-    """The change to one file. Only the callback `on_diff` is given the optional keys."""
+    """The change to one file. Only the callback `on_diff` gets `hits`, `local_path` and `patch`."""
 
     diff: str
     """A unified diff of its text."""
+    hunks: NotRequired[list[list[DiffLine]]]
+    """The same diff as data. Only over HTTP, when the request sets `hunks`."""
     hits: NotRequired[list[PlannedHit]]
     """The matches that make up the change."""
     local_path: NotRequired[str]

@@ -80,6 +80,15 @@ def test_the_page_tests_only_reasons_that_exist_and_no_message():
     assert re.findall(r"\.(?:message|hint|error)\??\.(?:includes|startsWith|match)", scripts) == []
 
 
+def test_the_pages_scripts_keep_to_100_columns():
+    # Biome wraps code, but leaves a long string or comment as it is.
+    files = list((PACKAGE / "faces/web").glob("*.js"))
+    assert files
+    assert [
+        line for file in files for line in file.read_text().split("\n") if len(line) > 100
+    ] == []
+
+
 def test_notices_survive_json_with_their_codes():
     first = Notice(NoticeCode.EMPTY_SCOPE, "No {name}: add {option:phrase}.", name="{braces}")
     reply = {"warnings": ["Plain {text}.", first], "hint": joined([first, "And more."])}

@@ -3,19 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import TypedDict
 
 from beadgrep_pg.faces.output.style import Style, escape_controls
-from beadgrep_pg.replies import Diff, PlannedHit
-
-
-class DiffLine(TypedDict):
-    sign: str
-    """`+` for an added line, `-` for a removed one, and a space for context."""
-    number: int
-    """In the new file for an added line, and otherwise in the old one."""
-    text: str
-    """Without its line ending."""
+from beadgrep_pg.replies import Diff, DiffLine, PlannedHit
 
 
 def hunks(diff: str) -> list[list[DiffLine]]:
