@@ -19,6 +19,8 @@ Around = tuple[int, int]
 
 
 class File(TypedDict):
+    """The start of one file's results."""
+
     type: Literal["file"]
     vault: str
     uri: str
@@ -29,12 +31,16 @@ class File(TypedDict):
     local_path: str | None
     """The file on disk; only for the operator, in a folder vault."""
     matches: int
+    """How many hits the file has."""
     size: int
+    """In bytes."""
     bead: Place | None
-    """Like `size`, only in a stream that has lines."""
+    """Its place in a bead. This and `size` are filled only in a stream that has lines."""
 
 
 class Line(TypedDict):
+    """A hit, or a line of context around one."""
+
     type: Literal["line"]
     line: int
     text: str
@@ -74,6 +80,8 @@ class Batch(TypedDict):
 
 
 class End(Totals, Remarks):
+    """The last event, with the totals and any warnings."""
+
     type: Literal["end"]
     text_files_left_out: NotRequired[int]
     """How many text files match besides the documents that do."""

@@ -8,7 +8,9 @@ from itertools import pairwise, takewhile
 from beadgrep_pg.errors import invalid
 
 FOLDERS, _STAR = "(?:.*/)?", "[^/]*"
-_MAX_WAYS, _MAX_SPELLED = 4096, 2**20
+# Limits on a glob once its braces are expanded: how many globs, and their length in all.
+_MAX_EXPANSIONS = 4096
+_MAX_EXPANDED_LENGTH = 2**20
 _TOKEN = re.compile(
     r"(?P<deep>(?:^|(?<=/))\*\*+(?:/|$))|\*+|\\."
     r"|\[(?P<negated>[!^]?)(?P<set>\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*+)\]|.",
@@ -47,7 +49,7 @@ def glob_regex(glob: str, *, below: bool = False) -> str:
 
 
 def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
-    """What `glob_regex` means, in either case, for `fullmatch`."""
+    """The same paths as `glob_regex`, ignoring case, as a pattern for Python's `fullmatch`."""
     with _refusing(glob):
         spelled = _without_braces(iter(_path_parts(glob, below)))
         return re.compile("|".join(map(backtracking_little, spelled)), re.IGNORECASE | re.DOTALL)
@@ -56,11 +58,11 @@ def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
 def require_small(glob: str) -> None:
     """Refuse a glob whose `glob_matcher` would take seconds to compile.
 
-    That does not check for itself, since a vault that has such a glob stored must still open.
+    `glob_matcher` does not check this, since a vault that has such a glob stored must still open.
     """
     with _refusing(glob):
         ways = _without_braces(iter(_path_parts(glob, False)))
-        if sum(len("".join(way)) for way in ways) > _MAX_SPELLED:
+        if sum(len("".join(way)) for way in ways) > _MAX_EXPANDED_LENGTH:
             raise ValueError("is too long once its braces are spelled out")
 
 
@@ -97,8 +99,8 @@ def _without_braces(parts: Iterator[str]) -> list[list[str]]:
             done, ways = done + ways, [[]]
         elif part == "(?:":
             tails = _without_braces(parts)
-            if len(done) + len(ways) * len(tails) > _MAX_WAYS:
-                raise ValueError(f"has braces that spell over {_MAX_WAYS} globs")
+            if len(done) + len(ways) * len(tails) > _MAX_EXPANSIONS:
+                raise ValueError(f"has braces that spell over {_MAX_EXPANSIONS} globs")
             ways = [way + tail for way in ways for tail in tails]
         else:
             for way in ways:
@@ -109,7 +111,8 @@ def _without_braces(parts: Iterator[str]) -> list[list[str]]:
 def backtracking_little(parts: list[str]) -> str:
     """Parts with no braces, as a regex for Python.
 
-    What lies between two wildcards is best matched at its first place, so no later one is tried.
+    Text between two wildcards can always be matched at its first occurrence. So it goes in an
+    atomic group, which tries no later one, and the time taken stays polynomial.
     """
 
     def joined(pieces: list[str], lazy: str, wildcard: str) -> str:
@@ -129,7 +132,7 @@ def _split(parts: list[str], at: str) -> list[list[str]]:
 
 
 def translate(glob: str, *, braces: bool) -> list[str]:
-    """A regex for each part of `glob`. The ValueError of a broken one says what it has."""
+    """A regex for each part of `glob`. Raises ValueError with the fault of a broken one."""
     parts, depth = [], 0
     for token in _TOKEN.finditer(glob):
         text = token[0]

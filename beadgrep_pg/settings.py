@@ -26,7 +26,7 @@ def _listed(variable: str) -> tuple[str, ...]:
 
 
 def seconds(duration: str) -> float:
-    """Of `90`, `90s`, `15m`, `12h`, `30d` or `2w`; 0 for any other text."""
+    """The seconds in a duration such as `90`, `90s`, `15m`, `12h`, `30d` or `2w`, else 0."""
     found = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)([smhdw]?)", duration)
     units = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
     return float(found[1]) * units.get(found[2], 1) if found else 0
@@ -56,9 +56,10 @@ class Settings:
         default_factory=lambda: tuple(os.environ.get("BEAD_GREP_STANDBY_URLS", "").split()),
         repr=False,
     )
+    """Read-only copies of the database, which take searches once they have caught up."""
 
     timeout: float = field(default_factory=timeout)
-    """Seconds that a search may take."""
+    """Seconds that a call may take."""
 
     pool_size: int = field(default_factory=lambda: math.ceil(number("BEAD_GREP_POOL_SIZE", 20)))
     """Connections for each of the server's workers."""
@@ -69,6 +70,7 @@ class Settings:
     """Calls that one user may have running in one worker."""
 
     cors_origins: tuple[str, ...] = field(default_factory=lambda: _listed("BEAD_GREP_CORS_ORIGINS"))
+    """The origins of other sites whose pages may call the API."""
 
     own_table_bytes: int = field(
         default_factory=lambda: int(number("BEAD_GREP_OWN_TABLE_MB", 8) * 2**20)
@@ -90,10 +92,12 @@ class Settings:
     """Calls a minute that one user may make of one worker. 0 is no limit."""
 
     audit_days: float = field(default_factory=lambda: number("BEAD_GREP_AUDIT_DAYS", 90))
+    """How long the audit log keeps a row."""
 
     audit_patterns: bool = field(
         default_factory=lambda: os.environ.get("BEAD_GREP_AUDIT_PATTERNS") == "1"
     )
+    """Whether the audit log keeps what was searched for."""
 
     @property
     def timeout_ms(self) -> int:

@@ -26,8 +26,9 @@ class Caller:
     roles: Mapping[int, Role] = field(default_factory=dict)
     """By vault id, already cut down to what the token allows."""
     collection: str = ""
+    """The folder that the token is narrowed to."""
     bead: str | None = None
-    """A full GUID, in lower case."""
+    """The bead that the token is narrowed to: a full GUID, in lower case."""
     token_id: str | None = None
 
     owns_all: bool = False
@@ -42,13 +43,14 @@ class Caller:
     is_remote: bool = False
     """Has no progress bar to watch, so no automatic vault is made for them."""
     defer: Callable[[str], None] | None = None
-    """Will have a vault, given by name, indexed later: after a large change, or for a new folder,
-    whose disk is searched till then."""
+    """Called with a vault's name to have it indexed in the background: after a large change, or
+    for a new folder, which is searched on disk until then. None means that the caller waits."""
     timeout: float | None = None
     """Seconds that their searches may take, where not the service's own limit."""
     guided: bool = False
     """An agent, who must have been shown a vault's guide before writing."""
     guide_ack: str | None = None
+    """The token with which an agent says that it has read the guide."""
     trail: Trail = field(default_factory=Trail, compare=False)
 
     @property

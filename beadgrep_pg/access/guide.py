@@ -30,6 +30,7 @@ class GuideRequired(BeadGrepError):
 
 
 def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
+    """Raise `GuideRequired` unless this token has acknowledged the guide as it is now."""
     # A narrowed token is shown nothing outside its scope, the guide included.
     if not caller.guided or caller.bead or not is_within(GUIDE, caller.collection):
         return

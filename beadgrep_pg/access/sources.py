@@ -16,7 +16,8 @@ _PATH = r"[\w.~+@/-]*"
 _FORMS = [
     re.compile(form, re.ASCII)
     for form in (
-        # Only curl keeps an escape inside the user's part: git itself decodes the whole URL first.
+        # A % escape is allowed only in HTTP credentials, which curl parses. For other schemes git
+        # decodes the whole URL first, so an escape could change the host.
         rf"(?P<scheme>https?)://(?:[\w.~%!$&'()*+,;=:-]+@)?{_HOST}(?::(?P<port>\d{{1,5}}))?(?P<path>/{_PATH})?",
         rf"(?P<scheme>ssh|git)://(?:\w[\w.-]*@)?{_HOST}(?::(?P<port>\d{{1,5}}))?(?P<path>/{_PATH})?",
         rf"(?P<scheme>file)://(?P<path>/{_PATH})",
@@ -27,18 +28,19 @@ _FORMS = [
 
 class _Place(NamedTuple):
     origin: tuple[str, str, int]
+    """The scheme, host and port."""
     segments: list[str]
 
 
 def _parsed(url: str) -> _Place | None:
-    if len(url) > 2000 or not (
-        found := next(filter(None, (f.fullmatch(url) for f in _FORMS)), None)
-    ):
+    if len(url) > 2000:
+        return None
+    if not (found := next(filter(None, (form.fullmatch(url) for form in _FORMS)), None)):
         return None
     parts = found.groupdict("")
     scheme, path = parts.get("scheme", ""), parts["path"].removeprefix("/").removesuffix("/")
     segments = path.split("/") if path else []
-    if any(not segment.strip(".") for segment in segments):
+    if any(not segment.strip(".") for segment in segments):  # Empty, `.` or `..`.
         return None
     port = int(parts.get("port") or _PORTS.get(scheme, 22))
     return _Place((scheme, parts.get("host", "").lower(), port), segments)

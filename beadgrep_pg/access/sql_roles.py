@@ -45,10 +45,10 @@ def drop(conn: Connection, name: str) -> None:
         return
     role = sql.Identifier(name)
     conn.execute("CALL join_tenant(%s)", [name])
-    # A session can lock its own role's row, which the next statement changes.
+    # End its sessions first: one could hold a lock on the role's row, and block the ALTER.
     conn.execute(queries("accounts")["end_sessions"], [name])
     conn.execute(sql.SQL("ALTER ROLE {} NOLOGIN").format(role))
-    # Only now that this is committed can its clients not come back.
+    # End them again, since a client may have reconnected before NOLOGIN was committed.
     conn.execute(queries("accounts")["end_sessions"], [name])
     conn.execute(sql.SQL("DROP OWNED BY {}").format(role))
     # It may own something in another database. It then stays, with no login and no rights here.

@@ -20,7 +20,7 @@ def find_commons(start: Path, named: str | None) -> Path:
         return folder / COMMONS if os.path.isdir(folder / COMMONS) else folder
     # Other tools keep their settings in the home folder's `.agents`.
     home = os.path.realpath(os.path.expanduser("~"))
-    for folder in _reach(start):
+    for folder in _candidates(start):
         if os.path.isdir(folder / COMMONS) and os.path.realpath(folder) != home:
             return folder / COMMONS
     raise not_found(
@@ -29,7 +29,7 @@ def find_commons(start: Path, named: str | None) -> Path:
     )
 
 
-def _reach(start: Path) -> list[Path]:
+def _candidates(start: Path) -> list[Path]:
     """The folders that may hold the commons, nearest first."""
     above = [start, *start.parents]
     for depth, folder in enumerate(above):

@@ -20,6 +20,7 @@ _KINDS = ("notes", "chats", "skills")
 class Bead(NamedTuple):
     slug: str
     labels: dict[str, str]
+    """How a citation names each file, by its path inside the bead."""
 
     def place(self, located: tuple[str, str, str]) -> Place:
         """Where a file lies, from what `locate` said of it."""

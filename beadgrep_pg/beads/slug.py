@@ -49,7 +49,10 @@ def _first_heading(text: str) -> str:
     from beadgrep_pg.prose.markdown import structure_of
 
     headings = structure_of(text).headings
-    return re.sub(r"(?i)^[*_]*bead[*_]*:", "", headings[0][2]) if headings else ""
+    if not headings:
+        return ""
+    _, _, title = headings[0]
+    return re.sub(r"(?i)^[*_]*bead[*_]*:", "", title)
 
 
 def choose_bead(wanted: str, slugs: Mapping[str, str]) -> str:
@@ -71,10 +74,10 @@ def choose_bead(wanted: str, slugs: Mapping[str, str]) -> str:
         raise BeadGrepError("not_found", f"There is no bead {shown}.", hint)
     from difflib import SequenceMatcher
 
-    def unlikeness(guid: str) -> tuple[float, str]:
+    def distance(guid: str) -> tuple[float, str]:
         return -SequenceMatcher(None, key[:_MAX_SLUG], slugs[guid]).quick_ratio(), guid
 
-    nearest = sorted(slugs, key=unlikeness)
+    nearest = sorted(slugs, key=distance)
     raise BeadGrepError("not_found", f"There is no bead {shown}.", *_listing(nearest, slugs))
 
 

@@ -20,9 +20,10 @@ from beadgrep_pg.replace.planning.table import case_folds
 from beadgrep_pg.replace.rules import CampaignSpec, Rule
 from beadgrep_pg.store.connection import Connection
 
-# Above the first rule, these hold for every rule.
+# These keys may also stand above the first rule, and then hold for every rule.
 _CONDITIONS = ("having", "lacking", "where")
-_KINDS = {
+# What a value should be, by the type of pydantic's error.
+_EXPECTED = {
     "string_type": "text in quotes",
     "bool_type": "true or false",
     "int_type": "a whole number",
@@ -36,12 +37,16 @@ class _Section(BaseModel):
 @taking(o for o in (*declared(Where), *declared(Writing)) if o.campaigns and o.replaces)
 @taking(o for o in declared(Match) if o.name in _CONDITIONS)
 class _Top(_Section):
+    """The keys above the first rule."""
+
     name: str = ""
     vaults: Texts = []
 
 
 @taking(o for o in declared(Match) if o.campaigns and o.replaces)
 class _Rule(_Section):
+    """The keys of one `[[rule]]`."""
+
     pattern: str = ""
     replace: str = ""
     table: str = ""
@@ -74,7 +79,7 @@ def read_campaign(conn: Connection, path: Path) -> CampaignSpec:
             for name in _CONDITIONS:
                 setattr(rule, name, [*getattr(top, name), *getattr(rule, name)])
             rules.append(_rule(conn, rule, path.parent))
-            rewriter(conn, rules[-1])
+            rewriter(conn, rules[-1])  # Compile it now, so that an error names the rule.
     return CampaignSpec(require_text("name", top.name or path.stem), where, tuple(rules), writing)
 
 
@@ -93,9 +98,8 @@ def _rule(conn: Connection, rule: _Rule, folder: Path) -> Rule:
         )
     options["pattern"] = Path(require_text("table", rule.table)).name
     match = Match(**options)
-    return Rule(
-        match, "", rule.preserve_case, read_table(folder / rule.table, case_folds(conn, match))
-    )
+    table = read_table(folder / rule.table, case_folds(conn, match))
+    return Rule(match, preserve_case=rule.preserve_case, table=table)
 
 
 def _checked(section: type[_Kind], keys: Mapping[str, Any]) -> _Kind:
@@ -105,7 +109,7 @@ def _checked(section: type[_Kind], keys: Mapping[str, Any]) -> _Kind:
         problem = error.errors()[0]
     key, known = str(problem["loc"][0]), list(section.model_fields)
     if problem["type"] != "extra_forbidden":
-        kind = _KINDS.get(problem["type"], "a list of texts")
+        kind = _EXPECTED.get(problem["type"], "a list of texts")
         raise invalid(f"{key} is {keys[key]!r}.", f"It should be {kind}.")
     close = get_close_matches(key, [*known, "rule"], 1)
     remedy = f"Did you mean {close[0]}?" if close else f"The keys here are: {', '.join(known)}."

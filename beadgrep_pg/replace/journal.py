@@ -90,11 +90,12 @@ class FileRecord(NamedTuple):
     path: str
     is_document: bool
     title: str
-    commit: str
-    previous_commit: str
-    mode: str
-    old_blob: str
-    new_blob: str
+    commit: str = ""
+    previous_commit: str = ""
+    mode: str = ""
+    old_blob: str = ""
+    new_blob: str = ""
+    """These five are git's, and are empty if nothing is committed."""
     old_bytes: bytes | None = None
     new_bytes: bytes | None = None
     """The bytes are kept only where git's blobs would not give them back: when nothing is

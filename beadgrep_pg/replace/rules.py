@@ -29,19 +29,21 @@ class Rule:
         return f"{old} ({len(self.table)} rows)" if self.table else f"{old} → {self.replace}"
 
     def described(self) -> dict[str, object]:
-        """As the journal keeps it."""
-        what: dict[str, object] = {"pattern": self.match.as_given, "replace": self.replace}
+        """The rule with the keys of a campaign file, as the journal keeps it."""
+        keys: dict[str, object] = {"pattern": self.match.as_given, "replace": self.replace}
         if self.table:
-            what = {"table": self.match.as_given, "rows": list(map(list, self.table))}
+            keys = {"table": self.match.as_given, "rows": list(map(list, self.table))}
         chosen = self.match.chosen(Match)
-        for each in declared(Match)[1:]:
+        for each in declared(Match)[1:]:  # All but the pattern, which is there already.
             if value := chosen.get(each.name):
-                what[each.name] = sorted(words(value)) if each.choices else value
-        return what | ({"preserve_case": True} if self.preserve_case else {})
+                keys[each.name] = sorted(words(value)) if each.choices else value
+        return keys | ({"preserve_case": True} if self.preserve_case else {})
 
 
 @dataclass(frozen=True)
 class CampaignSpec:
+    """What a campaign file or a replace asks for."""
+
     name: str
     """Empty for a replace."""
     where: Where

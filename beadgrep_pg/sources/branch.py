@@ -46,7 +46,7 @@ class Commit:
         return Snapshot(entries, commit, commit)
 
     def submodules(self, commit: str | None = None) -> list[str]:
-        """Those below the folder, in this commit or in another."""
+        """The paths of the submodules below the folder, in this commit or in another."""
         if not (commit := commit or self.state()):
             return []
         self._refuse_inside_submodule(commit)
@@ -93,19 +93,15 @@ def _submodules(git_dir: Path, commit: str) -> list[str]:
 
 
 def _entry(path: str, mode: str, kind: str, oid: str, digits: str) -> Entry:
+    """From the columns of `git ls-tree -l`. The size is no number if the object is lost."""
     if kind == "commit":
         return Entry(Problem.SUBMODULE_IN_COMMIT, 0, Problem.SUBMODULE_IN_COMMIT)
     if not digits.isdigit():
         raise _damaged(path)
     size = int(digits)
-    problem = (
-        Problem.SYMLINK
-        if mode == "120000"
-        else Problem.TOO_LARGE
-        if size > MAX_FILE_BYTES
-        else None
-    )
-    return Entry(oid, size, problem)
+    if mode == "120000":
+        return Entry(oid, size, Problem.SYMLINK)
+    return Entry(oid, size, Problem.TOO_LARGE if size > MAX_FILE_BYTES else None)
 
 
 def _damaged(path: str) -> BeadGrepError:

@@ -42,7 +42,8 @@ class IgnoreList:
             with suppress(OSError), open(file, "rb") as opened:
                 place, _, name = file.rpartition("/")
                 read.append((NAMES.index(name), -len(place), f"{place}/", opened.read(2**20)))
-        return tuple(each[2:] for each in sorted(read))
+        # By precedence: .rgignore before .ignore, and then the deepest first.
+        return tuple((place, data) for _, _, place, data in sorted(read))
 
     def _known(self) -> list[str]:
         with suppress(OSError), open(self.path, "rb") as file:
@@ -58,22 +59,22 @@ def hidden(ignores: Ignores, folder: str, paths: Iterable[str]) -> list[str]:
     specs = [(place, IgnoreFile(t.lines())) for place, data in ignores if (t := decode(data))]
     rules_in = {"": [each for each in specs if folder.startswith(each[0])]}
     found = []
+    hidden_folders: set[str] = set()
 
     def is_shown(path: str) -> bool:
         parent = path[: path.rfind("/", 0, -1) + 1]
-        if parent not in rules_in and parent not in shut:
+        if parent not in rules_in and parent not in hidden_folders:
             if is_shown(parent):
                 rules_in[parent] = [each for each in specs if (folder + parent).startswith(each[0])]
             else:
-                shut.add(parent)
-        if parent in shut:
+                hidden_folders.add(parent)
+        if parent in hidden_folders:
             return False
         verdicts = (spec.ignores((folder + path)[len(at) :]) for at, spec in rules_in[parent])
         if is_hidden := next((verdict for verdict in verdicts if verdict is not None), False):
             found.append(path)
         return not is_hidden
 
-    shut: set[str] = set()
     for path in paths:
         is_shown(path)
     return found

@@ -15,7 +15,9 @@ from beadgrep_pg.sources.stats import StatList, stamp_of
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, unless_pointer
 from beadgrep_pg.sources.walk import Walk
 
-_SMALL_FILES, _SMALL_BYTES = 300, 2**19
+# Up to these sizes, a folder is indexed while its first search waits.
+_SMALL_FILES = 300
+_SMALL_BYTES = 2**19
 
 
 class Folder:
@@ -32,12 +34,12 @@ class Folder:
         self.consulted: dict[str, str | None] = {}
         """The stamps of the ignore files and git indexes that the last snapshot read."""
         self.hinging: set[str] = set()
-        """With `on_folder`: the paths that a change to a git index could let in or shut out."""
+        """With `on_folder`: the paths that are in the vault, or not, by whether git tracks them."""
         self.linked: dict[str, str | None] = {}
         """The stamps of the last snapshot's files that have other names, as hard links."""
         self._home = home
         self._source = source
-        self._in_own: dict[str, bool] = {}
+        self._same_repository: dict[str, bool] = {}
 
     @cached_property
     def _stats(self) -> StatList:
@@ -96,7 +98,9 @@ class Folder:
     def holds(self, path: str) -> bool:
         """Whether this source has the same files at `path` as a source rooted there would."""
         is_folder = os.path.isdir(f"{self.root}/{path}")
-        if self.only_file or not self._is_in_own(path if is_folder else path.rpartition("/")[0]):
+        if self.only_file or not self._is_in_same_repository(
+            path if is_folder else path.rpartition("/")[0]
+        ):
             return False
         if is_folder:
             rules = self._probe.rules_inside(path)
@@ -107,15 +111,15 @@ class Folder:
 
     @cached_property
     def _probe(self) -> Walk:
-        """It keeps each folder's rules, for a command that names thousands of files."""
+        """One walk for every call of `holds`, so that each folder's ignore rules are read once."""
         return Walk(self.root, self._home)
 
-    def _is_in_own(self, folder: str) -> bool:
-        """In another repository, revisions and commits would go to the wrong one."""
-        if folder not in self._in_own:
+    def _is_in_same_repository(self, folder: str) -> bool:
+        """Whether `folder` is in this source's repository, and not in one nested inside it."""
+        if folder not in self._same_repository:
             inner, own = find_repository(self.root / folder), self.repository
-            self._in_own[folder] = (inner and inner.git_dir) == (own and own.git_dir)
-        return self._in_own[folder]
+            self._same_repository[folder] = (inner and inner.git_dir) == (own and own.git_dir)
+        return self._same_repository[folder]
 
     def commit(self) -> str | None:
         return self.repository.head() if self.repository else None

@@ -53,13 +53,17 @@ def read_ref(common_dir: str | Path, ref: str) -> str | None:
     if os.path.isfile(loose) or (listing := _read(packed)) is None:
         is_stored = any(map(os.path.isfile, (loose, packed, f"{common_dir}/reftable/tables.list")))
         return Repository(Path(common_dir)).tip(ref) if is_stored else None
+    # Each line of packed-refs is "COMMIT REF".
     end = f"{listing}\n".find(f" {ref}\n")
     return listing[listing.rfind("\n", 0, end) + 1 : end] if end > 0 else None
 
 
 @lru_cache(1024)
 def _in_reftable(git_dir: Path, ref: str, tables: str | None) -> str | None:
-    """A ref's commit, or HEAD's ref. Any change of a ref gives `tables` a new name to hold."""
+    """A ref's commit, or HEAD's ref.
+
+    `tables` is the text of `tables.list`. It only keys the cache: any change of a ref changes it.
+    """
     git = Repository(git_dir)
     if ref != "HEAD":
         return git.tip(ref)

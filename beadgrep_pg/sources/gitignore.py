@@ -6,16 +6,17 @@ from contextlib import suppress
 
 from beadgrep_pg.globs import FOLDERS, backtracking_little, translate
 
-# A line, less the spaces that end it, unless they are escaped.
+# A line's `!`, and its glob without any unescaped trailing spaces.
 _LINE = re.compile(r"(!?)((?:\\.|[^ ]| ++(?=.))*+) *", re.DOTALL)
 
 
 class IgnoreFile:
-    """As in git, a pattern is tried on an entry itself. Its folders are the walk's business."""
+    """As in git, a pattern is tested on a path alone. The caller tests the folders above it."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         regexes = []
         self._verdicts: list[bool] = []
+        # One regex has a group for each line. They go last first, since the last match wins.
         for line in reversed(list(lines)):
             found = _LINE.fullmatch(line)
             if not found or line.startswith("#"):

@@ -26,7 +26,7 @@ class _Tracked:
         top = str(self._repository.work_tree).rstrip("/")
         modes = {}
         for record in self._repository.records("ls-files", "-sz"):
-            path = f"{top}/{record[record.index(chr(9)) + 1 :]}"
+            path = top + "/" + record.partition("\t")[2]
             modes[path] = "160000" if record.startswith("160000") else "file"
             while (path := path.rpartition("/")[0]) not in modes and len(path) > len(top):
                 modes[path] = "040000"
@@ -43,12 +43,12 @@ class IgnoreRules:
     """Innermost first, each with the length of its folder's path."""
     tracked: _Tracked | None = None
     tracked_only: bool = False
-    """Inside an ignored or hidden folder."""
+    """Inside an ignored or hidden folder, where only the files that git tracks belong."""
     asked: set[str] | None = None
     """If given, it gains each path that is in or out because git does or does not track it."""
     hidden: bool = False
     ignored: bool = False
-    """These two let in the files that are so."""
+    """These two let hidden files in, and ignored files."""
 
     @classmethod
     def above(cls, root: Path, asked: set[str] | None = None) -> "IgnoreRules":
@@ -62,7 +62,7 @@ class IgnoreRules:
             rules = rules._in_repository(repository)
         for parent, child in reversed(list(zip(root.parents, (root, *root.parents), strict=False))):
             if top is None or parent.is_relative_to(top):
-                rules = rules._with(str(parent), parent / ".gitignore")
+                rules = rules._with_file(str(parent), parent / ".gitignore")
                 if rules._ignores(f"{child}/"):
                     rules = replace(rules, specs=())
         return rules
@@ -74,7 +74,7 @@ class IgnoreRules:
         rules = self
         if has_git and (repository := repository_at(Path(folder))):
             rules = rules._in_repository(repository)
-        return rules._with(folder, Path(folder, ".gitignore")) if has_ignore else rules
+        return rules._with_file(folder, Path(folder, ".gitignore")) if has_ignore else rules
 
     def admits_file(self, path: str, name: str) -> bool:
         if name == ".git":
@@ -94,7 +94,7 @@ class IgnoreRules:
         return replace(self, tracked_only=True) if self._mode(path) else None
 
     def is_submodule(self, path: str) -> bool:
-        """One that is not checked out is an empty folder like any other."""
+        """Whether it is a submodule that is checked out. Any other is just an empty folder."""
         return os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"
 
     def _mode(self, path: str) -> str | None:
@@ -120,10 +120,10 @@ class IgnoreRules:
         for file in (own, repository.common_dir / "info" / "exclude"):
             if file != Path(os.devnull):
                 self.consulted.append(str(file))  # Unlike a .gitignore, these may be links.
-                rules = rules._with(str(repository.work_tree), Path(os.path.realpath(file)))
+                rules = rules._with_file(str(repository.work_tree), Path(os.path.realpath(file)))
         return rules
 
-    def _with(self, folder: str, ignore_file: Path) -> "IgnoreRules":
+    def _with_file(self, folder: str, ignore_file: Path) -> "IgnoreRules":
         self.consulted.append(str(ignore_file))
         decoded = None
         with suppress(OSError):

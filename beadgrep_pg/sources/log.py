@@ -18,11 +18,11 @@ DIFF = (
     *("--diff-algorithm=myers", "--indent-heuristic", "--ignore-submodules=all"),
 )
 FORMAT = ("--encoding=UTF-8", "--format=%x00%H%x00%P%x00%at%x00%ct%x00%aN%x00%s")
-_MAX_WORDS = 1000
+_MAX_FIELD_LENGTH = 1000
 _HUNK = re.compile(rb"@@ -(\d+)\S* \+(\d+)")
 _QUOTED = re.compile(rb'"(?:[^"\\]|\\.)*"')
-_NOT_FILES = (b"120000", b"160000")
-_WIDE = (b"\xff\xfe", b"\xfe\xff")
+_NOT_FILES = (b"120000", b"160000")  # The modes of a symlink and of a submodule.
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 
 Changed = tuple[bool, int, str]
 """Whether a line was added, its number, and its text."""
@@ -55,7 +55,12 @@ def logged(record: str) -> LogEntry:
     )
     first = parents.partition(" ")[0] or None
     return LogEntry(
-        commit, first, next(times), next(times), author[:_MAX_WORDS], subject[:_MAX_WORDS]
+        commit,
+        first,
+        next(times),
+        next(times),
+        author[:_MAX_FIELD_LENGTH],
+        subject[:_MAX_FIELD_LENGTH],
     )
 
 
@@ -88,14 +93,16 @@ def shallow_ends(git: Repository) -> bytes:
 def limited_to(prefix: str, files: Sequence[str] = ()) -> list[str]:
     """The last arguments of a diff of one folder, or of some of its files."""
     lead = f"{prefix}/" if prefix else ""
-    paths = [lead + file for file in files] or [lead] * bool(lead)
-    return [*[f"--relative={lead}"] * bool(lead), "--", *paths]
+    paths = [lead + file for file in files]
+    if not prefix:
+        return ["--", *paths]
+    return [f"--relative={lead}", "--", *(paths or [lead])]
 
 
 def differences(
     git: Repository, commits: Sequence[LogEntry], prefix: str, only_file: str | None
 ) -> Generator[FileDiff]:
-    """In no promised order."""
+    """What each commit changed below `prefix`, file by file, in no particular order."""
     command = (
         *("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}", "diff-tree", "--stdin", *DIFF),
         *("-p", "-U0", "--full-index", *limited_to(prefix, [only_file] if only_file else [])),
@@ -115,7 +122,10 @@ def differences(
 
 class _Patch:
     def __init__(self, commit: str, header: bytes) -> None:
-        self.commit, self.mode, self.is_opaque = commit, b"", False
+        self.commit = commit
+        self.mode = b""
+        self.is_opaque = False
+        """Git took the file for binary, and printed no lines."""
         self.ids: list[str] = []
         self.lines: list[tuple[bool, int, bytes]] = []
         # Unless it is renamed, which later lines say, the header has one path twice.
@@ -125,9 +135,9 @@ class _Patch:
     def read_header(self, line: bytes) -> None:
         words = line.split()
         if line.startswith(b"rename from "):
-            self.old = unquoted(line[12:-1])
+            self.old = unquoted(line.removeprefix(b"rename from ")[:-1])
         elif line.startswith(b"rename to "):
-            self.new = unquoted(line[10:-1])
+            self.new = unquoted(line.removeprefix(b"rename to ")[:-1])
         elif line.startswith((b"new file mode", b"deleted file mode")):
             self.mode = words[-1]
         elif line.startswith(b"index "):
@@ -171,7 +181,7 @@ def _patches(output: Iterable[bytes]) -> Iterator[_Patch]:
             if patch:
                 yield patch
             patch, in_hunks = _Patch(commit, line), False
-        elif len(line) in (41, 65) and b" " not in line:
+        elif len(line) in (41, 65) and b" " not in line:  # A commit's SHA-1 or SHA-256 id.
             commit = line[:-1].decode()
         elif patch and not in_hunks:
             patch.read_header(line)
@@ -187,7 +197,7 @@ def unquoted(path: bytes) -> str:
 
 
 def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[FileDiff]:
-    """Git also takes UTF-16 for binary, and whatever an attribute marks so."""
+    """Compare the files that git calls binary. UTF-16 is among them, and may be text to us."""
     ids = sorted({oid for patch in patches for oid in patch.ids if oid.strip("0")})
     asked = "".join(f"{oid}\n" for oid in ids).encode()
     sizes = git.text("cat-file", "--batch-check=%(objectsize)", input=asked).split() if ids else []
@@ -200,11 +210,11 @@ def _by_reading(git: Repository, patches: list[_Patch]) -> Iterator[FileDiff]:
         old, new = (text_lines(next(contents) if oid.strip("0") else b"") for oid in patch.ids)
         problem = Problem.BINARY if old is None or new is None else None
         yield FileDiff(patch.commit, patch.old, patch.new, _compared(old, new), problem)
-    next(contents, None)  # It then checks how git ended.
+    next(contents, None)  # Run the generator to its end, where it checks git's exit status.
 
 
 def text_lines(data: bytes | None) -> list[str] | None:
-    if data is None or (b"\0" in data and not data.startswith(_WIDE)):
+    if data is None or (b"\0" in data and not data.startswith(_UTF16_BOMS)):
         return None
     return _lines(data)
 
@@ -222,9 +232,11 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, 
 
 
 def _compared(old: list[str] | None, new: list[str] | None) -> list[Changed]:
-    old, new, changed, a, b = old or [], new or [], [], 0, 0
+    old, new = old or [], new or []
+    changed: list[Changed] = []
+    old_done = new_done = 0
     for old_start, new_start, size in common_runs(old, new):
-        changed += [(False, line + 1, old[line]) for line in range(a, old_start)]
-        changed += [(True, line + 1, new[line]) for line in range(b, new_start)]
-        a, b = old_start + size, new_start + size
+        changed += [(False, line + 1, old[line]) for line in range(old_done, old_start)]
+        changed += [(True, line + 1, new[line]) for line in range(new_done, new_start)]
+        old_done, new_done = old_start + size, new_start + size
     return changed

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.owner import hand_back
-from beadgrep_pg.sources.runner import Talk, patience
+from beadgrep_pg.sources.runner import Monitor, max_silence
 
 
 def fetch_missing(git: Repository, commit: str, paths: Sequence[str]) -> None:
@@ -24,5 +24,7 @@ def fetch_missing(git: Repository, commit: str, paths: Sequence[str]) -> None:
         options = ("--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
         fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--filter=blob:none", *options)
         wanted = "\n".join([*missing, ""]).encode()
-        git.run(*fetch, "--stdin", "--", remote, input=wanted, talk=Talk(patience(), []))
+        git.run(
+            *fetch, "--stdin", "--", remote, input=wanted, monitor=Monitor(max_silence(), stderr=[])
+        )
     hand_back(git.common_dir, began)

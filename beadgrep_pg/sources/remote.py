@@ -12,7 +12,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.sources.credentials import split_login
 from beadgrep_pg.sources.git import Repository, is_bare, repository_at
-from beadgrep_pg.sources.runner import GitError, Stalled, Talk, patience
+from beadgrep_pg.sources.runner import GitError, Monitor, Stalled, max_silence
 from beadgrep_pg.uri import GuardedUrl, redact
 
 _URL = re.compile(r"[a-zA-Z][\w+.-]*://|(?:[\w.-]+@)?\w[\w.-]*:(?!:)")
@@ -21,8 +21,10 @@ _REMOTE = "bead-grep"
 _PROGRESS = re.compile(
     r"(remote: )?(\w+ (objects|deltas|connectivity): |Delta compression |Total \d)"
 )
-# A clone also holds history.
-_CLONE_FACTOR, _LEAST_CLONE_BYTES = 10, 16 * 2**20
+# A clone also holds history, so it may be this many times the vault's `max_bytes`.
+_CLONE_FACTOR = 10
+_LEAST_CLONE_BYTES = 16 * 2**20
+# This file is in a clone while git writes to it. If it is there beforehand, a git was killed.
 _BUSY = "bead-grep-busy"
 _LEFT_BY_A_KILL = re.compile(r".*\.(lock|keep|new)|(tmp_|\.tmp-).*|gc\.pid")
 
@@ -49,7 +51,7 @@ def _environment(url: str) -> dict[str, str]:
         **login.environment,
         # A push outlives us if we are killed, and a stalled one would hold the clone's lock.
         "GIT_HTTP_LOW_SPEED_LIMIT": "1",
-        "GIT_HTTP_LOW_SPEED_TIME": str(patience() + 1),
+        "GIT_HTTP_LOW_SPEED_TIME": str(max_silence() + 1),
     }
 
 
@@ -61,9 +63,10 @@ def local_repository(url: str) -> Repository | None:
     return Repository(path) if is_bare(path) else repository_at(path)
 
 
-def _reach(clone: Repository, url: str, *args: str) -> bytes:
+def _read_remote(clone: Repository, url: str, *args: str) -> bytes:
+    """Run a git command that reads from `url`, and return its output."""
     try:
-        return clone.run(*args, env=_environment(url), talk=Talk(patience(), []))
+        return clone.run(*args, env=_environment(url), monitor=Monitor(max_silence(), stderr=[]))
     except GitError as error:
         if not isinstance(error, Stalled):
             error = GitError(args[0], error.status, without_progress(error.stderr))
@@ -73,7 +76,9 @@ def _reach(clone: Repository, url: str, *args: str) -> bytes:
 
 
 def default_branch(url: str) -> str:
-    listing = _reach(Repository(Path(os.devnull)), url, "ls-remote", "--symref", _REMOTE, "HEAD")
+    listing = _read_remote(
+        Repository(Path(os.devnull)), url, "ls-remote", "--symref", _REMOTE, "HEAD"
+    )
     if found := re.match(rb"ref: refs/heads/(.+)\tHEAD", listing):
         return found[1].decode()
     cause = f"{redact(url)} has no default branch."
@@ -104,24 +109,25 @@ def _bounded(clone: Repository, ref: str, max_bytes: int | None) -> Iterator[Non
     if not max_bytes:
         yield
         return
-    most = max(_CLONE_FACTOR * max_bytes, _LEAST_CLONE_BYTES)
-    cause = f"With its history it takes over {most:,} bytes, the most for its max_bytes."
+    limit = max(_CLONE_FACTOR * max_bytes, _LEAST_CLONE_BYTES)
+    cause = f"With its history it takes over {limit:,} bytes, the most for its max_bytes."
     too_large = BeadGrepError("too_large", cause, "Have its max_bytes raised.")
-    # Until a fetch has ended, it is not known whether a force-push has made the old objects waste.
+    # The clone may reach twice its limit during the fetch, since a force-push may have made its old
+    # objects garbage. That is known only afterwards.
     before = clone.object_bytes()
     old_tip = before and clone.resolve(ref)
-    clone.room = room = max(min(most, 2 * most - before), 0)
+    clone.room = room = max(min(limit, 2 * limit - before), 0)
     try:
         yield
     except BeadGrepError:
         is_full = clone.object_bytes() - before >= room
-        with _writing(clone):  # Which clears the unfinished pack away.
+        with _writing(clone):  # Entering this removes the unfinished pack.
             if not is_full:
                 raise
         raise too_large from None
     finally:
         clone.room = None
-    if clone.object_bytes() > most and _pruned_size(clone) > most:
+    if clone.object_bytes() > limit and _pruned_size(clone) > limit:
         if old_tip:
             clone.run("update-ref", ref, old_tip)
             _pruned_size(clone)
@@ -143,17 +149,17 @@ def update(clone: Repository, url: str, branch: str) -> None:
         if not is_bare(clone.git_dir):
             _create(clone, url, ref)
         try:
-            _reach(clone, url, *command)
+            _read_remote(clone, url, *command)
         except BeadGrepError as error:
             if not re.search("mismatched algorithms|object format", error.message):
                 raise
             _create(clone, url, ref)
-            _reach(clone, url, *command)
+            _read_remote(clone, url, *command)
 
 
 def tip(clone: Repository, url: str, ref: str) -> str | None:
     """The commit of the remote's `ref`, or None if it has no such ref."""
-    listing = _reach(clone, url, "ls-remote", _REMOTE, ref).decode(errors="replace")
+    listing = _read_remote(clone, url, "ls-remote", _REMOTE, ref).decode(errors="replace")
     found = (line.partition("\t") for line in listing.split("\n"))
     return next((commit for commit, _, name in found if name == ref), None)
 
@@ -162,7 +168,7 @@ def fetch_objects(clone: Repository, url: str, ref: str) -> None:
     """Get the commits of the remote's `ref`, and move no ref of ours."""
     with _writing(clone):
         options = ("--progress", "--no-tags", "--no-recurse-submodules")
-        _reach(clone, url, "fetch", *options, _REMOTE, ref)
+        _read_remote(clone, url, "fetch", *options, _REMOTE, ref)
 
 
 def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> str | None:
@@ -173,10 +179,10 @@ def push(clone: Repository, url: str, ref: str, commit: str, expected: str) -> s
     # A remote whose hook hangs keeps the connection alive, so only progress is a sign of life.
     options = ("-q", "--progress", "--no-verify", "--no-follow-tags", "--no-recurse-submodules")
     command = ("-c", "push.pushOption=", "push", *options, f"--force-with-lease={ref}:{expected}")
-    talk = Talk(patience(), [])
-    with clone.stream(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url), talk=talk):
+    monitor = Monitor(max_silence(), stderr=[])
+    with clone.stream(*command, _REMOTE, f"{commit}:{ref}", env=_environment(url), monitor=monitor):
         pass
-    lines = without_progress(b"".join(talk.said).decode(errors="replace")).split("\n")
+    lines = without_progress(b"".join(monitor.stderr).decode(errors="replace")).split("\n")
     said = (line.removeprefix("remote:").strip() for line in lines if line.startswith("remote:"))
     return "\n".join(filter(None, said))[:4000] or None
 
@@ -197,7 +203,7 @@ def follow(clone: Repository, ref: str, commit: str) -> None:
 
 def _create(clone: Repository, url: str, ref: str) -> None:
     """Start afresh, with the remote's kind of object id whatever the user's default is."""
-    listing = _reach(Repository(Path(os.devnull)), url, "ls-remote", _REMOTE, ref)
+    listing = _read_remote(Repository(Path(os.devnull)), url, "ls-remote", _REMOTE, ref)
     algorithm = "sha256" if re.match(rb"\w{64}\t", listing) else "sha1"
     # Git makes `objects` last, so while that is missing the clone counts as not made.
     shutil.rmtree(clone.git_dir / "objects", ignore_errors=True)

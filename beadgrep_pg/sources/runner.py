@@ -44,26 +44,26 @@ _INHERITED = re.compile(
 )
 # Settings that would have a writing command run a program. Blank, a hook has no events.
 _RUNS_A_PROGRAM = re.compile(r"filter\..*|hook\..*\.event", re.DOTALL)
-# These must keep others out until they end, even if we are killed first.
+# These inherit our lock on the repository, so that it is held until they end even if we are killed.
 _WRITES = ("init", "gc", "unpack-objects", "update-index", "update-ref")
-# So must these, but a daemon that they start (a credential cache, a shared SSH connection) must
-# not. A shell holds the lock for them, as its input.
+# These need the lock as long, but may start a daemon (a credential cache, a shared SSH connection)
+# that would inherit it for good. So a shell around them holds it instead, as its standard input.
 _TRANSFERS = ("fetch", "push")
 _HOLDER = ("sh", "-c", '"$@" </dev/null; exit $?', "sh")
-# Its stderr goes to a file, since a pipe would kill it at its next word if we were killed first.
+# Sends git's stderr to the file `$0`. If we were killed, a pipe would kill git at its next write.
 _LOGGER = ("sh", "-c", 'exec 2>>"$0"; rm -f "$0"; exec "$@"')
-# These may wait for a remote for good, and nobody wants their result once we have gone. So a shell
-# ends them when the pipe `$0` closes, which it does even if we are killed.
-_REMOTE_READS = ("fetch", "ls-remote")
+# These may wait for a remote for good. So a shell ends them `$1` seconds after the pipe `$0` has
+# closed, which it does even if we are killed.
+_REMOTE_COMMANDS = ("fetch", "ls-remote", "push")
 _TETHER = (
     "sh",
     "-c",
-    '{ read -r _ <"$0"; kill 0; } >/dev/null 2>&1 & "$@"; status=$?; kill -9 $!; '
-    "wait $! 2>/dev/null; exit $status",
+    '{ read -r _ <"$0"; sleep "$1"; kill 0; } >/dev/null 2>&1 & shift; "$@"; status=$?; '
+    "kill -9 $!; wait $! 2>/dev/null; exit $status",
 )
 # The kernel ends a process that writes a longer file. The unit is 512 bytes.
 _LIMITER = ("sh", "-c", 'ulimit -c 0; ulimit -f "$0"; exec "$@"')
-_LAST_WORDS_SECONDS = 1.0
+_STDERR_WAIT_SECONDS = 1.0
 
 
 class Setting(NamedTuple):
@@ -76,6 +76,7 @@ class GitError(BeadGrepError):
         said = " ".join(redact(stderr).split())[:500] or f"exit status {status}"
         super().__init__("unavailable", f"git {command} failed: {said}")
         self.status, self.stderr = status, stderr
+        # Git's own failures exit with up to 129. A signal gives more, or a negative status.
         self.was_killed = not 0 <= status <= 129 or "died of signal" in stderr
 
 
@@ -85,14 +86,16 @@ class Stalled(GitError):
         self.seconds = seconds
 
 
-class Talk(NamedTuple):
+class Monitor(NamedTuple):
     """For a command whose stderr is wanted, and which is ended if it falls silent."""
 
-    patience: float
-    said: list[bytes]
+    max_silence: float
+    """In seconds."""
+    stderr: list[bytes]
+    """Filled as the command runs."""
 
 
-def patience() -> int:
+def max_silence() -> int:
     """Seconds for which a remote may be silent. The variable is git's own."""
     given = os.environ.get("GIT_HTTP_LOW_SPEED_TIME", "")
     return int(given) if given.isdecimal() and int(given) else 60
@@ -132,7 +135,7 @@ class Runner:
         *args: str,
         stdin: IO[bytes] | None = None,
         env: Mapping[str, str] | None = None,
-        talk: Talk | None = None,
+        monitor: Monitor | None = None,
     ) -> Iterator[IO[bytes]]:
         """The output of a git command, to be read to its end. Raises GitError if it fails."""
         try:
@@ -158,37 +161,40 @@ class Runner:
             if self.room is not None:
                 command = [*_LIMITER, str(self.room // 512 + 1), *command]
         log = None
-        if talk:
+        if monitor:
             descriptor, path = tempfile.mkstemp(prefix="bead-grep-")
             log = open(descriptor, "rb", buffering=0)  # noqa: SIM115
             command = [*_LOGGER, path, *command]
-        is_held = name in _TRANSFERS and self._locks and not stdin
-        shared = tuple(self._locks) if name in _WRITES else ()
+        needs_holder = name in _TRANSFERS and self._locks and not stdin
+        inherited_fds = tuple(self._locks) if name in _WRITES else ()
         with ExitStack() as stack:
-            if name in _REMOTE_READS:
-                shared = (stack.enter_context(_pipe_from_us()),)
-                command = [*_TETHER, f"/dev/fd/{shared[0]}", *command]
+            if name in _REMOTE_COMMANDS:
+                # Once we have gone nobody wants a read's result, but a push gets time to finish.
+                grace = max_silence() if name == "push" else 0
+                pipe = stack.enter_context(_pipe_from_us())
+                inherited_fds = (pipe,)
+                command = [*_TETHER, f"/dev/fd/{pipe}", str(grace), *command]
             # In a session of its own, neither git nor ssh has a terminal to prompt on.
             git: Any = Git(self.work_tree or self.git_dir)
             running = git.execute(
-                [*(_HOLDER if is_held else ()), *command, *args],
+                [*(_HOLDER if needs_holder else ()), *command, *args],
                 as_process=True,
-                istream=self._locks[-1] if is_held else stdin or subprocess.DEVNULL,
+                istream=self._locks[-1] if needs_holder else stdin or subprocess.DEVNULL,
                 env=_ENVIRONMENT | dict(env or {}),
-                pass_fds=shared,
+                pass_fds=inherited_fds,
                 start_new_session=True,
             )
             process = stack.enter_context(running.proc)
             stack.enter_context(deadline.interruptible(lambda: _end_group(process.pid)))
             # A daemon may keep the pipe open, so its end is never waited for without a limit.
-            said = talk.said if talk else []
-            listening = (os.dup(process.stderr.fileno()), said)
-            listener = threading.Thread(target=_listen, args=listening, daemon=True)
-            listener.start()
+            stderr = monitor.stderr if monitor else []
+            reading = (os.dup(process.stderr.fileno()), stderr)
+            reader = threading.Thread(target=_read_all, args=reading, daemon=True)
+            reader.start()
             try:
-                if talk and log:
+                if monitor and log:
                     with log:
-                        self._listen_patiently(name, process, log, talk)
+                        self._wait_while_active(name, process, log, monitor)
                 yield process.stdout
             except BaseException as error:
                 _end_group(process.pid)
@@ -201,11 +207,11 @@ class Runner:
                 if not 0 <= status <= 129:
                     _end_group(process.pid)
                 deadline.check()
-                listener.join(_LAST_WORDS_SECONDS)
-                raise GitError(name, status, b"".join(said).decode(errors="replace"))
+                reader.join(_STDERR_WAIT_SECONDS)
+                raise GitError(name, status, b"".join(stderr).decode(errors="replace"))
 
-    def _listen_patiently(
-        self, name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], talk: Talk
+    def _wait_while_active(
+        self, name: str, process: "subprocess.Popen[bytes]", log: IO[bytes], monitor: Monitor
     ) -> None:
         """Wait for git to end. Raises `Stalled` if it neither reports nor downloads anything."""
         since, stored = time.monotonic(), None
@@ -213,17 +219,17 @@ class Runner:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.25)
             if some := log.read():
-                talk.said.append(some)
+                monitor.stderr.append(some)
                 since, stored = time.monotonic(), None
             elif process.returncode is None:
                 silent_for = time.monotonic() - since
                 # A fetch from a static web server reports no progress. Measuring takes time, so
                 # it is done only halfway through a silence, and at its end.
-                if silent_for > talk.patience / 2 and stored is None:
+                if silent_for > monitor.max_silence / 2 and stored is None:
                     stored = self.object_bytes()
-                elif silent_for > talk.patience:
+                elif silent_for > monitor.max_silence:
                     if name != "fetch" or self.object_bytes() == stored:
-                        raise Stalled(name, talk.patience)
+                        raise Stalled(name, monitor.max_silence)
                     since, stored = time.monotonic(), None
 
     def object_bytes(self) -> int:
@@ -239,9 +245,12 @@ class Runner:
         *args: str,
         input: bytes = b"",
         env: Mapping[str, str] | None = None,
-        talk: Talk | None = None,
+        monitor: Monitor | None = None,
     ) -> bytes:
-        with as_file(input) as stdin, self.stream(*args, stdin=stdin, env=env, talk=talk) as output:
+        with (
+            as_file(input) as stdin,
+            self.stream(*args, stdin=stdin, env=env, monitor=monitor) as output,
+        ):
             return output.read()
 
     def text(self, *args: str, input: bytes = b"") -> str:
@@ -252,10 +261,10 @@ class Runner:
         return self.run(*args, input=input).decode(errors="surrogateescape").split("\0")[:-1]
 
 
-def _listen(descriptor: int, said: list[bytes]) -> None:
+def _read_all(descriptor: int, chunks: list[bytes]) -> None:
     with open(descriptor, "rb", buffering=0) as pipe:
         while some := pipe.read(65536):
-            said.append(some)
+            chunks.append(some)
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from beadgrep_pg.sources.excludes import ignore_config
 # A file system's clock ticks coarsely, so a second write can leave the same stats as the first.
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
-_RULES = 4  # Raise it when other files come to decide a snapshot, and every list is made again.
+# Raise this when other files come to decide a snapshot. Every saved list is then made again.
+_VERSION = 4
 
 
 def stamp(stat: os.stat_result) -> str:
@@ -22,7 +23,9 @@ def stamp(stat: os.stat_result) -> str:
 def is_settled(stat: os.stat_result, now_ns: int) -> bool:
     """Whether any write after `now_ns` is sure to change these stats."""
     changed = stat.st_ctime_ns
-    return now_ns - changed > (_FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS)
+    # A round time suggests a file system that counts in hundredths or in seconds, as FAT does.
+    tick = _FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS
+    return now_ns - changed > tick
 
 
 def stamp_of(path: str, read_ns: int | None = None) -> str | None:
@@ -32,11 +35,12 @@ def stamp_of(path: str, read_ns: int | None = None) -> str | None:
 
 
 def fold(stat: os.stat_result) -> int:
+    """A hash of the stats. Those of a whole folder are summed, so their order does not matter."""
     return hash((stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino))
 
 
 def write_whole(path: Path, data: bytes) -> bool:
-    """Whether it could be written."""
+    """Write a file by a rename, so that no reader sees half of it. Returns whether it could."""
     scratch = path.with_suffix(f".{os.getpid()}.{time.monotonic_ns()}")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -100,5 +104,5 @@ def _stat(path: str | bytes) -> os.stat_result | None:
 
 
 def _state(listed: bytes, total: int, optional: list[os.stat_result | None]) -> str:
-    summary = f"{_RULES} {ignore_config()} {total} {[stat and stamp(stat) for stat in optional]}"
+    summary = f"{_VERSION} {ignore_config()} {total} {[stat and stamp(stat) for stat in optional]}"
     return hashlib.sha256(listed + summary.encode()).hexdigest()

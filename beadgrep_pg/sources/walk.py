@@ -26,15 +26,21 @@ class Walk:
         hidden: bool = False,
         ignored: bool = False,
     ) -> None:
-        """`hidden` and `ignored` bring in the files that a vault leaves out for being so."""
+        """`hidden` and `ignored` bring in those kinds of files, which a vault leaves out."""
         self.ignore_files: list[str] = []
+        """The .ignore and .rgignore files that were found."""
         self._on_folder = on_folder
         self.entries: dict[str, Entry] = {}
         self.linked: dict[str, str | None] = {}
+        """The stamps of the files that have other hard links."""
         self.seen: list[str] = []
-        self.asked: set[str] = set()
+        """Every file and folder whose stats were taken."""
         self.total = 0
+        """The sum of the hashes of those stats."""
+        self.asked: set[str] = set()
+        """With `on_folder`: the paths for which it mattered whether git tracks them."""
         self.settled = True
+        """False if something changed so recently that its stats might miss another change."""
         self.began_ns = time.time_ns()
         self._root = str(root).rstrip("/") + "/"
         self._home = os.path.realpath(home)
@@ -91,7 +97,7 @@ class Walk:
             return
         elif stat.st_size > MAX_FILE_BYTES:
             problem = Problem.TOO_LARGE
-        known = stamp(stat) if self._see(path, stat) else None
+        known = stamp(stat) if self._note_stats(path, stat) else None
         if stat.st_nlink > 1:
             self.linked[path] = known
         self._add(path, Entry(known, stat.st_size, problem))
@@ -104,7 +110,8 @@ class Walk:
         path, entry = named(path, entry)
         self.entries[path] = entry
 
-    def _see(self, path: str, stat: os.stat_result) -> bool:
+    def _note_stats(self, path: str, stat: os.stat_result) -> bool:
+        """Note a path's stats. Returns whether they are old enough to be trusted."""
         self.seen.append(path or ".")
         self.total += fold(stat)
         settled = is_settled(stat, self.began_ns)
@@ -112,6 +119,7 @@ class Walk:
         return settled
 
     def _inherited(self, folder: str) -> IgnoreRules | None:
+        """The rules that `folder` gets from above, or None if it is no folder to enter."""
         if not folder:
             return self._above
         parent, _, name = folder.rpartition("/")
@@ -128,7 +136,7 @@ class Walk:
             self._on_folder(folder)
         try:
             # Stats before names: a file that appears in between then shows as a change.
-            self._see(folder, os.lstat(place))
+            self._note_stats(folder, os.lstat(place))
             with os.scandir(place) as listing:
                 children = {child.name: child for child in listing}
         except OSError as error:

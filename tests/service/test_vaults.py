@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from beadgrep_pg import Service, Settings
+from tests.remotes import PASSWORD, hosted
 from tests.support import commit, git, hits, make_bare, make_repo, paths, refused, write
 
 
@@ -40,15 +41,14 @@ def test_a_url_vault_is_as_fresh_as_its_last_fetch(service, tmp_path):
 
 def test_a_secret_in_a_url_is_never_shown(bead_vault, tmp_path, monkeypatch):
     bare, _ = make_bare(tmp_path / "r.git", {"a.md": "one\n"})
-    url = "https://me:s3cret@vaults.example/r.git"
-    write(tmp_path, {"config": f'[url "{bare.as_uri()}"]\ninsteadOf = {url}\n'})
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
-    ran = [bead_vault("add", "v", url)]
-    shutil.rmtree(bare)
-    ran += [bead_vault("sync"), bead_vault("list"), bead_vault("status", "v", "--json")]
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with hosted(bare) as url:
+        ran = [bead_vault("add", "v", url)]
+        shutil.rmtree(bare)
+        ran += [bead_vault("sync"), bead_vault("list"), bead_vault("status", "v", "--json")]
     assert [each.code for each in ran] == [0, 1, 0, 0]
-    assert "s3cret" not in str(ran)
-    assert "https://***@vaults.example" in ran[2].out
+    assert PASSWORD not in str(ran)
+    assert "http://***@127.0.0.1" in ran[2].out
 
 
 def test_one_commit_that_touches_30000_files(service, tmp_path):

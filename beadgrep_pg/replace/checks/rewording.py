@@ -12,16 +12,18 @@ _LINK_INTO_VAULT = re.compile(rb"\](?:\]|[(:]\s*+<?+(?![A-Za-z]{2,31}:|//))")
 def is_rewording(old: bytes, new: bytes) -> bool:
     """Whether only letters have changed, and none near a link into the vault or in a heading.
 
-    It may say no too often, never yes.
+    It may wrongly say no, which only costs a parse. It must never wrongly say yes.
     """
     before, after = old.split(b"\n"), new.split(b"\n")
     if len(before) != len(after) or b"\0" in old:
         return False
-    end = 0
-    for n in [n for n, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]:
+    changed = [n for n, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]
+    end = 0  # The lines before this one have been checked for an underline.
+    for n in changed:
         if _WORD.sub(b"a", before[n]) != _WORD.sub(b"a", after[n]):
             return False
-        # A whole paragraph may be a heading. Letters make no underline, so one side tells.
+        # An underline (=== or ---) further down makes the whole paragraph a heading. A change of
+        # letters neither makes nor removes one, so it is enough to look in the old text.
         while end < len(before) and (end <= n or before[end].strip(b" \t\r")):
             if end > n and _UNDERLINE.match(before[end]):
                 return False

@@ -29,8 +29,8 @@ class DiskFull(BeadGrepError):
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, GitError):
         # Git has no exit status for it. It prints the errno's text, or words of its own.
-        signs = (*map(os.strerror, _FULL), "Out of diskspace")
-        return any(sign in error.stderr for sign in signs)
+        phrases = (*map(os.strerror, _FULL), "Out of diskspace")
+        return any(phrase in error.stderr for phrase in phrases)
     return isinstance(error, OSError) and error.errno in _FULL
 
 
@@ -60,7 +60,7 @@ def _blocks_needed(changes: list[FileChange], block_size: int) -> int:
     def blocks(size: int) -> int:
         return -(-size // block_size)
 
-    # What shrinks is not counted, since it may be written last.
+    # A file that shrinks is not counted as freeing space, since it may be written last.
     growth = sum(max(blocks(c.new_size) - blocks(c.old_size), 0) for c in changes)
     # An old file stays until its new version is whole, and several are written at once.
     overlap = sorted(blocks(min(c.old_size, c.new_size)) for c in changes)[-WRITER_THREADS:]
@@ -68,7 +68,7 @@ def _blocks_needed(changes: list[FileChange], block_size: int) -> int:
 
 
 def require_within_cap(vault: Vault, source: Source, changes: Changes) -> None:
-    """Every sync of a vault that is past its cap fails, so not even an undo could follow."""
+    """Refuse growth past `max_bytes`. Every later sync would fail, and so would an undo."""
     growth = sum(change.new_size - change.old_size for change in changes.listed)
     if not vault.max_bytes or growth <= 0:
         return

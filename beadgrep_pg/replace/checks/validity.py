@@ -19,7 +19,7 @@ _OPENING = re.compile(r"---[ \t]*\n")
 
 
 def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> list[str]:
-    """Raises `would_break`; a preview only warns of it."""
+    """Raises `would_break` if the changes break a file. For a preview, returns it as a warning."""
     faults = [] if writing.allow_breaking else list(_faults(changes))
     if not faults:
         return []
@@ -32,7 +32,7 @@ def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> li
             "Change the new text, leave those matches out with {option:skip} or a glob, or add "
             "{option:allow_breaking}."
         ),
-        {"path": shown(path), "line": line, "paths": [shown(each[0]) for each in faults[:1000]]},
+        {"path": shown(path), "line": line, "paths": [shown(each) for each, _, _ in faults[:1000]]},
     )
     if writing.dry_run:
         return [cannot_apply(error)]
@@ -55,6 +55,7 @@ def _faults(changes: Changes) -> Iterator[tuple[str, str, Fault]]:
         if not (is_json or is_markdown(change.path)):
             continue
         old_data, new_data = changes.read(change)
+        # Front matter starts with a dash, after at most a byte order mark. Decode no other file.
         if not is_json and b"-" not in old_data[:8]:
             continue
         old, new = lf_text(old_data), lf_text(new_data)
@@ -82,7 +83,7 @@ def _in_front_matter(old: str, new: str) -> Fault | None:
     before, after = old[: body_start(old)], new[: body_start(new)]
     if not before or before == after:
         return None
-    old_block = _between_rules(before)
+    old_block = _yaml_of(before)
     was = parse(old_block)
     # YAML that the index does not read only because of a limit, such as its size, is guarded too.
     is_past_limit = was.problem not in (None, NOT_A_MAPPING) and not syntax_fault(old_block)
@@ -90,14 +91,16 @@ def _in_front_matter(old: str, new: str) -> Fault | None:
         return None
     if not after:
         return Fault(1, "its closing --- is gone") if _OPENING.match(new) else None
-    new_block = _between_rules(after)
+    new_block = _yaml_of(after)
     if fault := syntax_fault(new_block):
         return fault
     now = parse(new_block)
     if now.problem and not was.problem:
         return Fault(2, now.problem)
-    return now.repeats[-1] if len(now.repeats) > len(was.repeats) and not was.problem else None
+    repeats_another_key = len(now.repeats) > len(was.repeats) and not was.problem
+    return now.repeats[-1] if repeats_another_key else None
 
 
-def _between_rules(front_matter: str) -> str:
+def _yaml_of(front_matter: str) -> str:
+    """The YAML, without the --- lines around it."""
     return front_matter[front_matter.index("\n") + 1 : front_matter.rindex("\n", 0, -1) + 1]

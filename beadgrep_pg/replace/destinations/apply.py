@@ -14,10 +14,11 @@ from beadgrep_pg.store.vaults import Vault
 
 
 def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
-    conn, log, source, changes, intent, _ = job
+    """Journal the campaign, then prepare, publish and finish it. See `Destination`."""
+    conn, log, changes, intent = job.conn, job.log, job.changes, job.intent
     destination = destination_for(
         vault,
-        source,
+        job.source,
         progress,
         commits=not intent.no_commit,
         proposes=bool(intent.branch),
@@ -34,11 +35,12 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
         scope_digest=intent.scope_digest,
         plan_id=intent.plan_id,
         undoes=intent.undoes,
+        # While this transaction lives, others know that the campaign has not lost its writer.
         writer=conn.execute("SELECT pg_current_xact_id()::text").fetchall()[0][0],
         host=socket.gethostname(),
         documents=len(changes.listed),
         reply=intent.reply,
-        **destination.place(job),
+        **destination.journal_columns(job),
     )
     try:
         campaign = destination.prepare(job, campaign)

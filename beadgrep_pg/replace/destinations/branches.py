@@ -32,20 +32,22 @@ from beadgrep_pg.uri import join, redact
 class BareBranch:
     """A branch that nobody has checked out."""
 
-    _has_stamps = True
-    """Whether the vault's source knows a file by its blob, and its own state by the commit."""
+    _knows_files_by_blob = True
+    """Whether the source's stamp for a file is its blob's id, and its state the commit's id."""
 
     _success = "applied"
+    """The campaign's state once the branch has moved."""
     _expected: str | None = None
     """Where the branch must be for us to move it. None: it must not exist."""
-    _said: str | None = None
+    _remote_said: str | None = None
 
     def __init__(self, vault: Vault, git: Repository, progress: Progress) -> None:
         self._vault, self._git, self._progress = vault, git, progress
 
-    def place(self, job: Job) -> Mapping[str, str | None]:
+    def journal_columns(self, job: Job) -> Mapping[str, str | None]:
         target, git = Target(job.source), self._git
-        self._author, self._expected = author_for(job.intent.user, git), target.head
+        self._author = author_for(job.intent.user, git)
+        self._expected = target.head
         return {
             "author": self._author.name,
             "repository": str(git.common_dir),
@@ -59,9 +61,9 @@ class BareBranch:
         progress = self._progress
         progress.start("Checking")
         target = Target(job.source)
-        own = campaign.proposed_to or campaign.ref
-        has_moved = (target.ref, target.head) != (own, campaign.old_head)
-        if has_moved or (self._has_stamps and target.head != self._vault.commit):
+        vault_ref = campaign.proposed_to or campaign.ref
+        has_moved = (target.ref, target.head) != (vault_ref, campaign.old_head)
+        if has_moved or (self._knows_files_by_blob and target.head != self._vault.commit):
             raise BranchMoved
         head, entries = write_commits(target, job, self._author, campaign, progress)
         self._clear(campaign)
@@ -76,9 +78,10 @@ class BareBranch:
             with leftovers.moving(self._git, campaign):
                 self._move(campaign)
         except (GitError, OSError) as error:
+            # Git may have failed after it moved the branch, so the branch decides.
             self._clear(campaign)
             tip = self._tip(campaign)
-            if self._holds(tip, campaign):
+            if self._has_commits(tip, campaign):
                 return None
             if tip != self._expected:
                 return self._moved(campaign)
@@ -97,24 +100,27 @@ class BareBranch:
         return None
 
     def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
-        return Ending(self._success, remote_said=self._said)
+        return Ending(self._success, remote_said=self._remote_said)
 
     def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         self._clear(campaign)
-        return Ending(self._success if self._holds(self._tip(campaign), campaign) else "abandoned")
+        return Ending(
+            self._success if self._has_commits(self._tip(campaign), campaign) else "abandoned"
+        )
 
     def release(self, campaign: CampaignRecord) -> None:
         self._clear(campaign)
 
     def _reindex(self, job: Job, campaign: CampaignRecord) -> None:
-        listed = journal.entries(job.conn, campaign) if self._has_stamps else []
+        listed = journal.entries(job.conn, campaign) if self._knows_files_by_blob else []
         blobs = {entry.path: entry.new_blob for entry in listed}
         reindex(job, self._vault, campaign.new_head, blobs, self._progress)
 
     def _prepare_files(self, job: Job, campaign: CampaignRecord) -> None:
-        """Only a work tree has any."""
+        """Get ready to write a work tree's files. A bare branch has none."""
 
     def _moved(self, campaign: CampaignRecord) -> BeadGrepError:
+        """The error for when someone else has moved the branch first."""
         return BranchMoved()
 
     def _clear(self, campaign: CampaignRecord) -> None:
@@ -132,12 +138,12 @@ class BareBranch:
             raise BeadGrepError("unavailable", cause, "Check the repository with `git fsck`.")
         return tip
 
-    def _holds(self, tip: str | None, campaign: CampaignRecord) -> bool:
+    def _has_commits(self, tip: str | None, campaign: CampaignRecord) -> bool:
         head = campaign.new_head
         return bool(tip and head and (tip == head or self._git.is_ancestor(head, tip)))
 
     def _refusal(self, error: GitError) -> BeadGrepError:
-        # Of a ref's lock that it cannot fill, git gives no errno.
+        # If git cannot write a ref's lock file, it says only "couldn't write", with no errno.
         if is_disk_full(error) or "couldn't write" in error.stderr:
             return DiskFull()
         is_locked = re.search(r"\.lock|cannot lock references", error.stderr)
@@ -155,7 +161,7 @@ class RemoteBranch(BareBranch):
 
     def _move(self, campaign: CampaignRecord) -> None:
         head, expected = str(campaign.new_head), self._expected or ""
-        self._said = remote.push(self._git, self._vault.source, campaign.ref, head, expected)
+        self._remote_said = remote.push(self._git, self._vault.source, campaign.ref, head, expected)
         self._follow(campaign)
 
     def _follow(self, campaign: CampaignRecord) -> None:
@@ -181,7 +187,7 @@ class RemoteBranch(BareBranch):
 class CheckedOutBranch(BareBranch):
     """The branch of a work tree, whose files and index follow it."""
 
-    _has_stamps = False  # A file's stats are not known before it is written.
+    _knows_files_by_blob = False  # A folder knows a file by its stats, which only writing it gives.
 
     def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
         WorkTree(self._git, campaign).lock()
@@ -208,28 +214,20 @@ class CheckedOutBranch(BareBranch):
         self.release(campaign)
         if behind:
             self._progress.note(f"HEAD has left the commits, which are on {campaign.ref}.")
-        if behind and job.indexes:  # The index was given text that these files never got.
+        if behind and job.indexes:  # The search index has the new text, and these files do not.
             files = contents(job.source, job.source.snapshot(behind).entries)
             vault = vaults.get(job.conn, self._vault)
             point(job.conn, vault, job.source, files, behind, self._progress)
         return Ending("applied", left_alone, bool(behind))
 
     def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
-        is_ours = campaign.repository == str(self._git.common_dir)
-        own = repository_at(Path(str(campaign.work_tree)))
-        if not own or not (is_ours or campaign.host == socket.gethostname()):
-            # The work tree may have been moved since, with our lock in it.
-            own = (
-                self._git
-                if self._git.work_tree and WorkTree(self._git, campaign).is_locked()
-                else None
-            )
-        if not own:
+        if not (written_to := self._work_tree_of(campaign)):
             return super().recover(conn, campaign)
-        git = self._git = self._git if self._git.git_dir == own.git_dir else own
+        if written_to.git_dir != self._git.git_dir:
+            self._git = written_to
         ending = super().recover(conn, campaign)
-        tree, listed = WorkTree(git, campaign), journal.entries(conn, campaign)
-        tree.sweep(listed)
+        listed = journal.entries(conn, campaign)
+        WorkTree(self._git, campaign).sweep(listed)
         if ending.state == "applied":
             try:
                 ending = self._catch_up(conn, campaign, listed)
@@ -241,14 +239,27 @@ class CheckedOutBranch(BareBranch):
         self.release(campaign)
         return ending
 
+    def _work_tree_of(self, campaign: CampaignRecord) -> Repository | None:
+        """The work tree that the campaign was writing to, which may be another vault's."""
+        recorded = repository_at(Path(str(campaign.work_tree)))
+        is_same_repository = campaign.repository == str(self._git.common_dir)
+        if recorded and (is_same_repository or campaign.host == socket.gethostname()):
+            return recorded
+        # It may have been moved since. If it was moved here, it has the campaign's lock in it.
+        if self._git.work_tree and WorkTree(self._git, campaign).is_locked():
+            return self._git
+        return None
+
     def _catch_up(
         self, conn: Connection, campaign: CampaignRecord, listed: list[FileRecord]
     ) -> Ending:
-        git, tree, reverted = self._git, WorkTree(self._git, campaign), []
+        """Write the files and the index of a campaign whose commits are on the branch."""
+        git, tree = self._git, WorkTree(self._git, campaign)
+        reverted: list[str] = []
         tree.install_index()
         if not tree.is_locked():
-            # Our lock was released or removed, and someone may have gone on. What they have
-            # committed stands.
+            # Without our lock, someone may have committed since. Touch only the files that the
+            # branch still has as the campaign left them.
             paths = {join(campaign.prefix, entry.path): entry for entry in listed}
             is_on_branch = git.head_ref() == campaign.ref
             now = tree_entries(git, campaign.ref, paths) if is_on_branch else {}

@@ -43,6 +43,8 @@ class Intent:
 
 
 class Job(NamedTuple):
+    """A change that is ready to be written."""
+
     conn: Connection
     """In a transaction that holds the vault and its repository, and has synced it."""
     log: Connection
@@ -57,7 +59,7 @@ class Job(NamedTuple):
 def reindex(
     job: Job, vault: Vault, commit: str | None, blobs: Mapping[str, str] | None, progress: Progress
 ) -> None:
-    """Load the new text. `blobs` is for a source that knows a file by its blob."""
+    """Index the new text. `blobs` has each path's new blob, if the source knows files by those."""
     if not job.indexes:
         return
     changes, stamps = job.changes, blobs or {}
@@ -68,7 +70,9 @@ def reindex(
 
 
 class Destination(Protocol):
-    def place(self, job: Job) -> Mapping[str, str | None]:
+    """`apply` calls the first four in order. If it dies, a later process calls `recover`."""
+
+    def journal_columns(self, job: Job) -> Mapping[str, str | None]:
         """The journal's columns that say where the change goes. Refuses if it cannot go there."""
 
     def prepare(self, job: Job, campaign: CampaignRecord) -> CampaignRecord:
@@ -84,4 +88,4 @@ class Destination(Protocol):
         """Finish a dead writer's campaign if it was published, else clear it away."""
 
     def release(self, campaign: CampaignRecord) -> None:
-        """Give back what `prepare` took."""
+        """Remove the locks and scratch files that `prepare` made."""

@@ -1,6 +1,7 @@
 """Replacing files' bytes, each in a single step, and holding a folder that is not in git."""
 
 import fcntl
+import math
 import os
 import stat as modes
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,14 +19,18 @@ from beadgrep_pg.replace.planning.merging import has_change
 
 WRITER_THREADS = 4
 """How many files are written at once."""
-_FEW, _BATCH_BYTES = 32, 4 * 2**20
+_MIN_FILES_FOR_THREADS = 32
+_BATCH_BYTES = 4 * 2**20
 
 
 def scratch_name(campaign: CampaignRecord) -> str:
+    """Under this name a file's new bytes are written beside it, before the rename."""
     return f".bead-grep-{campaign.id}"
 
 
 class Swap(NamedTuple):
+    """Give the file at `path` the bytes `new`, if it still has `old`."""
+
     path: str
     old: bytes
     new: bytes
@@ -36,32 +41,27 @@ def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Prog
     left_alone: set[str] = set()
 
     @cache
-    def is_linked_away(folder: str) -> bool:
+    def is_behind_symlink(folder: str) -> bool:
         return (top / folder).resolve() != top.resolve() / folder
 
-    def work(lane: int, some: Sequence[Swap]) -> None:
-        scratch = _in_lane(scratch_name, lane)
-        for path, old, new in some:
+    def work(thread: int, share: Sequence[Swap]) -> None:
+        scratch = _scratch_for_thread(scratch_name, thread)
+        for path, old, new in share:
             file = f"{top}/{path}"
-            if is_linked_away(os.path.dirname(path)) or not _swap(file, scratch, old, new):
+            if is_behind_symlink(os.path.dirname(path)) or not _swap(file, scratch, old, new):
                 left_alone.add(path)
 
     with ThreadPoolExecutor(WRITER_THREADS) as pool:
         for batch in _batches(swaps):
-            if len(batch) < _FEW:
+            if len(batch) < _MIN_FILES_FOR_THREADS:
                 for each in batch:
                     work(0, [each])
                     progress.advance()
                 continue
             # A rename over a file waits for the disk, and those waits can overlap.
-            size = -(-len(batch) // WRITER_THREADS)
-            list(
-                pool.map(
-                    work,
-                    range(WRITER_THREADS),
-                    (batch[n * size :][:size] for n in range(WRITER_THREADS)),
-                )
-            )
+            size = math.ceil(len(batch) / WRITER_THREADS)
+            shares = (batch[start : start + size] for start in range(0, len(batch), size))
+            list(pool.map(work, range(WRITER_THREADS), shares))
             progress.advance(len(batch))
     return left_alone
 
@@ -77,8 +77,8 @@ def _batches(swaps: Iterable[Swap]) -> Iterator[list[Swap]]:
     yield batch
 
 
-def _in_lane(scratch_name: str, lane: int) -> str:
-    return f"{scratch_name}-{lane}" if lane else scratch_name
+def _scratch_for_thread(scratch_name: str, thread: int) -> str:
+    return f"{scratch_name}-{thread}" if thread else scratch_name
 
 
 def _swap(file: str, scratch_name: str, old: bytes, new: bytes) -> bool:
@@ -118,9 +118,9 @@ def _read(file: str) -> bytes:
 
 def sweep(top: Path, scratch_name: str, paths: Iterable[str]) -> None:
     """Remove the half-written file that a dead writer may have left beside these."""
-    for folder, lane in product(set(map(os.path.dirname, paths)), range(WRITER_THREADS)):
+    for folder, thread in product(set(map(os.path.dirname, paths)), range(WRITER_THREADS)):
         with suppress(FileNotFoundError, NotADirectoryError):
-            (top / folder / _in_lane(scratch_name, lane)).unlink()
+            (top / folder / _scratch_for_thread(scratch_name, thread)).unlink()
 
 
 @contextmanager

@@ -18,19 +18,20 @@ from beadgrep_pg.uri import join
 
 
 def note_merges(conn: Connection, vault: int, git: Repository) -> None:
-    """The caller holds the vault's row."""
+    """Record which proposals have been merged. The caller has locked the vault's row."""
     for campaign in journal.proposed(conn, vault):
         tip = read_ref(git.common_dir, str(campaign.proposed_to))
         if tip and tip != (campaign.checked_head or campaign.old_head):
-            # Where git has lost a proposal's commits, the vault must still sync.
+            # Even if git has lost a proposal's commits, the vault must still sync.
             with suppress(GitError):
                 journal.record_merge_check(conn, campaign, *_verdict(conn, git, campaign, tip))
 
 
-def brought(
+def merged_files(
     git: Repository, campaign: CampaignRecord, listed: list[FileRecord]
 ) -> list[FileRecord]:
-    """Less the files that a proposal's merge left alone: what they hold is someone else's work."""
+    """The files that a proposal's merge really changed. An undo must not touch the others, which
+    hold someone else's work. For any other campaign, all of `listed`."""
     merge, head = campaign.checked_head, str(campaign.new_head)
     if not merge or merge == head or not git.is_ancestor(head, merge):
         return listed
@@ -43,17 +44,20 @@ def _verdict(
 ) -> tuple[str, str]:
     """The campaign's state, and the commit that decided it."""
     paths = {join(campaign.prefix, entry.path): entry for entry in journal.entries(conn, campaign)}
-    if not (has_arrived := next((t for t in _signs(git, campaign, paths) if t(tip)), None)):
+    tests = _arrival_tests(git, campaign, paths)
+    if not (has_arrived := next((test for test in tests if test(tip)), None)):
         return "proposed", tip
     since = [each.commit for each in log.first_parents(git, tip, f"^{campaign.old_head}")] or [tip]
+    # Bisect for the first commit that has the campaign.
     arrival = since[bisect_left(since, True, hi=len(since) - 1, key=has_arrived)]
-    said = _messages(git, arrival, "--not", f"{arrival}^1")
-    is_anothers = TRAILER in said and trailer(campaign) not in said
+    messages = _messages(git, arrival, "--not", f"{arrival}^1")
+    # The same changes may have come with another campaign's commits.
+    is_anothers = TRAILER in messages and trailer(campaign) not in messages
     # `merge -s ours` brings its commits and none of its changes.
     return "superseded" if is_anothers or not _changed(git, arrival, paths) else "applied", arrival
 
 
-def _signs(
+def _arrival_tests(
     git: Repository, campaign: CampaignRecord, paths: Mapping[str, FileRecord]
 ) -> list[Callable[[str], bool]]:
     """Ways to tell that a commit has the campaign, the surest first."""

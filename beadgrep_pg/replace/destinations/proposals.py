@@ -20,15 +20,16 @@ class Proposal(BareBranch):
 
     _success = "proposed"
 
-    def place(self, job: Job) -> Mapping[str, str | None]:
-        columns, name = dict(super().place(job)), job.intent.branch
+    def journal_columns(self, job: Job) -> Mapping[str, str | None]:
+        columns = dict(super().journal_columns(job))
+        name = job.intent.branch
         ref = f"refs/heads/{name}"
         if ref == columns["ref"]:
             remedy = "Name a new branch, or leave the option out."
             raise invalid(f"{name} is the vault's own branch.", remedy)
-        self._has_stamps = not self._git.work_tree
+        self._knows_files_by_blob = not self._git.work_tree
         self._expected = branch_tip(self._vault, self._git, ref)
-        if self._expected:
+        if self._expected:  # The branch exists. Only the same user's earlier proposal is replaced.
             earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
             if not earlier or earlier.user_name != job.intent.user:
                 raise _taken(ref)
@@ -39,12 +40,12 @@ class Proposal(BareBranch):
         return columns | {"ref": ref, "proposed_to": columns["ref"], "work_tree": None}
 
     def _reindex(self, job: Job, campaign: CampaignRecord) -> None:
-        """A sync does it, once the branch is merged."""
+        """There is nothing to index until the branch is merged, and then a sync does it."""
 
     def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         ending = super().recover(conn, campaign)
         # It may have been merged since, and its branch deleted. `note_merges` judges that.
-        is_merged = self._holds(self._git.tip(str(campaign.proposed_to)), campaign)
+        is_merged = self._has_commits(self._git.tip(str(campaign.proposed_to)), campaign)
         return Ending("proposed") if is_merged else ending
 
     def _moved(self, campaign: CampaignRecord) -> BeadGrepError:
@@ -58,7 +59,7 @@ class Proposal(BareBranch):
 
 
 class RemoteProposal(Proposal, RemoteBranch):
-    """The same at a git URL."""
+    """A branch for review that is pushed to a git URL."""
 
     def _tip(self, campaign: CampaignRecord) -> str | None:
         tip = branch_tip(self._vault, self._git, campaign.ref)
@@ -67,7 +68,7 @@ class RemoteProposal(Proposal, RemoteBranch):
         return tip
 
     def _follow(self, campaign: CampaignRecord) -> None:
-        # After a squash no branch has these commits, and an undo reads them.
+        # Keep the commits in our clone: an undo reads them, and after a squash no branch has them.
         remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
 
 
@@ -77,9 +78,9 @@ def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
 
 
 def _is_repeat(job: Job, earlier: CampaignRecord) -> bool:
-    """The same campaign file, or the same patterns. What is put in their place may differ."""
-    rules = journal.stored_rules(job.conn, earlier), job.intent.rules
-    then, now = ([rule.get("pattern") for rule in each] for each in rules)
+    """Whether the job revises that proposal: it has the same name, or the same patterns."""
+    then = [rule.get("pattern") for rule in journal.stored_rules(job.conn, earlier)]
+    now = [rule.get("pattern") for rule in job.intent.rules]
     return earlier.name == job.intent.name or (then == now and None not in now)
 
 

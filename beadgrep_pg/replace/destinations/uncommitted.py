@@ -38,7 +38,7 @@ class Uncommitted:
     def __init__(self, vault: Vault, source: Folder | Branch, progress: Progress) -> None:
         self._vault, self._source, self._progress = vault, source, progress
 
-    def place(self, job: Job) -> Mapping[str, str | None]:
+    def journal_columns(self, job: Job) -> Mapping[str, str | None]:
         folder = writable_folder(job.source, job.changes)
         git = folder.repository
         return {
@@ -62,7 +62,10 @@ class Uncommitted:
 
         def entries() -> Iterable[FileRecord]:
             for change in changes.listed:
-                yield FileRecord(*change[:3], "", "", "", "", "", *changes.read(change))
+                old, new = changes.read(change)
+                yield FileRecord(
+                    change.path, change.is_document, change.title, old_bytes=old, new_bytes=new
+                )
                 self._progress.advance()
 
         self._progress.start("Keeping the old text", len(changes.listed))
@@ -85,10 +88,10 @@ class Uncommitted:
             raise Pending(campaign, error) from error
 
     def release(self, campaign: CampaignRecord) -> None:
-        """Nothing was taken."""
+        """It holds no lock of its own."""
 
     def _root(self, campaign: CampaignRecord) -> Path:
-        """The vault's folder may have been moved since."""
+        """The folder to write in. A vault's own may have moved since the campaign began."""
         if campaign.vault == self._vault.id and isinstance(self._source, Folder):
             return self._source.root
         return Path(str(campaign.work_tree))

@@ -53,11 +53,13 @@ def write_commits(
     writes = target.writes(changes)
     groups = [writes] if single else [[write] for write in writes]
     messages = _messages(job, campaign, groups)
-    is_signed = signing.is_wanted(git) and not signing.own_program(git)
+    is_signed = signing.is_wanted(git) and not signing.repository_program(git)
     signature = f"{author.name} <{author.email}> {int(time.time())} {time.strftime('%z')}"
     people = f"author {signature}\ncommitter {signature}"
-    blobs, tops, commits = {}, [], [target.head]
-    if not job.intent.plan_id:  # A plan's reply has said this already.
+    blobs: dict[str, bytes] = {}
+    root_trees: list[str] = []
+    commits = [target.head]
+    if not job.intent.plan_id:  # Else the plan's reply has these warnings.
         for warning in commit_warnings(git, changes, single):
             progress.note(warning)
     progress.start("Committing", len(groups))
@@ -70,30 +72,39 @@ def write_commits(
             changed = {}
             for write in group:
                 path = join(target.prefix, write.change.path)
-                blob = _stored(git, pack, path, write, changes.read(write.change)[1])
+                blob = _store_blob(git, pack, path, write, changes.read(write.change)[1])
                 changed[path] = blobs[write.change.path] = blob
-            tops.append(trees.store(changed).hex())
+            root_trees.append(trees.store(changed).hex())
             if not is_signed:
-                text = f"tree {tops[-1]}\nparent {commits[-1]}\n{people}\n\n{next(messages)}"
+                text = f"tree {root_trees[-1]}\nparent {commits[-1]}\n{people}\n\n{next(messages)}"
                 commits.append(pack.add("commit", text.encode()).hex())
             progress.advance()
         pack.install()
     if is_signed:
         progress.start("Signing", len(groups))
-        # The committer is whoever the key belongs to, or no host would take the signature for good.
+        # A host shows a signature as verified only if the committer is the key's owner.
         roles = {"AUTHOR": author, "COMMITTER": author_for(None, git)}
-        named = {f"GIT_{role}_NAME": who.name for role, who in roles.items()}
-        named |= {f"GIT_{role}_EMAIL": who.email for role, who in roles.items()}
-        for top, message in zip(tops, messages, strict=True):
-            commits.append(signing.signed_commit(git, top, commits[-1], message, named))
+        identities = {f"GIT_{role}_NAME": who.name for role, who in roles.items()}
+        identities |= {f"GIT_{role}_EMAIL": who.email for role, who in roles.items()}
+        for tree, message in zip(root_trees, messages, strict=True):
+            commits.append(signing.signed_commit(git, tree, commits[-1], message, identities))
             progress.advance()
 
     def entries() -> Iterator[FileRecord]:
         for n, (change, mode, old_blob, conversion) in enumerate(writes):
             parent, commit = commits[:2] if single else commits[n : n + 2]
-            own = changes.read(change) if conversion else ()
+            old_bytes, new_bytes = changes.read(change) if conversion else (None, None)
             yield FileRecord(
-                *change[:3], commit, parent, mode, old_blob, blobs[change.path].hex(), *own
+                path=change.path,
+                is_document=change.is_document,
+                title=change.title,
+                commit=commit,
+                previous_commit=parent,
+                mode=mode,
+                old_blob=old_blob,
+                new_blob=blobs[change.path].hex(),
+                old_bytes=old_bytes,
+                new_bytes=new_bytes,
             )
 
     return commits[-1], entries()
@@ -102,9 +113,11 @@ def write_commits(
 def versions(
     conn: Connection, git: Repository | None, campaign: CampaignRecord, listed: Sequence[FileRecord]
 ) -> Iterator[Versions]:
+    """Each file's old and new bytes: from the journal if it has them, else from git."""
     if not (git and campaign.commits):
         yield from (own or (None, None) for own in journal.stored_bytes(conn, campaign, listed))
         return
+    # `blobs` is zipped twice below, to take each file's old and new blob in turn.
     blobs = git.blobs(oid for entry in listed for oid in (entry.old_blob, entry.new_blob))
     for own, old, new in zip(
         journal.stored_bytes(conn, campaign, listed), blobs, blobs, strict=True
@@ -129,8 +142,8 @@ def _messages(
         yield f"{subject}\n\n{trailer(campaign)}\n"
 
 
-def _stored(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:
-    """The id of the blob that `git add` would make of `new`."""
+def _store_blob(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:
+    """Store the blob that `git add` would make of `new`, and return its id."""
     if write.conversion == "other":
         return bytes.fromhex(git.text("hash-object", "-w", "--stdin", f"--path={path}", input=new))
     return pack.add("blob", new.replace(b"\r\n", b"\n") if write.conversion else new)

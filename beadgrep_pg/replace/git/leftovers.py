@@ -1,10 +1,11 @@
-"""What a campaign puts in a repository for a moment, and a kill would leave there."""
+"""The scratch files and ref locks that a killed campaign leaves in a repository."""
 
 import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.sources.git import Repository
@@ -23,35 +24,42 @@ def scratch_pack(git: Repository, campaign: CampaignRecord) -> Path:
 
 @contextmanager
 def moving(git: Repository, campaign: CampaignRecord) -> Iterator[None]:
-    """Leave word that git is taking locks for us, since its lock files name no holder."""
-    _notice(git, campaign).touch()
+    """Keep a marker file while git moves the branch.
+
+    Git's lock files do not say whose they are. If the marker outlives git, `clear` takes the locks
+    that date from that time for ours.
+    """
+    _marker(git, campaign).touch()
     try:
         yield
     except GitError as error:
-        # Of a killed receiving end, a push only says that it went away.
+        # Keep the marker if git was killed. If the receiving end was, a push says it "hung up".
         if not error.was_killed and not re.search("hung up|disconnect", error.stderr):
-            _notice(git, campaign).unlink()
+            _marker(git, campaign).unlink()
         raise
-    _notice(git, campaign).unlink()
+    _marker(git, campaign).unlink()
 
 
 def clear(git: Repository, campaign: CampaignRecord, holder: Repository | None) -> None:
-    """The campaign's git processes have ended. `holder` is where they may have locked the ref."""
-    notice, pack = _notice(git, campaign), scratch_pack(git, campaign)
-    if holder and notice.exists():
-        _break_locks(holder, campaign, notice.stat().st_mtime)
-    for file in (notice, pack, Path(f"{pack}.index")):
+    """Remove the campaign's leftovers, once its git processes have ended.
+
+    `holder` is the repository in which they may have locked the branch, if it is on this machine.
+    """
+    marker, pack = _marker(git, campaign), scratch_pack(git, campaign)
+    if holder and marker.exists():
+        _break_locks(holder, campaign, marker.stat().st_mtime)
+    for file in (marker, pack, Path(f"{pack}.index")):
         if file.exists():
             file.unlink()
     hand_back(git.common_dir, min(campaign.created_at.timestamp(), time.time()))
 
 
-def _notice(git: Repository, campaign: CampaignRecord) -> Path:
+def _marker(git: Repository, campaign: CampaignRecord) -> Path:
     return git.common_dir / f".bead-grep-{campaign.id}.moving"
 
 
 def _break_locks(git: Repository, campaign: CampaignRecord, began: float) -> None:
-    """Remove those that date from our attempt, hold no other commit, and have stopped changing."""
+    """Remove the ref locks that date from our attempt, name no other commit, and lie unchanged."""
     on_branch = git.common_dir / f"{campaign.ref}.lock"
     locks = {on_branch, git.git_dir / "HEAD.lock"}
     for folder in (git.common_dir, git.git_dir):
@@ -62,15 +70,21 @@ def _break_locks(git: Repository, campaign: CampaignRecord, began: float) -> Non
         if not f"{campaign.new_head}\n".encode().startswith(on_branch.read_bytes()):
             return
     if ours:
-        age = time.time() - max(found[lock][1] for lock in ours)
+        # A live git would be done with its lock within this wait.
+        age = time.time() - max(found[lock].modified for lock in ours)
         time.sleep(min(max(_ABANDONED_SECONDS - age, 0), _ABANDONED_SECONDS))
     for lock in ours:
         if _identity(lock) == found[lock]:
             lock.unlink(missing_ok=True)
 
 
-def _identity(file: Path) -> tuple[int, float] | None:
+class _Identity(NamedTuple):
+    inode: int
+    modified: float
+
+
+def _identity(file: Path) -> _Identity | None:
     with suppress(FileNotFoundError, NotADirectoryError):
         stat = file.stat()
-        return stat.st_ino, stat.st_mtime
+        return _Identity(stat.st_ino, stat.st_mtime)
     return None

@@ -13,8 +13,9 @@ from beadgrep_pg.sources.git import Repository
 
 _TYPES = {"commit": 1, "tree": 2, "blob": 3, "delta": 6}
 _UNPACK_BELOW = 100  # As git does, so that small changes do not each leave a pack.
-_LARGE_OFFSET = 2**31
-_MAX_COPY = 0xFFFFFF
+_LARGE_OFFSET = 2**31  # From here on, the index keeps an offset in a second table, of 64 bits.
+_MAX_COPY = 0xFFFFFF  # The most bytes that one instruction of a delta can copy.
+_HEADER_BYTES = 12
 
 Bytes = bytes | bytearray
 
@@ -24,7 +25,7 @@ class Pack:
         """`file` is new, open to read and write, and in the repository's folder of packs."""
         self._new_hash = hashlib.sha256 if git.object_format == "sha256" else hashlib.sha1
         self._git, self._file = git, file
-        self._size = file.write(bytes(12))
+        self._size = file.write(bytes(_HEADER_BYTES))  # `install` fills the header in.
         self._entries: dict[bytes, tuple[int, int]] = {}
         """Each object's offset and checksum."""
 
@@ -32,7 +33,7 @@ class Pack:
         return oid in self._entries
 
     def hasher(self, kind: str, size: int) -> "hashlib._Hash":
-        """Given an object's bytes, it gives that object's id."""
+        """A hash that, once it is fed an object's bytes, gives that object's id."""
         return self._new_hash(f"{kind} {size}\0".encode(), usedforsecurity=False)
 
     def add(self, kind: str, data: Bytes) -> bytes:
@@ -43,14 +44,21 @@ class Pack:
         return oid
 
     def add_patched(self, oid: bytes, data: Bytes, base: bytes, places: Iterable[int]) -> None:
-        """An object that differs from `base`, an earlier one here, by an id at each of `places`."""
-        parts, position = [_varint(len(data)) * 2], 0
+        """Add an object as a delta against `base`, which is earlier in this pack.
+
+        The two have the same size, and differ only in an object id at each offset in `places`.
+        """
+        parts = [_varint(len(data)) * 2]  # The base's size, then the result's.
+        position = 0
         for place in [*sorted(places), len(data)]:
             for start in range(position, place, _MAX_COPY):
+                # Copy from the base: 0xFF, then an offset of four bytes and a size of three.
                 parts.append(struct.pack("<BII", 0xFF, start, min(place - start, _MAX_COPY))[:-1])
             position = place + len(oid)
             if place < len(data):
+                # Insert the new id: its length, then its bytes.
                 parts.append(bytes([len(oid)]) + data[place:position])
+        # The base is named by how far back it starts, in the format's "offset encoding".
         distance = self._size - self._entries[base][0]
         back = [distance & 0x7F]
         while distance := distance >> 7:
@@ -59,7 +67,7 @@ class Pack:
         self._write(oid, "delta", b"".join(parts), bytes(reversed(back)))
 
     def install(self) -> None:
-        """Make the objects the repository's, durably. No ref leads to them yet."""
+        """Put the objects into the repository, and flush them to disk. No ref names them yet."""
         file, scratch = self._file, Path(self._file.name)
         file.seek(0)
         file.write(struct.pack(">4sII", b"PACK", 2, len(self._entries)))
@@ -84,6 +92,7 @@ class Pack:
 
     def _write(self, oid: bytes, kind: str, data: Bytes, base: bytes = b"") -> None:
         size = len(data)
+        # The first byte holds the type and the size's low four bits. A varint holds the rest.
         first, rest = _TYPES[kind] << 4 | size & 0xF, size >> 4
         header = b"%c%b" % (first | 0x80, _varint(rest)) if rest else b"%c" % first
         entry = header + base + _deflated(data)
@@ -91,6 +100,7 @@ class Pack:
         self._size += self._file.write(entry)
 
     def _index(self, checksum: bytes) -> bytes:
+        """The pack's `.idx` file, in version 2."""
         oids, counts = sorted(self._entries), [0] * 256
         sums, offsets, large = bytearray(), bytearray(), bytearray()
         for oid in oids:

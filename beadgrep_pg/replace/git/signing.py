@@ -14,7 +14,7 @@ def is_wanted(git: Repository) -> bool:
     return "commit.gpgsign" in git.config and git.text(*asked) == "true"
 
 
-def own_program(git: Repository) -> str | None:
+def repository_program(git: Repository) -> str | None:
     """The setting by which the repository itself names a signing program, which we never run."""
     own = (name for name, setting in git.config.items() if setting.scope in ("local", "worktree"))
     return next(filter(_PROGRAM.fullmatch, own), None)

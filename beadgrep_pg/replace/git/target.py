@@ -26,11 +26,13 @@ _IN_PROGRESS = {
     "REVERT_HEAD": "revert",
     "sequencer/todo": "cherry-pick or revert",
 }
-_NAMED = 5
-_CROWDED = 2000
+_MAX_NAMED = 5
+_CROWDED_FOLDER_FILES = 2000
 
 
 class Tracked(NamedTuple):
+    """A file as a commit or git's index has it."""
+
     mode: str
     oid: str
 
@@ -46,6 +48,8 @@ class Write(NamedTuple):
 
 
 class Target:
+    """The vault's branch. Making one refuses a repository that cannot take a commit now."""
+
     def __init__(self, source: Folder | Branch) -> None:
         self.git = repository_of(source)
         self.prefix = source.prefix
@@ -76,7 +80,10 @@ class Target:
             staged, flagged = _index(self.git, paths)
             recoded = self._check_attributes(paths, changes, flagged)
         algorithm = self.git.object_format
-        writes, dirty, doubtful = {}, [], []
+        writes: dict[str, Write] = {}
+        dirty: list[str] = []
+        # These differ from their blobs, either by an edit or by a conversion such as autocrlf.
+        doubtful: list[str] = []
         for path, change in paths.items():
             entry, old = committed.get(path), changes.read(change)[0]
             if not entry or staged.get(path) != entry or not entry.mode.startswith("100"):
@@ -88,7 +95,7 @@ class Target:
                 only_crlf = blob_id(old.replace(b"\r\n", b"\n"), algorithm) == entry.oid
                 conversion = "crlf" if only_crlf and not conversion else "other"
             writes[path] = Write(change, *entry, conversion)
-        if doubtful and self.git.work_tree:
+        if doubtful and self.git.work_tree:  # Let git convert them, and see which still differ.
             listed = "".join(f"{quoted(path)}\n" for path in doubtful).encode()
             command = ("-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
             hashed = zip(doubtful, self.git.text(*command, input=listed).split(), strict=True)
@@ -102,9 +109,10 @@ class Target:
         return list(writes.values())
 
     def _refuse_other_repositories(self, paths: Sequence[str]) -> None:
-        top = self.git.work_tree
-        for path in paths if top else ():
-            inner = find_repository(Path(top or "", self.prefix, path).parent)
+        if not (top := self.git.work_tree):
+            return
+        for path in paths:
+            inner = find_repository(Path(top, self.prefix, path).parent)
             if inner and inner.work_tree != top:
                 remedy = "Leave it out with a glob, and replace in it by its own path."
                 raise conflict("A match lies in a repository of its own", [path], remedy)
@@ -112,7 +120,7 @@ class Target:
     def _check_attributes(
         self, paths: dict[str, FileChange], changes: Changes, flagged: set[str]
     ) -> set[str]:
-        """Refuses files that git treats specially, but for those that it only recodes."""
+        """Refuse the files that git treats specially. Returns those that it only re-encodes."""
         asked = "".join(f"{path}\0" for path in paths).encode()
         having: dict[str, set[str]] = {"filter": set(), "working-tree-encoding": set()}
         fields = iter(self.git.records("check-attr", "-z", "--stdin", *having, input=asked))
@@ -137,7 +145,7 @@ class Target:
 
 
 def refuse_if_checked_out(git: Repository, ref: str, remedy: str) -> None:
-    """The next commit in a work tree that has the branch would revert the change."""
+    """Refuse to move a branch under a work tree, whose next commit would revert the change."""
     main = [git.common_dir] if git.work_tree and git.common_dir.name == ".git" else []
     for folder in (*main, *git.common_dir.glob("worktrees/*")):
         if Repository(folder).head_ref() == ref:
@@ -154,7 +162,7 @@ def require_writable(top: Path, shown: Mapping[str, str]) -> None:
 
 
 def require_in_place(folder: str) -> None:
-    """`folder` held no link when it was recorded. One in its place may lead to a copy."""
+    """A vault's folder is stored with its links resolved, so a link in that path is a new one."""
     if os.path.realpath(folder) != folder:
         raise refusal(
             "A symbolic link has taken the place of the vault's folder, and may lead to a copy.",
@@ -178,7 +186,7 @@ def commit_warnings(git: Repository, changes: Changes, single_commit: bool) -> l
     """What the caller should know of the commits that these changes would make."""
     found: list[str] = []
     folders = Counter(change.path.rpartition("/")[0] for change in changes.listed)
-    if not single_commit and (most := max(folders.values(), default=0)) >= _CROWDED:
+    if not single_commit and (most := max(folders.values(), default=0)) >= _CROWDED_FOLDER_FILES:
         found.append(
             Notice(
                 NoticeCode.CROWDED_FOLDER,
@@ -188,7 +196,7 @@ def commit_warnings(git: Repository, changes: Changes, single_commit: bool) -> l
                 count=most,
             )
         )
-    if signing.is_wanted(git) and (setting := signing.own_program(git)):
+    if signing.is_wanted(git) and (setting := signing.repository_program(git)):
         found.append(
             Notice(
                 NoticeCode.UNSIGNED_COMMITS,
@@ -205,8 +213,8 @@ def refusal(cause: str, remedy: str) -> BeadGrepError:
 
 
 def conflict(cause: str, paths: Sequence[str], remedy: str) -> BeadGrepError:
-    more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
-    message = f"{cause}: {', '.join(paths[:_NAMED])}{more}."
+    more = f" and {len(paths) - _MAX_NAMED} more" if len(paths) > _MAX_NAMED else ""
+    message = f"{cause}: {', '.join(paths[:_MAX_NAMED])}{more}."
     return BeadGrepError("conflict", message, remedy, {"paths": list(paths[:1000])})
 
 
@@ -219,15 +227,15 @@ def _listing(
     git: Repository, command: Sequence[str], paths: Collection[str]
 ) -> Iterable[tuple[list[str], str]]:
     # Git compares every path with every pathspec, so for many it is quicker to list them all.
-    few = list(paths) if len(paths) <= 50 else []
-    records = git.records(*command, "--", *few)
-    wanted = (r.partition("\t") for r in records if r[r.index("\t") + 1 :] in paths)
-    return [(about.split(), path) for about, _, path in wanted]
+    pathspecs = list(paths) if len(paths) <= 50 else []
+    records = git.records(*command, "--", *pathspecs)
+    split = (record.partition("\t") for record in records)
+    return [(fields.split(), path) for fields, _, path in split if path in paths]
 
 
 def tree_entries(git: Repository, commit: str, paths: Collection[str]) -> dict[str, Tracked]:
     listed = _listing(git, ("ls-tree", "-rz", "--full-tree", commit), paths)
-    return {path: Tracked(about[0], about[2]) for about, path in listed}
+    return {path: Tracked(mode, oid) for (mode, _, oid), path in listed}
 
 
 def index_entries(git: Repository, paths: Collection[str]) -> dict[str, Tracked]:
@@ -237,5 +245,7 @@ def index_entries(git: Repository, paths: Collection[str]) -> dict[str, Tracked]
 def _index(git: Repository, paths: Collection[str]) -> tuple[dict[str, Tracked], set[str]]:
     """The merged entries, and the paths whose changes git has been told to overlook."""
     listed = list(_listing(git, ("ls-files", "-svz"), paths))
-    merged = {path: Tracked(about[1], about[2]) for about, path in listed if about[3] == "0"}
-    return merged, {path for about, path in listed if about[0] not in "HM"}
+    merged = {path: Tracked(mode, oid) for (_, mode, oid, stage), path in listed if stage == "0"}
+    # The tag is H for a plain file and M for an unmerged one. Any other marks skip-worktree or
+    # assume-unchanged.
+    return merged, {path for (tag, *_), path in listed if tag not in "HM"}

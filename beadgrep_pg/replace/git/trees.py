@@ -13,34 +13,39 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.git.pack import Pack
 from beadgrep_pg.sources.git import Repository
 
-# Deltas run from version to version, and from the start of one run to the start of the next. Two
-# of these make git's usual limit on a chain, beyond which a push would work them out again.
+# A tree's versions are stored in runs of this many. Inside a run, each is a delta against the one
+# before. A run's first is a delta against the previous run's first, and every 25th run starts with
+# a whole tree. So no chain is longer than 50, git's usual limit, past which a push would recompute.
 _RUN = 25
 
 
 class _Tree:
+    """One folder's tree, which is changed in place and stored once for each version."""
+
     def __init__(self, pack: Pack, data: bytes, names: set[bytes]) -> None:
         self._pack, self._data = pack, bytearray(data)
         self._hasher, self._hashed = pack.hasher("tree", len(data)), 0
         self._width = width = self._hasher.digest_size
         entries = re.finditer(rb"(?s)\d+ ([^\0]+)\0.{%d}" % width, data)
-        self._places = {e[1]: e.end() - width for e in entries if e[1] in names}
+        # Where in the tree's bytes each name's id starts.
+        self._offsets = {e[1]: e.end() - width for e in entries if e[1] in names}
         self._stored = 0
+        # The two possible bases of the next delta, and the offsets that have changed since each.
         self._last = self._run_start = b""
         self._since_last: set[int] = set()
         self._since_run_start: set[int] = set()
 
     def get(self, name: bytes) -> bytes:
-        return bytes(self._data[self._places[name] : self._places[name] + self._width])
+        return bytes(self._data[self._offsets[name] : self._offsets[name] + self._width])
 
     def store(self, changed: Mapping[bytes, bytes]) -> bytes:
         """Give these names these ids, and return the tree's own."""
-        data, places = self._data, [self._places[name] for name in changed]
-        for place, oid in zip(places, changed.values(), strict=True):
-            data[place : place + self._width] = oid
-        self._since_last.update(places)
-        self._since_run_start.update(places)
-        oid = self._id(min(places))
+        data, offsets = self._data, [self._offsets[name] for name in changed]
+        for offset, oid in zip(offsets, changed.values(), strict=True):
+            data[offset : offset + self._width] = oid
+        self._since_last.update(offsets)
+        self._since_run_start.update(offsets)
+        oid = self._id(min(offsets))
         if oid in self._pack:
             return oid
         if self._stored % _RUN:
@@ -56,7 +61,8 @@ class _Tree:
         return oid
 
     def _id(self, first_change: int) -> bytes:
-        """Files come in order, so what precedes a change seldom needs hashing again."""
+        """The tree's id. Files are changed in order, so the hash of what precedes the first change
+        is kept, and is seldom computed again."""
         if first_change < self._hashed:
             self._hasher, self._hashed = self._pack.hasher("tree", len(self._data)), 0
         with memoryview(self._data) as view:
@@ -77,6 +83,7 @@ class Trees:
                     break
                 names[path].add(name)
         self._trees: dict[bytes, _Tree] = {}
+        # One git command for each level of folders.
         level = {b"": f"{commit}^{{tree}}"}
         while level:
             below: dict[bytes, str] = {}

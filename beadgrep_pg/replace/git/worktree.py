@@ -29,7 +29,7 @@ class Followed(NamedTuple):
     left_alone: list[str]
     """The files that do not have the campaign's text."""
     behind: list[str]
-    """Those of them for which HEAD does not have it either."""
+    """Those of them that lack it because HEAD does, and not because of an edit."""
 
 
 class WorkTree:
@@ -80,7 +80,7 @@ class WorkTree:
         self._write_index(self._next_index, "-z", "--index-info", records="".join(records))
 
     def install_index(self) -> None:
-        """Once the branch has moved. It takes no room on the disk."""
+        """Put that index in place, once the branch has moved. A rename needs no free space."""
         if self._next_index.exists() and self.is_locked() and self._git.head() == self._new_head:
             self._next_index.replace(self._git.git_dir / "index")
 
@@ -100,7 +100,8 @@ class WorkTree:
                 wanted = {path: tracked.oid for path, tracked in now.items()}
             followed = self._check_out(paths, wanted, contents(listed), progress)
             time.sleep(_LINGER_SECONDS)
-            if head == (head := self._git.head()):
+            followed_head, head = head, self._git.head()
+            if head == followed_head:
                 return followed
 
     def _check_out(
@@ -110,7 +111,11 @@ class WorkTree:
         contents: Iterable[Versions],
         progress: Progress,
     ) -> Followed:
-        followed, staging, missed = Followed([], []), dict[str, str](), set[str]()
+        """`wanted` has the blob that HEAD has for each path: the campaign's new one, or its old."""
+        followed = Followed(left_alone=[], behind=[])
+        # For each path to stage, the blob that the index must still have. Any other is a user's.
+        staging: dict[str, str] = {}
+        missed: set[str] = set()
 
         def swaps() -> Iterator[files.Swap]:
             for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
@@ -144,7 +149,7 @@ class WorkTree:
         return followed
 
     def _create_lock(self) -> None:
-        """By a link, so that no kill can leave the lock without our name."""
+        """Write the lock elsewhere and link it in, so that no kill leaves it without our name."""
         marked = self._git.git_dir / f"{self._scratch}.mark"
         marked.write_bytes(self._mark)
         try:

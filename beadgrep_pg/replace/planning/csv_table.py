@@ -12,7 +12,7 @@ from beadgrep_pg.options.match import MAX_PATTERN_BYTES
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 MAX_ROWS = 100_000
-_HEADER_WITHIN = 50
+_MAX_ROWS_BEFORE_HEADER = 50
 
 
 def read_text(path: Path) -> str:
@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
 
 
 def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], ...]:
-    """`folds` is the case rule of the table's match."""
+    """The old and new text of each row. Rows whose old texts are equal under `folds` must agree."""
 
     def fault(row: int | str, cause: str, remedy: str) -> BeadGrepError:
         where = row if isinstance(row, str) else f"row {row}"
@@ -40,7 +40,7 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
     header, delimiter, names = _header(lines, path)
     old_at, new_at = names.index("old"), names.index("new")
     body = io.StringIO("\n".join(lines[header:]))
-    rows: dict[str, tuple[int, str, str]] = {}
+    rows: dict[str, tuple[int, str, str]] = {}  # Number, old and new, by the folded old text.
     number = header
     try:
         for number, cells in enumerate(
@@ -56,9 +56,9 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
                     f"Give old and new, and put quotes around a cell that holds {delimiter!r}.",
                 )
             old, new = cells[old_at], cells[new_at]
-            if any("\n" in cell for cell in (old, new)) or any(
-                delimiter in c and "\n" in c for c in cells
-            ):
+            # An unclosed quote in any column swallows the rows after it, delimiters and all.
+            swallows_rows = any(delimiter in cell and "\n" in cell for cell in cells)
+            if "\n" in old or "\n" in new or swallows_rows:
                 raise fault(
                     number, "a cell holds a line break", "Close its quotes, or keep it to one line."
                 )
@@ -77,9 +77,9 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
             key = unicodedata.normalize("NFC", old.translate(folds))
             first, _, wanted = rows.setdefault(key, (number, old, new))
             if wanted != new:
-                remedy = (
-                    f"Keep one{', or set case_sensitive if they differ in case' * bool(folds)}."
-                )
+                remedy = "Keep one."
+                if folds:
+                    remedy = "Keep one, or set the rule's case_sensitive if they differ in case."
                 raise fault(f"rows {first} and {number}", f"they disagree about {old!r}", remedy)
             if len(rows) > MAX_ROWS:
                 raise fault(number, f"there are over {MAX_ROWS} rows", "Split the table.")
@@ -92,7 +92,7 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
 
 def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
     """The number of the row that has the headings, its delimiter, and its cells."""
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+    for number, line in enumerate(lines[:_MAX_ROWS_BEFORE_HEADER], 1):
         for delimiter in ",;\t":
             cells = next(
                 csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []

@@ -1,14 +1,23 @@
 """Comparing two versions of a file by lines: for a preview, and for taking a change back."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.text import decode
 
-Hunk = tuple[int, int, int, int]
-"""`old[a:b]` became `new[c:d]`."""
+
+class Hunk(NamedTuple):
+    """The lines `old[old_start:old_end]` became `new[new_start:new_end]`."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+
 
 _CONTEXT = 2
 
@@ -19,29 +28,29 @@ def split(text: str) -> list[str]:
 
 
 def hunks(old: Sequence[str], new: Sequence[str], *, in_place: bool = False) -> list[Hunk]:
-    """`in_place` says that where the counts agree, each line stands for the one of its number."""
+    """With `in_place`, two versions of the same length are compared line by line."""
     if in_place and len(old) == len(new):
         runs = groupby(range(len(old)), lambda n: old[n] != new[n])
-        return [(ns[0], ns[-1] + 1) * 2 for differs, run in runs if differs for ns in [list(run)]]
-    most = min(len(old), len(new))
-    head = next((n for n in range(most) if old[n] != new[n]), most)
-    tail = next((n for n in range(most - head) if old[~n] != new[~n]), most - head)
-    a, b = old[head : len(old) - tail], new[head : len(new) - tail]
-    # Without its shortcut for repeated lines, the comparison is quadratic.
-    opcodes = compare(a, b, autojunk=len(a) > 2000).get_opcodes()
-    return [
-        (i + head, j + head, k + head, m + head) for tag, i, j, k, m in opcodes if tag != "equal"
-    ]
+        changed = (list(run) for differs, run in runs if differs)
+        return [Hunk(run[0], run[-1] + 1, run[0], run[-1] + 1) for run in changed]
+    # Compare only what lies between the lines that both begin and end with.
+    shorter = min(len(old), len(new))
+    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+    tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
+    old_middle, new_middle = old[head : len(old) - tail], new[head : len(new) - tail]
+    # Without `autojunk`, its shortcut for repeated lines, the comparison is quadratic.
+    opcodes = compare(old_middle, new_middle, autojunk=len(old_middle) > 2000).get_opcodes()
+    return [Hunk(*(head + n for n in bounds)) for tag, *bounds in opcodes if tag != "equal"]
 
 
 def unified(path: str, old_data: bytes, new_data: bytes) -> str:
-    """For people: of the files' text."""
+    """A diff of the decoded text, for people."""
     old, new = (found.text if (found := decode(data)) else "" for data in (old_data, new_data))
     return _unified(path, split(old), split(new))
 
 
 def patch(path: str, old_data: bytes, new_data: bytes) -> str:
-    """For `git apply`: of the files' bytes, with those that are not UTF-8 as surrogates."""
+    """A diff of the bytes, for `git apply`. Those that are not UTF-8 become surrogates."""
     old, new = (data.decode(errors="surrogateescape") for data in (old_data, new_data))
     return _unified(path, split(old), split(new))
 
@@ -49,33 +58,32 @@ def patch(path: str, old_data: bytes, new_data: bytes) -> str:
 def _unified(path: str, old: Sequence[str], new: Sequence[str]) -> str:
     groups: list[list[Hunk]] = []
     for hunk in hunks(old, new, in_place=True):
-        if groups and hunk[0] - groups[-1][-1][1] <= 2 * _CONTEXT:
+        if groups and hunk.old_start - groups[-1][-1].old_end <= 2 * _CONTEXT:
             groups[-1].append(hunk)
         else:
             groups.append([hunk])
     name = re.sub(r"[\0-\x1f]", lambda control: ascii(control[0])[1:-1], path)
     out = [f"--- a/{name}\n+++ b/{name}\n"]
     for group in groups:
-        lead, trail = min(_CONTEXT, group[0][0]), min(_CONTEXT, len(old) - group[-1][1])
-        (first, _, new_first, _), (_, last, _, new_last) = group[0], group[-1]
+        first, last = group[0], group[-1]
+        lead, trail = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
         out.append(
-            f"@@ -{_range(first - lead, last + trail)} "
-            f"+{_range(new_first - lead, new_last + trail)} @@\n"
+            f"@@ -{_range(first.old_start - lead, last.old_end + trail)} "
+            f"+{_range(first.new_start - lead, last.new_end + trail)} @@\n"
         )
-        position = first - lead
-        for a, b, c, d in group:
-            out += (
-                *_marked(" ", old[position:a]),
-                *_marked("-", old[a:b]),
-                *_marked("+", new[c:d]),
-            )
-            position = b
-        out += _marked(" ", old[last : last + trail])
+        position = first.old_start - lead
+        for hunk in group:
+            out += _marked(" ", old[position : hunk.old_start])
+            out += _marked("-", old[hunk.old_start : hunk.old_end])
+            out += _marked("+", new[hunk.new_start : hunk.new_end])
+            position = hunk.old_end
+        out += _marked(" ", old[position : position + trail])
     return "".join(out)
 
 
 def _range(start: int, end: int) -> str:
-    return f"{start + (end > start)},{end - start}"
+    """Lines count from 1, and an empty range is named by the line before it."""
+    return f"{start + 1 if end > start else start},{end - start}"
 
 
 def _marked(sign: str, lines: Sequence[str]) -> Iterator[str]:
@@ -84,35 +92,50 @@ def _marked(sign: str, lines: Sequence[str]) -> Iterator[str]:
 
 
 def take_back(before: str, after: str, now: str) -> str | None:
-    """`now`, less the change from `before` to `after`. None if a later edit overlaps that
-    change."""
+    """`now` without the change from `before` to `after`. None if a later edit overlaps it."""
     old, new, current = split(before), split(after), split(now)
-    bare = [[line.rstrip("\r\n") for line in lines] for lines in (new, current)]
-    later = hunks(*bare)
-    result, position, passed, shift = [], 0, 0, 0
-    for a, b, c, d in hunks(new, old, in_place=True):
-        while passed < len(later) and later[passed][1] <= a and later[passed][:2] != (a, b):
-            shift = later[passed][3] - later[passed][1]
-            passed += 1
-        if passed < len(later) and (later[passed][0] < b or later[passed][:2] == (a, b)):
+    # Later edits are found without line endings, so that converting those is no overlap.
+    new_bare = [line.rstrip("\r\n") for line in new]
+    current_bare = [line.rstrip("\r\n") for line in current]
+    later_edits = deque(hunks(new_bare, current_bare))
+    result: list[str] = []
+    position = 0  # In `current`.
+    shift = 0  # How far the later edits so far have moved the lines of `new`.
+    for start, end, old_start, old_end in hunks(new, old, in_place=True):
+        while later_edits:
+            edit = later_edits[0]
+            if (edit.old_start, edit.old_end) == (start, end):
+                return None
+            if edit.old_end > start:
+                if edit.old_start < end:
+                    return None
+                break
+            shift = edit.new_end - edit.old_end
+            later_edits.popleft()
+        if not _is_anchored(new_bare, current_bare, start, end, shift):
             return None
-        if not _is_anchored(bare[0], bare[1], a, b, shift):
-            return None
-        restored, there = old[c:d], current[a + shift : b + shift]
-        if there != new[a:b]:  # Only the line endings have changed since, and those stay.
-            endings = [line[len(line.rstrip("\r\n")) :] for line in there]
-            inner = [endings[0] or "\n"] * (len(restored) - 1)
-            restored = [
-                line.rstrip("\r\n") + end
-                for line, end in zip(restored, [*inner, endings[-1]], strict=False)
-            ]
-        result += current[position : a + shift] + restored
-        position = b + shift
+        restored, there = old[old_start:old_end], current[start + shift : end + shift]
+        if there != new[start:end]:  # Only the line endings have changed since, and those stay.
+            restored = _with_endings_of(there, restored)
+        result += current[position : start + shift] + restored
+        position = end + shift
     return "".join(result + current[position:])
 
 
+def _with_endings_of(model: list[str], lines: list[str]) -> list[str]:
+    endings = [line[len(line.rstrip("\r\n")) :] for line in model]
+    inner = [endings[0] or "\n"] * (len(lines) - 1)
+    return [
+        line.rstrip("\r\n") + ending
+        for line, ending in zip(lines, [*inner, endings[-1]], strict=False)
+    ]
+
+
 def _is_anchored(then: list[str], now: list[str], start: int, end: int, shift: int) -> bool:
-    """False if the lines' neighbours have all gone elsewhere, so that these may be look-alikes."""
+    """Whether the lines found in `now` are those of `then[start:end]`, and not look-alikes.
+
+    They are if a neighbour is still beside them, or if no neighbour has turned up elsewhere.
+    """
     beside = [n for n in (start - 1, end) if 0 <= n < len(then)]
     if any(0 <= n + shift < len(now) and now[n + shift] == then[n] for n in beside):
         return True

@@ -17,7 +17,7 @@ class Edit(NamedTuple):
     new: str
 
     def id(self, path: str, content_hash: str) -> str:
-        """The same for as long as the document is."""
+        """An id that stays the same until the document changes."""
         return hashlib.sha256(repr((path, content_hash, *self)).encode()).hexdigest()[:12]
 
 
@@ -27,19 +27,20 @@ def with_lf(text: str) -> str:
 
 
 def lf_text(data: bytes) -> str:
-    """The same for a file's bytes. A binary file has no text."""
+    """`with_lf` of a file's bytes. A binary file has no text."""
     return with_lf(decoded.text) if (decoded := decode(data)) else ""
 
 
 def spliced(text: str, edits: Iterable[Edit]) -> str:
     """`text`, with its own line endings, after `edits`, which are in order."""
+    # Where each CRLF is in the LF text. Each one before an offset moves it on by one.
     crlf = [found.start() - n for n, found in enumerate(re.finditer("\r\n", text))]
     pieces: list[str] = []
     position, line_end, ending = 0, -1, "\n"
     for start, end, new in edits:
         start, end = start + bisect_left(crlf, start), end + bisect_left(crlf, end)
         if crlf and start > line_end and "\n" in new:
-            # A new break is like the one that ends its line; in an unended line, the one before.
+            # A new line break copies the ending of its line. If that has none, the one before's.
             found = text.find("\n", start)
             line_end, like = (found, found) if found >= 0 else (len(text), text.rfind("\n"))
             ending = "\r\n" if text[like - 1 : like] == "\r" else "\n"

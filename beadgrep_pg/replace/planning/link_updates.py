@@ -25,14 +25,14 @@ from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
-_NAMED = 20
+_MAX_NAMED = 20
 _NOT_IN_WIKI_LINK = re.compile(r"[\[\]|#^\s]+")
 # Past this many items, aligning two lists takes too long to be worth it.
 _MAX_ALIGNED = 5000
 
 
 class _Shape(NamedTuple):
-    """What a Markdown text has of links, and offers to them."""
+    """A Markdown text's own links, and the headings and anchors that links may lead to."""
 
     links: list[Link]
     outline: list[Heading]
@@ -53,26 +53,39 @@ class _Shape(NamedTuple):
 
 
 class _Changed(NamedTuple):
+    """A document whose links or headings the plan changes."""
+
     before: _Shape
-    shape: _Shape
+    after: _Shape
     links: Mapping[int, int]
     """Each link's new number, by its old one."""
     headings: Mapping[int, int]
+    """The same for its headings."""
 
 
 class _Resolved(NamedTuple):
+    """A link, and where it leads."""
+
     path: str
     number: int
+    """Its index among the links of its file."""
     line: int
     target: str
     to_path: str | None
     broken: bool
     heading: int | None
+    """The index of the heading that it leads to."""
     leads_inside: bool
     """False if it finds nothing in a narrowed token's scope. It then counts as broken."""
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.path, self.number
+
 
 class _Harmed(NamedTuple):
+    """A working link that the plan would break, or lead to another heading."""
+
     was: _Resolved
     now: _Resolved
     heading: int | None
@@ -99,9 +112,9 @@ def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool
         path = draft.file.path
         data = plan.changes.read(planned[path])[1] if path in planned else draft.data
         text = (decode(data) or draft.decoded).text
-        own = changed[path].shape.links if path in changed else Markdown(with_lf(text)).links
+        own = changed[path].after.links if path in changed else Markdown(with_lf(text)).links
         edits = {
-            each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].shape, index)
+            each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].after, index)
             for each in by_path[path]
             if each.now.to_path and (index := each.heading) is not None
         }
@@ -109,11 +122,13 @@ def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool
         if edits:
             new = encoded(path, draft.decoded, spliced(text, sorted(edits.values())), draft.data)
             plan.changes.add(path, True, draft.blob.title, draft.data, new)
-            plan.paths += [path] * (path not in matched)
+            if path not in matched:
+                plan.paths.append(path)
             mended |= {(path, number) for number in edits}
+    # A file that was in the plan already has now been added twice. Keep its last version.
     latest = {change.path: change for change in plan.changes.listed}
     plan.changes.listed[:] = [latest[path] for path in sorted(latest)]
-    left = [each._replace(heading=None) for each in harmed if each.now[:2] not in mended]
+    left = [each._replace(heading=None) for each in harmed if each.now.key not in mended]
     return _warnings(left, part.shown)
 
 
@@ -153,12 +168,13 @@ def _harmed(visible: VisibleLinks, changed: Mapping[str, _Changed]) -> Iterator[
         }
         return map(_Resolved._make, visible.select("around_changes", texts))
 
-    # Headings are told by their numbers, which an outline stored by another release may not share.
+    # Resolve against a fresh parse of the old text too. Headings are compared by their indexes, and
+    # an outline that another release stored may count them differently.
     before = resolved({path: each.before for path, each in changed.items()})
     if not (working := [link for link in before if not link.broken]):
         return
-    drafted = {path: each.shape for path, each in changed.items()}
-    after = {link[:2]: link for link in resolved(drafted)}
+    drafted = {path: each.after for path, each in changed.items()}
+    after = {link.key: link for link in resolved(drafted)}
     for was in working:
         number = changed[was.path].links.get(was.number, -1) if was.path in changed else was.number
         if not (now := after.get((was.path, number))):
@@ -173,6 +189,7 @@ def _harmed(visible: VisibleLinks, changed: Mapping[str, _Changed]) -> Iterator[
 
 
 def _pointed(link: Link, target: _Shape, heading: int) -> Edit:
+    """The edit that points a link's fragment at that heading of `target`."""
     end = link.start + len(link.target)
     if link.is_wiki:
         name = _NOT_IN_WIKI_LINK.sub(" ", target.titles[heading]).strip()
@@ -192,10 +209,10 @@ def _warnings(harmed: Sequence[_Harmed], shown: Callable[[str], str]) -> list[st
             harm=_harm(link.now),
             remedy=_remedy(link),
         )
-        for link in harmed[:_NAMED]
+        for link in harmed[:_MAX_NAMED]
     ]
-    if len(harmed) > _NAMED:
-        count = len(harmed) - _NAMED
+    if len(harmed) > _MAX_NAMED:
+        count = len(harmed) - _MAX_NAMED
         found.append(Notice(NoticeCode.BROKEN_LINK, "{count} more links would break.", count=count))
     return found
 

@@ -16,13 +16,13 @@ def has_change(before: bytes, after: bytes, now: bytes) -> bool:
 
 
 def without_change(path: str, before: bytes, after: bytes, now: bytes) -> bytes | None:
-    """`now`, less the change. None if a later edit overlaps it."""
+    """`now` without the change. None if a later edit overlaps it."""
     if now in (before, after):
         return before
     old, new, current = decode(before), decode(after), decode(now)
     if not (old and new and current):
         return None
     text = take_back(old.text, new.text, current.text)
-    # A campaign may have removed the last character that told the file's encoding.
+    # If the campaign left only ASCII, the file no longer shows its encoding. Restore the old one.
     like = current._replace(encoding=old.encoding) if now.isascii() and not old.bom else current
     return None if text is None else encoded(path, like, text, now)

@@ -39,6 +39,7 @@ class FileChange(NamedTuple):
     is_document: bool
     title: str
     start: int
+    """Where its old bytes, and then its new ones, are in the spool of `Changes`."""
     old_size: int
     new_size: int
 
@@ -127,33 +128,33 @@ def make_plan(
     rewriters = [rewriter(conn, rule) for rule in rules]
     plan = Plan(changes, [Tally() for _ in rules])
     files: dict[str, Found] = {}
-    suspects: list[set[str]] = []
+    candidates: list[set[str]] = []  # For each rule, the paths that it may match.
     left_out: set[str] = set()
     everything = scope.with_text_files
     # Conditions are judged on the documents as they are before the first rule.
     scopes = [narrowed(conn, everything, rule.match) for rule in rules]
     for each, own in zip(rewriters, scopes, strict=True):
         found = {file.path: file for file in each.candidates(own)}
-        suspects.append(
+        candidates.append(
             {path for path, file in found.items() if scope.wants(file.rank, file.is_document)}
         )
-        files |= {path: found[path] for path in suspects[-1]}
-        left_out |= found.keys() - suspects[-1]
+        files |= {path: found[path] for path in candidates[-1]}
+        left_out |= found.keys() - candidates[-1]
     plan.text_files = len(left_out)
     progress.start("Planning", len(files))
     budget = GrowthBudget()
-    for batch in _read(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
+    for batch in _batches(Fetcher(conn, scope), source, [files[path] for path in sorted(files)]):
         for draft in batch:
             budget.allow_for(draft.text)
         if unwanted is not None:
             for draft in batch:
                 name = f"{scope.parts[0].vault.name}/{draft.file.path}"
-                draft.choice = HitSelection(
+                draft.selection = HitSelection(
                     name, draft.blob.content_hash, with_lf(draft.text), unwanted
                 )
-        steps = zip(rules, rewriters, scopes, suspects, plan.tallies, strict=True)
+        steps = zip(rules, rewriters, scopes, candidates, plan.tallies, strict=True)
         for number, (rule, each, own, paths, tally) in enumerate(steps):
-            # The index knows nothing of what an earlier rule wrote.
+            # Also try the files that an earlier rule matched: the index lacks their new text.
             some = [draft for draft in batch if draft.matched or draft.file.path in paths]
             some = [draft for draft in some if own.passes(draft.file.rank, draft.file.blob)]
             _apply(number, rule, each, some, tally, budget)
@@ -165,9 +166,9 @@ def make_plan(
                 changes.add(
                     draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
                 )
-            if draft.choice:
-                plan.excluded += draft.choice.excluded
-                changes.add_hits(draft.file.path, list(draft.choice.named()))
+            if draft.selection:
+                plan.excluded += draft.selection.excluded
+                changes.add_hits(draft.file.path, list(draft.selection.kept_edits()))
         progress.advance(len(batch))
     progress.finish()
     return plan
@@ -175,13 +176,15 @@ def make_plan(
 
 @dataclass
 class Draft:
+    """A file while the rules are applied to it. Only `text` changes: the rest is the original."""
+
     file: Found
     blob: Blob
     data: bytes
     decoded: Decoded
     text: str
     matched: bool = False
-    choice: HitSelection | None = None
+    selection: HitSelection | None = None
 
 
 def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[Draft]:
@@ -204,7 +207,7 @@ def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator
             yield Draft(file, blob, data, decoded, decoded.text)
 
 
-def _read(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[list[Draft]]:
+def _batches(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[list[Draft]]:
     batch, size = [], 0
     for draft in drafts(fetcher, source, files):
         batch.append(draft)
@@ -223,15 +226,19 @@ def _apply(
     tally: Tally,
     budget: GrowthBudget,
 ) -> None:
-    # A line break that the file lacks at its end is not there to be matched.
-    with_ends = (lambda text: text.replace("\r\n", "\n")) if rule.match.multiline else with_lf
-    texts = [with_ends(draft.text) for draft in batch]
-    for draft, text, found in zip(batch, texts, rewriter.hits(texts) if batch else (), strict=True):
+    """Apply one rule to the drafts' texts."""
+    if not batch:
+        return
+    if rule.match.multiline:  # It could match a last line break, so none is added.
+        texts = [draft.text.replace("\r\n", "\n") for draft in batch]
+    else:
+        texts = [with_lf(draft.text) for draft in batch]
+    for draft, text, found in zip(batch, texts, rewriter.hits(texts), strict=True):
         hits = filtered(rule.match, draft.file.path, text, found)
         tally.left_out += len(found) - len(hits)
         edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter, budget)))
-        if hits and draft.choice:
-            wanted = draft.choice.keep(number, text, edits)
+        if hits and draft.selection:
+            wanted = draft.selection.keep(number, text, edits)
             hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
         if hits:
             draft.matched = True
@@ -264,20 +271,21 @@ def _count(text: str, hits: list[Hit], tally: Tally) -> None:
         if len(tally.spellings) < _MAX_SPELLINGS or old in tally.spellings:
             tally.spellings[old[:4096]] += 1
         scheme = text.rfind("://", max(0, start - 500), end)
-        if scheme >= 0 and _URL_GOES_ON.match(text, end):
-            tally.inside_urls += not _URL_ENDS.search(text, scheme, end)
+        is_in_url = scheme >= 0 and not _URL_ENDS.search(text, scheme, end)
+        if is_in_url and _URL_GOES_ON.match(text, end):
+            tally.inside_urls += 1
 
 
 def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
     """`text` as the file's own encoding writes it."""
     try:
         data = decoded.bom + text.encode(decoded.encoding)
-        # Old Windows text can be changed into bytes that read as UTF-8, and a damaged file may
-        # not come back as it was.
+        # Check both round trips. New Windows-1252 bytes may happen to read as UTF-8, and a
+        # damaged file's text may not encode back to its bytes.
         is_plain = decoded.encoding == "utf-8" and "\0" not in text and text[:1] != "\ufeff"
-        again = decoded._replace(text=text) if is_plain else decode(data)
-        faithful = decoded.bom + decoded.text.encode(decoded.encoding) == original
-        if faithful and again and again.text == text:
+        read_back = decoded._replace(text=text) if is_plain else decode(data)
+        is_lossless = decoded.bom + decoded.text.encode(decoded.encoding) == original
+        if is_lossless and read_back and read_back.text == text:
             if len(data) > MAX_FILE_BYTES:
                 raise _too_large(path)
             return data

@@ -41,8 +41,11 @@ def described(
     start: int = 0,
     room: int = MAX_LIST_BYTES,
 ) -> Planned:
-    """With `on_diff`, every diff from number `start` on goes to it, with its hits and with what
-    makes a patch of it in `folder`. Without, the reply holds as many as fit, and one at least."""
+    """A preview of the diffs from number `start` on.
+
+    With `on_diff`, they all go to that callback, with their hits and their paths below `folder`.
+    Without it, the reply holds as many as fit in `room` bytes, and at least one.
+    """
     spellings = sum((tally.spellings for tally in plan.tallies), Counter())
     preview: Planned = {
         "changed_docs": len(plan.changes.listed),
@@ -136,12 +139,12 @@ def warnings(
 def counted(rule: Rule, tally: Tally) -> RuleCounts:
     fold = str if rule.match.is_exact_case else str.casefold
     seen = {normalize("NFKC", fold(spelling)) for spelling in tally.spellings}
-    idle = [old for old, _ in rule.table if normalize("NFKC", fold(old)) not in seen]
+    unmatched = [old for old, _ in rule.table if normalize("NFKC", fold(old)) not in seen]
     return {
         "label": rule.label,
         "documents": tally.documents,
         "lines": tally.lines,
         "matches": tally.matches,
         "skipped_matches": tally.left_out,
-        "unmatched_rows": idle,
+        "unmatched_rows": unmatched,
     }

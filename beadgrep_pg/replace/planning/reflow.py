@@ -9,11 +9,15 @@ from beadgrep_pg import deadline
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.replace.planning.edit import Edit
 
+# A line break, with the spaces before it and the indent or quote marks after it.
 _BREAK = re.compile(r"(?<![^\S\n])[^\S\n]*+\n(?:[^\S\n]|>)*")
+# Such a break, or several spaces: what a phrase reads as one space.
 _GAP = re.compile(r"[^\S\n]*+\n(?:[^\S\n]|>)*|[^\S\n]{2,}")
+# An indent, quote marks and list markers.
 _MARGIN = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*+")
 _NEXT_WORD = re.compile(r"[ \t]*+\n[ \t>]*+(\S+)")
 _SPACES = re.compile(r"( +)")
+# A word that would start a list, heading, quote, table or fence if it began a line.
 _STARTS_BLOCK = re.compile(r"(?:[-*+]|\d{1,9}[.)]|#{1,6}|[-=]+)$|[>|]|```|~~~")
 _AMPERSAND = re.compile(r"&amp;|&#38;|\\u0026|&")
 _IN_ATTRIBUTE = re.compile(r"""<[A-Za-z][^<>]*\s[\w-]+=["']?$""")
@@ -28,7 +32,7 @@ def fitted(match: Match, text: str, edits: Iterable[Edit]) -> Iterable[Edit]:
 
 
 def flattened(text: str) -> tuple[str, Callable[[int], int]]:
-    """`text` with one kind of space and of apostrophe, and the way back from a place in that."""
+    """`text` with single spaces and plain apostrophes, and a map of its offsets back to `text`."""
     places, shifts = [0], [0]
     for gap in _GAP.finditer(text):
         places.append(gap.start() - shifts[-1] + 1)
@@ -38,7 +42,9 @@ def flattened(text: str) -> tuple[str, Callable[[int], int]]:
 
 
 def _wrapped(text: str, edits: list[Edit]) -> Iterator[Edit]:
-    done, is_bare = 0, True  # Whether the new text has only a margin on its line so far.
+    """The edits of a phrase, each keeping the line breaks of the text that it replaces."""
+    done = 0
+    is_bare = True  # Whether the line being written has nothing but its margin so far.
     for edit, following in zip_longest(edits, edits[1:]):
         _, broken, before = text[done : edit.start].rpartition("\n")
         is_bare = (is_bare or bool(broken)) and bool(_MARGIN.fullmatch(before))
@@ -67,10 +73,8 @@ def _with_breaks(text: str, edit: Edit, before: str, limit: int) -> Edit:
         elif "\n" not in pieces[space] and not _STARTS_BLOCK.match(pieces[space + 1]):
             pieces[space] = found[0]
     # A single word moves down, if a space and other words stand before it. Else the lines join.
-    margin, rest = (
-        len(before) - len(before.rstrip(" \t")),
-        text[end : end + _NEAR].partition("\n")[0],
-    )
+    margin = len(before) - len(before.rstrip(" \t"))
+    rest = text[end : end + _NEAR].partition("\n")[0]
     first = (new + rest).split()[:1]
     if lead and margin and first and not _STARTS_BLOCK.match(first[0]):
         skipped = 0 if new else len(rest) - len(rest.lstrip(" "))
@@ -89,6 +93,7 @@ def _without_empty_line(text: str, edit: Edit, limit: int) -> Edit:
 
 
 def _escaped(match: Match, text: str, edit: Edit) -> Edit:
+    """The edit of a URL, with slashes and ampersands escaped as the old one has them."""
     old, new = text[edit.start : edit.end], edit.new
     if "\\/" in old and not any("\\/" in pattern for pattern in match.patterns):
         new = _JSON_SLASH.sub(r"\\/", new)

@@ -24,15 +24,16 @@ from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 
+# A row's *head* is its first characters, by which it is found in a text.
 _HEAD = 8
-# URLs begin alike, so the index is asked for their ends.
+# Its *tail* is its last ones, by which it is looked up in the index, since URLs all begin alike.
 _TAIL = 16
-_PER_LOOKUP = 50
+_TAILS_PER_LOOKUP = 50
 _MAX_HEADS = 10_000
 # Reading this much text takes about as long as looking one row up in the index.
 _BYTES_PER_TAIL = 20_000
 _STAND_IN = "\uffff"
-_EDGE = 500
+_URL_CONTEXT = 500  # Characters on each side that decide where a URL begins and ends.
 
 
 def case_folds(conn: Connection, match: Match) -> dict[int, int]:
@@ -71,7 +72,7 @@ class TableRewriter:
         size = _HEAD
         while len(heads := {head[:size] for head in self._lengths}) > _MAX_HEADS and size > 1:
             size -= 1
-        self._starts = re.compile(f"(?={_tree(sorted(heads))})")
+        self._starts = re.compile(f"(?={_trie_regex(sorted(heads))})")
         self._head_sizes = {len(head) for head in self._lengths}
 
     def _spellings(self, written: str) -> Sequence[str]:
@@ -93,9 +94,9 @@ class TableRewriter:
         if size < len(tails) * _BYTES_PER_TAIL:
             yield from self._by_reading(scope, files)
             return
-        for start in range(0, len(tails), _PER_LOOKUP):
+        for start in range(0, len(tails), _TAILS_PER_LOOKUP):
             is_exact = self._literal.case_sensitive
-            some = Match(tails[start : start + _PER_LOOKUP], case_sensitive=is_exact)
+            some = Match(tails[start : start + _TAILS_PER_LOOKUP], case_sensitive=is_exact)
             found = find(self._conn, scope, compile_match(self._conn, some)).files
             yield from self._holding_rows(scope, found) if self._is_phrase else found
 
@@ -131,7 +132,7 @@ class TableRewriter:
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int]]:
         """Every row that stands anywhere in `text`: leftmost first, then longest first."""
-        text, place = flattened(text) if self._is_phrase else (text, int)
+        text, original_offset = flattened(text) if self._is_phrase else (text, lambda same: same)
         folded = text.translate(self._folds) if self._folds else text
         for found in self._starts.finditer(folded):
             start = found.start()
@@ -139,14 +140,17 @@ class TableRewriter:
             lengths = {length for head in heads for length in self._lengths.get(head, ())}
             for end in sorted((start + length for length in lengths), reverse=True):
                 if end <= len(text) and folded[start:end] in self._rows:
-                    yield place(start), place(end)
+                    yield original_offset(start), original_offset(end)
 
     def _with_clean_edges(
         self, texts: Sequence[str], found: list[tuple[int, int, int]]
     ) -> list[tuple[int, int, int]]:
-        """Ask the pattern compiler about each occurrence, with one character standing in for it."""
+        """The occurrences that are a whole word, URL or line, as the rule asks.
+
+        PostgreSQL judges each one's surroundings, with one character standing in for its text.
+        """
         edges = compile_match(self._conn, replace(self._literal, pattern=_STAND_IN))
-        probes, edge = [], _EDGE if self._literal.whole_url else 1
+        probes, edge = [], _URL_CONTEXT if self._literal.whole_url else 1
         for index, start, end in found:
             before = texts[index][max(0, start - edge) : start].rpartition("\n")[2]
             after = texts[index][end : end + edge].partition("\n")[0]
@@ -158,11 +162,11 @@ class TableRewriter:
         return [found[row] for (row,) in over_texts(self._conn, statement, probes)]
 
 
-def _tree(heads: Iterable[str]) -> str:
+def _trie_regex(heads: Iterable[str]) -> str:
     """A regex for any of the sorted `heads`, which tries each character once."""
     branches = []
     for first, alike in groupby(heads, lambda head: head[:1]):
         if not first:
             return ""
-        branches.append(re.escape(first) + _tree([head[1:] for head in alike]))
+        branches.append(re.escape(first) + _trie_regex([head[1:] for head in alike]))
     return f"(?:{'|'.join(branches)})"

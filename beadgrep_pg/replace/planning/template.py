@@ -18,6 +18,7 @@ class Template:
         text = text.replace("\r\n", "\n")
         self._preserve_case = preserve_case
         self._parts: list[str | int] = []
+        """Literal texts and the numbers of groups. 0 is the whole match."""
         position = 0
         for found in _ESCAPE.finditer(text) if groups is not None else ():
             part = "\n" if multiline and found[0] == r"\n" else _expansion(found[0], groups or 0)
@@ -39,6 +40,7 @@ class Template:
 
 
 def _expansion(escape: str, groups: int) -> str | int:
+    """The literal text, or the group's number, for which an escape stands."""
     if escape[0] == "$":
         group = int(escape.strip("${}"))
         if group <= groups:

@@ -1,7 +1,7 @@
 """The changes that take a campaign back."""
 
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.destinations.merged_proposals import brought
+from beadgrep_pg.replace.destinations.merged_proposals import merged_files
 from beadgrep_pg.replace.git.commits import versions
 from beadgrep_pg.replace.git.target import conflict, refusal
 from beadgrep_pg.replace.journal import CampaignRecord
@@ -19,7 +19,7 @@ def plan_undo(conn: Connection, campaign: CampaignRecord, source: Source, change
         left_alone = set(campaign.left_alone or ())
         listed = [entry for entry in listed if entry.path not in left_alone]
     if source.repository:
-        listed = brought(source.repository, campaign, listed)
+        listed = merged_files(source.repository, campaign, listed)
     asked = [campaign.vault, [entry.path for entry in listed]]
     stamps = dict(conn.execute(queries("undo")["stamps"], asked, prepare=False).fetchall())
     if gone := [entry.path for entry in listed if entry.path not in stamps]:
