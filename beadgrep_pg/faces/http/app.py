@@ -22,6 +22,7 @@ from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.call_runner import CallRunner
 from beadgrep_pg.faces.http import admin, metrics
 from beadgrep_pg.faces.http.background_tasks import BackgroundTasks
+from beadgrep_pg.faces.http.descriptions import DescribedApp
 from beadgrep_pg.faces.http.guard import Guard
 from beadgrep_pg.faces.http.health import HealthCheck
 from beadgrep_pg.faces.http.responses import failure
@@ -56,7 +57,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         runner.close()
         health.close()
 
-    app = FastAPI(
+    app = DescribedApp(
         title="bead-grep",
         version=version("bead-grep"),
         lifespan=lifespan,
