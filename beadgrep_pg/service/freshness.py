@@ -25,11 +25,12 @@ from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
-from beadgrep_pg.sync.run import Synced, mark_synced, sync
+from beadgrep_pg.sync.run import SyncResult, mark_synced, sync
 from beadgrep_pg.sync.source import open_source, prefetch, tip_of
-from beadgrep_pg.sync.tables import has_lines, in_step, tidy
+from beadgrep_pg.sync.tables import has_lines, in_step
 
 
 class SourceError(BeadGrepError):
@@ -102,7 +103,7 @@ class Freshness:
         within: Collection[str] | None = None,
         fetched: Vault | None = None,
         insist: bool = False,
-    ) -> Synced:
+    ) -> SyncResult:
         """`insist` is for a sync that no search waits for: see `follow_history`."""
         try:
             with self.reporting(vault):
@@ -112,7 +113,7 @@ class Freshness:
                 is_rebuilt = rebuild or vault.needs_rebuild or not self._is_whole(conn, vault)
                 # Whoever held the vault before us may have done the work.
                 if not (folder or is_rebuilt) and vault.state and source.state() == vault.state:
-                    synced = Synced(
+                    synced = SyncResult(
                         mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0
                     )
                 else:

@@ -13,7 +13,6 @@ from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replies import Cut, DocumentDiff, DocumentHistory, History
-from beadgrep_pg.search.engine.sync_cache import steadily
 from beadgrep_pg.search.history.changed_lines import HistorySearch
 from beadgrep_pg.search.history.document_history import DocumentLog
 from beadgrep_pg.search.scope.parts import Scope
@@ -22,7 +21,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import Vault, read_consistently
 from beadgrep_pg.sync import history, quota
 from beadgrep_pg.uri import parse_uri
 
@@ -72,9 +71,9 @@ class Histories:
         except GitError as error:
             raise self._freshness.source_error(vault, error) from None
 
-    def _scope(self, where: Where, sync: bool = True) -> Scope:
-        scope = self._scoping.with_sources(self._scoping.scope(where, sync))
-        if (where.vault or where.paths) and any(
+    def _scope(self, options: Where, sync: bool = True) -> Scope:
+        scope = self._scoping.with_sources(self._scoping.scope(options, sync))
+        if (options.vault or options.paths) and any(
             p.vault.id not in scope.sources for p in scope.parts
         ):
             raise invalid(NO_REVISIONS, "Commit its files first.")
@@ -110,6 +109,6 @@ class Histories:
                         raise quota.past_too_large(f"The history of {vault.name}")
             with runtime.database.snapshot(runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
-                    yield from steadily(conn, scope.parts, partial(_search, conn))
+                    yield from read_consistently(conn, vaults.values(), partial(_search, conn))
                     return
         raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")

@@ -30,21 +30,21 @@ class Paths:
         self._runtime = runtime
         self._caller = caller
 
-    def parts(self, where: Where) -> list[Part]:
+    def parts(self, options: Where) -> list[Part]:
         self._caller.must("names_paths")
         real: dict[Path, int] = {}
         folders = set[Path]()
-        in_the_past = where.at or (isinstance(where, Query) and where.history)
-        for index, path in enumerate(typed := words(where.paths)):
+        in_the_past = options.at or (isinstance(options, Query) and options.history)
+        for index, path in enumerate(typed := words(options.paths)):
             kind = "folder" if os.path.isdir(path) else "file" if os.path.isfile(path) else None
             if not (kind := kind or (former_kind(path) if in_the_past else None)):
                 raise not_found(f"There is no folder or file {path}.", "Check the path.")
             real.setdefault(place := Path(require_text("path", os.path.realpath(path))), index)
             if kind == "folder":
                 folders.add(place)
-        left = {p: _nearest(p) for p in real if p in folders or not where.from_disk}
+        left = {p: _nearest(p) for p in real if p in folders or not options.from_disk}
         holders = _Holders(self._runtime, left.values())
-        unindexed = self._disks(real.keys() - folders, where, holders)
+        unindexed = self._disks(real.keys() - folders, options, holders)
         parts: list[Part] = []
         folder_parts: dict[Path, int] = {}
         # A folder comes before what it holds, and leaves that out, so that it counts once.
@@ -63,17 +63,19 @@ class Paths:
                 folder_parts[place] = len(parts)
             root = file.rpartition("/")[0] if file else inner
             # By the name that was given, since `.agents` may be a link.
-            is_commons = where.commons or Path(typed[real[place]]).name == COMMONS
+            is_commons = options.commons or Path(typed[real[place]]).name == COMMONS
             parts.append(Part(vault, root, file, real[place], is_commons and not file, disk=disk))
         return parts
 
-    def _disks(self, files: Iterable[Path], where: Where, holders: "_Holders") -> dict[Path, Disk]:
+    def _disks(
+        self, files: Iterable[Path], options: Where, holders: "_Holders"
+    ) -> dict[Path, Disk]:
         """Those of the files that are read from disk, in as few lists as can be, since each is
         searched by itself. Those in a commons keep to their folder, so that the rest of a bead is
         looked for on disk."""
         alike = defaultdict(list)
         for file in files:
-            if where.from_disk or (where.unindexed_from_disk and not holders.has_index(file)):
+            if options.from_disk or (options.unindexed_from_disk and not holders.has_index(file)):
                 alike[COMMONS in file.parts and file.parent].append(file)
         disks, home = dict[Path, Disk](), self._runtime.settings.home
         for some in alike.values():
@@ -83,7 +85,7 @@ class Paths:
             disks |= dict.fromkeys(some, Disk(Folder(top, home), walk.entries, True))
         return disks
 
-    def completed(self, part: Part, where: Where) -> Part:
+    def completed(self, part: Part, options: Where) -> Part:
         """`part` with the rules that hide files from it, and the files that the index lacks."""
         if part.disk:
             return part
@@ -91,11 +93,11 @@ class Paths:
         is_all = vault.synced_at is None
         is_folder = part.named is not None and not part.file
         found = None
-        if is_all or (is_folder and (where.hidden or where.no_ignore)):
+        if is_all or (is_folder and (options.hidden or options.no_ignore)):
             folder = Folder(Path(vault.source), home)
-            walk = folder.walk([_with_its_bead(part)], where.hidden, where.no_ignore)
+            walk = folder.walk([_with_its_bead(part)], options.hidden, options.no_ignore)
             part, found = part._replace(disk=Disk(folder, walk.entries, is_all)), walk.ignore_files
-        if is_folder and not (where.no_ignore or where.at):
+        if is_folder and not (options.no_ignore or options.at):
             part = part._replace(ignores=IgnoreList(home, vault.source).read(part.root, found))
         return part
 

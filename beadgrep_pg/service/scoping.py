@@ -24,10 +24,10 @@ from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.log import shallow_ends
 from beadgrep_pg.store import vaults
+from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.run import load_revision
 from beadgrep_pg.sync.source import open_source, tip_of
-from beadgrep_pg.sync.tables import tidy
 
 NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
 
@@ -49,17 +49,17 @@ class Scoping:
         self._freshness = Freshness(runtime, caller)
         self._paths = Paths(runtime, caller)
 
-    def scope(self, where: Where, sync: bool = True, *, waits: bool = True) -> Scope:
+    def scope(self, options: Where, sync: bool = True, *, waits: bool = True) -> Scope:
         """Unless it `waits` for its index, a new folder may be left to be read from disk."""
         began = time.perf_counter()
-        parts, is_named = self._parts(where, "reader"), where.vault or where.paths
-        if where.at and len({part.vault.id for part in parts}) > 1 and not is_named:
+        parts, is_named = self._parts(options, "reader"), options.vault or options.paths
+        if options.at and len({part.vault.id for part in parts}) > 1 and not is_named:
             raise invalid("A revision belongs to one vault.", "Name the vault.")
         ready: dict[int, tuple[Vault, str | None]] = {}
         warnings: list[str] = []
         for vault in {part.vault.id: part.vault for part in parts}.values():
             try:
-                if not vault.id or (not (waits or where.at) and self._is_deferred(vault)):
+                if not vault.is_stored or (not (waits or options.at) and self._is_deferred(vault)):
                     ready[vault.id] = vault, None
                     continue
                 if sync or vault.synced_at is None or _has_other_ignores(vault):
@@ -71,17 +71,17 @@ class Scoping:
                 continue
             if vault.last_error:
                 warnings.append(_behind(vault))
-            ready[vault.id] = self._at(vault, where.at) if where.at else (vault, None)
+            ready[vault.id] = self._at(vault, options.at) if options.at else (vault, None)
         parts = [
-            part._replace(vault=state[0], commit=state[1]) if part.vault.id else part
+            part._replace(vault=state[0], commit=state[1]) if part.vault.is_stored else part
             for part in parts
             if (state := ready.get(part.vault.id))
         ]
         for index, part in enumerate(parts):
             if part.named is not None or part.vault.synced_at is None:
-                parts[index] = self._paths.completed(part, where)
+                parts[index] = self._paths.completed(part, options)
         spent = round((time.perf_counter() - began) * 1000, 1)
-        return Scope(parts, self._caller, where, warnings=warnings, freshness_ms=spent)
+        return Scope(parts, self._caller, options, warnings=warnings, freshness_ms=spent)
 
     def resynced(self, scope: Scope, stale: Sequence[Part]) -> Scope:
         """`scope`, after syncing the vaults of its `stale` parts again."""
@@ -99,30 +99,30 @@ class Scoping:
                 defer(vault.name)
         return is_large
 
-    def writable(self, where: Where) -> list[Part]:
+    def writable(self, options: Where) -> list[Part]:
         """The parts of the one vault that a replace is to change."""
-        parts = self._parts(where, "writer")
+        parts = self._parts(options, "writer")
         if not parts and not self._caller.owns_all:
             remedy = "Ask the operator for the role writer."
             raise BeadGrepError("permission_denied", "The token may write to no vault.", remedy)
         if len({part.vault.id for part in parts}) != 1:
             remedy = "Name it; a campaign file takes several."
-            if where.paths:
+            if options.paths:
                 remedy = "Name one folder that holds them, and narrow it with globs."
             raise invalid("A replace works on one vault.", remedy)
         return parts
 
-    def _parts(self, where: Where, need: Role) -> list[Part]:
+    def _parts(self, options: Where, need: Role) -> list[Part]:
         """In the order of their results."""
-        if where.paths:
-            return self._paths.parts(where)
-        return list(map(Part, self._runtime.vaults(self._caller, words(where.vault), need)))
+        if options.paths:
+            return self._paths.parts(options)
+        return list(map(Part, self._runtime.vaults(self._caller, words(options.vault), need)))
 
     def with_sources(self, scope: Scope) -> Scope:
         """`scope` with its vaults' repositories, and warnings of those that lack commits."""
         sources, warnings = {}, list(scope.warnings)
         for vault in {part.vault.id: part.vault for part in scope.parts}.values():
-            if not (source := self._in_git(vault) if vault.id else None):
+            if not (source := self._in_git(vault) if vault.is_stored else None):
                 warnings.append(_not_in_git(vault))
                 continue
             sources[vault.id] = source

@@ -28,7 +28,6 @@ from beadgrep_pg.replies import (
 )
 from beadgrep_pg.search.documents import browse, drill, links, reading
 from beadgrep_pg.search.engine.run import Search
-from beadgrep_pg.search.engine.sync_cache import steadily
 from beadgrep_pg.search.ranked import ranking
 from beadgrep_pg.search.results import reply
 from beadgrep_pg.search.scope import conditions
@@ -39,6 +38,7 @@ from beadgrep_pg.service.scoping import Scoping, lists_other_files
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
+from beadgrep_pg.store.vaults import read_consistently
 from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
@@ -70,7 +70,7 @@ class Searcher:
         return self._scoping.with_sources(scope) if query.blame else scope
 
     def rank(self, text: str, query: Query) -> Ranked:
-        return self._passing(
+        return self._on_filtered(
             query, lambda conn, scope: ranking.rank(conn, scope, text, query.limit)
         )
 
@@ -78,12 +78,14 @@ class Searcher:
         if not 0 <= offset < 2**31:
             raise invalid(f"The offset is {offset}.", "Use 0 or more.")
         asked = clean_path(query.collection or ""), depth, require_text("filter", text)
-        return self._passing(query, lambda c, s: browse.browse(c, s, *asked, query.limit, offset))
+        return self._on_filtered(
+            query, lambda c, s: browse.browse(c, s, *asked, query.limit, offset)
+        )
 
-    def properties(self, where: Where) -> list[Property]:
-        return self._once(self._scope(where), lambda c, s: conditions.offered(c, with_bead(c, s)))
+    def properties(self, options: Where) -> list[Property]:
+        return self._once(self._scope(options), lambda c, s: conditions.offered(c, with_bead(c, s)))
 
-    def _passing(self, query: Query, work: Callable[[Connection, Scope], _Reply]) -> _Reply:
+    def _on_filtered(self, query: Query, work: Callable[[Connection, Scope], _Reply]) -> _Reply:
         """Run `work` on the documents that pass the query's conditions."""
 
         def narrowed(conn: Connection, scope: Scope) -> _Reply:
@@ -133,8 +135,8 @@ class Searcher:
         scope = self._scope(Where(vault=resource.vault, at=version))
         return replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
 
-    def bead_named(self, where: Where) -> str | None:
-        return self._once(self._scope(where), with_bead).bead
+    def bead_named(self, options: Where) -> str | None:
+        return self._once(self._scope(options), with_bead).bead
 
     def _once(self, scope: Scope, work: Callable[[Connection, Scope], _Item]) -> _Item:
         with closing(self._in_snapshot(scope, lambda conn, seen: [work(conn, seen)])) as results:
@@ -161,9 +163,8 @@ class Searcher:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
                     if seen is None or (stale := list(filter(lists_other_files, seen))):
                         continue
-                    for item in steadily(
-                        conn, scope.parts, partial(work, conn, replace(scope, parts=seen))
-                    ):
+                    read = partial(work, conn, replace(scope, parts=seen))
+                    for item in read_consistently(conn, (p.vault for p in scope.parts), read):
                         started = True
                         yield item
                     return
@@ -183,7 +184,8 @@ def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | N
     now = vaults.generations(conn, [part.vault.id for part in scope.parts])
     seen = []
     for part in scope.parts:
-        if part.vault.id and now.get(part.vault.id) != (part.vault.key, part.vault.generation):
+        last_sync = part.vault.key, part.vault.generation
+        if part.vault.is_stored and now.get(part.vault.id) != last_sync:
             if exactly:
                 return None
             part = part._replace(vault=vaults.get(conn, part.vault))

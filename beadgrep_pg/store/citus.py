@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 
-class Worker(NamedTuple):
+class CitusWorker(NamedTuple):
     host: str
     port: int
     shards: int
@@ -37,18 +37,23 @@ def is_distributed(conn: Connection) -> bool:
     return bool(conn.execute("SELECT is_distributed()").fetchall()[0][0])
 
 
-def workers(conn: Connection) -> list[Worker]:
+def workers(conn: Connection) -> list[CitusWorker]:
     if not conn.execute(queries("citus")["is_installed"]).rowcount:
         remedy = (
             "Name a Citus coordinator in BEAD_GREP_DATABASE_URL, and run CREATE EXTENSION citus."
         )
         raise unavailable("The database does not have the citus extension.", remedy)
-    if not (found := list(map(Worker._make, conn.execute(queries("citus")["workers"])))):
+    if not (found := list(map(CitusWorker._make, conn.execute(queries("citus")["workers"])))):
         raise unavailable("Citus has no workers.", "Add them with citus_add_node(HOST, PORT).")
     return found
 
 
-def answers(conn: Connection, worker: Worker) -> bool:
+def workers_in_use(conn: Connection) -> list[CitusWorker]:
+    """Empty unless the vaults are distributed."""
+    return workers(conn) if is_distributed(conn) else []
+
+
+def answers(conn: Connection, worker: CitusWorker) -> bool:
     return bool(conn.execute(queries("citus")["answers"], worker[:2]).fetchall()[0][0])
 
 

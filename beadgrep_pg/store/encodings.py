@@ -7,7 +7,7 @@ from beadgrep_pg.store.queries import queries
 
 
 class NotUtf8(NamedTuple):
-    rank: int
+    part_index: int
     path: str
     encoding: str
     total: int

@@ -10,8 +10,8 @@ from typing import TypeVar
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
-from beadgrep_pg.store.layout import route
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.tables import is_among
 
 _Item = TypeVar("_Item")
 
@@ -22,19 +22,23 @@ def hold(conn: Connection, vault: int) -> None:
     conn.execute(queries("citus")["hold_mark"], [vault])
 
 
-def advance(conn: Connection, vault: int, generation: int) -> None:
+def forget(conn: Connection, vault: int) -> None:
     conn.execute(queries("citus")["forget_mark"], [vault])
+
+
+def advance(conn: Connection, vault: int, generation: int) -> None:
+    forget(conn, vault)
     # A COPY makes Citus commit in two phases. After an UPDATE it would commit the worker first.
     copy_rows(conn, "index_marks", ("int4", "int8"), [(vault, generation)])
 
 
 def read(conn: Connection, vaults: Collection[int]) -> dict[int, tuple[int, ...]]:
-    """Each vault's mark, and then what tells the shard and the snapshot from any other."""
-    statement = queries("citus")["marks"].format(route=route(vaults))
+    """For each vault: its mark, and then values that identify its shard and the worker's snapshot."""
+    statement = queries("citus")["marks"].format(route=is_among(vaults))
     return {vault: tuple(mark) for vault, *mark in conn.execute(statement)}
 
 
-def steadily(
+def checked(
     conn: Connection, generations: Mapping[int, int], work: Callable[[], Iterable[_Item]]
 ) -> Iterator[_Item]:
     """What `work` reads from a snapshot that has these vaults at these generations or later. The

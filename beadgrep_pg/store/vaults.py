@@ -1,27 +1,32 @@
 """The registry of vaults."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from psycopg.sql import SQL, Composed, Identifier, Placeholder
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store import marks
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import array_text, queries
+from beadgrep_pg.store.tables import Own, Sharded, Tables
 from beadgrep_pg.uri import GuardedUrl
 
 Kind = Literal["folder", "branch", "url"]
 REMOVED = "removed"
 """The `state` of an automatic vault whose index is gone, and whose row is kept for its journal."""
+_UNREGISTERED = 0
+_Item = TypeVar("_Item")
 _IS_PRESENT = f"state IS DISTINCT FROM '{REMOVED}'"
 
 
 class Vault(NamedTuple):
+    """A row of `vaults`."""
+
     id: int
     key: str
+    """Unlike `id`, it is never the same in another database, so it can key caches and files."""
     name: str
     kind: Kind
     source: str
@@ -29,15 +34,20 @@ class Vault(NamedTuple):
     branch: str | None
     host: str
     automatic: bool
+    """The command made it for a path, and nobody added it by name."""
     documents: list[str] | None
+    """Globs that tell its documents from its text files, or None for the usual rule."""
     poll_seconds: float | None
     commit: str | None
     state: str | None
+    """What `Source.state` gave at the last sync. While it gives the same, nothing has changed."""
     synced_at: datetime | None
     last_error: str | None
     own_tables: str | None
+    """For a large vault, the suffix of its tables' names. See `tables`."""
     next_blob: int
     generation: int
+    """Rises with each sync that changes its rows."""
     max_bytes: int | None
     guarded: bool
     ignore_config: str | None
@@ -53,8 +63,15 @@ class Vault(NamedTuple):
         return self.state == REMOVED
 
     @property
-    def layout(self) -> Layout:
-        return Layout(self.own_tables, self.is_distributed)
+    def is_stored(self) -> bool:
+        """False for what `unregistered` makes."""
+        return self.id != _UNREGISTERED
+
+    @property
+    def tables(self) -> Tables:
+        if self.is_distributed:
+            return Sharded(self.own_tables)
+        return Own(self.own_tables) if self.own_tables else Tables()
 
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
@@ -79,10 +96,10 @@ def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault
 
 
 def unregistered(source: str) -> Vault:
-    """Stands for a folder whose files are read and never stored. Its id is 0, with no name."""
+    """Stands for a folder whose files are read and never stored. It has no name."""
     blank: dict[str, Any] = dict.fromkeys(Vault._fields)
-    loose = Vault(**blank)._replace(id=0, name="", kind="folder", source=source)
-    return loose._replace(automatic=True, is_distributed=False)
+    vault = Vault(**blank)._replace(id=_UNREGISTERED, name="", kind="folder", source=source)
+    return vault._replace(automatic=True, is_distributed=False)
 
 
 def automatic(conn: Connection) -> list[Vault]:
@@ -155,3 +172,20 @@ def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, in
 
 def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:
     return bool(conn.execute(queries("vaults")["has_revision"], [vault.id, commit]).rowcount)
+
+
+def read_consistently(
+    conn: Connection, vaults: Iterable[Vault], read: Callable[[], Iterable[_Item]]
+) -> Iterable[_Item]:
+    """What `read` gives, made sure to be of these vaults' last syncs. On one server the snapshot
+    sees to that. Citus has no snapshot across nodes, so there the vaults' marks are checked."""
+    generations = {vault.id: vault.generation for vault in vaults if vault.is_distributed}
+    return marks.checked(conn, generations, read) if generations else read()
+
+
+def rows_are_current(conn: Connection, vault: Vault) -> bool:
+    """False if the vault's Citus worker was restored from another time than the coordinator."""
+    if not vault.is_distributed:
+        return True
+    generation, *_ = marks.read(conn, [vault.id])[vault.id]
+    return generation == vault.generation

@@ -15,7 +15,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync.blobs import document_test, flavour_of, parse
 
 if TYPE_CHECKING:
-    from beadgrep_pg.sync.writers import Writer
+    from beadgrep_pg.sync.writers import BlobWriter
 
 _BATCH_BYTES = 4 * 2**20
 _BATCH_FILES = 4000
@@ -26,7 +26,7 @@ Content = tuple[str, bytes | Problem, str | None]
 """A path, its bytes or the reason there are none, and its stamp."""
 
 
-class File(NamedTuple):
+class FileRow(NamedTuple):
     path: str
     blob: int | None
     is_document: bool
@@ -54,20 +54,20 @@ class Loader:
     """Stores each new blob once. The caller holds the vault's row lock."""
 
     def __init__(
-        self, conn: Connection, vault: Vault, source: Source, writer: "Writer | None" = None
+        self, conn: Connection, vault: Vault, source: Source, writer: "BlobWriter | None" = None
     ) -> None:
-        from beadgrep_pg.sync.writers import Writer
+        from beadgrep_pg.sync.writers import BlobWriter
 
         self._conn = conn
         self._vault = vault
-        self._writer = writer or Writer(conn, vault)
+        self._writer = writer or BlobWriter(conn, vault)
         self._algorithm = source.repository.object_format if source.repository else "sha1"
         self._is_document = document_test(vault.documents)
         self._first_load = self._writer.is_afresh or vault.next_blob == 1
         self._known: dict[tuple[str, str], int | None] = {}
         self._next_blob = vault.next_blob
 
-    def load(self, files: Iterable[Content], progress: Progress) -> list[File]:
+    def load(self, files: Iterable[Content], progress: Progress) -> list[FileRow]:
         """The rows that point each path at its blob."""
         rows = []
         with closing(self._writer):
@@ -79,7 +79,7 @@ class Loader:
             vaults.update(self._conn, self._vault, next_blob=self._next_blob)
         return rows
 
-    def _load_batch(self, batch: list[Content]) -> list[File]:
+    def _load_batch(self, batch: list[Content]) -> list[FileRow]:
         oids = [
             blob_id(data, self._algorithm) if isinstance(data, bytes) else ""
             for _, data, _ in batch
@@ -95,9 +95,9 @@ class Loader:
                 isinstance(data, Problem) and data.is_unentered
             )
             if (shown := stored_path(path)) != path:
-                rows.append(File(shown, None, is_document, Problem.PATH_TOO_LONG, None))
+                rows.append(FileRow(shown, None, is_document, Problem.PATH_TOO_LONG, None))
             elif isinstance(data, Problem):
-                rows.append(File(path, None, is_document, data, stamp))
+                rows.append(FileRow(path, None, is_document, data, stamp))
             else:
                 key = (oid, flavour_of(path, is_document))
                 if key not in self._known:
@@ -108,7 +108,7 @@ class Loader:
                         self._next_blob += 1
                 number = self._known[key]
                 rows.append(
-                    File(path, number, is_document, None if number else Problem.BINARY, stamp)
+                    FileRow(path, number, is_document, None if number else Problem.BINARY, stamp)
                 )
         self._writer.store(blobs, [row.path for row in rows if row.is_document])
         return rows

@@ -15,15 +15,15 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.database import Database
-from beadgrep_pg.store.layout import Layout
 from beadgrep_pg.store.queries import queries
+from beadgrep_pg.store.tables import new_suffix
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import quota, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
 
 if TYPE_CHECKING:
-    from beadgrep_pg.sync.writers import Writer
+    from beadgrep_pg.sync.writers import BlobWriter
 
 _FILE_COLUMNS = "path, blob, is_document, problem"
 _FILE_TYPES = ("text", "int4", "bool", "text")
@@ -31,7 +31,7 @@ _FILE_TYPES = ("text", "int4", "bool", "text")
 _KEEP_UNUSED = "1 hour"
 
 
-class Synced(NamedTuple):
+class SyncResult(NamedTuple):
     vault: Vault
     written: int
     removed: int
@@ -47,7 +47,7 @@ def sync(
     *,
     rebuild: bool = False,
     within: Collection[str] | None = None,
-) -> Synced:
+) -> SyncResult:
     """The caller holds the vault's row lock and the repository's lock.
 
     `within` promises that nothing has changed but at or below those paths.
@@ -91,7 +91,7 @@ def sync(
     progress.finish()
     changed = rebuild or bool(written or removed)
     vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, changed)
-    return Synced(vault, len(written), len(removed))
+    return SyncResult(vault, len(written), len(removed))
 
 
 def mark_synced(
@@ -109,7 +109,7 @@ def point(
     files: Iterable[Content],
     outdated: list[str],
     progress: Progress,
-    writer: "Writer | None" = None,
+    writer: "BlobWriter | None" = None,
 ) -> None:
     """Drop the rows of the `outdated` paths, and point each of `files` at its bytes."""
     rows = Loader(conn, vault, source, writer).load(files, progress)
@@ -119,7 +119,7 @@ def point(
     copy_rows(conn, f"files (vault, {_FILE_COLUMNS}, stamp)", types, ((vault.id, *r) for r in rows))
     _release(conn, vault, old)
     tables.collect(conn, vault, _KEEP_UNUSED, len(old))
-    conn.execute("SELECT pg_stat_force_next_flush()")  # `tables.tidy` goes by the counts.
+    conn.execute("SELECT pg_stat_force_next_flush()")  # `upkeep.tidy` reads these counts.
 
 
 @deadline.exempt()
@@ -163,7 +163,7 @@ def _size(entries: Mapping[str, Entry]) -> int:
 
 
 def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> bool:
-    if vault.layout.is_large or not added:
+    if vault.tables.is_large or not added:
         return False
     stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]
     return stored + added >= limit
@@ -183,9 +183,9 @@ def _load_afresh(
     tables.forget_files(conn, old)
     progress.start(f"Syncing {old.name}", len(entries))
     vault = old
-    if old.layout.is_large or _size(entries) >= settings.own_table_bytes // 2:
-        vault = vaults.update(conn, old, own_tables=Layout.new(old.id).suffix)
-    if not vault.layout.own:
+    if old.tables.is_large or _size(entries) >= settings.own_table_bytes // 2:
+        vault = vaults.update(conn, old, own_tables=new_suffix(old.id))
+    if not vault.tables.is_exclusive:
         point(conn, vault, source, files, [], progress)
         return vault
     with database.apart() as aside:

@@ -1,11 +1,10 @@
-"""A vault's tables: keeping them fast, and emptying them."""
+"""Emptying a vault's tables, and deleting the blobs and tables that it no longer uses."""
 
 from psycopg.sql import SQL, Composed, Identifier
 
-from beadgrep_pg.store import marks, vaults
+from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vacuum import Place, vacuum
 from beadgrep_pg.store.vaults import Vault
 
 _COLLECT_BATCH = 500
@@ -13,13 +12,13 @@ _COLLECT_BATCH = 500
 
 def statement(name: str, vault: Vault) -> Composed:
     """A query of `sync.sql`, about this vault's tables."""
-    layout = vault.layout
+    tables = vault.tables
     return SQL(queries("sync")[name]).format(
         vault=vault.id,
-        lines=Identifier(layout.lines),
-        blocks=Identifier(layout.blocks),
-        lines_name=layout.lines,
-        trigrams=Identifier(f"{layout.lines}_trigrams"),
+        lines=Identifier(tables.lines),
+        blocks=Identifier(tables.blocks),
+        lines_name=tables.lines,
+        trigrams=Identifier(f"{tables.lines}_trigrams"),
     )
 
 
@@ -40,8 +39,9 @@ def forget_files(conn: Connection, vault: Vault) -> None:
 
 
 def in_step(conn: Connection, vault: Vault) -> Vault:
-    """The held vault; emptied, for the sync that follows, if its worker is from another time."""
-    if not vault.is_distributed or marks.read(conn, [vault.id])[vault.id][0] == vault.generation:
+    """If the vault's rows are not those of its last sync, empty it, so that the next sync loads
+    everything. The caller holds the vault's row lock."""
+    if vaults.rows_are_current(conn, vault):
         return vault
     forget_files(conn, vault)
     return vaults.update(conn, vault, state=None, synced_at=None, generation=vault.generation + 1)
@@ -64,29 +64,7 @@ def collect(conn: Connection, vault: Vault, age: str, more: int = 0) -> int:
     return len(gone)
 
 
-def tidy(conn: Connection, vault: Vault) -> None:
-    """After a load has committed: make the next search as fast as any later one."""
-    layout = vault.layout
-    conn.execute("CALL drop_retired()")
-    loaded = layout.lines, layout.blocks, "passages", "words", "blob_properties", "files", "blobs"
-    place = Place(conn, vault, loaded)
-    stale = place.after_load()
-    needs_sample, beside = layout.lines in stale, None
-    if layout.is_distributed:
-        sql, beside = queries("citus"), vault.id
-        is_new = not conn.execute(sql["is_sized"], [vault.id]).rowcount
-        if is_new or needs_sample:
-            conn.execute(sql["size"].format(vault=vault.id))
-        if needs_sample := needs_sample or (is_new and layout.is_large):
-            conn.execute(sql["weigh_shard"], [vault.id])
-    if needs_sample:
-        counted = vault.id if layout.is_large else 0
-        conn.execute("CALL count_trigrams(%s, %s, %s)", [counted, place.names[0], beside])
-        vacuum(conn, "trigram_shares")
-    place.vacuum(stale)
-
-
 def has_lines(conn: Connection, vault: Vault) -> bool:
     """False after a dump was restored without them."""
-    statement = queries("tenants")["has_lines"].format(lines=vault.layout.lines, vault=vault.id)
+    statement = queries("tenants")["has_lines"].format(lines=vault.tables.lines, vault=vault.id)
     return conn.execute(statement, prepare=False).fetchall() != [(False,)]

@@ -21,7 +21,7 @@ _COPY_BYTES = 16 * 2**20
 _BLOBS = f"blobs (vault, {', '.join(Blob._fields[:-1])})"
 
 
-class _Lane:
+class _BackgroundConnection:
     """A connection that does one job while its owner prepares the next."""
 
     def __init__(self, conn: Connection) -> None:
@@ -44,7 +44,7 @@ class _Lane:
         self._thread.shutdown()
 
 
-class Writer:
+class BlobWriter:
     """Adds to a vault's tables, inside the transaction of `conn`."""
 
     is_afresh = False
@@ -52,9 +52,9 @@ class Writer:
     def __init__(self, conn: Connection, vault: Vault) -> None:
         self._vault = vault
         self._pairs = rows.pairs_of(conn)
-        self._main = self._lines = _Lane(conn)
+        self._main = self._lines = _BackgroundConnection(conn)
         self._words: set[str] = set()
-        if vault.layout.is_large and vault.synced_at and not self.is_afresh:
+        if vault.tables.is_large and vault.synced_at and not self.is_afresh:
             # Merging into a large GIN index costs about as much for many entries as for few. The
             # list's pages stay in the index afterwards, so a first load keeps it short.
             set_everywhere(conn, "SET LOCAL gin_pending_list_limit = '64MB'")
@@ -76,8 +76,8 @@ class Writer:
 
     def _store_lines(self, blobs: list[Blob]) -> None:
         # The rows of a vault's own table do not repeat its id.
-        vault = None if self._vault.layout.own else self._vault.id
-        target = f"{self._vault.layout.lines} ({'vault, ' if vault else ''}blob, line, text)"
+        vault = None if self._vault.tables.is_exclusive else self._vault.id
+        target = f"{self._vault.tables.lines} ({'vault, ' if vault else ''}blob, line, text)"
         copy = partial(copy_encoded, self._lines.conn, target, frozen=self.is_afresh)
         encoded = []
         for piece in rows.pieces(blobs):
@@ -99,14 +99,14 @@ class Writer:
         def write() -> None:
             if described:
                 copy_rows(conn, _BLOBS, BLOB_TYPES, described)
-                copy_encoded(conn, vault.layout.blocks, blocks, frozen=self.is_afresh)
+                copy_encoded(conn, vault.tables.blocks, blocks, frozen=self.is_afresh)
             passages.store(conn, vault, ranked)
             properties.store(conn, keyed)
 
         self._main.then(write)
 
 
-class BulkWriter(Writer):
+class BulkWriter(BlobWriter):
     """Fills new tables. The trigram index takes as long as all the rest, so it gets a connection
     of its own, and everything that it does not need is put off until it has begun."""
 
@@ -114,7 +114,7 @@ class BulkWriter(Writer):
 
     def __init__(self, conn: Connection, aside: Connection, vault: Vault, scratch: Path) -> None:
         super().__init__(conn, vault)
-        self._lines = _Lane(aside)
+        self._lines = _BackgroundConnection(aside)
         scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._put_off = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
         self._batches = 0

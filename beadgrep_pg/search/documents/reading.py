@@ -6,8 +6,9 @@ from beadgrep_pg.errors import invalid, not_found
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.prose.sections import Section, named, sections_of
 from beadgrep_pg.replies import Document
-from beadgrep_pg.search.engine.find import Found, run
-from beadgrep_pg.search.results.fetcher import Blob, Fetcher
+from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import Found
+from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.scope.bead_places import Places, located
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.problems import Problem
@@ -25,17 +26,17 @@ def only_file(conn: Connection, scope: Scope) -> Found:
             f"There is no document {part.file!r} in {part.vault.name}.",
             "Take its URI from a search.",
         )
-    rank, path, blob, is_document, problem = rows[0]
+    part_index, path, blob, is_document, problem = rows[0]
     if problem:
         raise not_found(f"{path!r} is not indexed: {Problem(problem).text}.")
-    return Found(rank, path, blob, is_document)
+    return Found(part_index, path, blob, is_document)
 
 
-def sections_in(blob: Blob) -> list[Section]:
+def sections_in(blob: BlobInfo) -> list[Section]:
     return sections_of(json.loads(blob.outline or "[]"), blob.lines)
 
 
-def _section(blob: Blob, name: str) -> Section:
+def _section(blob: BlobInfo, name: str) -> Section:
     if found := named(sections := sections_in(blob), name):
         return found
     known = ", ".join(repr(section.heading) for section in sections[:30])

@@ -7,7 +7,7 @@ the token what the hidden lines say.
 """
 
 from beadgrep_pg.search.engine.matcher import Matcher
-from beadgrep_pg.search.scope.blob_filter import Passing
+from beadgrep_pg.search.scope.blob_filter import BlobFilter
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, queries
@@ -19,10 +19,10 @@ def is_needed(scope: Scope, matcher: Matcher, *, is_shared: bool = True) -> bool
     return matcher.is_regex and (caller.is_narrowed or (is_shared and not caller.owns_all))
 
 
-def blobs_in(conn: Connection, scope: Scope) -> Passing:
+def blobs_in(conn: Connection, scope: Scope) -> BlobFilter:
     statement = queries("search")["scope_blobs"].format(files=scope.files("f.vault, f.blob"))
     rows = conn.execute(statement, prepare=False, binary=True)
-    return Passing({vault: set(blobs) for vault, blobs in rows}, are_kept=True)
+    return BlobFilter({vault: set(blobs) for vault, blobs in rows}, is_allowlist=True)
 
 
 def filters_only(conn: Connection, matcher: Matcher) -> Matcher:

@@ -1,4 +1,4 @@
-"""A compiled pattern. PostgreSQL compiles it and runs it; this only carries it about."""
+"""A compiled pattern. PostgreSQL compiles it and runs it; Python only holds the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,21 +17,33 @@ LAZY_MIXED = (
 
 
 class Matcher(NamedTuple):
-    """The result of `compile_pattern`, which describes each field."""
+    """The result of `compile_pattern` in SQL, and two fields of our own.
+
+    A *skeleton* is text that every match must hold, with gaps where anything may stand.
+    """
 
     regex: str
+    """The exact regex; or several, one on each line, where one cannot express the pattern."""
     groups: int
+    """How many groups the pattern captures."""
     lazy_mixed: bool
+    """It has both lazy and greedy parts, and PostgreSQL makes all of it one or the other."""
     by_scan: str
+    """The cheapest exact SQL condition on a column `text`."""
     by_trigrams: str | None
+    """An exact condition that the trigram index can serve."""
     weak: bool | None
+    """Its only trigrams are those of a word's edge, which many lines have."""
     by_pairs: str | None
+    """A condition on `line_blocks` that every block with a match passes."""
     ascii_skeletons: list[str] | None
+    """Every matching line fits one of these. None if they are not all ASCII."""
     folds: bool
-    signs: str | None = None
-    """Not from SQL: see `counted_pair`."""
+    """Some pattern ignores case."""
+    punctuation_pair: str | None = None
+    """See `counted_pair`."""
     is_regex: bool = False
-    """Not from SQL: the caller wrote the regex, so it may take any time over one line."""
+    """The caller wrote the regex, so it may take any time over one line."""
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
@@ -42,11 +54,11 @@ class Matcher(NamedTuple):
 
 
 def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
-    asked = vars(match) | {"pattern": list(match.patterns)}
-    matcher = Matcher(*conn.execute(queries("search")["compile"], asked).fetchall()[0])
+    values = vars(match) | {"pattern": list(match.patterns)}
+    matcher = Matcher(*conn.execute(queries("search")["compile"], values).fetchall()[0])
     matcher = matcher._replace(is_regex=match.regex)
     if use_index and not match.invert:
-        return matcher._replace(signs=counted_pair(match))
+        return matcher._replace(punctuation_pair=counted_pair(match))
     tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))
     scan = matcher.by_scan if use_index else f"({' OR '.join(tests)})"
     by_scan = f"NOT ({scan})" if match.invert else scan
@@ -57,10 +69,11 @@ def unmark(
     marked: str, groups: int = 0, most: int | None = None
 ) -> tuple[str, list[Span], list[list[str]]]:
     """From `Matcher.marked`: the line, its first `most` matches, and each one's groups."""
-    pieces = marked.split("\n", 4 * most if most else -1)  # Every other match may be an empty one.
+    # Each match adds two pieces, and every other match may be an empty one that is dropped below.
+    pieces = marked.split("\n", 4 * most if most else -1)
     if most:
         pieces[-1] = pieces[-1].replace("\n", "")
-    if len(pieces) == 3 and not groups:
+    if len(pieces) == 3 and not groups:  # The usual case: one match.
         start = len(pieces[0])
         return "".join(pieces), [(start, start + len(pieces[1]))], [[]]
     spans: list[Span] = []
@@ -68,7 +81,7 @@ def unmark(
     start = len(pieces[0])
     for index in range(1, len(pieces), groups + 2):
         match, after = pieces[index], pieces[index + groups + 1]
-        # As in sed and ripgrep, an empty match that touches the one before is none.
+        # As in sed and ripgrep, an empty match right after another match does not count.
         if match or not spans or text[-1]:
             spans.append((start, start + len(match)))
             captured.append(pieces[index + 1 : index + groups + 1])

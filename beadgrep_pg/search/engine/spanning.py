@@ -13,26 +13,37 @@ from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
+from beadgrep_pg.store.tables import SHARED_SAMPLE
 
 MAX_MATCHES = 2_000_000
 """In one file."""
 
 
 class Spanning(NamedTuple):
-    """The result of `compile_spanning`, which describes each field."""
+    """The result of `compile_spanning` in SQL.
+
+    An *anchor* is the pattern's rarest piece that lies on one line. Every match holds one.
+    """
 
     lines: Matcher
+    """Its conditions find the lines with an anchor. Its `regex` is the whole pattern."""
     entered: str | None
+    """A condition on such a line: a match may enter it from the line above. None if unknown."""
     exited: str | None
+    """A condition on such a line: a match may go on into the line below."""
     tail: str | None
+    """For a phrase, what `in_paragraphs` needs to know of its words."""
     reach: int | None
+    """How many lines from its anchor a match can end. None if there is no bound."""
     stretches: bool | None
+    """Blank lines do not count towards `reach`."""
     is_phrase: bool
 
     def verify(
         self, conn: Connection, texts: Sequence[str], groups: Sequence[int] = ()
     ) -> list[list[Hit]]:
         """The matches in each text, in order, with what `groups` captured."""
+        # Matches may hold line breaks, so they are marked by a character that no text has.
         unused = map(chr, chain(range(2, 9), range(0xE000, 0x110000)))
         mark = next(char for char in unused if not any(char in text for text in texts))
         marks = mark.join(["", r"\&", *(f"\\{group}" for group in groups), ""])
@@ -59,9 +70,11 @@ def compile_spanning(
     use_index: bool = True,
     odd_only: bool = False,
 ) -> Spanning:
-    """`scope` tells which of the pattern's words are rare."""
-    own = (part.vault.id for part in (scope.parts if scope else ()) if part.vault.layout.is_large)
-    asked = {"pattern": list(match.patterns), "counted": next(own, 0), "odd_only": odd_only}
+    """The statistics of `scope` tell which of the pattern's words are rare. With `odd_only`, a
+    phrase's anchors are only the lines where it may be wrapped, or spaced in an unusual way."""
+    large = (part.vault for part in (scope.parts if scope else ()) if part.vault.tables.is_large)
+    sample = next((vault.tables.sample_key(vault.id) for vault in large), SHARED_SAMPLE)
+    asked = {"pattern": list(match.patterns), "counted": sample, "odd_only": odd_only}
     [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
     lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]
     lines = lines._replace(is_regex=match.regex)
@@ -76,10 +89,10 @@ def _unmarked(marked: str, mark: str, groups: int, text: str) -> list[Hit]:
         raise _too_much(f"matches over {MAX_MATCHES:,} times in one file")
     pieces, hits = marked.split(mark), list[Hit]()
     start = len(pieces[0])
-    last = len(text) - (text[-1:] in "\n")  # What follows the last LF is no line.
+    last = len(text) - (text[-1:] in "\n")  # No match starts after the last LF.
     for index in range(1, len(pieces), groups + 2):
         end = start + len(pieces[index])
-        # As in ripgrep, an empty match that touches the one before is none.
+        # As in ripgrep, an empty match right after another match does not count.
         if end > start or (start <= last and not (hits and hits[-1].end == start)):
             hits.append(Hit(start, end, pieces[index + 1 : index + groups + 1]))
         start = end + len(pieces[index + groups + 1])

@@ -1,36 +1,30 @@
-"""Reading vaults as one sync left them, and keeping answers that hold until the next."""
+"""A cache of answers that hold until one of their vaults is next synced."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from beadgrep_pg.search.scope.parts import Part
-from beadgrep_pg.store import marks
 from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.vaults import read_consistently
 
 _Item = TypeVar("_Item")
-_REMEMBERED = 96
-_known: dict[Hashable, tuple[Any, ...]] = {}
-
-
-def steadily(
-    conn: Connection, parts: Sequence[Part], work: Callable[[], Iterable[_Item]]
-) -> Iterable[_Item]:
-    """What `work` gives. On Citus a snapshot is not enough to make that fresh and of one moment."""
-    spread = {p.vault.id: p.vault.generation for p in parts if p.vault.is_distributed}
-    return marks.steadily(conn, spread, work) if spread else work()
+_MAX_ENTRIES = 96
+_cache: dict[Hashable, tuple[Any, ...]] = {}
 
 
 def until_next_sync(
     conn: Connection, parts: Sequence[Part], question: Hashable, ask: Callable[[], Iterable[_Item]]
 ) -> tuple[_Item, ...]:
-    """The answer to a question about these parts' files, which no pattern is part of."""
-    if any(part.disk for part in parts):
+    """The rows that `ask` gives about these parts' files. `question` is their key in the cache, and
+    must not depend on a search's pattern."""
+    if any(part.disk for part in parts):  # No generation says when files on disk have changed.
         return tuple(ask())
-    key = question, *((p.vault.key, p.vault.generation, p.vault.synced_at) for p in parts)
-    if (rows := _known.get(key)) is None:
-        # The search learns only at its end that a shard has moved, and by then this would be kept.
-        rows = tuple(steadily(conn, parts, ask))
-        if len(_known) >= _REMEMBERED:
-            _known.clear()
-        _known[key] = rows
+    vaults = [part.vault for part in parts]
+    key = question, *((vault.key, vault.generation, vault.synced_at) for vault in vaults)
+    if (rows := _cache.get(key)) is None:
+        # The search checks its own reads only at its end, when these rows would be cached already.
+        rows = tuple(read_consistently(conn, vaults, ask))
+        if len(_cache) >= _MAX_ENTRIES:
+            _cache.clear()
+        _cache[key] = rows
     return rows

@@ -6,7 +6,7 @@ from itertools import islice
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import unavailable
 from beadgrep_pg.events import Line
-from beadgrep_pg.search.engine.find import Found
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.history.document_history import UNCOMMITTED, DocumentLog
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.runner import GitError
@@ -22,7 +22,7 @@ def blamed(
     oid: str,
     lines: Iterable[Line],
 ) -> Iterator[Line]:
-    part, remaining = scope.parts[file.rank], iter(lines)
+    part, remaining = scope.parts[file.part_index], iter(lines)
     while some := list(islice(remaining, _AT_ONCE)):
         deadline.check()
         hits, found = [line["line"] for line in some if line["hit"]], {}

@@ -1,25 +1,27 @@
 """Searching the lines that commits added and removed."""
 
-import base64
-import json
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Change, End, Event
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.replies import Changed, Cut, History, LoggedChanges, Remarks
+from beadgrep_pg.replies import Changed, History, LoggedChanges, Remarks
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.matcher import compile_match, unmark
-from beadgrep_pg.search.results import advice
-from beadgrep_pg.search.results.cursor import Cursor
-from beadgrep_pg.search.results.reply import LIMITS, LINES_CUT, MORE_PAGES, cut, json_chars, snippet
+from beadgrep_pg.search.results import advice, cursor
+from beadgrep_pg.search.results.budget import (
+    LIMITS,
+    SNIPPETS_PER_REPLY,
+    Budget,
+    json_chars,
+    snippet,
+)
 from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.problems import Problem
@@ -29,6 +31,8 @@ from beadgrep_pg.uri import make_uri
 
 _AT_ONCE = 5000
 _NAMED = 10
+_FIXED_FIELDS_CHARS = 900
+_MIN_SNIPPET_BYTES = 40
 _ONLY_DOCUMENTS = Notice(
     NoticeCode.ONLY_DOCUMENTS_SEARCHED,
     "Only documents were searched: {option:include_text_files} adds the rest.",
@@ -40,22 +44,38 @@ _MOVES = Notice(
 
 
 class _Branch(NamedTuple):
-    """One vault's parts, as SQL about a changed line `f`."""
+    """The parts of one vault."""
 
     vault: int
     name: str
     scope: str
-    rank: str
+    """SQL for whether the changed line `f` is in one of them."""
+    part_index: str
+    """SQL for the index of the part that it is in."""
 
 
 class _Commit(NamedTuple):
+    """A commit with matching changes."""
+
     branch: int
+    """The index of its `_Branch`."""
     number: int
+    """Counted along first parents, from 1 at the root."""
     changes: int
+    """How many of its changed lines match."""
     commit: str
     author: str
     authored: int
+    """In seconds since 1970."""
     subject: str
+
+
+class _CommitFindings(NamedTuple):
+    """As `Findings` is for files: the totals of the whole scope, and one page's commits."""
+
+    total_commits: int = 0
+    total_changes: int = 0
+    commits: Sequence[_Commit] = ()
 
 
 class _Position(NamedTuple):
@@ -64,6 +84,7 @@ class _Position(NamedTuple):
     branch: int = -1
     number: int = 0
     place: int = 0
+    """The change's position among those of its commit."""
 
 
 class HistorySearch:
@@ -82,51 +103,54 @@ class HistorySearch:
         self._sql = queries("history")
         self._matcher = compile_match(conn, query, use_index=query.use_index)
         self._branches = _branches(scope)
-        self._digest = Cursor.digest(query)
-        self._after = self._decoded(query.cursor) if query.cursor else _Position()
-        self._total_commits = self._total_changes = 0
+        bookmarks = cursor.decode(query)
+        self._after = self._position_of(bookmarks[0]) if bookmarks else _Position()
 
     def events(self, limit: int | None) -> Iterator[Event]:
-        for some in _chunks(self._commits(limit)):
-            yield from (change for _, change in self._changes(some, None))
-        totals = {"total_docs": self._total_commits, "total_matches": self._total_changes}
-        end: End = {"type": "end", **totals, **self._remarks()}  # type: ignore[typeddict-item]
+        findings = self._find(limit)
+        for commits in _chunks(findings.commits):
+            yield from (change for _, change in self._changes(commits, None))
+        totals = {"total_docs": findings.total_commits, "total_matches": findings.total_changes}
+        end: End = {"type": "end", **totals, **self._remarks(findings)}  # type: ignore[typeddict-item]
         yield end
 
     def reply(self) -> History:
         query = self._query
         # The cursor's own commit may have nothing left, and one more shows that there is more.
-        listed, said = self._commits(query.limit + 2), self._remarks()
-        room = math.inf
-        if query.max_chars:
-            room = query.max_chars - json_chars(said) - json_chars(query.as_given) - 900
-        page = _Page(query.limit, room)
-        changes = (c for some in _chunks(listed) for c in self._changes(some, _AT_ONCE + 1))
-        last = None
+        findings = self._find(query.limit + 2)
+        remarks = self._remarks(findings)
+        overhead = json_chars(remarks) + json_chars(query.as_given) + _FIXED_FIELDS_CHARS
+        budget = Budget(query.max_chars, overhead)
+        page = _CommitPage(query.limit, budget)
+        changes = (
+            placed
+            for commits in _chunks(findings.commits)
+            for placed in self._changes(commits, LIMITS["total_matches"] + 1)
+        )
+        last = _Position()
         for position, change in changes:
-            if not page.takes(change):
+            if not page.add(change):
                 break
             last = position
-        rest: Cut = {"truncated": False}
-        if page.reasons:
-            rest = cut(page.reasons, query.limit, LINES_CUT)
-        if last and page.reasons != {"snippet_byte_limit"} and page.reasons:
-            rest["hint"] = MORE_PAGES
-            rest["next_cursor"] = self._encoded(last, page.commits[-1]["commit"])
+
+        def next_cursor() -> str:
+            vault, commit = self._branches[last.branch].name, page.commits[-1]["commit"]
+            return cursor.encode(query, [cursor.Bookmark(vault, commit, last.place)])
+
         return {
             "pattern": query.as_given,
-            "total_commits": self._total_commits,
+            "total_commits": findings.total_commits,
             "returned_commits": len(page.commits),
-            "total_changes": self._total_changes,
-            "returned_changes": page.changes,
-            **said,
-            **rest,
+            "total_changes": findings.total_changes,
+            "returned_changes": budget.matches,
+            **remarks,
+            **budget.truncation(query.limit, next_cursor),
             "commits": page.commits,
         }
 
-    def _commits(self, limit: int | None) -> list[_Commit]:
+    def _find(self, limit: int | None) -> _CommitFindings:
         if not self._branches:
-            return []
+            return _CommitFindings()
         found = " UNION ALL ".join(
             self._sql["found"].format(
                 order=order,
@@ -139,8 +163,10 @@ class HistorySearch:
         position = f"(vault_order, -number) >= ({self._after.branch}, {-self._after.number})"
         statement = self._sql["page"].format(found=found, position=position, limit=limit or "ALL")
         rows = run(self._conn, statement)
-        self._total_commits, self._total_changes = rows[0][:2]
-        return [_Commit(*row[2:]) for row in rows if row[2] is not None]
+        # Each row has the two totals and then a commit. With no commit, there is one row of nulls.
+        total_commits, total_changes = rows[0][:2]
+        commits = tuple(_Commit(*row[2:]) for row in rows if row[2] is not None)
+        return _CommitFindings(total_commits, total_changes, commits)
 
     def _indexed_test(self, branch: _Branch) -> str:
         if not confinement.is_needed(self._scope, self._matcher):
@@ -177,21 +203,21 @@ class HistorySearch:
     ) -> Iterator[tuple[_Position, Change]]:
         """`commits` are of one branch."""
         order, after, by_number = commits[0].branch, self._after, {c.number: c for c in commits}
-        is_begun = order == after.branch
+        is_cursors_branch = order == after.branch
         statement = self._sql["changes"].format(
             numbers=integers(by_number),
             position=f"(f.number < {after.number} OR f.place > {after.place})"
-            if is_begun
+            if is_cursors_branch
             else True,
             test=self._exact_test(self._branches[order]),
             text="text" if self._query.invert else self._matcher.marked(),
             limit=limit or "ALL",
             **self._branches[order]._asdict(),
         )
-        for number, place, rank, path, is_document, line, is_added, marked in run(
+        for number, place, part_index, path, is_document, line, is_added, marked in run(
             self._conn, statement
         ):
-            part, commit = self._scope.parts[rank], by_number[number]
+            part, commit = self._scope.parts[part_index], by_number[number]
             text, spans, _ = unmark(marked)
             yield (
                 _Position(order, number, place),
@@ -211,17 +237,17 @@ class HistorySearch:
                 },
             )
 
-    def _remarks(self) -> Remarks:
+    def _remarks(self, findings: _CommitFindings) -> Remarks:
         skipped: list[str] = [
             Notice(
                 NoticeCode.NOT_SEARCHED,
                 "Not searched in some commits: {path} ({reason}).",
-                path=self._scope.parts[rank].shown(path),
+                path=self._scope.parts[part_index].shown(path),
                 problem=problem,
                 reason=Problem(problem).text,
             )
             for branch in self._branches
-            for rank, path, problem in run(
+            for part_index, path, problem in run(
                 self._conn,
                 self._sql["skipped"].format(
                     binary=literal(Problem.BINARY.value), **branch._asdict()
@@ -239,40 +265,31 @@ class HistorySearch:
             hints.append(_ONLY_DOCUMENTS)
         if any(scope.condition(part) != "true" for part in scope.parts):
             hints.append(_MOVES)
-        if hints and not self._total_commits:
+        if hints and not findings.total_commits:
             remarks["hint"] = joined(hints)
         return remarks
 
-    def _encoded(self, position: _Position, commit: str) -> str:
-        listed = [self._digest, self._branches[position.branch].name, commit, position.place]
-        return base64.urlsafe_b64encode(json.dumps(listed).encode()).decode().rstrip("=")
-
-    def _decoded(self, cursor: str) -> _Position:
-        try:
-            digest, name, commit, place = json.loads(base64.urlsafe_b64decode(cursor + "=="))
-            order = [branch.name for branch in self._branches].index(name)
-            number = self._number(self._branches[order], require_text("cursor", str(commit)))
-            if digest == self._digest and number:
-                return _Position(order, number, int(place))
-        except (ValueError, TypeError, OverflowError, RecursionError):
-            pass
-        raise invalid(
-            "The cursor is not one of this search, or its commit has left the branch.",
-            "Pass a reply's next_cursor unchanged, with the same pattern and scope.",
+    def _position_of(self, bookmark: cursor.Bookmark) -> _Position:
+        for index, branch in enumerate(self._branches):
+            if branch.name == bookmark.part and (number := self._number(branch, bookmark.item)):
+                return _Position(index, number, bookmark.position)
+        raise cursor.refusal(
+            "The cursor is not one of this search, or its commit has left the branch."
         )
 
 
-class _Page:
-    """As many changes as a reply may hold."""
+class _CommitPage:
+    """The changes that fit in one reply, grouped by commit."""
 
-    def __init__(self, limit: int, room: float) -> None:
+    def __init__(self, limit: int, budget: Budget) -> None:
         self.commits: list[LoggedChanges] = []
-        self.changes = self._bytes = 0
-        self.reasons: set[str] = set()
-        self._limit, self._room, self._last = limit, room, ("", "")
-        self._snippet = int(min(LIMITS["snippet_bytes"], max(room / 14, 40)))
+        self._limit, self._budget = limit, budget
+        self._last_commit = ("", "")
+        share = max(budget.characters / SNIPPETS_PER_REPLY, _MIN_SNIPPET_BYTES)
+        self._snippet = int(min(LIMITS["snippet_bytes"], share))
 
-    def takes(self, change: Change) -> bool:
+    def add(self, change: Change) -> bool:
+        """Returns whether the change fitted."""
         start = change["spans"][0][0] if change["spans"] else 0
         _, text, size = snippet(change["text"], start, self._snippet)
         shown: Changed = {
@@ -289,40 +306,36 @@ class _Page:
             "subject": change["subject"],
             "changes": [shown],
         }
-        key = change["commit"], change["uri"].split("/")[2]
-        if self._room < math.inf:
-            self._room -= json_chars(shown if key == self._last else commit)
-        over = {
-            "resource_limit": key != self._last and len(self.commits) == self._limit,
-            "total_match_limit": self.changes == _AT_ONCE,
-            "total_snippet_byte_limit": self._bytes + size > LIMITS["total_snippet_bytes"],
-            "character_limit": self._room < 0 and self.changes > 0,
-        }
-        if any(over.values()):
-            self.reasons.update(reason for reason, is_over in over.items() if is_over)
+        # Two vaults can have the same commit.
+        vault_and_commit = change["uri"].split("/")[2], change["commit"]
+        is_new_commit = vault_and_commit != self._last_commit
+        self._budget.charge(commit if is_new_commit else shown)
+        if not self._budget.admit(
+            size,
+            is_shortened=len(text) < len(change["text"]),
+            resource_limit=is_new_commit and len(self.commits) == self._limit,
+        ):
             return False
-        if len(text) < len(change["text"]):
-            self.reasons.add("snippet_byte_limit")
-        if key == self._last:
-            self.commits[-1]["changes"].append(shown)
-        else:
+        if is_new_commit:
             self.commits.append(commit)
-        self._last, self._bytes, self.changes = key, self._bytes + size, self.changes + 1
+        else:
+            self.commits[-1]["changes"].append(shown)
+        self._last_commit = vault_and_commit
         return True
 
 
 def _branches(scope: Scope) -> list[_Branch]:
     tests: dict[tuple[int, str], dict[int, str]] = {}
-    for rank, part in enumerate(scope.parts):
-        wanted = "" if scope.wants(rank, False) else " AND f.is_document"
-        tests.setdefault((part.vault.id, part.vault.name), {})[rank] = (
+    for part_index, part in enumerate(scope.parts):
+        wanted = "" if scope.wants(part_index, False) else " AND f.is_document"
+        tests.setdefault((part.vault.id, part.vault.name), {})[part_index] = (
             scope.condition(part) + wanted
         )
     return [
         _Branch(
             *vault,
             f"({' OR '.join(f'({test})' for test in own.values())})",
-            f"CASE {' '.join(f'WHEN {test} THEN {rank}' for rank, test in own.items())} END",
+            f"CASE {' '.join(f'WHEN {test} THEN {part_index}' for part_index, test in own.items())} END",
         )
         for vault, own in tests.items()
     ]

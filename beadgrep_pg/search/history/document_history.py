@@ -11,7 +11,8 @@ from itertools import accumulate, takewhile
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found
 from beadgrep_pg.options import dates
 from beadgrep_pg.replies import Blame, DocumentCommit, DocumentDiff, DocumentHistory
-from beadgrep_pg.search.engine.find import Found, run
+from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope, allowed
 from beadgrep_pg.sources import log

@@ -12,13 +12,15 @@ from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.prose.words import plain_words
 from beadgrep_pg.replies import Ranked, RankedResult
-from beadgrep_pg.search.engine.find import Found, run
+from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.ranked import typo_distance
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.bead_places import Places, located
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.store.tables import FEW_VAULTS
 
 MAX_WORDS = 32
 # A word that so few documents hold may be a slip that their writers made too. It is taken for one
@@ -83,8 +85,8 @@ def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
         rows, files, Fetcher(conn, scope).blobs(files), Places(conn, scope).of(files), strict=True
     )
     for row, file, blob, place in described:
-        part = scope.parts[file.rank]
-        statement = queries("ranked")["best_line"].format(table=part.vault.layout.lines)
+        part = scope.parts[file.part_index]
+        statement = queries("ranked")["best_line"].format(table=part.vault.tables.lines)
         wanted = [stems[terms[index].spelling] for index in row[5]]
         found = conn.execute(statement, [part.vault.id, file.blob, wanted], prepare=False)
         line, shown = found.fetchone() or (1, "")
@@ -160,10 +162,10 @@ def _written_in_scope(conn: Connection, scope: Scope, words: list[str]) -> set[s
     """
     fetcher, written = Fetcher(conn, scope), set[str]()
     holders = queries("ranked")["holders"]
-    for rank, path, blob, terms in _ask(conn, scope, words, holders):
+    for part_index, path, blob, terms in _ask(conn, scope, words, holders):
         if wanted := {words[term] for term in terms} - written:
             deadline.check()
-            [text] = fetcher.texts([Found(rank, path, blob, True)]) or [""]
+            [text] = fetcher.texts([Found(part_index, path, blob, True)]) or [""]
             name = path.rpartition("/")[2]
             written |= wanted.intersection(plain_words(f"{name} {text}").split())
     return written
@@ -186,7 +188,7 @@ def _spread(
 def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[Any]:
     ids = sorted({part.vault.id for part in scope.parts})
     # The index is searched once for each vault that it is given.
-    vaults = f"vault {'' if len(ids) <= 8 else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}"
+    vaults = f"vault {'' if len(ids) <= FEW_VAULTS else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}"
     sql, quoted = queries("ranked"), list(map(literal, words))
     statement = sql["evidence"].format(
         files=scope.files(),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, option
 from beadgrep_pg.options.match import Match
-from beadgrep_pg.search.engine.find import Findings
+from beadgrep_pg.search.engine.findings import Findings
 from beadgrep_pg.search.engine.sync_cache import until_next_sync
 from beadgrep_pg.search.scope.parts import IS_UNENTERED, Scope
 from beadgrep_pg.sources.problems import Problem
@@ -50,9 +50,7 @@ _WIDE_ESCAPE = re.compile(r"\\[xu]0*(?:[89a-f][0-9a-f]|[1-9a-f][0-9a-f]{2})", re
 _LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 
 
-def why_empty(
-    conn: Connection, scope: Scope, match: Match, findings: Findings, left_out: int
-) -> list[Notice]:
+def why_empty(conn: Connection, scope: Scope, match: Match, findings: Findings) -> list[Notice]:
     """Hints for a search that found nothing."""
     hints = []
     if count := findings.text_files:
@@ -65,13 +63,13 @@ def why_empty(
                 files_hold="file holds" if count == 1 else "files hold",
             )
         )
-    elif scope.passing:
+    elif scope.blob_filter:
         # Of the files on disk, only those that could match were tested, so others may pass.
         if not (scope.reads_disk or has_files(conn, scope)):
             hints.append(_NONE_PASS)
     elif scope.parts and not has_files(conn, scope):
-        hints.append(_NO_BEADS if scope.where.kind else EMPTY_SCOPE)
-    if left_out:
+        hints.append(_NO_BEADS if scope.options.kind else EMPTY_SCOPE)
+    if left_out := findings.left_out:
         hints.append(
             Notice(
                 NoticeCode.ALL_IN_SKIPPED_REGIONS,
@@ -124,7 +122,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
             "Read as {encoding}, not UTF-8{in_vault}: {path}. If that is wrong, letters outside "
             "ASCII are missed or miswritten: save it as UTF-8.",
             encoding=file.encoding,
-            **_file_facts(scope, file.rank, file.path),
+            **_file_facts(scope, file.part_index, file.path),
         )
         for file in files
     ]
@@ -137,13 +135,13 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
 
 
 def _where_listed(scope: Scope) -> str:
-    has_status = all(part.vault.id for part in scope.parts)
+    has_status = all(part.vault.is_stored for part in scope.parts)
     return "; the vault's status lists them" if has_status else ""
 
 
-def _file_facts(scope: Scope, rank: int, path: str) -> dict[str, str]:
+def _file_facts(scope: Scope, part_index: int, path: str) -> dict[str, str]:
     """The facts `in_vault` and `path`, with which a notice names a file."""
-    part = scope.parts[rank]
+    part = scope.parts[part_index]
     return {
         "in_vault": f" in {part.vault.name}" if part.named is None else "",
         # A submodule may lie above the folder from which paths are shown.
@@ -179,8 +177,8 @@ def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[s
         return []
     table = queries("search")["submodules"].format(rows=", ".join(rows))
     files = " UNION ALL ".join(
-        f"SELECT {g.rank} AS rank, f.path, '{Problem.SUBMODULE_IN_COMMIT}'::text AS problem "
-        f"FROM ({table}) f WHERE {g.where}"
+        f"SELECT {g.part_index} AS part_index, f.path, '{Problem.SUBMODULE_IN_COMMIT}'::text AS problem "
+        f"FROM ({table}) f WHERE {g.condition}"
         for g in scope.of_unentered.groups
     )
     return _not_searched(conn, scope, "true", files)
@@ -196,9 +194,9 @@ def _not_searched(conn: Connection, scope: Scope, test: str, files: str = "") ->
             "Not searched{in_vault}: {path} ({reason}).",
             problem=problem,
             reason=Problem(problem).text,
-            **_file_facts(scope, rank, path),
+            **_file_facts(scope, part_index, path),
         )
-        for rank, path, problem, _total in rows
+        for part_index, path, problem, _total in rows
     ]
     if rows and (more := rows[0][-1] - len(rows)):
         warnings.append(more_not_searched(more, _where_listed(scope)))
@@ -219,9 +217,9 @@ def _cr_only(conn: Connection, scope: Scope) -> list[str]:
             NoticeCode.CR_LINE_ENDINGS,
             "Lines end in CR alone{in_vault}: {path}. It is read as one line: save it with LF or "
             "CRLF.",
-            **_file_facts(scope, rank, path),
+            **_file_facts(scope, part_index, path),
         )
-        for rank, path, _total in rows
+        for part_index, path, _total in rows
     ]
     if rows and (more := rows[0][-1] - len(rows)):
         template = "{count} more files end their lines in CR alone."

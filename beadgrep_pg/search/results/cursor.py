@@ -1,73 +1,123 @@
-"""Where the next page begins."""
+"""Where the next page begins.
+
+Every `next_cursor` is the same thing: a digest of the query, and a list of bookmarks.
+"""
 
 import base64
 import json
 from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
-from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.errors import BeadGrepError, invalid, require_text
+from beadgrep_pg.notices import Wording
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.queries import literal
 
-Key = tuple[int, str]
-"""A file's rank and path."""
+FileKey = tuple[int, str]
+"""A file's part index and path. Results are in this order."""
+_BEFORE_ALL: FileKey = (-1, "")
 
 
-class Cursor:
-    """Every file up to `after` has been returned, but for the lines past those in `unfinished`."""
+class Bookmark(NamedTuple):
+    """A place in the results, by names that still hold after a sync."""
 
-    def __init__(self, scope: Scope, query: Query) -> None:
-        self._scope = scope
-        self._query = query
-        self.after: Key = (-1, "")
-        self.unfinished: dict[Key, int] = {}
-        if query.cursor:
-            self._decode(query.cursor)
+    part: str
+    """A vault's name, or the number of a path that was named."""
+    item: str
+    """A file's path, or in history a commit's id."""
+    position: int
+    """The last line of that file, or change of that commit, that has been returned."""
 
-    def admits(self, key: Key) -> bool:
+
+def encode(query: Query, bookmarks: Iterable[Bookmark]) -> str:
+    text = json.dumps([_digest(query), *bookmarks], ensure_ascii=False)
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def decode(query: Query) -> list[Bookmark]:
+    """The bookmarks in the query's cursor: at least one, or none if it has no cursor."""
+    if not query.cursor:
+        return []
+    try:
+        digest, *listed = json.loads(base64.urlsafe_b64decode(query.cursor + "=="))
+        if digest == _digest(query) and listed:
+            return [
+                Bookmark(_text(part), _text(item), int(position)) for part, item, position in listed
+            ]
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        pass
+    raise refusal("The cursor is not one of this search.")
+
+
+def refusal(cause: str) -> BeadGrepError:
+    remedy = (
+        "Pass a reply's next_cursor unchanged as {option:cursor}, with the same pattern and scope."
+    )
+    return invalid(cause, Wording(remedy))
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    return require_text("cursor", value)
+
+
+def _digest(query: Query) -> str:
+    """Of the options that decide which lines match."""
+    return query.digest(each.name for each in declared(Query) if each.decides)
+
+
+class Cursor(NamedTuple):
+    """Bookmarks, resolved to the files of one scope."""
+
+    after: FileKey = _BEFORE_ALL
+    """Every file up to this one has been returned, at least in part."""
+    unfinished: Mapping[FileKey, int] = MappingProxyType({})
+    """For each file that was returned only in part, the last line returned."""
+
+    @classmethod
+    def of(cls, query: Query, scope: Scope) -> "Cursor":
+        if not (bookmarks := decode(query)):
+            return cls()
+        names = _part_names(scope)
+        last, *others = bookmarks
+        # If the last file's vault has gone since, go on from the start of the next vault.
+        after = bisect_left(names, last.part), last.item if last.part in names else ""
+        unfinished = {
+            (bisect_left(names, each.part), each.item): each.position
+            for each in others
+            if each.part in names
+        }
+        return cls(after, unfinished)
+
+    def admits(self, key: FileKey) -> bool:
+        """Whether the file has hits that have not been returned."""
         return key > self.after or key in self.unfinished
 
     def sql(self) -> str:
-        """`admits`, on the columns `rank` and `path`."""
-        tests = [f"(rank, path) > ({self.after[0]}, {literal(self.after[1])})"]
-        tests += [f"(rank, path) = ({rank}, {literal(path)})" for rank, path in self.unfinished]
-        return f"({' OR '.join(tests)})" if self.after[0] >= 0 else "true"
+        """`admits`, on the columns `part_index` and `path`."""
+        if self.after == _BEFORE_ALL:
+            return "true"
+        comparisons = [(">", self.after), *(("=", key) for key in self.unfinished)]
+        tests = (
+            f"(part_index, path) {operator} ({part_index}, {literal(path)})"
+            for operator, (part_index, path) in comparisons
+        )
+        return f"({' OR '.join(tests)})"
 
-    def encode(self) -> str:
-        names = self._names()
+    def encode(self, query: Query, scope: Scope) -> str:
+        names = _part_names(scope)
         places = [(self.after, 0), *self.unfinished.items()]
-        listed = [
-            self.digest(self._query),
-            *([names[rank], path, line] for (rank, path), line in places),
-        ]
-        text = json.dumps(listed, ensure_ascii=False)
-        return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+        return encode(query, (Bookmark(names[index], path, line) for (index, path), line in places))
 
-    def _decode(self, text: str) -> None:
-        names = self._names()
-        try:
-            digest, *places = json.loads(base64.urlsafe_b64decode(text + "=="))
-            if digest != self.digest(self._query) or not places:
-                raise ValueError(digest)
-            for index, (name, path, line) in enumerate(places):
-                rank = bisect_left(names, name)
-                is_there = names[rank : rank + 1] == [name]
-                if index == 0:  # Its vault may have gone since.
-                    self.after = (rank, require_text("cursor", path) if is_there else "")
-                elif is_there:
-                    self.unfinished[rank, require_text("cursor", path)] = int(line)
-        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
-            raise invalid(
-                "The cursor is not one of this search.",
-                "Pass a reply's next_cursor unchanged, with the same pattern and scope.",
-            ) from None
 
-    def _names(self) -> list[str]:
-        parts = self._scope.parts
-        return [p.vault.name if p.named is None else f"{rank:08}" for rank, p in enumerate(parts)]
-
-    @staticmethod
-    def digest(query: Query) -> str:
-        """Of the arguments that decide which lines match."""
-        return query.digest(each.name for each in declared(Query) if each.decides)
+def _part_names(scope: Scope) -> list[str]:
+    """They sort in the order of the parts."""
+    return [
+        part.vault.name if part.named is None else f"{index:08}"
+        for index, part in enumerate(scope.parts)
+    ]

@@ -5,34 +5,43 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from beadgrep_pg.search.engine.find import Found, run
+from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import BLOCK_BITS, Found
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, queries
-from beadgrep_pg.store.vaults import Vault
 
 BATCH_LINES = 4000
+_FILES_AT_ONCE = 1000
 _BATCH_BYTES = 16 * 2**20
 
 
-Masks = Mapping[tuple[int, int], int]
-"""By a file's index and a block: a bit for each of its 128 lines."""
+LineMasks = Mapping[tuple[int, int], int]
+"""By a file's index in a list, and a block of it: a bit for each of the block's 128 lines."""
 
 
-class Blob(NamedTuple):
+class BlobInfo(NamedTuple):
+    """What is stored of a file's content, besides its lines."""
+
     size: int
+    """In bytes, as the file is on disk."""
     lines: int
     crlf: bytes | None
+    """A bit for each line, set if it ends in CRLF. Line 1 has the first byte's highest bit."""
     final_newline: bool
     oid: str
+    """Git's id for the content."""
     content_hash: str
+    """Its SHA-256."""
     title: str | None
     outline: str | None
+    """Its headings, as JSON."""
 
     def ending(self, line: int) -> str:
         if line == self.lines and not self.final_newline:
             return ""
-        return "\r\n" if self.crlf and self.crlf[(line - 1) >> 3] << (line - 1 & 7) & 128 else "\n"
+        byte, bit = divmod(line - 1, 8)
+        return "\r\n" if self.crlf and self.crlf[byte] & (0x80 >> bit) else "\n"
 
 
 class Fetcher:
@@ -41,20 +50,22 @@ class Fetcher:
     def __init__(self, conn: Connection, scope: Scope) -> None:
         self._conn = conn
         self._parts = scope.parts
+        self._tables = [part.tables for part in scope.parts]
 
-    def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[Blob]:
-        fields = ", ".join((*Blob._fields[:-1], "outline" if outlines else "NULL::text"))
+    def blobs(self, files: Sequence[Found], *, outlines: bool = True) -> list[BlobInfo]:
+        fields = ", ".join((*BlobInfo._fields[:-1], "outline" if outlines else "NULL::text"))
         rows = self._ask("blobs", files, range(len(files)), of_blobs=True, fields=fields)
-        return [Blob._make(row[1:]) for row in sorted(rows)]
+        return [BlobInfo._make(row[1:]) for row in sorted(rows)]
 
     def batches(
-        self, files: Sequence[Found], lines_per_hit: int = 0, blobs: Sequence[Blob] = ()
-    ) -> Iterator[list[tuple[Found, Blob]]]:
-        """`files` in runs that are small enough to read at once, or else stand alone."""
-        for start in range(0, len(files), 1000):
-            some = files[start : start + 1000]
-            known = blobs[start : start + 1000] or self.blobs(some, outlines=False)
-            batch: list[tuple[Found, Blob]] = []
+        self, files: Sequence[Found], lines_per_hit: int = 0, blobs: Sequence[BlobInfo] = ()
+    ) -> Iterator[list[tuple[Found, BlobInfo]]]:
+        """`files` in batches that are small enough to read at once. A larger file is a batch by
+        itself. Pass their `blobs` if they are known already."""
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            some = files[start : start + _FILES_AT_ONCE]
+            known = blobs[start : start + _FILES_AT_ONCE] or self.blobs(some, outlines=False)
+            batch: list[tuple[Found, BlobInfo]] = []
             size = lines = 0
             for file, blob in zip(some, known, strict=True):
                 wanted = min(file.matches * lines_per_hit, blob.lines)
@@ -69,7 +80,7 @@ class Fetcher:
         """Whole files, with LF after each line."""
         return [text for _, text in sorted(self._ask("texts", files, range(len(files))))]
 
-    def offsets(self, batch: Sequence[tuple[Found, Blob]]) -> list[list[int]]:
+    def offsets(self, batch: Sequence[tuple[Found, BlobInfo]]) -> list[list[int]]:
         """For each file, the bytes of UTF-8 before each line."""
         rows = sorted(self._ask("line_sizes", [file for file, _ in batch], range(len(batch))))
         return [
@@ -78,7 +89,7 @@ class Fetcher:
         ]
 
     def in_blocks(
-        self, files: Sequence[Found], masks: Masks, text: str = "text", test: str = "true"
+        self, files: Sequence[Found], masks: LineMasks, text: str = "text", test: str = "true"
     ) -> list[tuple[int, int, str]]:
         """File index, line and `text` of the lines that `masks` names and that pass `test`."""
         columns = {
@@ -92,10 +103,11 @@ class Fetcher:
     def numbered(
         self, files: Sequence[Found], wanted: Iterable[tuple[int, int]], text: str = "text"
     ) -> list[tuple[int, int, str]]:
-        """The same, for each (file index, line) that exists."""
+        """File index, line and `text` of each wanted (file index, line) that exists."""
         masks: dict[tuple[int, int], int] = defaultdict(int)
         for index, line in wanted:
-            masks[index, line >> 7] |= 1 << (line & 127)
+            block, position = divmod(line, 1 << BLOCK_BITS)
+            masks[index, block] |= 1 << position
         return self.in_blocks(files, masks, text)
 
     def _ask(
@@ -108,14 +120,16 @@ class Fetcher:
         of_blobs: bool = False,
         **fragments: str,
     ) -> list[Any]:
-        """Run a named query once for each table, on the rows that belong to it. Citus can run it
-        only if they are of one vault."""
-        vaults = [self._parts[file.rank].vault for file in files]
-        kinds = [(file.rank, file.blob < 0) for file in files]
-        places = {kind: _place(of_blobs, self._parts[kind[0]].vault, kind[1]) for kind in {*kinds}}
+        """Run a named query of `search.sql` about `files[index]`, for each of `indexes`.
+
+        `columns` give more values for each index. The query runs once for each table and route that
+        these files have, on the table of their lines, or with `of_blobs` on that of their blobs.
+        """
+        vaults = [self._parts[file.part_index].vault for file in files]
+        places = [self._table_and_route(file, of_blobs) for file in files]
         by_place = defaultdict(list)
         for row, index in enumerate(indexes):
-            by_place[places[kinds[index]]].append(row)
+            by_place[places[index]].append(row)
         found = []
         for (table, route), rows in by_place.items():
             chosen = [indexes[row] for row in rows]
@@ -134,13 +148,12 @@ class Fetcher:
             found += run(self._conn, statement)
         return found
 
-
-def _place(of_blobs: bool, vault: Vault, is_loose: bool) -> tuple[str, str]:
-    if is_loose:
-        return "loose_blobs" if of_blobs else "loose_lines", "true"
-    return "blobs" if of_blobs else vault.layout.lines, vault.layout.route([vault.id])
+    def _table_and_route(self, file: Found, of_blobs: bool) -> tuple[str, str]:
+        part = self._parts[file.part_index]
+        tables = self._tables[file.part_index].holding(file.blob)
+        return tables.blobs if of_blobs else tables.lines, tables.route([part.vault.id])
 
 
 def _signed(bits: int) -> int:
-    """The lowest 64, as a bigint holds them."""
+    """The lowest 64 bits, as a signed bigint holds them."""
     return (bits + 2**63) % 2**64 - 2**63

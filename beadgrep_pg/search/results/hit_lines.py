@@ -3,76 +3,82 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from beadgrep_pg.events import Around, Line, Span, last_line
+from beadgrep_pg.events import Around, Line, last_line
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.search.engine.find import Found
+from beadgrep_pg.search.engine.findings import BLOCK_BITS, Found, KnownHits
 from beadgrep_pg.search.engine.matcher import Matcher, unmark
-from beadgrep_pg.search.results.fetcher import BATCH_LINES, Blob, Fetcher
+from beadgrep_pg.search.results.cursor import FileKey
+from beadgrep_pg.search.results.fetcher import BATCH_LINES, BlobInfo, Fetcher
 
 
-class Marks(NamedTuple):
-    """The hits that begin on one line."""
+class _Bounds(NamedTuple):
+    """Where one run of a file's hits stands among the others, for fetching its context."""
 
-    spans: list[Span]
-    end_line: int
+    shown: int = 0
+    """The last line that an earlier run has given."""
+    owed: int = 0
+    """The last line of the context that follows an earlier run's last hit."""
+    is_last: bool = True
+    """If not, the context after this run's last hit is left to the next run."""
 
 
-Kept = Mapping[tuple[int, str], Mapping[int, Marks | None]]
-"""By a file's rank and path, then by line: the hits that the filters leave. None stands for all the
-matches on a line that holds them whole."""
+class HitReader:
+    """Fetches the hits of files that a `Finder` has found."""
 
-
-class Reader:
     def __init__(
         self,
         fetcher: Fetcher,
         matcher: Matcher,
         query: Query,
-        kept: Kept | None,
+        known_hits: KnownHits | None,
         around: Around,
-        max_spans: int | None,
+        max_spans: int | None = None,
     ) -> None:
         self._fetcher = fetcher
         self._test = matcher.by_scan
-        self._invert, self._most = query.invert, query.max_count
+        self._invert, self._max_count = query.invert, query.max_count
         self._text = "text" if query.invert else matcher.marked()
-        self._kept, self._spans_lines = kept, query.spans_lines
+        self._known_hits, self._spans_lines = known_hits, query.spans_lines
         self._max_spans = max_spans
         self._before, self._after = around
 
     def read(
         self,
         files: Sequence[Found],
-        blobs: Sequence[Blob] = (),
+        blobs: Sequence[BlobInfo] = (),
         *,
         offsets: bool = False,
-        shown: Mapping[tuple[int, str], int] | None = None,
-    ) -> Iterator[tuple[Found, Blob, Iterable[Line]]]:
+        shown: Mapping[FileKey, int] | None = None,
+    ) -> Iterator[tuple[Found, BlobInfo, Iterable[Line]]]:
         """Each file's lines in order. Those of a file with very many are fetched as they are used,
         from about the line that `shown` gives for it."""
         per_hit = 1 + self._before + self._after
         for batch in self._fetcher.batches(files, per_hit, blobs):
             some = [file for file, _ in batch]
             lines: Sequence[Iterable[Line]]
-            if len(some) == 1 and some[0].matches * per_hit > BATCH_LINES and not self._most:
-                lines = [self._in_runs(some[0], (shown or {}).get(some[0][:2], 0))]
+            if len(some) == 1 and some[0].matches * per_hit > BATCH_LINES and not self._max_count:
+                lines = [self._in_runs(some[0], (shown or {}).get(some[0].key, 0))]
             else:
                 hits = self._hits(some, [file.hit_blocks() for file in some])
-                lines = self._with_context(some, hits, [(0, 0, None)] * len(some))
-            if self._most is not None:
-                lines = [_first(own, self._most, self._after) for own in lines]
+                lines = self._with_context(some, hits, [_Bounds()] * len(some))
+            if self._max_count is not None:
+                lines = [_first(of_file, self._max_count, self._after) for of_file in lines]
             if offsets:
                 starts = self._fetcher.offsets(batch)
                 lines = list(map(_with_offsets, lines, [blob for _, blob in batch], starts))
-            yield from ((file, blob, own) for (file, blob), own in zip(batch, lines, strict=True))
+            yield from (
+                (file, blob, of_file) for (file, blob), of_file in zip(batch, lines, strict=True)
+            )
 
     def _hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
-        if self._kept is not None:
-            return self._kept_hits(files, blocks, self._kept)
+        if self._known_hits is not None:
+            return self._hits_already_known(files, blocks, self._known_hits)
+        # A file's `line_mask` counts lines modulo 64, so it serves both halves of each block.
+        unsigned = [file.line_mask % 2**64 for file in files]
         wanted = {
-            (index, block): files[index].offsets % 2**64 * (2**64 + 1)
-            for index, own in enumerate(blocks)
-            for block in own
+            (index, block): unsigned[index] << 64 | unsigned[index]
+            for index, of_file in enumerate(blocks)
+            for block in of_file
         }
         hits: list[list[Line]] = [[] for _ in files]
         for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
@@ -83,75 +89,82 @@ class Reader:
                 )
         return hits
 
-    def _kept_hits(
-        self, files: Sequence[Found], blocks: Sequence[Sequence[int]], kept: Kept
+    def _hits_already_known(
+        self, files: Sequence[Found], blocks: Sequence[Sequence[int]], known_hits: KnownHits
     ) -> list[list[Line]]:
         chosen = [
-            {n: lines[n] for block in own for n in range(block << 7, block + 1 << 7) if n in lines}
-            for lines, own in zip((kept[file[:2]] for file in files), blocks, strict=True)
+            {n: lines[n] for block in of_file for n in _lines_of(block) if n in lines}
+            for lines, of_file in zip((known_hits[file.key] for file in files), blocks, strict=True)
         ]
         wanted = (
             (index, line)
-            for index, own in enumerate(chosen)
-            for number, marks in own.items()
+            for index, of_file in enumerate(chosen)
+            for number, marks in of_file.items()
             for line in range(number, (marks.end_line if marks else number) + 1)
         )
-        is_known = all(all(own.values()) for own in chosen)
+        is_known = all(all(of_file.values()) for of_file in chosen)
         rows = self._fetcher.numbered(files, wanted, "text" if is_known else self._text)
         lines = {(index, n): unmark(marked, most=self._max_spans) for index, n, marked in rows}
         hits: list[list[Line]] = [[] for _ in files]
-        for index, own in enumerate(chosen):
-            for number in sorted(own):
-                spans, last = own[number] or (lines[index, number][1], number)
+        for index, of_file in enumerate(chosen):
+            for number in sorted(of_file):
+                spans, last = of_file[number] or (lines[index, number][1], number)
                 text = "\n".join([lines[index, n][0] for n in range(number, last + 1)])
-                if spans[-1][1] > len(text):  # It takes the line break too.
+                if spans[-1][1] > len(text):  # The match includes the last line break.
                     spans = [*spans[:-1], (spans[-1][0], len(text))]
                 hit = Line(type="line", line=number, text=text, hit=True, spans=spans)
                 hits[index].append(hit | {"end_line": last} if self._spans_lines else hit)
         return hits
 
     def _in_runs(self, file: Found, shown: int) -> Iterator[Line]:
-        blocks = [block for block in file.hit_blocks() if block >= shown >> 7]
-        step = BATCH_LINES // 128
-        done = 0  # The last hit so far. Its context follows with the next run, which may hold hits.
+        """The lines of a file with very many hits, fetched a few blocks at a time."""
+        blocks = [block for block in file.hit_blocks() if block >= shown >> BLOCK_BITS]
+        step = BATCH_LINES >> BLOCK_BITS
+        # The last hit so far. Its context is fetched with the next run, since it may hold hits.
+        shown_to = 0
         for start in range(0, len(blocks), step):
             [hits] = self._hits([file], [blocks[start : start + step]])
             if hits:
-                bounds = done, done and done + self._after, hits[-1]["line"]
-                done = last_line(hits[-1])
+                bounds = _Bounds(shown_to, shown_to and shown_to + self._after, is_last=False)
+                shown_to = last_line(hits[-1])
                 yield from self._with_context([file], [hits], [bounds])[0]
-        yield from self._with_context([file], [[]], [(done, done + self._after, None)])[0]
+        yield from self._with_context([file], [[]], [_Bounds(shown_to, shown_to + self._after)])[0]
 
     def _with_context(
         self,
         files: Sequence[Found],
         hits: list[list[Line]],
-        bounds: Sequence[tuple[int, int, int | None]],
+        bounds: Sequence[_Bounds],
     ) -> list[list[Line]]:
-        """`bounds` gives for each file the last line shown, the last one owed, and where to
-        stop."""
+        """Each file's hits with the lines around them, in order."""
         if not (self._before or self._after):
             return hits
         wanted: list[tuple[int, int]] = []
-        for index, (own, (done, owed, stop)) in enumerate(zip(hits, bounds, strict=True)):
-            for hit in own:
+        for index, (of_file, (shown_to, owed, is_last)) in enumerate(
+            zip(hits, bounds, strict=True)
+        ):
+            for hit in of_file:
                 number = hit["line"]
-                trailing = range(done + 1, min(owed + 1, number))
-                leading = range(max(done + 1, owed + 1, number - self._before), number)
+                trailing = range(shown_to + 1, min(owed + 1, number))
+                leading = range(max(shown_to + 1, owed + 1, number - self._before), number)
                 wanted += [(index, line) for line in (*trailing, *leading)]
-                done = last_line(hit)
-                owed = done + self._after
-            if stop is None:
-                wanted += [(index, line) for line in range(done + 1, owed + 1)]
+                shown_to = last_line(hit)
+                owed = shown_to + self._after
+            if is_last:
+                wanted += [(index, line) for line in range(shown_to + 1, owed + 1)]
         for index, number, text in self._fetcher.numbered(files, wanted):
             hits[index].append(
                 {"type": "line", "line": number, "text": text, "hit": False, "spans": []}
             )
-        return [sorted(own, key=lambda line: line["line"]) for own in hits]
+        return [sorted(of_file, key=lambda line: line["line"]) for of_file in hits]
+
+
+def _lines_of(block: int) -> range:
+    return range(block << BLOCK_BITS, (block + 1) << BLOCK_BITS)
 
 
 def _first(lines: Iterable[Line], hits: int, after: int) -> Iterator[Line]:
-    """Up to the last of so many hits, and then its context."""
+    """The lines up to hit number `hits`, and `after` more."""
     last = 0
     for line in lines:
         if not hits and line["line"] > last + after:
@@ -161,7 +174,7 @@ def _first(lines: Iterable[Line], hits: int, after: int) -> Iterator[Line]:
         yield line
 
 
-def _with_offsets(lines: Iterable[Line], blob: Blob, starts: list[int]) -> Iterator[Line]:
+def _with_offsets(lines: Iterable[Line], blob: BlobInfo, starts: list[int]) -> Iterator[Line]:
     for line in lines:
         line["offset"], line["ending"] = starts[line["line"] - 1], blob.ending(last_line(line))
         yield line

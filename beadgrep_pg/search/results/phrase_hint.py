@@ -4,19 +4,16 @@ import re
 from dataclasses import replace
 
 from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice
+from beadgrep_pg.notices import Notice, notices_in
 from beadgrep_pg.options.declare import taken_by
 from beadgrep_pg.options.match import Match
-from beadgrep_pg.search.engine.find import size_if_small
 from beadgrep_pg.search.engine.hits import filtered
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.engine.spanning import compile_spanning
-from beadgrep_pg.search.engine.windows import Finder
+from beadgrep_pg.search.engine.windows import SpanningFinder
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.queries import queries
 
-MAX_LINES = 300_000
 UNCOUNTED = Notice(
     NoticeCode.WRAPPED_HITS_UNCOUNTED,
     "Hits that are wrapped across lines are not counted here: {option:phrase} finds them.",
@@ -28,7 +25,7 @@ _WORD = re.compile(r"[^\s'’]+")
 
 
 def as_phrase(match: Match) -> Match | None:
-    """Those of a plain search's patterns that are several literal words."""
+    """A phrase search for those of the patterns that are several literal words, if any are."""
     if match.spans_lines or match.invert or match.whole_url or match.line_regexp:
         return None
     patterns = list(filter(_SEVERAL_WORDS.fullmatch, match.patterns))
@@ -38,8 +35,8 @@ def as_phrase(match: Match) -> Match | None:
     return replace(plain, pattern=patterns, regex=False, phrase=True)
 
 
-def sieve(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None) -> Matcher:
-    """`matcher`, with skeletons that pass the phrase's files too."""
+def widened(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None) -> Matcher:
+    """`matcher`, with the phrase's skeletons added, for choosing which files on disk to load."""
     if not (phrase and matcher.ascii_skeletons and reads_little(scope)):
         return matcher
     more = compile_spanning(conn, phrase).lines.ascii_skeletons
@@ -47,36 +44,34 @@ def sieve(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None
 
 
 def reads_little(scope: Scope) -> bool:
-    """Whether the files that are read from disk are few enough to be sifted for the phrase too."""
+    """Whether the files that are read from disk are small enough to load those that the phrase needs."""
     sizes = (entry.size for disk in scope.disks for entry in disk.entries.values())
     return sum(sizes) <= _MAX_DISK_BYTES
 
 
-def is_cheap(conn: Connection, scope: Scope) -> bool:
-    """Counting reads every line with the phrase's rarest word, which in a large scope takes several
-    times as long as the search itself."""
-    total = 0
-    for group in scope.groups:
-        layout, sql = group.first.vault.layout, queries("spanning")
-        if group.first.disk or (not layout.is_large and len(group.vault_ids) <= 8):
-            continue
-        [(lines,)] = conn.execute(sql["table_lines"], [layout.suffix, group.vault_ids])
-        may_be_small = lines > MAX_LINES and scope.is_narrow(group.first)
-        size = size_if_small(conn, scope, group, afresh=False) if may_be_small else None
-        total += size.lines if size else lines
-    return total <= MAX_LINES
-
-
 def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
-    """Only the lines at which a phrase may be wrapped or spelled otherwise are read."""
-    finder = Finder(conn, scope, compile_spanning(conn, phrase, scope, odd_only=True))
-    anchors = [a for a in finder.anchors() if scope.wants(a.file.rank, a.file.is_document)]
-    typed = {_WORD.sub("x", pattern) for pattern in phrase.patterns}
+    """How many of the phrase's hits differ from the pattern in more than the case of their words."""
+    spanning = compile_spanning(conn, phrase, scope, odd_only=True)
+    finder = SpanningFinder(conn, scope, spanning, phrase)
+    anchors, _ = finder.anchors()
+    wanted = [each for each in anchors if scope.wants(each.file.part_index, each.file.is_document)]
+    typed = set(map(_spacing, phrase.patterns))
     count = 0
-    for (file, _, text), hits in finder.hits(anchors, whole=phrase.has_regions, every_line=True):
-        odd = [hit for hit in hits if _WORD.sub("x", text[hit.start : hit.end]) not in typed]
-        count += len(filtered(phrase, file.path, text, odd))
+    for (file, _, text), hits in finder.hits(wanted, whole=phrase.has_regions, every_line=True):
+        different = [hit for hit in hits if _spacing(text[hit.start : hit.end]) not in typed]
+        count += len(filtered(phrase, file.path, text, different))
     return count
+
+
+def among(hint: str) -> list[Notice]:
+    """What a reply's `hint` says of wrapped hits."""
+    codes = NoticeCode.PHRASE_FINDS_MORE, NoticeCode.WRAPPED_HITS_UNCOUNTED
+    return [each for each in notices_in(hint) if each.code in codes]
+
+
+def _spacing(text: str) -> str:
+    """`text` with each word blanked, which leaves its white space and apostrophes."""
+    return _WORD.sub("x", text)
 
 
 def notice(count: int) -> Notice:

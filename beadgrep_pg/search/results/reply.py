@@ -1,229 +1,202 @@
-"""The three shapes of a reply, each within its bounds."""
+"""The three shapes of a search's reply: hits, counts and files."""
 
 import json
-import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 from beadgrep_pg.events import Line, with_context
-from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
-from beadgrep_pg.search.engine.find import Found
-from beadgrep_pg.search.engine.run import Search
-from beadgrep_pg.search.results.fetcher import Blob
+from beadgrep_pg.search.engine.findings import Findings, Found
+from beadgrep_pg.search.engine.run import FollowUp, Search
+from beadgrep_pg.search.results.budget import (
+    LIMITS,
+    MAX_LIST_BYTES,
+    SNIPPETS_PER_REPLY,
+    Budget,
+    json_chars,
+    snippet,
+    within_bytes,
+)
+from beadgrep_pg.search.results.cursor import Cursor
+from beadgrep_pg.search.results.fetcher import BlobInfo
+from beadgrep_pg.search.results.remarks import remarks, totals
 from beadgrep_pg.search.scope.bead_places import located
 
-LIMITS = {
-    "matches_per_resource": 1000,
-    "total_matches": 5000,
-    "snippet_bytes": 4096,
-    "snippet_bytes_per_resource": 262144,
-    "total_snippet_bytes": 1048576,
-}
-MAX_LIST_BYTES = 2**20
-LINES_CUT = Notice(NoticeCode.TEXT_CUT, "Long lines are cut to a window around the match.")
-MORE_PAGES = Notice(
-    NoticeCode.MORE_PAGES,
-    "The totals are exact, but the reply is cut. For the rest, pass next_cursor as "
-    "{option:cursor}.",
-)
 _MAX_SPANS = 100
-_Item = TypeVar("_Item")
+_SHORTEST_URI = "akb://v/doc/x"
+# Characters set aside under `max_chars`: for the totals and the fields of a truncation, and for
+# the JSON around one line of context.
+_FIXED_FIELDS_CHARS = 600
+_CONTEXT_LINE_CHARS = 30
 
-
-def cut(reasons: Collection[str], resources: int, hint: str) -> Cut:
-    """What any reply says when it does not hold everything."""
-    return {
-        "truncated": True,
-        "truncation": {"reasons": sorted(reasons), "limits": {"resources": resources} | LIMITS},
-        "hint": hint,
-    }
-
-
-def within_bytes(
-    items: Sequence[_Item], size: Callable[[_Item], int], room: float = MAX_LIST_BYTES
-) -> Sequence[_Item]:
-    """As many of `items` as a reply's list may hold."""
-    total = 0
-    for count, item in enumerate(items):
-        total += size(item)
-        if total > room:
-            return items[: max(count, 1)]
-    return items
+_HitWithContext = tuple[Line, list[Line]]
 
 
 def listing(search: Search) -> Counts | Files:
-    search.count(MAX_LIST_BYTES // len("akb://v/doc/x") + 1)
-    counted = [(search.uri(file), file.matches) for file in search.files]
-    said = _reply(search)
-    listed = within_bytes(counted, lambda item: len(item[0].encode()) + 3)
-    if search.query.max_chars:
-        listed = within_bytes(
-            listed, json_chars, _room(search, said) - max(map(json_chars, listed), default=0) * 2
-        )
-    rest: Cut = {}
+    query = search.query
+    findings = search.find(MAX_LIST_BYTES // len(_SHORTEST_URI) + 1)
+    follow_up = search.follow_up(findings)
+    common = _common_fields(search, findings, follow_up)
+    budget = _budget(search, common)
+    counted = [(search.uri(file), file.matches) for file in findings.files]
+    listed = within_bytes(counted, lambda item: len(item[0].encode()) + len('"",'))
+    if query.max_chars:
+        for_cursor = 2 * max(map(json_chars, listed), default=0)  # It holds a path, in base64.
+        listed = within_bytes(listed, json_chars, budget.characters - for_cursor)
+    truncation: Cut = {}
     if len(listed) < len(counted):
-        search.cursor.after = search.files[len(listed) - 1][:2]
-        rest = _continued(search, {"resource_limit"}, len(listed))
-    if search.query.is_count:
-        return Counts({**said, **search.totals, "by_doc": dict(listed), **rest})
+        budget.leave_out_files()
+        cursor = search.cursor._replace(after=findings.files[len(listed) - 1].key)
+        truncation = budget.truncation(
+            len(listed), lambda: cursor.encode(query, search.scope), follow_up.phrase_hint
+        )
+    if query.is_count:
+        return Counts({**common, **totals(findings), "by_doc": dict(listed), **truncation})
     files = [uri for uri, _ in listed]
-    return Files({**said, "n_files": search.totals["total_docs"], "files": files, **rest})
+    return Files({**common, "n_files": findings.total_docs, "files": files, **truncation})
 
 
 def hits(search: Search) -> Hits:
-    search.count(search.query.limit + 1)  # One more than a reply holds shows whether it was cut.
-    return _Page(search).build()
+    query = search.query
+    findings = search.find(query.limit + 1)  # One more than a reply holds shows whether it is cut.
+    follow_up = search.follow_up(findings)
+    common = _common_fields(search, findings, follow_up)
+    budget = _budget(search, common)
+    results, cursor = _page(search, findings, budget)
+    truncation = budget.truncation(
+        query.limit, lambda: cursor.encode(query, search.scope), follow_up.phrase_hint
+    )
+    return {
+        **common,
+        "returned_docs": len(results),
+        "returned_matches": budget.matches,
+        **totals(findings),
+        **truncation,
+        "results": results,
+    }
 
 
-def _reply(search: Search) -> Reply:
-    return {"pattern": search.query.as_given, "regex": search.query.regex, **search.remarks()}
+def _common_fields(search: Search, findings: Findings, follow_up: FollowUp) -> Reply:
+    query = search.query
+    return {"pattern": query.as_given, "regex": query.regex, **remarks(search, findings, follow_up)}
 
 
-def json_chars(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False)) + 2
+def _budget(search: Search, common: Reply) -> Budget:
+    if not search.query.max_chars:
+        return Budget(None)
+    overhead = json_chars(common) + _FIXED_FIELDS_CHARS + len(search.query.cursor or "")
+    return Budget(search.query.max_chars, overhead)
 
 
-def _room(search: Search, said: Reply) -> float:
-    """The characters that `max_chars` leaves for hits, after the totals and a cut's notice."""
-    most = search.query.max_chars
-    return most - json_chars(said) - 600 - len(search.query.cursor or "") if most else math.inf
+def _page(search: Search, findings: Findings, budget: Budget) -> tuple[list[Result], Cursor]:
+    """As many results as the budget allows, and the cursor that follows them."""
+    query = search.query
+    files = findings.files[: query.limit]
+    if len(findings.files) > len(files):
+        budget.leave_out_files()
+    after = search.cursor.after
+    # A file that was left unfinished may have changed since, and match no more.
+    found_keys = {file.key for file in findings.files}
+    last_key = findings.files[-1].key if findings.files else after
+    unfinished = {
+        key: line
+        for key, line in search.cursor.unfinished.items()
+        if key in found_keys or key > last_key
+    }
+    results = []
+    blobs = search.fetcher.blobs(files)
+    owed = _owed_hits(search, findings, files, blobs)
+    for file, blob, place, hits in zip(files, blobs, search.places.of(files), owed, strict=True):
+        if query.max_chars:
+            # The path may also stand twice in the cursor, in base64.
+            budget.charge(_result(search, file, blob, place, []), 3 * len(file.path.encode()))
+        matches, is_finished = _matches_that_fit(hits, blob, budget, query.max_chars)
+        if matches or is_finished:
+            after = max(after, file.key)
+            unfinished.pop(file.key, None)
+        if matches:
+            results.append(_result(search, file, blob, place, matches))
+            if not is_finished:
+                unfinished[file.key] = matches[-1]["line"]
+        if budget.is_spent:
+            break
+    return results, Cursor(after, unfinished)
 
 
-def _continued(search: Search, reasons: set[str], resources: int) -> Cut:
-    phrase_hints = [search.phrase_hint] if search.phrase_hint else []
-    if reasons == {"snippet_byte_limit"}:
-        return cut(reasons, resources, joined([LINES_CUT, *phrase_hints]))
-    hint = joined([MORE_PAGES, *phrase_hints])
-    return {**cut(reasons, resources, hint), "next_cursor": search.cursor.encode()}
+def _owed_hits(
+    search: Search, findings: Findings, files: Sequence[Found], blobs: Sequence[BlobInfo]
+) -> Iterator[Iterator[_HitWithContext]]:
+    """For each file, the hits that no earlier page has returned."""
+    query, unfinished = search.query, search.cursor.unfinished
+    reader = search.reader(findings, query.around, _MAX_SPANS)
+    for file, blob, lines in reader.read(files, blobs, shown=unfinished):
+        hits = with_context(search.blamed(file, blob, lines), query.around, query.max_count)
+        last_shown = unfinished.get(file.key, 0)
+        yield ((hit, context) for hit, context in hits if hit["line"] > last_shown)
 
 
-class _Page:
-    def __init__(self, search: Search) -> None:
-        self._search = search
-        self._query = search.query
-        self._reader = search.reader(search.query.around, _MAX_SPANS)
-        self._reasons: set[str] = set()
-        self._matches = self._bytes = 0
-        self._said = _reply(search)
-        self._room = _room(search, self._said)
-
-    def build(self) -> Hits:
-        search, cursor = self._search, self._search.cursor
-        files = search.files[: self._query.limit]
-        if len(search.files) > len(files):
-            self._reasons.add("resource_limit")
-        results = []
-        listed = {file[:2] for file in search.files}
-        # A document that was left unfinished may have changed since, and match no more.
-        last = search.files[-1][:2] if search.files else cursor.after
-        cursor.unfinished = {k: n for k, n in cursor.unfinished.items() if k in listed or k > last}
-        blobs = search.fetcher.blobs(files)
-        for file, blob, place, hits in zip(
-            files, blobs, search.places.of(files), self._hits(files, blobs), strict=True
+def _matches_that_fit(
+    hits: Iterator[_HitWithContext], blob: BlobInfo, budget: Budget, max_chars: int | None
+) -> tuple[list[Match], bool]:
+    """Those of one file's hits that fit, and whether they were all."""
+    matches: list[Match] = []
+    file_bytes = 0
+    outline = json.loads(blob.outline) if max_chars and blob.outline else []
+    for line, context in hits:
+        match, size, is_shortened = _match(line, context, max_chars)
+        if max_chars:  # The section takes characters too, so it cannot wait for `_result`.
+            match["section"] = sections(outline, [line["line"]])[0]
+            budget.charge(match)
+        file_bytes += size
+        if not budget.admit(
+            size,
+            is_shortened=is_shortened,
+            per_resource_match_limit=len(matches) >= LIMITS["matches_per_resource"],
+            per_resource_snippet_byte_limit=file_bytes > LIMITS["snippet_bytes_per_resource"],
         ):
-            if self._query.max_chars:  # The path may stand twice in the cursor as well.
-                self._room -= json_chars(self._result(file, blob, place, [])) + 3 * len(
-                    file.path.encode()
-                )
-            matches, finished = self._take(blob, hits)
-            if matches or finished:
-                cursor.after = max(cursor.after, file[:2])
-                cursor.unfinished.pop(file[:2], None)
-            if matches:
-                results.append(self._result(file, blob, place, matches))
-                if not finished:
-                    cursor.unfinished[file[:2]] = matches[-1]["line"]
-            if self._reasons & {"total_match_limit", "total_snippet_byte_limit", "character_limit"}:
-                break
-        rest: Cut = {"truncated": False}
-        if self._reasons:
-            rest = _continued(search, self._reasons, self._query.limit)
-        return {
-            **self._said,
-            "returned_docs": len(results),
-            "returned_matches": self._matches,
-            **search.totals,
-            **rest,
-            "results": results,
-        }
+            return matches, False
+        matches.append(match)
+    return matches, True
 
-    def _hits(
-        self, files: list[Found], blobs: list[Blob]
-    ) -> Iterator[Iterator[tuple[Line, list[Line]]]]:
-        """For each file, the hits that are still owed, each with its context."""
-        for file, blob, own in self._reader.read(
-            files, blobs, shown=self._search.cursor.unfinished
-        ):
-            lines = self._search.blamed(file, blob, own)
-            shown = self._search.cursor.unfinished.get(file[:2], 0)
-            hits = with_context(lines, self._query.around, self._query.max_count)
-            yield (hit for hit in hits if hit[0]["line"] > shown)
 
-    def _take(
-        self, blob: Blob, hits: Iterator[tuple[Line, list[Line]]]
-    ) -> tuple[list[Match], bool]:
-        """The matches that fit, and whether those were all."""
-        matches: list[Match] = []
-        own_bytes, outline = 0, json.loads((self._query.max_chars and blob.outline) or "[]")
-        for line, context in hits:
-            match, size, is_cut = _match(line, context, self._query.max_chars)
-            if self._query.max_chars:
-                match["section"] = sections(outline, [line["line"]])[0]
-                self._room -= json_chars(match)
-            over = {
-                "character_limit": self._room < 0 and self._matches > 0,
-                "per_resource_match_limit": len(matches) >= LIMITS["matches_per_resource"],
-                "total_match_limit": self._matches >= LIMITS["total_matches"],
-                "per_resource_snippet_byte_limit": own_bytes + size
-                > LIMITS["snippet_bytes_per_resource"],
-                "total_snippet_byte_limit": self._bytes + size > LIMITS["total_snippet_bytes"],
-            }
-            if any(over.values()):
-                self._reasons.update(reason for reason, is_over in over.items() if is_over)
-                return matches, False
-            if is_cut:
-                self._reasons.add("snippet_byte_limit")
-            matches.append(match)
-            own_bytes += size
-            self._bytes += size
-            self._matches += 1
-        return matches, True
-
-    def _result(self, file: Found, blob: Blob, place: Place | None, matches: list[Match]) -> Result:
-        named = located(self._search.scope.parts[file.rank], file, blob, place)
-        if blob.outline:
-            chains = sections(json.loads(blob.outline), [match["line"] for match in matches])
-            for match, chain in zip(matches, chains, strict=True):
-                match["section"] = chain
-        return {
-            **named,
-            "collection": named["path"].rpartition("/")[0],
-            "payload_placement": "pg-lines-v1",
-            "resource_type": "document" if file.is_document else "file",
-            "revision": blob.oid,
-            "content_hash": blob.content_hash,
-            "total_matches": file.matches,
-            "matches": matches,
-        }
+def _result(
+    search: Search, file: Found, blob: BlobInfo, place: Place | None, matches: list[Match]
+) -> Result:
+    location = located(search.scope.parts[file.part_index], file, blob, place)
+    if blob.outline:
+        chains = sections(json.loads(blob.outline), [match["line"] for match in matches])
+        for match, chain in zip(matches, chains, strict=True):
+            match["section"] = chain
+    return {
+        **location,
+        "collection": location["path"].rpartition("/")[0],
+        "payload_placement": "pg-lines-v1",
+        "resource_type": "document" if file.is_document else "file",
+        "revision": blob.oid,
+        "content_hash": blob.content_hash,
+        "total_matches": file.matches,
+        "matches": matches,
+    }
 
 
 def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Match, int, bool]:
-    """A hit as a reply shows it, the bytes of its text, and whether any of that was cut."""
-    start = line["spans"][0][0] if line["spans"] else 0
-    most = min(LIMITS["snippet_bytes"], (max_chars or 2**31) // 14)
-    offset, text, size = snippet(line["text"], start, most)
-    is_cut = len(text) < len(line["text"])
+    """A hit as a reply shows it, the bytes of its text, and whether any of that was shortened."""
+    first_column = line["spans"][0][0] if line["spans"] else 0
+    max_bytes = LIMITS["snippet_bytes"]
+    if max_chars:
+        max_bytes = min(max_bytes, max_chars // SNIPPETS_PER_REPLY)
+    offset, text, size = snippet(line["text"], first_column, max_bytes)
+    is_shortened = len(text) < len(line["text"])
     spans = line["spans"][:_MAX_SPANS]
-    if is_cut:
+    if is_shortened:
         spans = [
-            (a - offset, min(b - offset, len(text))) for a, b in spans if a - offset <= len(text)
+            (start - offset, min(end - offset, len(text)))
+            for start, end in spans
+            if start - offset <= len(text)
         ]
     match: Match = {
         "line": line["line"],
-        "col": start + 1,
+        "col": first_column + 1,
         "section": "",
         "text": text,
         "spans": list(map(list, spans)),
@@ -233,25 +206,18 @@ def _match(line: Line, context: list[Line], max_chars: int | None) -> tuple[Matc
     if "blame" in line:
         match = {**match, **line["blame"]}
     if context:
-        match["context"], room = [], (max_chars or 0) // 4
-        # The nearest lines first, so that one hit's context can never fill a document's share.
+        # One hit's context must fit in a file's share of the bytes, and in a quarter of
+        # `max_chars`. The nearest lines are taken first.
+        match["context"], characters_left = [], (max_chars or 0) // 4
         for other in sorted(context, key=lambda other: abs(other["line"] - line["line"])):
-            _, shown, more = snippet(other["text"], 0, most)
-            is_cut |= len(shown) < len(other["text"])
-            room -= json_chars(shown) + 30 if max_chars else 0
-            if size + more + 1 > LIMITS["snippet_bytes_per_resource"] or room < 0:
-                is_cut = True
+            shown = snippet(other["text"], 0, max_bytes)
+            is_shortened |= len(shown.text) < len(other["text"])
+            if max_chars:
+                characters_left -= json_chars(shown.text) + _CONTEXT_LINE_CHARS
+            if size + shown.size + 1 > LIMITS["snippet_bytes_per_resource"] or characters_left < 0:
+                is_shortened = True
                 break
-            match["context"].append({"line": other["line"], "text": shown})
-            size += more + 1
+            match["context"].append({"line": other["line"], "text": shown.text})
+            size += shown.size + 1
         match["context"].sort(key=lambda other: other["line"])
-    return match, size, is_cut
-
-
-def snippet(text: str, position: int, most: int) -> tuple[int, str, int]:
-    """The start, text and bytes of a snippet that holds `position`."""
-    if len(text) <= most and (size := len(text.encode())) <= most:
-        return 0, text, size
-    start = max(0, position - most // 16)
-    window = text[start : start + most].encode()[:most].decode(errors="ignore")
-    return start, window, len(window.encode())
+    return match, size, is_shortened

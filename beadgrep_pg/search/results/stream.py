@@ -3,24 +3,29 @@
 import marshal
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
 from beadgrep_pg.beads.layout import COMMONS
 from beadgrep_pg.events import Batch, End, Event, File
-from beadgrep_pg.search.engine.find import Findings, Found, joined
+from beadgrep_pg.search.engine.find import files_with_text
+from beadgrep_pg.search.engine.finders import LineFinder
+from beadgrep_pg.search.engine.findings import Findings, Found
 from beadgrep_pg.search.engine.run import Search
+from beadgrep_pg.search.results.remarks import remarks, totals
 from beadgrep_pg.search.scope.parts import Part
 
-_AT_ONCE = 1000
-_IN_MEMORY = 48 * 2**20
+_FILES_AT_ONCE = 1000
+_FILES_PER_CHUNK = 250
+_SPOOL_IN_MEMORY = 48 * 2**20
+_LENGTH_BYTES = 8
 
 
 def events(search: Search, limit: int | None, offsets: bool) -> Iterator[Event]:
-    search.count(limit, sort=bool(search.query.sort))
-    yield from _one_by_one(search, search.files, offsets)
-    yield _end(search)
+    findings = search.find(limit, is_sorted=bool(search.query.sort))
+    yield from _one_by_one(search, findings, offsets=offsets)
+    yield _end(search, findings)
 
 
 def batches(search: Search, limit: int | None, separator: str | None) -> Iterator[Event | Batch]:
@@ -29,98 +34,108 @@ def batches(search: Search, limit: int | None, separator: str | None) -> Iterato
     No line then passes through Python by itself, or is matched twice.
     """
     query = search.query
+    wants_everything = not (limit or query.cursor or query.sort or query.blame)
     if query.is_list:
-        search.count(limit, sort=bool(query.sort))
-        for rank, files in groupby(search.files, lambda file: file.rank):
-            yield _batch(search, rank, list(files), [])
-    elif (
-        search.is_counted_in_sql
-        and search.scope.parts
-        and not (limit or query.cursor or query.sort or query.blame)
-    ):
-        yield from _joined(search, separator)
+        findings = search.find(limit, is_sorted=bool(query.sort))
+        for part_index, files in groupby(findings.files, lambda file: file.part_index):
+            yield _batch(search, part_index, list(files), [])
+    elif isinstance(search.finder, LineFinder) and search.scope.parts and wants_everything:
+        findings = yield from _in_one_statement(search, separator)
     else:
-        search.count(limit, sort=bool(query.sort))
-        yield from _one_by_one(search, search.files, False)
-    yield _end(search)
+        findings = search.find(limit, is_sorted=bool(query.sort))
+        yield from _one_by_one(search, findings)
+    yield _end(search, findings)
 
 
-def _end(search: Search) -> End:
-    end: End = {"type": "end", **search.totals, **search.remarks()}  # type: ignore[typeddict-item]
-    if search.findings.text_files and search.findings.total_docs:
-        end["text_files_left_out"] = search.findings.text_files
+def _end(search: Search, findings: Findings) -> End:
+    fields = remarks(search, findings, search.follow_up(findings))
+    end: End = {"type": "end", **totals(findings), **fields}  # type: ignore[typeddict-item]
+    if findings.text_files and findings.total_docs:
+        end["text_files_left_out"] = findings.text_files
     return end
 
 
-def _joined(search: Search, separator: str | None) -> Iterator[Event | Batch]:
-    scope, chunks, documents, matches, text_files = search.scope, 0, 0, 0, 0
-    asked = search.conn, scope, search.matcher, separator, search.query.max_count
+def _in_one_statement(
+    search: Search, separator: str | None
+) -> Generator[Event | Batch, None, Findings]:
+    """Yield every hit, and return the totals."""
+    scope = search.scope
+    is_in_commons = [bool(part.lead) for part in scope.parts]
 
-    def kind(row: Any) -> tuple[int, bool]:
-        return row[0], COMMONS in row[1] or in_commons[row[0]]
+    def part_and_bead(row: Sequence[Any]) -> tuple[int, bool]:
+        part_index, path = row[:2]
+        return part_index, COMMONS in path or is_in_commons[part_index]
 
-    in_commons = [bool(part.lead) for part in scope.parts]
-    # All of it is read first, or a pager would keep the statement running past its time limit.
-    with tempfile.SpooledTemporaryFile(_IN_MEMORY) as spool:
-        with joined(*asked) as (rows, methods):
-            while chunk := list(islice(rows, _AT_ONCE // 4)):
+    matches_column = Found._fields.index("matches")
+    chunks = total_docs = total_matches = text_files = 0
+    # All rows are read first, or a pager would keep the statement running past its time limit.
+    with tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
+        with files_with_text(
+            search.conn, scope, search.matcher, separator, search.query.max_count
+        ) as (rows, methods):
+            while chunk := list(islice(rows, _FILES_PER_CHUNK)):
                 wanted = [row for row in chunk if row[-1] is not None]
-                documents += len(wanted)
+                total_docs += len(wanted)
                 text_files += len(chunk) - len(wanted)
-                matches += sum(row[4] for row in wanted)
-                data, chunks = marshal.dumps(wanted), chunks + 1
-                spool.write(len(data).to_bytes(8) + data)
-        search.findings = Findings(documents, matches, text_files, [], methods)
+                total_matches += sum(row[matches_column] for row in wanted)
+                data = marshal.dumps(wanted)
+                spool.write(len(data).to_bytes(_LENGTH_BYTES) + data)
+                chunks += 1
         spool.seek(0)
         for _ in range(chunks):
-            chunk = marshal.loads(spool.read(int.from_bytes(spool.read(8))))
-            for (rank, in_bead), alike in groupby(chunk, kind):
-                some = list(alike)
-                if in_bead:
-                    yield from _one_by_one(search, [Found(*row[:-1]) for row in some], False)
+            chunk = marshal.loads(spool.read(int.from_bytes(spool.read(_LENGTH_BYTES))))
+            for (part_index, may_be_in_bead), alike in groupby(chunk, part_and_bead):
+                run = list(alike)
+                files = [Found._make(row[:-1]) for row in run]
+                if may_be_in_bead:  # Its hits are cited by bead, which a batch cannot do.
+                    yield from _one_by_one(search, Findings(files=files))
                 else:
-                    yield _batch(search, rank, some, [row[-1] for row in some])
+                    yield _batch(search, part_index, files, [row[-1] for row in run])
+    return Findings(total_docs, total_matches, text_files, methods=methods)
 
 
-def _batch(search: Search, rank: int, rows: Sequence[Sequence[Any]], texts: list[str]) -> Batch:
-    """`rows` begin as `Found` does."""
-    part = search.scope.parts[rank]
-    folder, skipped = _folder(search, part), len(part.root) + bool(part.root)
+def _batch(search: Search, part_index: int, files: Sequence[Found], texts: list[str]) -> Batch:
+    part = search.scope.parts[part_index]
+    folder = _local_folder(search, part)
     if folder or part.named is not None:
-        paths = [row[1][skipped:] for row in rows]
+        root_length = len(f"{part.root}/") if part.root else 0
+        paths = [file.path[root_length:] for file in files]
     else:
-        paths = [search.uri(Found(*row[:4])) for row in rows]
-    counts = [row[4] for row in rows]
+        paths = list(map(search.uri, files))
+    counts = [file.matches for file in files]
     return Batch(
         type="batch", named=part.named, folder=folder, paths=paths, matches=counts, texts=texts
     )
 
 
-def _one_by_one(search: Search, files: Sequence[Found], offsets: bool) -> Iterable[Event]:
+def _one_by_one(search: Search, findings: Findings, *, offsets: bool = False) -> Iterable[Event]:
     query = search.query
-    for start in range(0, len(files), _AT_ONCE):
-        some = files[start : start + _AT_ONCE]
+    for start in range(0, len(findings.files), _FILES_AT_ONCE):
+        files = findings.files[start : start + _FILES_AT_ONCE]
         if query.is_list:
-            yield from (_file(search, file) for file in some)
+            yield from (_file(search, file) for file in files)
             continue
-        places = dict(zip(some, search.places.of(some), strict=True))
-        for in_bead, alike in groupby(some, lambda file: bool(places[file])):  # noqa: B023
+        places = dict(zip(files, search.places.of(files), strict=True))
+        for in_bead, alike in groupby(files, lambda file: bool(places[file])):  # noqa: B023
             around = query.around if in_bead or not query.context_only_in_beads else (0, 0)
-            for file, blob, lines in search.reader(around).read(list(alike), offsets=offsets):
+            reader = search.reader(findings, around)
+            for file, blob, lines in reader.read(list(alike), offsets=offsets):
                 yield _file(search, file) | {"size": blob.size, "bead": places[file]}
                 lines = search.blamed(file, blob, lines)
-                shown = search.cursor.unfinished.get(file[:2], 0)
-                yield from (line for line in lines if line["line"] > shown) if shown else lines
+                if last_shown := search.cursor.unfinished.get(file.key):
+                    lines = (line for line in lines if line["line"] > last_shown)
+                yield from lines
 
 
-def _folder(search: Search, part: Part) -> str | None:
+def _local_folder(search: Search, part: Part) -> str | None:
+    """The vault's folder, if the caller may know it and did not name a path of its own."""
     on_disk = search.scope.caller.sees_host and part.vault.kind == "folder" and part.named is None
     return part.vault.source if on_disk else None
 
 
 def _file(search: Search, file: Found) -> File:
-    part = search.scope.parts[file.rank]
-    folder = _folder(search, part)
+    part = search.scope.parts[file.part_index]
+    folder = _local_folder(search, part)
     return {
         "type": "file",
         "vault": part.vault.name,

@@ -9,26 +9,27 @@ from beadgrep_pg.beads.disk import read_bead
 from beadgrep_pg.beads.layout import ABOUT, COMMONS, GUID, Bead, labels, locate
 from beadgrep_pg.beads.slug import choose_bead, slug_of
 from beadgrep_pg.replies import Located, Place
-from beadgrep_pg.search.engine.find import Found, run
-from beadgrep_pg.search.results.fetcher import Blob, Fetcher
+from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import Found
+from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope, allowed
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.uri import make_uri
 
 _Key = tuple[int, str, str]
-"""A part's rank, and a bead's folder and GUID as `locate` gives them."""
+"""A part's part_index, and a bead's folder and GUID as `locate` gives them."""
 
 
 def with_bead(conn: Connection, scope: Scope) -> Scope:
     """`scope`, narrowed to the bead that it names."""
-    if not scope.where.bead or scope.bead:
+    if not scope.options.bead or scope.bead:
         return scope
-    everywhere = replace(scope, where=replace(scope.where, kind=None, glob=None))
-    return replace(scope, bead=Places(conn, everywhere).choose(scope.where.bead))
+    everywhere = replace(scope, options=replace(scope.options, kind=None, glob=None))
+    return replace(scope, bead=Places(conn, everywhere).choose(scope.options.bead))
 
 
-def located(part: Part, file: Found, blob: Blob, place: Place | None) -> Located:
+def located(part: Part, file: Found, blob: BlobInfo, place: Place | None) -> Located:
     """How any reply names a file."""
     named: Located = {
         "uri": make_uri(part.vault.name, file.path, file.is_document),
@@ -47,15 +48,15 @@ class Places:
 
     def of(self, files: Sequence[Found]) -> list[Place | None]:
         parts = self._scope.parts
-        found = [locate(parts[file.rank].bead_path(file.path)) for file in files]
+        found = [locate(parts[file.part_index].bead_path(file.path)) for file in files]
         keys = [
-            where and (file.rank, where[0], where[1])
-            for file, where in zip(files, found, strict=True)
+            location and (file.part_index, location[0], location[1])
+            for file, location in zip(files, found, strict=True)
         ]
         self._load({key for key in keys if key} - self._beads.keys())
         return [
-            self._beads[key].place(where) if key and where else None
-            for key, where in zip(keys, found, strict=True)
+            self._beads[key].place(location) if key and location else None
+            for key, location in zip(keys, found, strict=True)
         ]
 
     def choose(self, wanted: str) -> str:
@@ -64,23 +65,23 @@ class Places:
         keys = set()
         for group in scope.groups:
             statement = queries("beads")["folders"].format(
-                rank=group.rank,
+                part_index=group.part_index,
                 path=group.first.bead_path_sql(),
                 folder=pattern,
                 commons=literal(f"{COMMONS}/"),
                 source=group.source,
-                where=group.where,
+                condition=group.condition,
             )
-            for rank, folder in run(self._conn, statement):
-                if where := locate(folder or ""):
-                    keys.add((rank, where[0], where[1]))
+            for part_index, folder in run(self._conn, statement):
+                if location := locate(folder or ""):
+                    keys.add((part_index, location[0], location[1]))
         if any(guid == wanted.lower() for _, _, guid in keys):
             return wanted.lower()
         self._load(keys)
         return choose_bead(wanted, {key[2]: self._beads[key].slug for key in sorted(keys)})
 
     def _load(self, keys: set[_Key]) -> None:
-        by_rank = defaultdict(list)
+        by_part = defaultdict(list)
         for key in keys:
             part = self._scope.parts[key[0]]
             if len(part.lead) > len(key[1]) + 1 and self._scope.caller.sees_host:
@@ -88,12 +89,12 @@ class Places:
                 above = part.vault.source.rpartition(f"/{COMMONS}/")[0]
                 self._beads[key] = read_bead(Path(above, key[1]), key[2])
             else:
-                by_rank[key[0]].append(key)
-        for rank, some in by_rank.items():
-            self._load_indexed(rank, some)
+                by_part[key[0]].append(key)
+        for part_index, some in by_part.items():
+            self._load_indexed(part_index, some)
 
-    def _load_indexed(self, rank: int, keys: list[_Key]) -> None:
-        part = self._scope.parts[rank]
+    def _load_indexed(self, part_index: int, keys: list[_Key]) -> None:
+        part = self._scope.parts[part_index]
         above = f"{part.root}/" if part.is_commons and part.root else ""
         leads = [above + f"{folder}/"[len(part.lead) :] for _, folder, _ in keys]
         statement = queries("beads")["files"].format(
@@ -108,7 +109,7 @@ class Places:
             name = part.bead_path(path)[len(keys[index][1]) + 1 :]
             inner[index].append(name)
             if name == ABOUT and blob:
-                abouts[index] = Found(rank, path, blob, True)
+                abouts[index] = Found(part_index, path, blob, True)
         texts = dict(
             zip(abouts, Fetcher(self._conn, self._scope).texts(list(abouts.values())), strict=True)
         )

@@ -17,10 +17,11 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.replies import Property
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import rows_by_file, run
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
-from beadgrep_pg.search.engine.windows import Finder
-from beadgrep_pg.search.scope.blob_filter import Blobs, Passing
+from beadgrep_pg.search.engine.windows import SpanningFinder
+from beadgrep_pg.search.scope.blob_filter import BlobFilter, Blobs
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import translated
@@ -42,11 +43,11 @@ def narrowed(
 
     def matching(name: str, pattern: str) -> Blobs:
         with located(_naming(name, pattern)), translated():
-            so_far = replace(scope, passing=passing)
+            so_far = replace(scope, blob_filter=passing)
             return _matching(conn, so_far, match.condition(pattern), use_index)
 
-    # What keeps blobs comes before what drops them, which may then look at those few alone.
-    passing = Passing({})
+    # Conditions that keep blobs run first, so that those that drop blobs have fewer to look at.
+    passing = BlobFilter({})
     for pattern in words(match.having):
         passing = passing.keeping(matching("having", pattern))
     for test in sorted(map(read_test, words(match.where)), key=lambda test: test.is_negated):
@@ -54,7 +55,7 @@ def narrowed(
         passing = passing.dropping(found) if test.is_negated else passing.keeping(found)
     for pattern in words(match.lacking):
         passing = passing.dropping(matching("lacking", pattern))
-    return replace(scope, passing=passing)
+    return replace(scope, blob_filter=passing)
 
 
 def _naming(name: str, value: str) -> Wording:
@@ -63,22 +64,24 @@ def _naming(name: str, value: str) -> Wording:
 
 
 def _matching(conn: Connection, scope: Scope, match: Match, use_index: bool) -> Blobs:
-    """Of the blobs in scope all that match, and perhaps others that do."""
+    """The blobs in scope that match. It may add matching blobs from outside the scope."""
     if match.spans_lines:
         scope = scope.with_text_files
         spanning = compile_spanning(conn, match, scope, use_index=use_index)
-        files = Finder(conn, scope, spanning).find(match)[0].files
-        return _by_vault((scope.parts[file.rank].vault.id, [file.blob]) for file in files)
-    matcher = compile_match(conn, match, use_index=use_index)  # A bad one is always an error.
-    if scope.passing and scope.passing.is_empty:
+        files = SpanningFinder(conn, scope, spanning, match).find().files
+        return _by_vault((scope.parts[file.part_index].vault.id, [file.blob]) for file in files)
+    matcher = compile_match(conn, match, use_index=use_index)  # Compile first, to report a bad one.
+    if scope.blob_filter and scope.blob_filter.keeps_at_most(0):
         return {}
-    if matcher.signs:  # These have a faster way of their own.
-        rows = rows_by_file(conn, scope, matcher, "found", most="NULL")[0]
-        return _by_vault((scope.parts[row[0]].vault.id, [row[2]]) for row in rows)
+    if matcher.punctuation_pair:  # `found` answers these from the blocks' counts.
+        rows, _ = rows_by_file(conn, scope, matcher, "found", max_count="NULL")
+        files = list(map(Found._make, rows))
+        return _by_vault((scope.parts[file.part_index].vault.id, [file.blob]) for file in files)
     return _by_vault(rows_by_file(conn, scope, matcher, "matching_blobs")[0])
 
 
-def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: Passing) -> Blobs:
+def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: BlobFilter) -> Blobs:
+    """The blobs whose front matter passes `test`, taken without its negation."""
     value = literal(test.value)
     condition = f"folded_value {test.operator} {value}" if test.operator else "true"
     if test.operator == "~":
@@ -106,8 +109,8 @@ def _by_vault(rows: Iterable[tuple[int, list[int]]]) -> Blobs:
 
 
 def _tables(scope: Scope) -> dict[str, str]:
-    properties = scope.table("blob_properties", "loose_properties")
-    return {"properties": properties, "vaults": integers({p.vault.id for p in scope.parts})}
+    vaults = {part.vault.id for part in scope.parts}
+    return {"properties": scope.properties, "vaults": integers(vaults)}
 
 
 def unreadable(conn: Connection, scope: Scope, match: Match) -> list[str]:
@@ -123,8 +126,8 @@ def unreadable(conn: Connection, scope: Scope, match: Match) -> list[str]:
     rows = run(conn, statement)
     code = NoticeCode.UNREADABLE_FRONT_MATTER
     warnings: list[str] = []
-    for rank, path, fault, _total in rows:
-        part = scope.parts[rank]
+    for part_index, path, fault, _total in rows:
+        part = scope.parts[part_index]
         name = part.shown(path) + (f" in {part.vault.name}" if part.named is None else "")
         template = "The front matter of {name} counts as having no keys: {fault}."
         warnings.append(Notice(code, template, name=name, fault=fault))
@@ -135,6 +138,7 @@ def unreadable(conn: Connection, scope: Scope, match: Match) -> list[str]:
 
 
 def offered(conn: Connection, scope: Scope) -> list[Property]:
+    """The commonest keys of front matter in scope, each with its commonest values."""
     if not scope.parts:
         return []
     statement = queries("conditions")["offered"].format(

@@ -15,13 +15,13 @@ from beadgrep_pg.globs import escape, glob_regex
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
-from beadgrep_pg.search.scope.blob_filter import Passing
+from beadgrep_pg.search.scope.blob_filter import BlobFilter
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
-from beadgrep_pg.store.layout import route
-from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.store.queries import integers, literal
+from beadgrep_pg.store.tables import Tables, Temporary, VaultTables, is_among, route_all, rows_of
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
 
@@ -37,8 +37,9 @@ class Disk:
     folder: Folder
     entries: Mapping[str, Entry]
     is_all: bool
-    """False where they only add to the index's."""
+    """False where they only add to the index's files, as hidden or ignored ones do."""
     number: int = field(default_factory=count().__next__)
+    """Unique in this process."""
 
 
 class Part(NamedTuple):
@@ -46,30 +47,36 @@ class Part(NamedTuple):
 
     vault: Vault
     root: str = ""
-    """The folder from which paths are shown."""
+    """The folder that is searched, and from which paths are shown."""
     file: str | None = None
+    """If one file was named, its path from the vault's root."""
     named: int | None = None
+    """If the caller gave paths, the index of this one among them."""
     is_commons: bool = False
     """`root` is a commons, whatever its name."""
     outside: tuple[str, ...] = ()
-    """Paths that other parts cover."""
+    """Paths below `root` that other parts cover."""
     commit: str | None = None
+    """The revision to search, if it is not the current one."""
     disk: Disk | None = None
     ignores: Ignores = ()
+    """The `.ignore` and `.rgignore` files that apply. `without_ignored` turns them into `hidden`."""
     hidden: tuple[str, ...] = ()
-    """The files, and with a last slash the folders, that `ignores` turned out to hide."""
+    """The paths that `ignores` hide. A folder's ends in a slash."""
 
     def shown(self, path: str) -> str:
+        """A path from the vault's root, as a reply shows it."""
         if not self.root:
             return path
-        # A link that follows a renamed heading may lie outside.
+        # A replace that renames a heading also mends links to it, in files outside `root`.
         return (
             path[len(self.root) + 1 :] if is_within(path, self.root) else relpath(path, self.root)
         )
 
     @property
     def lead(self) -> str:
-        """What stands before a vault's paths, where the vault is or lies in a commons."""
+        """If the vault is a commons or lies in one, its own path from `.agents/` on. With that in
+        front, a file's path tells its bead."""
         if self.is_commons:
             return f"{COMMONS}/"
         if self.vault.kind != "folder" or COMMONS not in self.vault.source:
@@ -81,6 +88,7 @@ class Part(NamedTuple):
         return f"{COMMONS}/{below}" if found else ""
 
     def bead_path(self, path: str) -> str:
+        """`path` in the form from which `beads.layout.locate` can tell its bead."""
         return self.lead + (self.shown(path) if self.is_commons else path)
 
     def bead_path_sql(self) -> str:
@@ -88,13 +96,16 @@ class Part(NamedTuple):
         return f"({literal(self.lead)} || {path})" if self.lead else path
 
     @property
+    def tables(self) -> Tables:
+        if not self.disk:
+            return self.vault.tables
+        stored = None if self.disk.is_all else self.vault.tables
+        return Temporary(listing=self.disk.number, stored=stored)
+
+    @property
     def files(self) -> str:
-        if self.disk:
-            name = "files" if self.disk.is_all else "files_with_stored"
-            return queries("loose")[name].format(disk=self.disk.number, vault=self.vault.id)
-        if self.commit:
-            return f"(SELECT * FROM revision_files WHERE commit = {literal(self.commit)})"
-        return "files"
+        """A FROM item that has the vault's files, and perhaps other vaults' too."""
+        return self.tables.files(self.vault.id, self.commit)
 
 
 class Group(NamedTuple):
@@ -102,89 +113,92 @@ class Group(NamedTuple):
 
     vault_ids: list[int]
     first: Part
-    rank: str
-    """SQL for the index of the part that holds `f`."""
-    where: str
+    tables: Tables
+    part_index: str
+    """SQL for the index of the part that holds the file `f`."""
+    condition: str
+    """SQL for whether the file `f` is in one of these parts."""
 
     @property
     def source(self) -> str:
-        """A FROM item for the group's files, to be filtered by `where`."""
+        """A FROM item `f`, to be filtered by `condition`."""
         return f"{self.first.files} f"
 
     @property
-    def holders(self) -> str:
-        """The last FROM item and the WHERE that join the group's files to `h`, a table of blobs.
-
-        Each is looked up by its key: the planner takes most folders for one file, and would work
-        out `h` again for each of them.
-        """
+    def files_of_blobs(self) -> str:
+        """The last FROM item and the WHERE clause that join these files to `h`, a table of blobs."""
         files = f"{self.source} WHERE f.vault = h.vault AND f.blob = h.blob"
-        # Citus has no such lookup across shards, and temporary files no such estimate.
-        if self.first.disk or (self.first.vault.is_distributed and len(self.vault_ids) > 1):
-            return f"{files} AND {self.where}"
+        if not self.tables.looks_up_files(self.vault_ids):
+            return f"{files} AND {self.condition}"
+        # Planner: it estimates most folders at one file, and would then compute `h` again for each
+        # file that is really there. OFFSET 0 forces one lookup for each blob instead.
         lookup = f"SELECT * FROM {files} AND {self.route('f.vault')} OFFSET 0"
-        return f"LATERAL ({lookup}) f WHERE {self.where}"
+        return f"LATERAL ({lookup}) f WHERE {self.condition}"
 
     def route(self, column: str = "vault") -> str:
-        return self.first.vault.layout.route(self.vault_ids, column)
-
-
-class Size(NamedTuple):
-    lines: int
-    blobs: list[int]
+        return self.tables.route(self.vault_ids, column)
 
 
 @dataclass(frozen=True)
 class Scope:
+    """All the files that one call looks at."""
+
     parts: Sequence[Part]
     """In the order of the results."""
     caller: Caller
-    where: Where = Where()
+    options: Where = Where()
+    """The collection, globs, types and so on that narrow each part."""
     bead: str | None = None
-    """The GUID that `where.bead` names."""
+    """The GUID that `options.bead` names."""
     warnings: Sequence[str] = ()
     """About vaults that are behind, or were left out."""
     freshness_ms: float = 0
-    passing: Passing | None = None
-    """What `having`, `lacking` and `where` have left."""
+    """How long it took to check and sync the vaults."""
+    blob_filter: BlobFilter | None = None
+    """The blobs that pass `having`, `lacking` and `where`."""
     sources: Mapping[int, Commit] = field(default_factory=dict)
     """For history and blame: by vault, where its files lie in git."""
     of_folders: bool = False
-    """Each row is tested as a file inside it would be."""
+    """Each row stands for a folder, and is in scope if a file inside it could be."""
 
     @cached_property
     def groups(self) -> list[Group]:
         alike = defaultdict(list)
-        for rank, part in enumerate(self.parts):
-            piece = (part.vault.id, part.commit, part.disk) if part.file else part[1:]
-            alike[part.vault.layout, part.lead, piece].append(rank)
+        for part_index, part in enumerate(self.parts):
+            all_but_vault = part[1:]
+            piece = (part.vault.id, part.commit, part.disk) if part.file else all_but_vault
+            alike[part.vault.tables, part.lead, piece].append(part_index)
         return list(map(self._group, alike.values()))
 
-    def _group(self, ranks: list[int]) -> Group:
-        parts = [self.parts[rank] for rank in ranks]
+    def _group(self, part_indexes: list[int]) -> Group:
+        parts = [self.parts[part_index] for part_index in part_indexes]
         first, ids = parts[0], list(dict.fromkeys(part.vault.id for part in parts))
-        if len(ranks) == 1:
-            rank, condition = str(ranks[0]), self.condition(first)
+        if len(part_indexes) == 1:
+            part_index, condition = str(part_indexes[0]), self.condition(first)
         elif len(ids) > 1:
-            rank, condition = _looked_up("f.vault::text", ids, ranks), self.condition(first)
+            part_index, condition = (
+                _looked_up("f.vault::text", ids, part_indexes),
+                self.condition(first),
+            )
         else:
             files = [str(part.file) for part in parts]
-            rows = {p: n for file, n in zip(files, ranks, strict=True) for p in self._rows([file])}
-            rank = _looked_up("f.path", list(rows), list(rows.values()))
+            rows = {
+                p: n
+                for file, n in zip(files, part_indexes, strict=True)
+                for p in self._rows([file])
+            }
+            part_index = _looked_up("f.path", list(rows), list(rows.values()))
             # A collection starts in each file's own folder, and so holds none of them.
-            is_below = clean_path(self.where.collection or "")
+            is_below = clean_path(self.options.collection or "")
             condition = "false" if is_below else self.condition(first._replace(root=""), files)
-        passes = f" AND {self.passing.sql(ids)}" if self.passing else ""
-        return Group(ids, first, rank, f"{route(ids, 'f.vault')} AND {condition}{passes}")
-
-    @cached_property
-    def sizes(self) -> dict[str, Size | None]:
-        """By a group's `rank`, what `size_if_small` last found."""
-        return {}
+        tests = [is_among(ids, "f.vault"), condition]
+        if self.blob_filter:
+            tests.append(self.blob_filter.sql(ids))
+        return Group(ids, first, first.tables, part_index, " AND ".join(tests))
 
     @cached_property
     def disks(self) -> dict[Disk, Part]:
-        """Each once, with a part that reads it."""
+        """Each list of files on disk, with one of the parts that read it."""
         return {part.disk: part for part in self.parts if part.disk}
 
     @property
@@ -194,66 +208,81 @@ class Scope:
     @property
     def blobs(self) -> str:
         """A table of what is known of each file's content."""
-        return self.table("blobs", "loose_blobs", "*, NULL AS text")
+        return rows_of("blobs", self._vault_tables)
 
-    def table(self, stored: str, loose: str, columns: str = "*") -> str:
-        """The rows of either table that the scope has a use for."""
-        rows = [f"SELECT * FROM {loose}"] * self.reads_disk
-        if not (rows and all(part.disk and part.disk.is_all for part in self.parts)):
-            rows.append(f"SELECT {columns} FROM {stored} WHERE {self.route()}")
-        return f"({' UNION ALL '.join(rows)})"
+    @property
+    def properties(self) -> str:
+        """A table of the keys and values in each blob's front matter."""
+        return rows_of("blob_properties", self._vault_tables)
 
     def route(self) -> str:
-        ids = {part.vault.id for part in self.parts if part.vault.is_distributed}
-        return route(ids) if ids else "true"
+        """`Tables.route` for all the parts."""
+        return route_all(self._vault_tables)
+
+    @cached_property
+    def _vault_tables(self) -> list[VaultTables]:
+        return [(part.vault.id, part.tables) for part in self.parts]
 
     @property
     def wanted(self) -> str:
-        """Whether `f` is of the kind to search. A file that was named always is."""
-        named = [rank for rank, part in enumerate(self.parts) if part.file]
-        if self.where.include_text_files or self.where.type:
+        """SQL for whether a file is searched, and not just counted as a text file that was left out.
+        A file that was named always is."""
+        named = [part_index for part_index, part in enumerate(self.parts) if part.file]
+        if self.options.include_text_files or self.options.type:
             return "true"
-        return f"(is_document OR rank = ANY({integers(named)}))" if named else "is_document"
+        return f"(is_document OR part_index = ANY({integers(named)}))" if named else "is_document"
 
     @property
     def with_text_files(self) -> "Scope":
-        return replace(self, where=replace(self.where, include_text_files=True))
+        return replace(self, options=replace(self.options, include_text_files=True))
 
     @property
     def of_unentered(self) -> "Scope":
-        """For the rows that stand for a whole folder: those that may hold a file of this scope."""
-        where = self.where
-        named = where.glob or where.iglob or where.type or where.collection or where.max_depth
+        """The scope of the rows that stand for a folder that was not entered, such as a submodule.
+        It has those that may hold a file of this scope."""
+        options = self.options
+        named = (
+            options.glob or options.iglob or options.type or options.collection or options.max_depth
+        )
         # Only in the past can a path that was named be a submodule of its vault, or lie in one.
-        is_past = where.at or self.sources
+        is_past = options.at or self.sources
         is_inner = any(part.hidden or (is_past and (part.root or part.file)) for part in self.parts)
-        if not (named or where.kind or self.bead or is_inner):
+        if not (named or options.kind or self.bead or is_inner):
             return self
-        # A glob that chooses files may bring some back from a folder that an earlier one excluded.
-        globs = [*((False, g) for g in words(where.glob)), *((True, g) for g in words(where.iglob))]
+        # Only the excluding globs at the end can rule a folder out, because a later including glob
+        # may bring some of its files back.
+        globs = [
+            *((False, g) for g in words(options.glob)),
+            *((True, g) for g in words(options.iglob)),
+        ]
         last = list(takewhile(lambda each: each[1][:1] == "!", reversed(globs)))
         glob, iglob = ([text for folds, text in last if folds == each] for each in (False, True))
-        where = replace(where, glob=glob, iglob=iglob, type=(), kind=())
-        return replace(self, where=where, bead=None, of_folders=True)
+        options = replace(options, glob=glob, iglob=iglob, type=(), kind=())
+        return replace(self, options=options, bead=None, of_folders=True)
 
-    def wants(self, rank: int, is_document: bool) -> bool:
+    def wants(self, part_index: int, is_document: bool) -> bool:
         """`wanted`, for one file."""
         return bool(
-            is_document or self.where.include_text_files or self.where.type or self.parts[rank].file
+            is_document
+            or self.options.include_text_files
+            or self.options.type
+            or self.parts[part_index].file
         )
 
-    def passes(self, rank: int, blob: int) -> bool:
-        return not self.passing or self.passing.admits(self.parts[rank].vault.id, blob)
+    def passes(self, part_index: int, blob: int) -> bool:
+        return not self.blob_filter or self.blob_filter.admits(
+            self.parts[part_index].vault.id, blob
+        )
 
     def is_narrow(self, part: Part) -> bool:
         """Whether the scope may be a small piece of its vault."""
-        narrowed = self.where.collection or self.bead or self.caller.is_narrowed
+        narrowed = self.options.collection or self.bead or self.caller.is_narrowed
         return bool(part.root or part.file or narrowed)
 
     def condition(self, part: Part, files: Sequence[str] = ()) -> str:
-        """`files` stand in for the part's one file."""
-        where = self.where
-        folder = join(part.root, clean_path(where.collection or ""))
+        """SQL for whether the file `f` is in `part`. `files` stand in for the part's one file."""
+        options = self.options
+        folder = join(part.root, clean_path(options.collection or ""))
         path, tests = "f.path", [allowed(part, self.caller), within(folder)]
         if self.of_folders:
             path = FILE_INSIDE
@@ -263,15 +292,15 @@ class Scope:
         tests += [f"NOT (f.path = {literal(other)} OR {within(other)})" for other in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
-        if kinds := words(where.kind):
+        if kinds := words(options.kind):
             inner = rf"^(?:.*/)?\.agents/{GUID}(/.*)"
             inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
         if not part.file:
-            tests += _by_name(_below(part.root, path), where)
+            tests += _by_name(_below(part.root, path), options)
         # As in ripgrep, a glob that names a file outranks the ignore files, but not for its folder.
-        is_named = any(glob[:1] != "!" for glob in words(where.glob) + words(where.iglob))
+        is_named = any(glob[:1] != "!" for glob in words(options.glob) + words(options.iglob))
         if folders := [literal(p) for p in part.hidden if p.endswith("/")]:
             tests.append(f"NOT {path} ^@ ANY(ARRAY[{', '.join(folders)}])")
         if not is_named and (files := [literal(p) for p in part.hidden if not p.endswith("/")]):
@@ -279,15 +308,15 @@ class Scope:
         return " AND ".join(test for test in tests if test != "true") or "true"
 
     def _rows(self, files: Sequence[str]) -> Iterable[str]:
-        """The paths of the rows that stand for these files."""
+        """These paths; or with `of_folders`, these and every folder above them."""
         if not self.of_folders:
             return files
         return dict.fromkeys(path for file in files for path in accumulate(file.split("/"), join))
 
     def files(self, columns: str = "f.vault, f.path, f.blob, f.is_document") -> str:
-        """A query for every file in scope, with its `rank`."""
+        """A query for every file in scope, with its `part_index`."""
         return " UNION ALL ".join(
-            f"SELECT {group.rank} AS rank, {columns} FROM {group.source} WHERE {group.where}"
+            f"SELECT {group.part_index} AS part_index, {columns} FROM {group.source} WHERE {group.condition}"
             for group in self.groups
         )
 
@@ -299,7 +328,7 @@ def _looked_up(column: str, keys: Sequence[object], values: Sequence[int]) -> st
 
 
 def allowed(part: Part, caller: Caller) -> str:
-    """The files that a narrowed token leaves to its bearer."""
+    """SQL for whether the caller's token may read the file `f`."""
     collection = within(caller.collection)
     return f"{collection} AND {_in_bead(part, caller.bead)}" if caller.bead else collection
 
@@ -307,7 +336,7 @@ def allowed(part: Part, caller: Caller) -> str:
 def within(folder: str) -> str:
     if not folder:
         return "true"
-    # '0' follows '/', so the range is everything below the folder.
+    # '0' follows '/' in ASCII, so the range is everything below the folder.
     return f"(f.path > {literal(folder + '/')} AND f.path < {literal(folder + '0')})"
 
 
@@ -320,23 +349,31 @@ def _in_bead(part: Part, guid: str) -> str:
     return f"{part.bead_path_sql()} ~ " + literal(rf"(?:^|/)\.agents/{either_case}/")
 
 
-def _by_name(path: str, where: Where) -> list[str]:
-    """As in ripgrep: the last glob that matches decides, and any plain one shuts out the rest.
-    Where no glob has a say, the types do."""
-    globs = [("~", glob) for glob in words(where.glob)] + [("~*", g) for g in words(where.iglob)]
-    is_shut = any(glob[:1] != "!" for _, glob in globs)
+def _by_name(path: str, options: Where) -> list[str]:
+    """The conditions for globs, types and depth. As in ripgrep, the last glob that matches decides.
+    If none matches, a file is out if there is any including glob, and otherwise the types decide."""
+    globs = [("~", glob) for glob in words(options.glob)] + [
+        ("~*", g) for g in words(options.iglob)
+    ]
+    has_including_glob = any(glob[:1] != "!" for _, glob in globs)
     cases = [
         f"WHEN {path} {test} {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN "
         f"{not excludes}"
         for test, glob in reversed(globs)
         for excludes in [glob.startswith("!")]
     ]
-    chosen = [*words(where.type), *(f"!{name}" for name in words(where.type_not))]
-    for verdict, names in groupby([] if is_shut else chosen[::-1], lambda name: name[:1] != "!"):
-        own = types.globs((name.removeprefix("!") for name in names), words(where.type_add))
+    chosen = [*words(options.type), *(f"!{name}" for name in words(options.type_not))]
+    for verdict, names in groupby(
+        [] if has_including_glob else chosen[::-1], lambda name: name[:1] != "!"
+    ):
+        own = types.globs((name.removeprefix("!") for name in names), words(options.type_add))
         regex = "|".join(map(glob_regex, own))
         cases.append(f"WHEN split_part({path}, '/', -1) ~ {literal(regex)} THEN {verdict}")
-    tests = [f"CASE {' '.join(cases)} ELSE {not (is_shut or where.type)} END"] if cases else []
-    if where.max_depth is not None:
-        tests.append(f"length({path}) - length(replace({path}, '/', '')) < {where.max_depth}")
+    tests = (
+        [f"CASE {' '.join(cases)} ELSE {not (has_including_glob or options.type)} END"]
+        if cases
+        else []
+    )
+    if options.max_depth is not None:
+        tests.append(f"length({path}) - length(replace({path}, '/', '')) < {options.max_depth}")
     return tests

@@ -1,7 +1,7 @@
 """Searching files that are not in the index: a new folder's, hidden ones, or standard input.
 
-Those that can hold the pattern go into temporary tables, where the usual statements find them.
-Their blobs have negative numbers, and nothing outlasts the search's transaction.
+Those that may hold the pattern are loaded into tables that last only for the search's transaction.
+The usual statements then find them there.
 """
 
 import re
@@ -17,89 +17,93 @@ from beadgrep_pg.search.scope.parts import Disk, Part, Scope
 from beadgrep_pg.sources.git import blob_id
 from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.text import decode
-from beadgrep_pg.store.bulk import copy_rows
+from beadgrep_pg.store import temporary
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.queries import queries
 from beadgrep_pg.sync import properties
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, document_test, flavour_of, outlined, parse
 from beadgrep_pg.sync.load import batches, contents
 
-_UNREAD = -1
-"""The blob of every file that cannot match, and so is not loaded."""
-_FILE_TYPES = ("int4", "int4", "text", "int4", "bool", "text")
-_DOTS = re.compile(r"(?:^|(?<=/))\.(?!agents/)")
+_BLOB_COLUMNS = ("vault", *Blob._fields)
+_HIDING_DOT = re.compile(r"(?:^|(?<=/))\.(?!agents/)")
+"""The dot that makes a file or a folder hidden. `.agents` is searched, so its dot does not."""
 
 
 def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None:
-    conn.execute(queries("loose")["create"])
-    may_match, number = _prefilter(query, matcher), _UNREAD
+    """List every file that `scope` reads from disk, and load the text of those that matter."""
+    loader, may_match = temporary.TemporaryLoader(conn), _prefilter(query, matcher)
     for disk, part in scope.disks.items():
-        vault, is_document = part.vault.id, document_test(part.vault.documents)
-        git = disk.folder.repository
+        vault, repository = part.vault, disk.folder.repository
+        algorithm = repository.object_format if repository else "sha1"
+        has_document_name = document_test(vault.documents)
         entries = {path: disk.entries[path] for path in _unstored(conn, part, disk, query.hidden)}
         for batch in batches(contents(disk.folder, entries)):
             deadline.renew()
             files, blobs = [], []
             for path, data, _ in batch:
-                name = path if vault else path.rpartition("/")[2]
-                kind = is_document(_DOTS.sub("", name) if query.hidden else name)
-                blob, problem = _UNREAD, None
+                # A file outside any vault is judged by its name alone, whatever folder it is in.
+                name = path if vault.is_stored else path.rpartition("/")[2]
+                is_document = has_document_name(_HIDING_DOT.sub("", name) if query.hidden else name)
+                blob, problem = temporary.NOT_LOADED, None
                 if isinstance(data, Problem):
                     problem = data
                 elif b"\0" in data and not decode(data):
                     problem = Problem.BINARY
-                elif (kind or not query.files or query.has_conditions) and (
-                    may_match(data) or _is_remarked(path, data) or _is_tested(query, data)
+                elif (is_document or not query.files or query.has_conditions) and (
+                    may_match(data)
+                    or _may_be_mentioned(path, data)
+                    or _conditions_need(query, data)
                 ):
-                    oid, blob = blob_id(data, git.object_format if git else "sha1"), number - 1
-                    if parsed := parse(blob, oid, flavour_of(path, kind), data):
-                        number = blob
-                        blobs.append((vault, *outlined(parsed)))
-                files.append((disk.number, vault, path, None if problem else blob, kind, problem))
-            copy_rows(conn, "loose_files", _FILE_TYPES, files)
-            copy_rows(
-                conn,
-                f"loose_blobs (vault, {', '.join(Blob._fields)})",
-                (*BLOB_TYPES, "text"),
-                blobs,
-            )
+                    blob = loader.new_blob_id()
+                    flavour = flavour_of(path, is_document)
+                    if parsed := parse(blob, blob_id(data, algorithm), flavour, data):
+                        blobs.append(outlined(parsed))
+                stored_blob = None if problem else blob
+                files.append((disk.number, vault.id, path, stored_blob, is_document, problem))
+            loader.add_files(files)
+            blob_rows = ((vault.id, *blob) for blob in blobs)
+            loader.add_blobs(_BLOB_COLUMNS, (*BLOB_TYPES, "text"), blob_rows)
             if query.where:
-                keyed = properties.prepare(vault, ((blob[1], blob[-1]) for blob in blobs))
-                properties.store(conn, keyed, "loose_properties")
-    conn.execute(queries("loose")["split"])
+                rows = properties.prepare(vault.id, ((blob.id, blob.text) for blob in blobs))
+                properties.store(conn, rows, temporary.PROPERTIES)
+    loader.finish()
 
 
-def _is_remarked(path: str, data: bytes) -> bool:
-    """Whether a reply may speak of a file that does not match: for its slug, or its lone CRs."""
+def _may_be_mentioned(path: str, data: bytes) -> bool:
+    """Whether a reply may need a file that does not match: for its bead's slug, or to warn that its
+    lines end in CR alone."""
     return path.endswith(ABOUT) or (b"\r" in data[:4096] and b"\n" not in data[:-1])
 
 
-def _is_tested(query: Query, data: bytes) -> bool:
-    """Whether conditions must see a file that cannot match: to list it, or to warn of it."""
+def _conditions_need(query: Query, data: bytes) -> bool:
+    """Whether conditions must see a file that cannot match: to list it, or to warn of its front
+    matter."""
     is_listed = query.has_conditions and (query.files or query.files_without_match)
+    # In any encoding, the `---` that opens front matter lies in the first 16 bytes.
     return is_listed or bool(query.where and data.count(b"-", 0, 16) >= 3)
 
 
 def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterator[str]:
-    """A hidden file that git tracks is stored, but never as a document, so it is read again."""
+    """The paths to read from disk: those that the index lacks. With `hidden`, also the hidden files
+    that git tracks, because the index has those only as text files, and never as documents."""
     stored = set()
     if not disk.is_all:
         stored = {
             path for (path,) in run(conn, f"SELECT path FROM files WHERE vault = {part.vault.id}")
         }
     for path in disk.entries:
-        if path not in stored or (hidden and _DOTS.search(path)):
+        if path not in stored or (hidden and _HIDING_DOT.search(path)):
             yield path
 
 
 def _prefilter(query: Query, matcher: Matcher) -> Callable[[bytes], bool]:
-    """A test of a file's bytes that may pass too many files, never too few."""
+    """A test of a file's bytes that may pass too many files, never too few. It looks for the longest
+    literal piece of each skeleton, in which the characters 1 to 6 stand for gaps and anchors."""
     if query.invert or not query.use_index:
         return lambda data: True
     if not matcher.ascii_skeletons:
         # A letter that has no case is spelled outside ASCII in every encoding and normal form.
-        is_wide = all(p.isalpha() and "Lo" in map(category, p) for p in query.patterns)
-        return lambda data: not (is_wide and data.isascii())
+        needs_non_ascii = all(p.isalpha() and "Lo" in map(category, p) for p in query.patterns)
+        return lambda data: not (needs_non_ascii and data.isascii())
     needles = {
         max(re.split("[\1-\6]", skeleton), key=len).lower().encode()
         for skeleton in matcher.ascii_skeletons

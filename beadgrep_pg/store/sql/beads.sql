@@ -1,6 +1,6 @@
 -- name: folders
-SELECT DISTINCT {rank}, substring({path} FROM {folder}) FROM {source}
-WHERE {where} AND strpos({path}, {commons}) > 0;
+SELECT DISTINCT {part_index}, substring({path} FROM {folder}) FROM {source}
+WHERE {condition} AND strpos({path}, {commons}) > 0;
 
 -- name: files
 -- The files whose paths begin with each of `leads`, by its index.

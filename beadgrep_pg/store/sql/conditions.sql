@@ -5,22 +5,22 @@ FROM (SELECT *, value AS text FROM {properties} f
 WHERE {test} GROUP BY vault;
 
 -- name: unreadable
-SELECT rank, path, p.value, count(*) OVER ()
+SELECT part_index, path, p.value, count(*) OVER ()
 FROM {properties} p JOIN ({files}) f ON f.vault = p.vault AND f.blob = p.blob
 WHERE p.vault = ANY({vaults}) AND p.folded_key = '' AND {wanted}
-ORDER BY rank, path LIMIT {limit};
+ORDER BY part_index, path LIMIT {limit};
 
 -- name: offered
 -- The commonest keys of the documents in scope, each with its commonest values.
 WITH used AS MATERIALIZED (
-    SELECT p.*, f.rank, f.path FROM ({files}) f JOIN blob_properties p ON p.vault = f.vault AND p.blob = f.blob
+    SELECT p.*, f.part_index, f.path FROM ({files}) f JOIN blob_properties p ON p.vault = f.vault AND p.blob = f.blob
     WHERE p.vault = ANY({vaults}) AND f.is_document AND p.folded_key <> '' AND p.value IS NOT NULL
 ), keys AS (
-    SELECT folded_key, min(key) AS key, count(DISTINCT (rank, path)) AS documents
+    SELECT folded_key, min(key) AS key, count(DISTINCT (part_index, path)) AS documents
     FROM used GROUP BY 1 ORDER BY 3 DESC, 1 LIMIT {keys}
 ), counted AS (
-    SELECT folded_key, min(value) AS value, count(DISTINCT (rank, path)) AS documents,
-           row_number() OVER (PARTITION BY folded_key ORDER BY count(DISTINCT (rank, path)) DESC, folded_value) AS place
+    SELECT folded_key, min(value) AS value, count(DISTINCT (part_index, path)) AS documents,
+           row_number() OVER (PARTITION BY folded_key ORDER BY count(DISTINCT (part_index, path)) DESC, folded_value) AS place
     FROM used WHERE length(value) BETWEEN 1 AND 100 AND strpos(value, E'\n') = 0 GROUP BY folded_key, folded_value
 )
 SELECT k.key, k.documents, coalesce(json_object_agg(c.value, c.documents ORDER BY c.place) FILTER (WHERE c.place > 0), '{{}}')

@@ -51,14 +51,14 @@ LEFT JOIN (SELECT * FROM found WHERE {position} ORDER BY vault_order, number DES
 ORDER BY vault_order, number DESC;
 
 -- name: changes
-SELECT w.number, f.place, f.rank, f.path, f.is_document, f.line, f.is_added, {text}
+SELECT w.number, f.place, f.part_index, f.path, f.is_document, f.line, f.is_added, {text}
 FROM unnest({numbers}) w (number),
-     LATERAL (SELECT *, {rank} AS rank FROM history_lines f
+     LATERAL (SELECT *, {part_index} AS part_index FROM history_lines f
               WHERE f.vault = {vault} AND f.number = w.number AND {scope} AND {position} AND {test} OFFSET 0) f
 ORDER BY w.number DESC, f.place LIMIT {limit};
 
 -- name: skipped
-SELECT {rank}, f.path, min(f.problem) FROM history_lines f
+SELECT {part_index}, f.path, min(f.problem) FROM history_lines f
 WHERE f.vault = {vault} AND f.problem IS NOT NULL AND {scope} AND (f.is_document OR f.problem <> {binary})
 GROUP BY 1, 2 ORDER BY 2;
 

@@ -25,7 +25,7 @@ FROM passages WHERE {vaults} AND stems @@ plainto_tsquery('english', {word});
 -- name: evidence
 -- For each term and each document that holds it: how strongly its text does, and whether its name does.
 WITH docs AS MATERIALIZED (
-    SELECT rank, vault, path, blob,
+    SELECT part_index, vault, path, blob,
            ' ' || translate(lower(split_part(path, '/', -1) COLLATE "default"), '-_.,()', '      ') || ' ' AS name
     FROM ({files}) f WHERE is_document AND blob IS NOT NULL
 ), terms AS MATERIALIZED (
@@ -34,14 +34,14 @@ WITH docs AS MATERIALIZED (
 ), strengths AS MATERIALIZED (
     {strengths}
 ), evidence AS MATERIALIZED (
-    SELECT term, rank, path, blob, max(strength) AS strength, bool_or(named) AS named
-    FROM (SELECT p.term, d.rank, d.path, d.blob, p.strength, false AS named
+    SELECT term, part_index, path, blob, max(strength) AS strength, bool_or(named) AS named
+    FROM (SELECT p.term, d.part_index, d.path, d.blob, p.strength, false AS named
           FROM strengths p JOIN docs d ON d.vault = p.vault AND d.blob = p.blob
           UNION ALL
-          SELECT t.term, d.rank, d.path, d.blob, 0, true
+          SELECT t.term, d.part_index, d.path, d.blob, 0, true
           FROM terms t JOIN docs d
             ON strpos(d.name, CASE WHEN length(t.stem) > 3 THEN ' ' || t.stem ELSE ' ' || t.word || ' ' END) > 0) e
-    GROUP BY term, rank, path, blob
+    GROUP BY term, part_index, path, blob
 ), spread AS (
     SELECT term, count(*) AS documents FROM evidence GROUP BY term
 )
@@ -51,21 +51,21 @@ WITH docs AS MATERIALIZED (
 SELECT t.term, coalesce(s.documents, 0), t.stem FROM terms t LEFT JOIN spread s USING (term) ORDER BY 1;
 
 -- name: holders
-SELECT rank, path, blob, array_agg(term) FROM evidence GROUP BY rank, path, blob;
+SELECT part_index, path, blob, array_agg(term) FROM evidence GROUP BY part_index, path, blob;
 
 -- name: best
 -- A word counts by its rarity, once for the text, again for the title (ts_rank weighs that tenfold),
 -- and most for the file's name. Of a word's spellings, a document is credited with its best.
-SELECT rank, path, blob, sum(score) / (1 + length(split_part(path, '/', -1)) / 1000.0), count(*) OVER (),
+SELECT part_index, path, blob, sum(score) / (1 + length(split_part(path, '/', -1)) / 1000.0), count(*) OVER (),
        array_agg(term)
-FROM (SELECT DISTINCT ON (rank, path, w.word) rank, path, blob, term,
+FROM (SELECT DISTINCT ON (part_index, path, w.word) part_index, path, blob, term,
              w.weight * ln(1 + (SELECT count(*) FROM docs)::float / s.documents)
                  * (least(strength * 10, 1) + (strength > 0.3)::int + 1.5 * named::int) AS score
       FROM evidence JOIN spread s USING (term)
       JOIN unnest({positions}, {words}, {weights}) w (term, word, weight) USING (term)
-      ORDER BY rank, path, w.word, score DESC, term) per_word
-GROUP BY rank, path, blob
-ORDER BY 4 DESC, rank, path LIMIT {limit};
+      ORDER BY part_index, path, w.word, score DESC, term) per_word
+GROUP BY part_index, path, blob
+ORDER BY 4 DESC, part_index, path LIMIT {limit};
 
 -- name: best_line
 SELECT line, left(text, 400) FROM ONLY {table} WHERE vault = %s AND blob = %s

@@ -6,31 +6,38 @@ SELECT * FROM compile_pattern(%(pattern)s::text[], %(regex)s, %(case_sensitive)s
 SELECT letter, folded FROM case_folds;
 
 -- name: url_rows
--- A row as it is written comes after the spellings of others, and so wins.
+-- The caller keeps the last row for each spelling. So a URL as it was written outranks the same text as
+-- another row's alternative spelling.
 SELECT spelling, new FROM unnest(%s::text[], %s::text[]) r (old, new), unnest(url_spellings(ARRAY[old])) spelling
 ORDER BY spelling = old;
 
 -- name: verify
+-- The matching lines of the texts in $1: the text's index, the line's number, and the line with its matches marked.
 SELECT t.n::int - 1, l.line::int, {marked}
 FROM unnest($1::text[]) WITH ORDINALITY t (body, n),
      string_to_table(body, E'\n') WITH ORDINALITY l (text, line)
 WHERE {test} ORDER BY 1, 2;
 
--- name: found
--- Counting by blob comes before the join, so that no matching line is ever copied. `blocks` has a bit
--- for each block of 128 lines that holds a hit, modulo 64, and `offsets` one for each hit's line
--- number, modulo 64: enough to fetch the hits with no index, testing few other lines.
-SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last
-FROM (SELECT {vault} AS vault, blob, least(count(*), {most}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
-             bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last
-      FROM ({lines}) l GROUP BY {keys}) h,
-     {holders};
+-- name: matching_lines
+SELECT * FROM matching_lines(%(vaults)s::int[], %(suffix)s, %(by_scan)s, %(by_trigrams)s, %(weak)s, %(by_pairs)s,
+                             %(ascii_skeletons)s::text[], %(folds)s);
 
--- name: found_signs
--- As `found`, from each block's own count. Only a count's byte is over 127, so no match is askew.
-SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, -1::bigint AS offsets, h.last
-FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
-             bit_or(1::bigint << (block & 63)) AS blocks, max(block) * 128 AS last
+-- name: found
+-- A row of `Found`, which describes the masks, for each file with a matching line. Lines are counted by blob
+-- before the join with files, so that no line's text is ever copied. `line >> 7` is a line's block.
+SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, h.line_mask, h.last_line
+FROM (SELECT {vault} AS vault, blob, least(count(*), {max_count}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS block_mask,
+             bit_or(1::bigint << (line & 63)) AS line_mask, max(line) AS last_line
+      FROM ({lines}) l GROUP BY {keys}) h,
+     {files_of_blobs};
+
+-- name: found_by_block_counts
+-- As `found`, from the counts in each block's `signs`. Entries there are three bytes: two ASCII characters, then
+-- 127 + the count. Only counts exceed 127, so `position()` cannot match across two entries. A block that an
+-- older release stored has no counts, so its lines are tested.
+SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, -1::bigint AS line_mask, h.last_line
+FROM (SELECT vault, blob, least(sum(lines), {max_count})::bigint AS matches,
+             bit_or(1::bigint << (block & 63)) AS block_mask, max(block) * 128 AS last_line
       FROM (SELECT vault, blob, block, CASE
                 WHEN signs IS NULL THEN (SELECT count(*) FROM ONLY {lines_table} l WHERE l.vault = b.vault
                                          AND l.blob = b.blob AND l.line >> 7 = b.block AND {route} AND {test})
@@ -38,55 +45,56 @@ FROM (SELECT vault, blob, least(sum(lines), {most})::bigint AS matches,
             END AS lines
             FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
       WHERE lines > 0 GROUP BY vault, blob) h,
-     {holders};
+     {files_of_blobs};
 
 -- name: anchors
 -- For each file, the lines that a match may enter from above, those that it may leave, and the rest,
 -- which hold a match that does neither.
-SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.entered, h.exited, h.others
+SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.entered, h.exited, h.others
 FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
              array_agg(line) FILTER (WHERE tail) AS exited,
              array_agg(line) FILTER (WHERE NOT (head OR tail)) AS others
       FROM (SELECT vault, blob, line, {entered} AS head, {exited} AS tail
             FROM ({lines}) l OFFSET 0) l
       GROUP BY vault, blob) h,
-     {holders};
+     {files_of_blobs};
 
--- name: joined
+-- name: found_with_text
 -- As `found`, with the hits of each file that is wanted as one text.
-SELECT {rank} AS rank, f.path, f.blob, f.is_document, h.matches, h.blocks, h.offsets, h.last, h.text
-FROM (SELECT vault, blob, least(count(*), {most}) AS matches,
-             bit_or(1::bigint << ((line >> 7) & 63)) AS blocks,
-             bit_or(1::bigint << (line & 63)) AS offsets, max(line) AS last, {text} AS text
+SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, h.line_mask, h.last_line, h.text
+FROM (SELECT vault, blob, least(count(*), {max_count}) AS matches,
+             bit_or(1::bigint << ((line >> 7) & 63)) AS block_mask,
+             bit_or(1::bigint << (line & 63)) AS line_mask, max(line) AS last_line, {text} AS text
       FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h,
-     {holders};
+     {files_of_blobs};
 
--- name: all_joined
-SELECT rank, path, blob, is_document, matches, blocks, offsets, last, CASE WHEN {wanted} THEN text END
-FROM ({found}) f ORDER BY rank, path;
+-- name: all_with_text
+SELECT part_index, path, blob, is_document, matches, block_mask, line_mask, last_line, CASE WHEN {wanted} THEN text END
+FROM ({found}) f ORDER BY part_index, path;
 
 -- name: matching_blobs
 SELECT vault, array_agg(blob) FROM (SELECT DISTINCT vault, blob FROM ({lines}) l) l GROUP BY vault;
 
 -- name: every_file
-SELECT rank, path, blob, is_document FROM ({files}) f WHERE {wanted} AND {test} ORDER BY rank, path;
+SELECT part_index, path, blob, is_document FROM ({files}) f WHERE {wanted} AND {test} ORDER BY part_index, path;
 
 -- name: page
+-- The totals of all that is `found`, beside each file of one page. The LEFT JOIN keeps them on an empty page.
 WITH found AS MATERIALIZED ({found})
 SELECT t.*, p.*
 FROM (SELECT count(*) FILTER (WHERE {wanted}), coalesce(sum(matches) FILTER (WHERE {wanted}), 0)::bigint,
              count(*) FILTER (WHERE NOT {wanted})
       FROM found) t
-LEFT JOIN (SELECT * FROM found WHERE {wanted} AND {position} ORDER BY rank, path LIMIT {limit}) p ON true
-ORDER BY rank, path;
+LEFT JOIN (SELECT * FROM found WHERE {wanted} AND {position} ORDER BY part_index, path LIMIT {limit}) p ON true
+ORDER BY part_index, path;
 
 -- name: scope_files
-SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {where} LIMIT {limit}) f;
+SELECT count(*) FROM (SELECT 1 FROM {source} WHERE {condition} LIMIT {limit}) f;
 
 -- name: scope_size
 SELECT coalesce(sum(lines), 0), coalesce(array_agg(DISTINCT blob), '{{}}')
 FROM (SELECT f.blob, (SELECT lines FROM blobs WHERE vault = f.vault AND id = f.blob AND {route})
-      FROM {source} WHERE {where} AND f.blob IS NOT NULL LIMIT {limit}) f;
+      FROM {source} WHERE {condition} AND f.blob IS NOT NULL LIMIT {limit}) f;
 
 -- name: scope_blobs
 SELECT vault, array_agg(blob) FROM ({files}) f WHERE blob IS NOT NULL GROUP BY vault;
@@ -102,11 +110,13 @@ SELECT {vault} AS vault, l.blob, l.line, l.text FROM unnest({blobs}) w (blob),
      LATERAL (SELECT * FROM ONLY {table} WHERE vault = {vault} AND blob = w.blob AND {test} OFFSET 0) l;
 
 -- name: lines_among
--- Drops the other files' lines before they are sorted. The sum keeps the blobs from choosing an index.
+-- Drops the other files' lines before they are sorted.
+-- Planner: `+ 0` keeps it from reading these blobs by primary key, in place of the index that was chosen.
 SELECT * FROM ({lines}) l WHERE blob + 0 = ANY({blobs});
 
 -- name: lines_in_blocks
--- `w.low` and `w.high` have a bit for each line of the block that may be wanted.
+-- `w.low` has a bit for each of a block's first 64 lines, and `w.high` for each of the rest. CASE runs the test
+-- only on the lines whose bit is set.
 SELECT w.file, l.line, l.text
 FROM unnest({files}, {vaults}, {blobs}, {blocks}, {low}, {high}) w (file, vault, blob, block, low, high),
      LATERAL (SELECT line, {text} AS text FROM ONLY {table}
@@ -130,14 +140,15 @@ SELECT w.file, ARRAY(SELECT octet_length(text) FROM ONLY {table}
 FROM unnest({files}, {vaults}, {blobs}) w (file, vault, blob);
 
 -- name: skipped
-SELECT rank, path, problem, count(*) OVER ()
+SELECT part_index, path, problem, count(*) OVER ()
 FROM ({files}) f WHERE problem IS NOT NULL AND {test}
-ORDER BY rank, path LIMIT {limit};
+ORDER BY part_index, path LIMIT {limit};
 
 -- name: submodules
 SELECT vault, path COLLATE "C" FROM (VALUES {rows}) f (vault, path);
 
 -- name: prefer_parallel
+-- Planner: it prices a regex like a comparison of integers, so by itself it seldom starts parallel workers.
 SET LOCAL parallel_setup_cost = 0; SET LOCAL parallel_tuple_cost = 0.001;
 SET LOCAL min_parallel_table_scan_size = '256kB';
 

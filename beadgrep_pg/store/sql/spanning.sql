@@ -8,6 +8,3 @@ SELECT CASE WHEN {test} THEN {marked} END FROM unnest($1::text[]) WITH ORDINALIT
 
 -- name: paragraphs
 SELECT in_paragraphs(body, '') FROM unnest($1::text[]) WITH ORDINALITY t (body, n) ORDER BY n;
-
--- name: table_lines
-SELECT rows_in('blob_lines', %s, %s::int[]);
