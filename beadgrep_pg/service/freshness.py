@@ -1,4 +1,4 @@
-"""Never stale: bringing a vault up to its source before anything reads it."""
+"""Syncing a vault, if its source has changed, before anything reads it."""
 
 import socket
 from collections.abc import Collection, Iterator, Mapping
@@ -31,6 +31,7 @@ from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import SyncResult, mark_synced, sync
 from beadgrep_pg.sync.source import open_source, prefetch, tip_of
 from beadgrep_pg.sync.tables import has_lines, in_step
+from beadgrep_pg.sync.watch import Watch, Watcher
 
 
 class SourceError(BeadGrepError):
@@ -67,20 +68,27 @@ class Freshness:
         if watcher and isinstance(folder, Folder) and self._is_worth_watching(folder):
             with watcher.watching(vault) as watch:
                 if not watch.blind:
-                    if watch.generation > vault.generation:  # Another thread has just synced it.
-                        with self._runtime.connection() as conn:
-                            vault = vaults.get(conn, vault)
-                    if vault.last_error or not watcher.is_clean(watch, vault, folder):
-                        with watcher.taking(watch, folder) as paths:
-                            vault = self.sync(vault, folder=folder, within=paths).vault
-                        if paths is not None and watch.dirty is None:
-                            with watcher.taking(watch, folder):
-                                vault = self.sync(vault, folder=folder).vault
-                    watch.generation = vault.generation
-                    return vault
+                    return self._fresh_by_watch(vault, folder, watcher, watch)
         if vault.state and not vault.last_error and folder.state() == vault.state:
             return vault
         return self.sync(vault).vault
+
+    def _fresh_by_watch(
+        self, vault: Vault, folder: Folder, watcher: Watcher, watch: Watch
+    ) -> Vault:
+        """Sync only the paths that the kernel has reported."""
+        if watch.generation > vault.generation:  # Another thread has just synced it.
+            with self._runtime.connection() as conn:
+                vault = vaults.get(conn, vault)
+        if vault.last_error or not watcher.is_clean(watch, vault, folder):
+            with watcher.taking(watch, folder) as paths:
+                vault = self.sync(vault, folder=folder, within=paths).vault
+            if paths is not None and watch.dirty is None:
+                # That sync found something that calls for a whole one, such as a new hard link.
+                with watcher.taking(watch, folder):
+                    vault = self.sync(vault, folder=folder).vault
+        watch.generation = vault.generation
+        return vault
 
     def _is_whole(self, conn: Connection, vault: Vault) -> bool:
         """False after a dump was restored without its lines."""
@@ -90,7 +98,8 @@ class Freshness:
         return is_whole
 
     def _is_worth_watching(self, folder: Folder) -> bool:
-        """Stats see what no watch does. But a tenant's search may span a thousand small vaults."""
+        """Stats notice some changes that inotify misses, so prefer them where they are cheap. They
+        are not cheap for a tenant, whose one search may cover a thousand small vaults."""
         return not (folder.only_file or (self._caller.names_paths and folder.is_quick_to_check()))
 
     @deadline.exempt()
@@ -104,7 +113,8 @@ class Freshness:
         fetched: Vault | None = None,
         insist: bool = False,
     ) -> SyncResult:
-        """`insist` is for a sync that no search waits for: see `follow_history`."""
+        """`folder` is the source, if the caller has opened it, and `within` has the only paths that
+        may have changed. For `fetched` see `holding`, and for `insist` see `follow_history`."""
         try:
             with self.reporting(vault):
                 fetched = fetched or prefetch(vault, self._runtime.settings.home)
@@ -118,8 +128,15 @@ class Freshness:
                     )
                 else:
                     with self._progress(vault) as progress:
-                        through = folder or source, self._runtime.database, progress
-                        synced = sync(conn, vault, *through, rebuild=is_rebuilt, within=within)
+                        synced = sync(
+                            conn,
+                            vault,
+                            folder or source,
+                            self._runtime.database,
+                            progress,
+                            rebuild=is_rebuilt,
+                            within=within,
+                        )
         finally:
             self._runtime.progress.finish()
         if synced.written:
@@ -136,8 +153,9 @@ class Freshness:
     def follow_history(self, vault: Vault, source: Folder | Branch, *, insist: bool) -> None:
         """Bring the vault's history up to its commit, if that has ever been searched.
 
-        Only one who insists waits for another indexer, finishes an interrupted one's work, or is
-        told of a failure. A search of the history would do all three.
+        With `insist` it waits for another indexer, finishes an interrupted one's work, and reports
+        a failure. A sync that a search is waiting for does none of these, and leaves them to the
+        next search of the history.
         """
         runtime = self._runtime
         with runtime.connection() as conn:
@@ -225,7 +243,7 @@ class Freshness:
         for key in conn.execute(queries("journal")["unsettled_outside_git"], asked).fetchall():
             with self._runtime.database.apart() as log, suppress(FileNotFoundError, IndexError):
                 own = folder.root if key[0] == vault.id else str(journal.get(log, *key).work_tree)
-                # A writer that lives holds its folder until it has closed or dropped its campaign.
+                # A live writer holds this lock until it has closed or dropped its campaign.
                 with files.holding(own):
                     if (campaign := journal.get(log, *key)).state == "prepared":
                         self._end(log, vault, folder, campaign, writes)
@@ -238,7 +256,7 @@ class Freshness:
         campaign: journal.CampaignRecord,
         writes: bool,
     ) -> None:
-        """A campaign that cannot be finished stops the next write, but no one who only reads."""
+        """Settle a campaign. One that cannot be finished blocks writes, but not reads."""
         progress = self._runtime.progress
         try:
             settled = settle(log, vault, source, campaign, progress)
@@ -264,19 +282,19 @@ class Freshness:
         return Blocked(pending.message, pending.hint, pending.details)
 
     def _is_orphaned(self, vault: Vault) -> bool:
-        """Whether an unsettled campaign has lost its writer. While that lives, the last sync
-        holds."""
+        """Whether an unsettled campaign's writer has died. As long as it lives, the campaign has
+        not finished, so the last sync is still the right one to search."""
         with self._runtime.connection() as conn:
             with suppress(LockNotAvailable), conn.transaction():
                 # PostgreSQL takes a moment to notice that a client has died.
                 conn.execute("SET LOCAL lock_timeout = '300ms'")
                 vaults.get(conn, vault, lock=True)
-            # Holding the vault does not show who is there: it may be one who settles the campaign.
+            # The row's holder need not be the writer: it may be settling the campaign. So ask.
             return bool(conn.execute(queries("journal")["orphaned"], [vault.id]).rowcount)
 
     @contextmanager
     def reporting(self, vault: Vault) -> Iterator[None]:
-        """Keep a source's failure for `list`, and keep its place on disk from tenants."""
+        """Record a source's failure in the vault's row, and hide its location from tenants."""
         try:
             yield
         except DatabaseError:

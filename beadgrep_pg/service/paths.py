@@ -1,4 +1,4 @@
-"""From paths on this machine to the parts of vaults that hold them, or else to their files."""
+"""Turning paths on this machine into parts: pieces of vaults, or files read from disk."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, locate
-from beadgrep_pg.errors import BeadGrepError, not_found, require_text
+from beadgrep_pg.errors import not_found, require_text
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
@@ -32,27 +32,32 @@ class Paths:
 
     def parts(self, options: Where) -> list[Part]:
         self._caller.must("names_paths")
-        real: dict[Path, int] = {}
+        typed_index: dict[Path, int] = {}
         folders = set[Path]()
         in_the_past = options.at or (isinstance(options, Query) and options.history)
         for index, path in enumerate(typed := words(options.paths)):
             kind = "folder" if os.path.isdir(path) else "file" if os.path.isfile(path) else None
             if not (kind := kind or (former_kind(path) if in_the_past else None)):
                 raise not_found(f"There is no folder or file {path}.", "Check the path.")
-            real.setdefault(place := Path(require_text("path", os.path.realpath(path))), index)
+            typed_index.setdefault(
+                place := Path(require_text("path", os.path.realpath(path))), index
+            )
             if kind == "folder":
                 folders.add(place)
-        left = {p: _nearest(p) for p in real if p in folders or not options.from_disk}
-        holders = _Holders(self._runtime, left.values())
-        unindexed = self._disks(real.keys() - folders, options, holders)
+        existing = {p: _nearest(p) for p in typed_index if p in folders or not options.from_disk}
+        folder_vaults = _FolderVaults(self._runtime, existing.values())
+        unindexed = self._disks(typed_index.keys() - folders, options, folder_vaults)
         parts: list[Part] = []
         folder_parts: dict[Path, int] = {}
-        # A folder comes before what it holds, and leaves that out, so that it counts once.
-        for place in sorted(real, key=lambda place: str(place) + "/" * (place in folders)):
+        # Sort each folder before the named paths inside it. It then excludes them, so that no file
+        # is found twice.
+        for place in sorted(typed_index, key=lambda place: str(place) + "/" * (place in folders)):
             if disk := unindexed.get(place):
                 vault = vaults.unregistered(str(disk.folder.root))
             else:
-                vault = holders.of(left[place]) or holders.add(self._registered(left[place]))
+                vault = folder_vaults.of(existing[place]) or folder_vaults.add(
+                    self._registered(existing[place])
+                )
             inner = "/".join(place.relative_to(vault.source).parts)
             file = None if place in folders else inner or place.name
             for above in folder_parts.keys() & place.parents if folder_parts else ():
@@ -62,20 +67,26 @@ class Paths:
             if not file:
                 folder_parts[place] = len(parts)
             root = file.rpartition("/")[0] if file else inner
-            # By the name that was given, since `.agents` may be a link.
-            is_commons = options.commons or Path(typed[real[place]]).name == COMMONS
-            parts.append(Part(vault, root, file, real[place], is_commons and not file, disk=disk))
+            # Go by the name as typed, since `.agents` may be a link to a folder of another name.
+            is_commons = options.commons or Path(typed[typed_index[place]]).name == COMMONS
+            parts.append(
+                Part(vault, root, file, typed_index[place], is_commons and not file, disk=disk)
+            )
         return parts
 
     def _disks(
-        self, files: Iterable[Path], options: Where, holders: "_Holders"
+        self, files: Iterable[Path], options: Where, folder_vaults: "_FolderVaults"
     ) -> dict[Path, Disk]:
-        """Those of the files that are read from disk, in as few lists as can be, since each is
-        searched by itself. Those in a commons keep to their folder, so that the rest of a bead is
-        looked for on disk."""
+        """For each file that is to be read from disk, the list that it is in.
+
+        Each list costs a query, so files share one. But files in a commons get a list for each
+        folder, because only then does `Places` look on disk for the rest of their bead.
+        """
         alike = defaultdict(list)
         for file in files:
-            if options.from_disk or (options.unindexed_from_disk and not holders.has_index(file)):
+            if options.from_disk or (
+                options.unindexed_from_disk and not folder_vaults.has_index(file)
+            ):
                 alike[COMMONS in file.parts and file.parent].append(file)
         disks, home = dict[Path, Disk](), self._runtime.settings.home
         for some in alike.values():
@@ -103,12 +114,9 @@ class Paths:
 
     def holding(self, place: Path) -> Vault | None:
         self._caller.must("names_paths")
-        return _Holders(self._runtime, [place]).of(place)
+        return _FolderVaults(self._runtime, [place]).of(place)
 
     def _registered(self, place: Path) -> Vault:
-        if self._caller.is_remote:
-            cause = f"{place} is not indexed yet."
-            raise BeadGrepError("not_found", cause, details={"unindexed": True})
         host, settings = socket.gethostname(), self._runtime.settings
         slug = "-".join(re.findall(r"[a-z0-9]+", place.name.lower()[:60])) or "folder"
         name = f"{slug}-{hashlib.sha256(f'{host}:{place}'.encode()).hexdigest()[:10]}"
@@ -123,7 +131,7 @@ class Paths:
             return vaults.named(conn, [name])[0]
 
 
-class _Holders:
+class _FolderVaults:
     """The folder vaults that may hold some places. For one call, since ignore rules change."""
 
     def __init__(self, runtime: Runtime, places: Collection[Path]) -> None:
@@ -161,7 +169,8 @@ class _Holders:
                 return vault
             if vault.source not in self._folders:
                 self._folders[vault.source] = Folder(Path(vault.source), self._home)
-            # From inside `uploads`, its files are documents; from above, they are not.
+            # A vault never takes files under `uploads` for documents. So a path in there gets a
+            # vault of its own, in which they are.
             is_shut_out = vault.automatic and "uploads" in inner
             if not is_shut_out and self._folders[vault.source].holds("/".join(inner)):
                 return vault

@@ -50,11 +50,13 @@ class Scoping:
         self._paths = Paths(runtime, caller)
 
     def scope(self, options: Where, sync: bool = True, *, waits: bool = True) -> Scope:
-        """Unless it `waits` for its index, a new folder may be left to be read from disk."""
+        """Without `waits`, a large folder that has no index yet is read from disk, while the caller
+        indexes it in the background."""
         began = time.perf_counter()
         parts, is_named = self._parts(options, "reader"), options.vault or options.paths
         if options.at and len({part.vault.id for part in parts}) > 1 and not is_named:
             raise invalid("A revision belongs to one vault.", "Name the vault.")
+        # By id: each vault once it is fresh, and the commit to search if not its current one.
         ready: dict[int, tuple[Vault, str | None]] = {}
         warnings: list[str] = []
         for vault in {part.vault.id: part.vault for part in parts}.values():

@@ -43,7 +43,7 @@ from beadgrep_pg.uri import clean_path, parse_uri
 
 _Item = TypeVar("_Item")
 _Reply = TypeVar("_Reply", bound=Cut)
-_PAUSES = (0, 0.01, 0.05, 0.25, 1)
+_RETRY_PAUSES = (0, 0.01, 0.05, 0.25, 1)
 
 
 class Searcher:
@@ -148,9 +148,9 @@ class Searcher:
         """Run `work` on a standby that has caught up, else on the primary."""
         runtime, primary, started = self._runtime, self._runtime.database, False
         timeout = runtime.settings.timeout_ms
-        # The primary comes again, since a rebuild may drop a table under the first try.
+        # The primary is tried repeatedly, since a rebuild may drop a table during a try.
         standbys = () if scope.reads_disk else runtime.standbys.in_turn()
-        pauses = iter(_PAUSES)
+        pauses = iter(_RETRY_PAUSES)
         stale: list[Part] = []
         for database in chain(standbys, repeat(primary)):
             if stale:

@@ -33,7 +33,7 @@ def advance(conn: Connection, vault: int, generation: int) -> None:
 
 
 def read(conn: Connection, vaults: Collection[int]) -> dict[int, tuple[int, ...]]:
-    """For each vault: its mark, and then values that identify its shard and the worker's snapshot."""
+    """For each vault: its mark, then values that identify its shard and its worker's snapshot."""
     statement = queries("citus")["marks"].format(route=is_among(vaults))
     return {vault: tuple(mark) for vault, *mark in conn.execute(statement)}
 

@@ -25,7 +25,7 @@ def tidy(conn: Connection, vault: Vault) -> None:
     fast as any later one."""
     tables = vault.tables
     conn.execute("CALL drop_retired()")
-    loaded = _PhysicalTables(conn, vault, (tables.lines, tables.blocks, *_OTHER_LOADED_TABLES))
+    loaded = PhysicalTables(conn, vault, (tables.lines, tables.blocks, *_OTHER_LOADED_TABLES))
     stale = loaded.needing_vacuum()
     needs_sample = tables.lines in stale
     if vault.is_distributed:
@@ -44,7 +44,7 @@ def tidy(conn: Connection, vault: Vault) -> None:
     loaded.vacuum(stale)
 
 
-class _PhysicalTables:
+class PhysicalTables:
     """Some tables, or on Citus those of their shards that hold one vault."""
 
     def __init__(self, conn: Connection, vault: Vault, tables: Sequence[str]) -> None:

@@ -20,7 +20,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vacuum import Place
+from beadgrep_pg.store.upkeep import PhysicalTables
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import quota
 from beadgrep_pg.sync.blobs import document_test
@@ -185,8 +185,8 @@ class Indexer:
     def _tidy(self, commits: int) -> None:
         if commits:
             tables = "history_lines", "history_commits"
-            place = Place(self._conn, self._vault, tables)
-            stale = place.after_load()
+            place = PhysicalTables(self._conn, self._vault, tables)
+            stale = place.needing_vacuum()
             place.vacuum(tables if commits > _WORTH_ANALYZING else stale)
 
 

@@ -23,7 +23,7 @@ if sys.platform == "linux":
     _EVENTS |= flags.MOVED_FROM | flags.MOVED_TO
     _MASK = _EVENTS | flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK
 
-# On these, a write by another machine raises no event here.
+# On these file systems, a write by another machine raises no event here.
 _BLIND = re.compile(
     "nfs|cifs|smb|fuse|9p|virtiofs|ceph|gfs|ocfs|lustre|afs|vboxsf|drvfs|fakeowner|gpfs|beegfs"
 )
@@ -31,21 +31,27 @@ _MAX_PATHS = 5000
 
 
 class Watch:
-    """One vault's folder. `dirty` is None while anything may have changed."""
+    """What is known of one vault's folder since its last sync."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.dirty: set[str] | None = None
+        """The paths that have changed, or None if any may have."""
         self.blind = False
+        """Events are missed: the file system is remote, or the kernel is out of watches."""
         self.generation = 0
+        """The vault's, when this process last found it fresh."""
         self.root: tuple[int, int] | None = None
+        """The folder's device and inode, which change if another folder takes its place."""
         self.consulted: dict[str, str | None] = {}
+        """The stamps of the ignore files and git indexes that decided which files it has."""
         self.hinging: set[str] = set()
+        """The paths that a change to a git index could let in or shut out."""
         self.linked: dict[str, str | None] = {}
         """A write through a file's other name raises no event for this one, so these get a stat."""
 
     def mark(self, paths: Collection[str]) -> None:
-        """The empty path is the whole folder."""
+        """Add to `dirty`. The empty path stands for the whole folder."""
         if self.dirty is not None and all(path and path.isprintable() for path in paths):
             self.dirty.update(paths)
             if len(self.dirty) <= _MAX_PATHS:
@@ -81,7 +87,7 @@ class Watcher:
 
     @contextmanager
     def watching(self, vault: Vault) -> Iterator[Watch]:
-        """Held through a sync, so that nobody takes the folder for clean before that commits."""
+        """Hold it through a sync, or another thread could find it clean before that commits."""
         with self._lock:
             watch = self._watches[vault.key, vault.source]
         with watch.lock:

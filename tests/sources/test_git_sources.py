@@ -5,16 +5,15 @@ import os
 import shutil
 import tempfile
 import threading
-import time
 from base64 import b64encode
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from beadgrep_pg import Service
 from tests.gits import configure, kill_holding_locks, once_before, use_git
 from tests.support import commit, git, make_bare, make_repo, paths, refused, write
+from tests.sync.quick_check import paths_until_trusted, service_checking_by
 
 FILES = {"a.md": "old one\n", "sub/b.md": "old two\n"}
 
@@ -142,14 +141,13 @@ def test_a_half_made_clone_is_made_again(service, tmp_path, monkeypatch):
 
 
 @pytest.fixture(params=["stats", "watcher"])
-def watching(request, database):
-    with Service(watch=request.param == "watcher") as opened:
+def watching(request, database, monkeypatch):
+    with service_checking_by(request.param, monkeypatch) as opened:
         yield opened
 
 
 def found(service):
-    time.sleep(0.06)  # So that the stats are old enough to be trusted.
-    return paths(service, "word")
+    return paths_until_trusted(service, "word")
 
 
 def test_the_users_own_ignore_file_applies_as_in_git(watching, tmp_path, monkeypatch):

@@ -3,23 +3,22 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from beadgrep_pg import Service
-from tests.support import commit, git, hits, make_repo, paths, refused, write
+from tests.support import commit, git, hits, make_repo, refused, write
+from tests.sync.quick_check import paths_until_trusted, service_checking_by
 
 
 @pytest.fixture(params=["stats", "watcher"])
-def service(request, database):
-    with Service(watch=request.param == "watcher") as opened:
+def service(request, database, monkeypatch):
+    with service_checking_by(request.param, monkeypatch) as opened:
         yield opened
 
 
 def everything(service):
-    time.sleep(0.06)  # So that the stats are old enough to be trusted, and the quick check is used.
-    return paths(service, "word", include_text_files=True)
+    return paths_until_trusted(service, "word", include_text_files=True)
 
 
 def test_an_edit_of_the_same_size_and_time_is_seen_at_once(service, add):

@@ -32,7 +32,7 @@ class Spanning(NamedTuple):
     exited: str | None
     """A condition on such a line: a match may go on into the line below."""
     tail: str | None
-    """For a phrase, what `in_paragraphs` needs to know of its words."""
+    """A regex that fits every line whose line break a match could include."""
     reach: int | None
     """How many lines from its anchor a match can end. None if there is no bound."""
     stretches: bool | None

@@ -325,20 +325,18 @@ class _CommitPage:
 
 
 def _branches(scope: Scope) -> list[_Branch]:
-    tests: dict[tuple[int, str], dict[int, str]] = {}
+    by_vault: dict[tuple[int, str], dict[int, str]] = {}
     for part_index, part in enumerate(scope.parts):
-        wanted = "" if scope.wants(part_index, False) else " AND f.is_document"
-        tests.setdefault((part.vault.id, part.vault.name), {})[part_index] = (
-            scope.condition(part) + wanted
-        )
-    return [
-        _Branch(
-            *vault,
-            f"({' OR '.join(f'({test})' for test in own.values())})",
-            f"CASE {' '.join(f'WHEN {test} THEN {part_index}' for part_index, test in own.items())} END",
-        )
-        for vault, own in tests.items()
-    ]
+        test = scope.condition(part)
+        if not scope.wants(part_index, is_document=False):
+            test += " AND f.is_document"
+        by_vault.setdefault((part.vault.id, part.vault.name), {})[part_index] = test
+    branches = []
+    for (vault, name), tests in by_vault.items():
+        in_any_part = " OR ".join(f"({test})" for test in tests.values())
+        cases = " ".join(f"WHEN {test} THEN {part_index}" for part_index, test in tests.items())
+        branches.append(_Branch(vault, name, f"({in_any_part})", f"CASE {cases} END"))
+    return branches
 
 
 def _chunks(commits: Sequence[_Commit]) -> Iterator[list[_Commit]]:

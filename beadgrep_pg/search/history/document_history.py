@@ -1,11 +1,10 @@
-"""What git is asked about one document: who wrote its lines, its commits, and one's change.
+"""Asking git about one document: who wrote its lines, its commits, and what one commit changed.
 
-A document may have lain elsewhere, so each past path is held to the caller's scope.
+A document may have been moved, so each of its earlier paths is checked against the caller's scope.
 """
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from difflib import unified_diff
 from itertools import accumulate, takewhile
 
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found
@@ -15,6 +14,7 @@ from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope, allowed
+from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources import log
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 from beadgrep_pg.store.connection import Connection
@@ -27,7 +27,7 @@ MAX_DIFF_BYTES = 256 * 2**10
 _MAX_RANGES = 200
 _LOG = ("-c", "log.showSignature=false", "log", "--first-parent", "--no-color", *log.FORMAT)
 _BLAMED = re.compile(rb"(?ms)^([0-9a-f]{40,64}) \d+ (\d+)[^\n]*\n(.*?)^\t[^\n]*")
-_OPAQUE = re.compile(rb'(?m)^Binary files (.*) and ("?b/.*|/dev/null) differ$')
+_BINARY_NOTE = re.compile(rb'(?m)^Binary files (.*) and ("?b/.*|/dev/null) differ$')
 _KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -44,20 +44,20 @@ class DocumentLog:
         self._seen: dict[str, bool] = {}
 
     def blame(self, file: Found, oid: str, lines: Collection[int]) -> dict[int, Blame]:
-        """Of those of `lines` that are committed. `oid` is of the content that was searched."""
+        """The blame of each of `lines` that is committed. `oid` identifies the content searched."""
         path = join(self._prefix, file.path)
-        theirs = self._in_commit(file, path, oid, lines) if self._tip and lines else {}
-        if not theirs:
+        lines_in_commit = self._in_commit(file, path, oid, lines) if self._tip and lines else {}
+        if not lines_in_commit:
             return {}
-        wanted = sorted(set(theirs.values()))
+        wanted = sorted(set(lines_in_commit.values()))
         ranges = [f"-L{line},{line}" for line in wanted]
         if len(ranges) > _MAX_RANGES:
             ranges = [f"-L{wanted[0]},{wanted[-1]}"]
         options = ("--porcelain", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8")
-        said = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
+        output = self._git.run("blame", *options, *ranges, str(self._tip), "--", path)
         commits: dict[bytes, Blame] = {}
         found, arrival = {}, None
-        for commit, line, headers in _BLAMED.findall(said):
+        for commit, line, headers in _BLAMED.findall(output):
             facts = dict(header.partition(b" ")[::2] for header in headers.split(b"\n"))
             if b"author" in facts:
                 commits[commit] = {
@@ -69,7 +69,7 @@ class DocumentLog:
             if then and not (self._scope.caller.owns_all or self._may_see(then)):
                 commits[commit] = arrival = arrival or self._arrival(path)
             found[int(line)] = commits[commit]
-        return {line: found[there] for line, there in theirs.items()}
+        return {line: found[there] for line, there in lines_in_commit.items()}
 
     def _in_commit(
         self, file: Found, path: str, oid: str, lines: Collection[int]
@@ -103,17 +103,21 @@ class DocumentLog:
         return oid, data
 
     def _arrival(self, path: str) -> Blame:
-        """The commit that brought a document into the caller's sight."""
+        """The commit that moved a document to where the caller may see it."""
         *_, (commit, _) = self._followed(path, None)
         date = dates.written(commit.authored)
         return {"commit": commit.commit, "author": commit.author, "date": date}
 
     def commits(self, path: str, limit: int) -> DocumentHistory:
-        whole = join(self._prefix, path)
-        found = list(self._followed(whole, limit + 1)) if self._tip and self._may_see(whole) else []
+        full_path = join(self._prefix, path)
+        found = (
+            list(self._followed(full_path, limit + 1))
+            if self._tip and self._may_see(full_path)
+            else []
+        )
         if not found:
             raise self._unknown(path)
-        if found[0][1] != whole:
+        if found[0][1] != full_path:
             raise _is_folder(path)
         listed: list[DocumentCommit] = [
             {
@@ -131,8 +135,8 @@ class DocumentLog:
         """Newest first, each commit with the path that the document then had."""
         most, commits = [f"-{limit}"] if limit else [], []
         options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
-        said = self._git.run(*_LOG, *options, str(self._tip), "--", path)
-        for line in filter(None, said.split(b"\n")):
+        output = self._git.run(*_LOG, *options, str(self._tip), "--", path)
+        for line in filter(None, output.split(b"\n")):
             if line.startswith(b"\0"):
                 commit = log.logged(line.decode(errors="replace"))
             else:
@@ -141,24 +145,24 @@ class DocumentLog:
 
     def diff(self, path: str, commit: str) -> DocumentDiff:
         """Against the commit's first parent."""
-        git, whole = self._git, join(self._prefix, path)
+        git, full_path = self._git, join(self._prefix, path)
         [about] = log.first_parents(git, "-1", commit)
         pair = [about.parent, commit] if about.parent else [commit]
         command = ("diff-tree", *log.DIFF, "--no-commit-id")
         changed = _statuses(git.records(*command, "-z", "--name-status", *pair))
-        status, paths = next(((s, p) for s, p in changed if whole in p), ("", [whole]))
-        kind = "blob" if status else self._entry(commit, whole)[0]
-        if not (kind and self._may_see(whole)):
+        status, paths = next(((s, p) for s, p in changed if full_path in p), ("", [full_path]))
+        kind = "blob" if status else self._entry(commit, full_path)[0]
+        if not (kind and self._may_see(full_path)):
             raise self._unknown(path)
         if kind != "blob":
             raise _is_folder(path)
         if not all(map(self._may_see, paths)):
-            status, paths = "A" if paths[-1] == whole else "D", [whole]
+            status, paths = "A" if paths[-1] == full_path else "D", [full_path]
         limited = log.limited_to(self._prefix, list(map(self._inner, paths)))
         patch = git.run(*command, "-p", *pair, *limited) if status else b""
-        if opaque := _OPAQUE.search(patch):
+        if binary_note := _BINARY_NOTE.search(patch):
             sides = self._file(about.parent, paths[0])[1], self._file(commit, paths[-1])[1]
-            patch = _as_text(opaque, *sides) or patch
+            patch = _as_text(binary_note, *sides) or patch
         if is_cut := len(patch) > MAX_DIFF_BYTES:
             patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
         # Line by line, since its two sides and its paths may each be in another encoding.
@@ -202,14 +206,39 @@ class DocumentLog:
         return not_found(cause, "Take its URI from a search, or from the document's history.")
 
 
-def _as_text(opaque: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:
+def _as_text(binary_note: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:
     """The patch of a file that only git takes for binary, such as one in UTF-16."""
     before, after = log.text_lines(old), log.text_lines(new)
     if before is None or after is None:
         return None
-    was, now = (name.decode(errors="replace") for name in opaque.groups())
-    lines = unified_diff(before, after, was, now, lineterm="")
-    return opaque.string[: opaque.start()] + "".join(f"{line}\n" for line in lines).encode()
+    was, now = (name.decode(errors="replace") for name in binary_note.groups())
+    lines = _unified_diff(before, after, was, now)
+    return (
+        binary_note.string[: binary_note.start()] + "".join(f"{line}\n" for line in lines).encode()
+    )
+
+
+def _unified_diff(old: list[str], new: list[str], old_name: str, new_name: str) -> Iterator[str]:
+    """As `difflib.unified_diff`, which cannot be given a comparison that obeys the deadline."""
+    if old == new:
+        return
+    yield from (f"--- {old_name}", f"+++ {new_name}")
+    for hunk in compare(old, new, autojunk=True).get_grouped_opcodes():
+        (_, old_first, _, new_first, _), (_, _, old_last, _, new_last) = hunk[0], hunk[-1]
+        yield f"@@ -{_hunk_range(old_first, old_last)} +{_hunk_range(new_first, new_last)} @@"
+        for operation, old_start, old_end, new_start, new_end in hunk:
+            if operation == "equal":
+                yield from (f" {line}" for line in old[old_start:old_end])
+            else:
+                yield from (f"-{line}" for line in old[old_start:old_end])
+                yield from (f"+{line}" for line in new[new_start:new_end])
+
+
+def _hunk_range(start: int, end: int) -> str:
+    """A slice as a hunk's header has it. An empty one is named by the line before it."""
+    length = end - start
+    first_line = start + 1 if length else start
+    return str(first_line) if length == 1 else f"{first_line},{length}"
 
 
 def _is_folder(path: str) -> BeadGrepError:
@@ -218,6 +247,7 @@ def _is_folder(path: str) -> BeadGrepError:
 
 
 def _statuses(fields: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each status in the output of `--name-status -z`, with its path; a rename has two."""
     remaining = iter(fields)
     for status in remaining:
         yield status, [next(remaining) for _ in range(1 + status.startswith("R"))]

@@ -1,4 +1,4 @@
-"""Ranked keyword search: stems, weighted by rarity, with misspelt words mended."""
+"""Ranked keyword search: stems, weighted by rarity, with misspelt words corrected."""
 
 import json
 import math
@@ -23,14 +23,20 @@ from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.store.tables import FEW_VAULTS
 
 MAX_WORDS = 32
-# A word that so few documents hold may be a slip that their writers made too. It is taken for one
-# if a word that is an easy slip away is this many times as common. Short words all look alike.
+# A word that at most _RARE documents hold may be a typo that their writers made too. It is taken
+# for one if a word that is an easy typo away is _COMMONER times as common. That is not done for
+# words of up to _SHORT letters, which nearly all have such a neighbour.
 _RARE, _COMMONER, _SHORT = 20, 8, 4
-# In units of typo distance: an easy slip, the dearest one, what each factor of e in a word's use
-# makes up for, and how far behind the cheapest spelling another may be and still be tried with it.
-_EASY_SLIP, _ONE_SLIP, _BY_USE, _MARGIN = 3.5, 6.0, 0.6, 4.0
-_TRIED = 12
+# These four are in the units of `typo_distance.cost`.
+_EASY_TYPO = 3.5
+_WORST_TYPO = 6.0
+_BONUS_BY_USE = 0.6
+"""Taken off a spelling's cost for each factor of e in the number of documents that hold it."""
+_MARGIN = 4.0
+"""Spellings that cost up to this much more than the cheapest are tried together with it."""
+_TRIED_AT_ONCE = 12
 _STOP_WORD = 10**9
+"""Stands for the count of a word that is too common to be indexed."""
 _ENDING = re.compile(r"e?s$|ed$|e$|ing$")
 _OPERATORS = re.compile(r'(?:^|\s)(?:[-+]\w\w|[^\W\d]+:(?![:/])|(?:AND|OR|NOT)\s)|"')
 _NO_OPERATORS = Notice(
@@ -46,6 +52,7 @@ _TOO_MANY_WORDS = Notice(
 class _Term(NamedTuple):
     typed: str
     spelling: str
+    """What is searched for: the word as typed, or a correction of it."""
     weight: float
 
 
@@ -103,7 +110,7 @@ def rank(conn: Connection, scope: Scope, text: str, limit: int) -> Ranked:
 
 def _terms(conn: Connection, scope: Scope, typed: list[str]) -> tuple[list[_Term], dict[str, str]]:
     """The words as typed, what was meant by those that look misspelt, and all their stems."""
-    counts, stems = _spread(conn, scope, typed)
+    counts, stems = _counts_and_stems(conn, scope, typed)
     terms = [_Term(word, word, 1.0) for word in typed]
     for word in (word for word in typed if 2 < len(word) < 26 and word.isalpha()):
         if meant := _meant(conn, scope, word, counts[word], stems):
@@ -121,8 +128,8 @@ def _meant(
     """
     sql, vaults = queries("ranked"), [part.vault.id for part in scope.parts]
     asked = {"vaults": vaults, "word": word}
-    # A slip in an ending can leave the stem whole. Only the vault's words tell, and they are not
-    # for a token that sees a part of it.
+    # A typo in an ending can leave the stem whole, so only the vault's list of words reveals it.
+    # A narrowed token may not consult that list, since it covers the whole vault.
     is_unseen = not (scope.caller.is_narrowed or conn.execute(sql["is_word"], asked).rowcount)
     is_trusted = count > _RARE or (count and len(word) <= _SHORT)
     if count >= _STOP_WORD or (is_trusted and not is_unseen):
@@ -130,7 +137,7 @@ def _meant(
     found = conn.execute(
         sql["spellings"], asked | {"near": list(typo_distance.one_slip_from(word))}, prepare=False
     )
-    most = _EASY_SLIP if count and not is_unseen else _ONE_SLIP + len(word) / 2
+    most = _EASY_TYPO if count and not is_unseen else _WORST_TYPO + len(word) / 2
     costs = sorted((typo_distance.cost(word, other), other) for (other,) in found if other != word)
     costs = [each for each in costs if each[0] <= most]
     if costs and scope.caller.is_narrowed:
@@ -139,9 +146,11 @@ def _meant(
         written = _written_in_scope(conn, scope, [other for _, other in costs])
         costs = [each for each in costs if each[1] in written]
     while costs:
-        tried = {other: cost for cost, other in costs[:_TRIED] if cost <= costs[0][0] + _MARGIN}
+        tried = {
+            other: cost for cost, other in costs[:_TRIED_AT_ONCE] if cost <= costs[0][0] + _MARGIN
+        }
         del costs[: len(tried)]
-        counts, more = _spread(conn, scope, list(tried))
+        counts, more = _counts_and_stems(conn, scope, list(tried))
         stems |= more
         is_fit = {
             other: n >= max(count * _COMMONER, 1)
@@ -149,7 +158,7 @@ def _meant(
             for other, n in counts.items()
         }
         if fit := [other for other in tried if is_fit[other]]:
-            best = min(fit, key=lambda other: tried[other] - _worth(counts[other]))
+            best = min(fit, key=lambda other: tried[other] - _bonus(counts[other]))
             # With another ending it is the same word, which its stem has found.
             return None if count and _ENDING.sub("", word) == _ENDING.sub("", best) else best
     return None
@@ -171,11 +180,11 @@ def _written_in_scope(conn: Connection, scope: Scope, words: list[str]) -> set[s
     return written
 
 
-def _worth(documents: int) -> float:
-    return _BY_USE * math.log(min(documents, 10_000))
+def _bonus(documents: int) -> float:
+    return _BONUS_BY_USE * math.log(min(documents, 10_000))
 
 
-def _spread(
+def _counts_and_stems(
     conn: Connection, scope: Scope, words: list[str]
 ) -> tuple[dict[str, int], dict[str, str]]:
     """How many documents in scope hold each word, and its stem."""
@@ -186,9 +195,11 @@ def _spread(
 
 
 def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[Any]:
+    """Run `then`, a query on the table `evidence`: which documents hold each of `words`."""
     ids = sorted({part.vault.id for part in scope.parts})
-    # The index is searched once for each vault that it is given.
-    vaults = f"vault {'' if len(ids) <= FEW_VAULTS else '+ 0 '}= ANY({integers(ids)}) AND {scope.route()}"
+    # Planner: the index is searched once for each vault that it is given. `+ 0` hides a long list.
+    column = "vault" if len(ids) <= FEW_VAULTS else "vault + 0"
+    vaults = f"{column} = ANY({integers(ids)}) AND {scope.route()}"
     sql, quoted = queries("ranked"), list(map(literal, words))
     statement = sql["evidence"].format(
         files=scope.files(),
@@ -199,7 +210,8 @@ def _ask(conn: Connection, scope: Scope, words: list[str], then: str) -> list[An
         ),
         then=then,
     )
-    # A new vault is missing from the statistics, and loops over its "one" document are quadratic.
+    # Planner: a new vault is missing from the statistics, so it is taken to have one document, and
+    # the nested loops that follow from that take quadratic time.
     set_everywhere(conn, "SET LOCAL enable_nestloop = off")
     rows = run(conn, statement)
     set_everywhere(conn, "SET LOCAL enable_nestloop TO DEFAULT")

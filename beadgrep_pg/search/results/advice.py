@@ -176,8 +176,9 @@ def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[s
     if not rows:
         return []
     table = queries("search")["submodules"].format(rows=", ".join(rows))
+    problem = literal(Problem.SUBMODULE_IN_COMMIT.value)
     files = " UNION ALL ".join(
-        f"SELECT {g.part_index} AS part_index, f.path, '{Problem.SUBMODULE_IN_COMMIT}'::text AS problem "
+        f"SELECT {g.part_index} AS part_index, f.path, {problem}::text AS problem "
         f"FROM ({table}) f WHERE {g.condition}"
         for g in scope.of_unentered.groups
     )

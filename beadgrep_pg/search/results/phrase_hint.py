@@ -44,13 +44,13 @@ def widened(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | No
 
 
 def reads_little(scope: Scope) -> bool:
-    """Whether the files that are read from disk are small enough to load those that the phrase needs."""
+    """Whether so little is read from disk that the phrase's files can be loaded too."""
     sizes = (entry.size for disk in scope.disks for entry in disk.entries.values())
     return sum(sizes) <= _MAX_DISK_BYTES
 
 
 def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
-    """How many of the phrase's hits differ from the pattern in more than the case of their words."""
+    """How many of the phrase's hits differ from the pattern in their spacing or apostrophes."""
     spanning = compile_spanning(conn, phrase, scope, odd_only=True)
     finder = SpanningFinder(conn, scope, spanning, phrase)
     anchors, _ = finder.anchors()

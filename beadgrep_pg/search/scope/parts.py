@@ -60,7 +60,7 @@ class Part(NamedTuple):
     """The revision to search, if it is not the current one."""
     disk: Disk | None = None
     ignores: Ignores = ()
-    """The `.ignore` and `.rgignore` files that apply. `without_ignored` turns them into `hidden`."""
+    """The `.ignore` and `.rgignore` files that apply. `without_ignored` makes `hidden` of them."""
     hidden: tuple[str, ...] = ()
     """The paths that `ignores` hide. A folder's ends in a slash."""
 
@@ -126,7 +126,7 @@ class Group(NamedTuple):
 
     @property
     def files_of_blobs(self) -> str:
-        """The last FROM item and the WHERE clause that join these files to `h`, a table of blobs."""
+        """The last FROM item and the WHERE that join these files to `h`, a table of blobs."""
         files = f"{self.source} WHERE f.vault = h.vault AND f.blob = h.blob"
         if not self.tables.looks_up_files(self.vault_ids):
             return f"{files} AND {self.condition}"
@@ -225,7 +225,7 @@ class Scope:
 
     @property
     def wanted(self) -> str:
-        """SQL for whether a file is searched, and not just counted as a text file that was left out.
+        """SQL for whether a file is searched, and not just counted as a text file left out.
         A file that was named always is."""
         named = [part_index for part_index, part in enumerate(self.parts) if part.file]
         if self.options.include_text_files or self.options.type:
@@ -316,7 +316,8 @@ class Scope:
     def files(self, columns: str = "f.vault, f.path, f.blob, f.is_document") -> str:
         """A query for every file in scope, with its `part_index`."""
         return " UNION ALL ".join(
-            f"SELECT {group.part_index} AS part_index, {columns} FROM {group.source} WHERE {group.condition}"
+            f"SELECT {group.part_index} AS part_index, {columns} "
+            f"FROM {group.source} WHERE {group.condition}"
             for group in self.groups
         )
 
@@ -350,8 +351,9 @@ def _in_bead(part: Part, guid: str) -> str:
 
 
 def _by_name(path: str, options: Where) -> list[str]:
-    """The conditions for globs, types and depth. As in ripgrep, the last glob that matches decides.
-    If none matches, a file is out if there is any including glob, and otherwise the types decide."""
+    """The conditions for globs, types and depth. As in ripgrep, the last glob that matches
+    decides. If none matches, a file is out if there is an including glob, and otherwise the types
+    decide."""
     globs = [("~", glob) for glob in words(options.glob)] + [
         ("~*", g) for g in words(options.iglob)
     ]

@@ -84,7 +84,7 @@ def _conditions_need(query: Query, data: bytes) -> bool:
 
 def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterator[str]:
     """The paths to read from disk: those that the index lacks. With `hidden`, also the hidden files
-    that git tracks, because the index has those only as text files, and never as documents."""
+    that git tracks, because the index has those only as text files, and not as documents."""
     stored = set()
     if not disk.is_all:
         stored = {
@@ -96,8 +96,8 @@ def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterato
 
 
 def _prefilter(query: Query, matcher: Matcher) -> Callable[[bytes], bool]:
-    """A test of a file's bytes that may pass too many files, never too few. It looks for the longest
-    literal piece of each skeleton, in which the characters 1 to 6 stand for gaps and anchors."""
+    """A test of a file's bytes that may pass too many files, never too few. It looks for the
+    longest literal piece of each skeleton, where characters 1 to 6 are gaps and anchors."""
     if query.invert or not query.use_index:
         return lambda data: True
     if not matcher.ascii_skeletons:

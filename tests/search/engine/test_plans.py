@@ -105,7 +105,7 @@ def _steps(plan):
 
 @pytest.mark.one_server
 @pytest.mark.parametrize("either_service", ["own tables"], indirect=True)
-@pytest.mark.parametrize("name", ["found", "joined", "anchors"])
+@pytest.mark.parametrize("name", ["found", "found_with_text", "anchors"])
 def test_a_folder_that_the_planner_takes_for_one_file_is_searched_once(
     either_service, tmp_path, sql, monkeypatch, name
 ):
@@ -141,7 +141,8 @@ def test_a_folder_is_scanned_only_if_it_has_few_files_and_lines(
     database, tmp_path, monkeypatch, files, lines, method
 ):
     monkeypatch.setattr(find, "_FEW_FILES", files)
-    monkeypatch.setattr(find, "_FEW_LINES", (lines, lines))
+    monkeypatch.setattr(find, "_FEW_LINES", lines)
+    monkeypatch.setattr(find, "_FEW_LINES_IF_HEAVY", lines)
     texts = {"a/1.md": "x\nkingfisher\n", "a/2.md": "x\nkingfisher\n", "a/3.md": "kingfisher\n"}
     with Service(Settings(own_table_bytes=1)) as service:
         service.add_vault("v", write(tmp_path, texts | {"b.md": "a kingfisher\n"}))

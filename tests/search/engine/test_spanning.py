@@ -8,7 +8,6 @@ import textwrap
 
 import pytest
 
-from beadgrep_pg import Service, Settings
 from beadgrep_pg.search.engine import spanning
 from beadgrep_pg.search.results import phrase_hint
 from tests.support import contents, current_ripgrep, hits, make_repo, refused, write
@@ -172,25 +171,18 @@ def test_a_replace_keeps_a_phrases_break_where_that_is_safe(add, service, text, 
     assert (repo / "a.md").read_text() == expected
 
 
-def test_a_plain_search_says_what_a_phrase_would_add(add, service):
-    add({"a.md": "change log, change\nlog\n\nchange\u00a0log `change\nlog`\n\n# change\nlog\n"})
+def test_an_empty_search_says_what_a_phrase_would_add(add, service):
+    add({"a.md": "change\nlog\n\nchange\u00a0log `change\nlog`\n\n# change\nlog\n"})
     assert "3 more hits" in service.grep("change log")["hint"]
     assert service.grep("change log", skip="code", count_only=True)["phrase_matches"] == 2
-    assert service.replace("change log", "x", dry_run=True)["phrase_matches"] == 3
     assert "hint" not in service.grep("log, change")
 
 
-def test_in_a_large_scope_only_a_preview_or_an_empty_search_counts_them(
-    database, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(phrase_hint, "MAX_LINES", 5)
-    files = {"big.md": "x\n" * 9, "d/a.md": "change log, change\nlog\n"}
-    with Service(Settings(own_table_bytes=1)) as service:
-        service.add_vault("v", make_repo(tmp_path, files))
-        assert service.grep("change log")["hint"] == phrase_hint.UNCOUNTED
-        assert service.grep("change log", collection="d")["phrase_matches"] == 1
-        assert service.grep(", change log")["phrase_matches"] == 1
-        assert service.replace("change log", "x", dry_run=True)["phrase_matches"] == 1
+def test_with_hits_only_a_preview_counts_what_a_phrase_would_add(add, service):
+    add({"a.md": "change log, change\nlog\n"})
+    found = service.grep("change log")
+    assert (found["hint"], "phrase_matches" in found) == (phrase_hint.UNCOUNTED, False)
+    assert service.replace("change log", "x", dry_run=True)["phrase_matches"] == 1
 
 
 def test_a_spanning_hit_is_cited_once_with_context_after_its_end(add, service):
