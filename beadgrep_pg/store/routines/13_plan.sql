@@ -11,12 +11,13 @@ BEGIN
     $sample$, lines::regclass, least(100, 40000.0 / greatest(pg_relation_size(lines) / 8192, 1)), test);
 END $$;
 
--- Keep such a sample. The shared table's goes under vault 0. On Citus, `lines` is the shard that holds `beside`.
+-- Store such a sample under `vault_id`, which is 0 for the table that small vaults share. On Citus, `lines` is a
+-- shard, and `beside` is a vault in that shard, by which Citus is told which worker to ask.
 DROP PROCEDURE IF EXISTS beadgrep_store.count_trigrams(int, regclass);
 CREATE OR REPLACE PROCEDURE beadgrep_store.count_trigrams(vault_id int, lines text, beside int DEFAULT NULL)
 LANGUAGE plpgsql AS $$
 BEGIN
-    -- Two syncs may both find the table grown.
+    -- Two syncs may both find that a shared table has grown. The lock makes them take turns.
     PERFORM FROM installation WHERE vault_id = 0 OR beside IS NOT NULL FOR UPDATE;
     DELETE FROM trigram_shares WHERE vault = vault_id;
     IF beside IS NULL THEN
@@ -68,18 +69,20 @@ DECLARE
     lines text := table_of('blob_lines', own_tables);
     blocks text := table_of('line_blocks', own_tables);
     counted int := CASE WHEN own_tables IS NULL THEN 0 ELSE vault_ids[1] END;
-    -- The index is searched once for each vault that it is given, so it is given only a few.
-    -- But Citus must see them, to know which workers to ask.
+    -- Planner: the index is searched once for each vault that it is given, so `+ 0` hides a list of more than
+    -- eight from it. But Citus must see the list, to know which workers to ask.
     scope text := CASE WHEN own_tables IS NOT NULL AND NOT is_distributed() THEN 'true'
-                       -- A bigint names the shard, and keeps the index from reading a list of most of its lines.
+                       -- This vault has most of its shard's lines. Citus can still route by a bigint, but the
+                       -- index cannot use one, and so does not read its entry for each of those lines.
                        WHEN own_tables IS NOT NULL AND (SELECT fills_shard FROM index_sizes WHERE vault = counted)
                        THEN format('vault = %s::bigint', counted)
                        WHEN cardinality(vault_ids) = 1 THEN 'vault = ' || vault_ids[1]
                        WHEN cardinality(vault_ids) <= 8 OR is_distributed() OR by_trigrams IS NULL AND by_pairs IS NULL
                        THEN format('vault = ANY(%L::int[])', vault_ids)
                        ELSE format('vault + 0 = ANY(%L::int[])', vault_ids) END;
-    -- A constant, where it can be one, is quicker to group by.
-    columns text := CASE WHEN own_tables IS NULL THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
+    -- A constant is quicker to group by. But where the table has other vaults' lines, callers must get the
+    -- real column, because they test it before they run a tenant's regex.
+    columns text := CASE WHEN own_tables IS NULL OR is_distributed() THEN 'l.vault' ELSE vault_ids[1] || ' AS vault' END
                     || ', l.blob, l.line, l.text';
     pieces text[];
     candidates float;
@@ -88,7 +91,8 @@ DECLARE
 BEGIN
     IF by_pairs IS NOT NULL THEN
         IF own_tables IS NULL AND cardinality(vault_ids) <= 8 THEN
-            -- A small vault's blocks are read in less time than its neighbours' index entries.
+            -- Planner: IS TRUE hides the test from the pairs index. A few small vaults' blocks are read in less
+            -- time than that index's entries for all the other vaults.
             by_pairs := by_pairs || ' IS TRUE';
             EXECUTE format('SELECT count(*), count(*) FILTER (WHERE %s) FROM ONLY %s WHERE %s', by_pairs, blocks, scope)
             INTO total, found;
@@ -102,8 +106,9 @@ BEGIN
             method := 'pairs';
             is_heavy := found > 1000;
             IF is_heavy AND own_tables IS NOT NULL THEN
-                -- Only a plain join can have parallel workers. Keys in a subquery are guessed to pass
-                -- enough blocks to share out, and a test in CASE few enough lines to look up their files.
+                -- Planner: a plain join can have parallel workers, and a lateral one cannot. With the pairs in a
+                -- subquery it expects enough blocks to share among them. With the test inside CASE it expects
+                -- few lines, and so looks up their files by index.
                 query := format(
                     'SELECT %s FROM ONLY %s b JOIN ONLY %s l ON l.vault = b.vault AND l.blob = b.blob '
                     'AND l.line >> 7 = b.block WHERE %s AND %s AND %s AND CASE WHEN %s THEN 1 END = 1',
@@ -125,7 +130,7 @@ BEGIN
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 20000;
         IF pieces <> ascii_skeletons THEN
-            -- Inside coalesce, the planner does not try each pattern on its sample of lines.
+            -- Planner: coalesce hides the exact test, which it would otherwise run on its sample of lines.
             by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;
         END IF;
         IF folds AND cardinality(pieces) = 1 AND candidates > 1e-3 THEN
@@ -134,8 +139,9 @@ BEGIN
             by_trigrams := format('(text LIKE %L OR %s', like_pattern(pieces[1]), substr(by_trigrams, 2));
         END IF;
     END IF;
-    -- One chance match among the planner's hundred sample lines has it expect thousands, and read every file's
-    -- row for the join. These tests pass all lines, but it takes them to pass one in 200, or one in nine.
+    -- Planner: it tries a pattern on about a hundred sample lines. One chance match makes it expect thousands of
+    -- lines, and read every file's row for the join. So add tests that every line passes, but that it assumes
+    -- will pass one line in 200, or one in nine where we have no estimate of our own.
     IF own_tables IS NOT NULL AND is_heavy IS NOT TRUE THEN
         by_trigrams := by_trigrams || CASE WHEN NOT is_heavy THEN ' AND (line > 0)::int = 1'
                                            ELSE ' AND line + 0 > 0 AND line + 1 > 0' END;

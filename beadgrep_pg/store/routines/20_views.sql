@@ -132,6 +132,23 @@ CREATE OR REPLACE FUNCTION beadgrep_store.as_lines(queries text[], more text) RE
                   array_to_string(queries, ' UNION ALL '), more)
 $$;
 
+-- As `matching_lines`, but the regex never runs on another vault's line. In a shared table the planner may
+-- run it before the test of the vault, and whether a slow regex timed out would tell a tenant what such
+-- a line says. So the indexes only give candidates, and CASE tests the vault first.
+CREATE OR REPLACE FUNCTION beadgrep_store.confined_lines(
+    vault_ids int[], own_tables text, by_scan text, by_trigrams text, weak boolean, by_pairs text,
+    ascii_skeletons text[], folds boolean) RETURNS text LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    trigram_filter text;
+BEGIN
+    IF by_trigrams IS NOT NULL AND ascii_skeletons IS NOT NULL THEN
+        trigram_filter := (line_tests(ascii_skeletons, folds, false, 'true')).by_trigrams;
+    END IF;
+    RETURN format('SELECT * FROM (%s) f WHERE CASE WHEN f.vault = ANY(%L::int[]) THEN %s ELSE false END',
+                  (matching_lines(vault_ids, own_tables, 'true', trigram_filter, weak, by_pairs, ascii_skeletons, folds)).query,
+                  vault_ids, by_scan);
+END $$;
+
 -- It runs as the tables' owner, since row security would turn the trigram index off.
 CREATE OR REPLACE FUNCTION beadgrep.grep(
     pattern text, regex boolean DEFAULT false, case_sensitive boolean DEFAULT false,
@@ -142,11 +159,16 @@ SET search_path FROM CURRENT SET standard_conforming_strings = on SET jit = off 
 DECLARE
     compiled record := compile_pattern(ARRAY[pattern], coalesce(regex, false), coalesce(case_sensitive, false));
     allowed int[] := session_vaults();
+    is_tenants_regex boolean := regex AND NOT pg_has_role(session_user, current_user, 'member');
     found_lines text[];
 BEGIN
-    SELECT array_agg(in_documents((matching_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams,
-                                                  compiled.weak, compiled.by_pairs, compiled.ascii_skeletons,
-                                                  compiled.folds)).query, ids, collection))
+    SELECT array_agg(in_documents(CASE
+        WHEN is_tenants_regex AND (own_tables IS NULL OR is_distributed())
+        THEN confined_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams, compiled.weak,
+                            compiled.by_pairs, compiled.ascii_skeletons, compiled.folds)
+        ELSE (matching_lines(ids, own_tables, compiled.by_scan, compiled.by_trigrams, compiled.weak,
+                             compiled.by_pairs, compiled.ascii_skeletons, compiled.folds)).query
+    END, ids, collection))
     INTO found_lines
     FROM (SELECT v.own_tables, array_agg(v.id) AS ids FROM vaults v
           WHERE v.id = ANY(allowed) AND v.name = coalesce(grep.vault, v.name) GROUP BY 1) alike;

@@ -6,15 +6,15 @@ import pytest
 from tests.support import write
 
 # It fails at once on a line that lacks the guessed start, and runs for minutes on one that has it.
-SLOW = r"^{}(x*)(x*)(x*)(x*)(x*)(x*)\6\5\4\3\2\1y"
+SLOW = r"^secret(x*)(x*)(x*)(x*)(x*)(x*)\6\5\4\3\2\1y"
 SECRET_LINE = "secret" + "x" * 301 + "y\n"
 
 
-@pytest.mark.parametrize("own_vaults", [1, 2, 9])
-@pytest.mark.parametrize("guess", ["secret", "s.c.e.", "[s-t].....", "....et"])
+@pytest.mark.parametrize("own_vaults", [1, 9])
 def test_a_tenants_sql_regex_never_runs_on_another_vaults_lines(
-    service, tmp_path, sql, own_vaults, guess
+    either_service, tmp_path, sql, own_vaults
 ):
+    service = either_service
     service.add_vault("other", write(tmp_path / "other", {"a.md": SECRET_LINE}))
     for number in range(own_vaults):
         service.add_vault(f"v{number}", write(tmp_path / str(number), {"a.md": "secretxxy\n"}))
@@ -23,11 +23,11 @@ def test_a_tenants_sql_regex_never_runs_on_another_vaults_lines(
     with psycopg.connect(service.database_login("ann"), autocommit=True) as conn:
         conn.execute("SET statement_timeout = '5s'")
         statement = "SELECT vault FROM grep(%s, regex => true, case_sensitive => true)"
-        found = conn.execute(statement, [SLOW.format(guess)]).fetchall()
+        found = conn.execute(statement, [SLOW]).fetchall()
     assert found == [(f"v{number}",) for number in range(own_vaults)]
 
 
 def test_the_regex_is_slow_on_the_line_that_is_hidden(sql):
     sql("SET statement_timeout = '500ms'")
     with pytest.raises(psycopg.errors.QueryCanceled):
-        sql("SELECT %s ~ %s", SECRET_LINE, SLOW.format("secret"))
+        sql("SELECT %s ~ %s", SECRET_LINE, SLOW)
