@@ -21,8 +21,7 @@ from beadgrep_pg.replace import rules
 from beadgrep_pg.replace.planning import csv_table
 from beadgrep_pg.search.documents import reading
 from beadgrep_pg.search.ranked import ranking
-from beadgrep_pg.search.results import reply
-from beadgrep_pg.search.results.reply import LIMITS
+from beadgrep_pg.search.results.budget import LIMITS, MAX_LIST_BYTES
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
 from docs import keywords, reference
 from tests.support import BIN, ROOT, make_bare, need
@@ -84,7 +83,7 @@ def bound(group, name):
         ("A document read at once", [reading.MAX_CONTENT_BYTES]),
         ("A request's body", [MAX_BODY_BYTES]),
         ("A file, campaign file or table", [MAX_FILE_BYTES]),
-        ("`resource_limit`", [reply.MAX_LIST_BYTES]),
+        ("`resource_limit`", [MAX_LIST_BYTES]),
         ("`per_resource_match_limit`", [LIMITS["matches_per_resource"], LIMITS["total_matches"]]),
         ("`snippet_byte_limit`", [LIMITS["snippet_bytes"]]),
         (

@@ -45,7 +45,7 @@ def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
     if caller.guide_ack == ack:
         conn.execute(sql["guide_was_read"], [vault.id, caller.token_id, content_hash])
         return
-    statement = queries("sync")["blob_texts"].format(lines=vault.layout.lines)
+    statement = queries("sync")["blob_texts"].format(lines=vault.tables.lines)
     body = "".join(text for _, text, _ in conn.execute(statement, [vault.id, [blob]])).encode()
     raise GuideRequired(
         {

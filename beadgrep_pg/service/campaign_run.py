@@ -23,7 +23,7 @@ from beadgrep_pg.replace.planning.preview import OnDiff
 from beadgrep_pg.replace.rules import CampaignSpec
 from beadgrep_pg.replies import Planned, Replacement, Written
 from beadgrep_pg.search.results import advice
-from beadgrep_pg.search.results.reply import MAX_LIST_BYTES, cut, within_bytes
+from beadgrep_pg.search.results.budget import MAX_LIST_BYTES, cut, within_bytes
 from beadgrep_pg.search.scope import conditions
 from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Part, Scope
@@ -286,8 +286,10 @@ def _request(scope: Scope, campaign: CampaignSpec) -> journal.Request:
     # bead were spelled. So those options are left out of `filters`, and counted as resolved.
     places = [(part.vault.key, part.root, part.file) for part in scope.parts]
     resolved = ("vault", "paths", "commons", "collection", "bead")
-    filters = scope.where.digest(each.name for each in declared(Where) if each.name not in resolved)
-    collection = clean_path(scope.where.collection or "")
+    filters = scope.options.digest(
+        each.name for each in declared(Where) if each.name not in resolved
+    )
+    collection = clean_path(scope.options.collection or "")
     narrowing = scope.caller.collection, scope.caller.bead
     return journal.Request(
         kind="campaign" if campaign.name else "replace",

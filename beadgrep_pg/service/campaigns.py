@@ -15,7 +15,7 @@ from beadgrep_pg.replace.git.target import Target, refusal
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.diff import unified
 from beadgrep_pg.replace.planning.undo import plan_undo
-from beadgrep_pg.search.results.reply import MAX_LIST_BYTES
+from beadgrep_pg.search.results.budget import MAX_LIST_BYTES
 from beadgrep_pg.service.campaign_run import outcome
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime

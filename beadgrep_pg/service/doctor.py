@@ -31,7 +31,7 @@ def checks(runtime: Runtime) -> Iterator[Check]:
         yield _checked("watches", partial(_watches, runtime))
         with runtime.connection() as conn:
             listed = vaults.registered(conn)
-            workers = citus.workers(conn) if citus.is_distributed(conn) else []
+            workers = citus.workers_in_use(conn)
         for worker in workers:
             yield _checked(f"worker {worker.host}:{worker.port}", partial(_worker, runtime, worker))
         if workers:
@@ -76,7 +76,7 @@ def _database(runtime: Runtime) -> str:
     return "PostgreSQL {}, locale {}, {}".format(*facts)
 
 
-def _worker(runtime: Runtime, worker: citus.Worker) -> str:
+def _worker(runtime: Runtime, worker: citus.CitusWorker) -> str:
     with runtime.connection() as conn:
         if not citus.answers(conn, worker):
             remedy = "Start it, or point citus_update_node at its standby."

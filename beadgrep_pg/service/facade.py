@@ -43,7 +43,7 @@ from beadgrep_pg.service.vault_options import VaultKeywords, given_options
 from beadgrep_pg.service.vaults import VaultManager
 from beadgrep_pg.service.writer import Replacer
 from beadgrep_pg.settings import Settings
-from beadgrep_pg.store.citus import Worker
+from beadgrep_pg.store.citus import CitusWorker
 from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.standbys import Standbys
 from beadgrep_pg.sync.watch import Watcher
@@ -515,7 +515,7 @@ class Service:
         """Load a backup into an empty database, all or nothing."""
         self._maintenance.restore(Path(file))
 
-    def distribute(self, *isolate: str) -> list[Worker]:
+    def distribute(self, *isolate: str) -> list[CitusWorker]:
         """Spread the vaults over Citus workers, and give each of `isolate` a shard of its own."""
         return self._maintenance.distribute(isolate)
 

@@ -12,7 +12,7 @@ from beadgrep_pg.service import doctor
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.store import backup, citus, vaults
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.sync.tables import tidy
+from beadgrep_pg.store.upkeep import tidy
 
 
 class Maintenance:
@@ -30,7 +30,7 @@ class Maintenance:
         self._caller.must("sees_host")
         return doctor.checks(self._runtime)
 
-    def distribute(self, isolate: Sequence[str]) -> list[citus.Worker]:
+    def distribute(self, isolate: Sequence[str]) -> list[citus.CitusWorker]:
         self._caller.must("sees_host")
         runtime = self._runtime
         isolated = runtime.vaults(self._caller, isolate) if isolate else []

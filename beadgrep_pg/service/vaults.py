@@ -21,7 +21,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vault_options import VaultOptions, option_columns
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.stats import StatList
-from beadgrep_pg.store import vaults
+from beadgrep_pg.store import marks, upkeep, vaults
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -90,7 +90,7 @@ class VaultManager:
             run.reclassify(conn, vault)
             synced = run.sync(conn, vault, opened, self._runtime.database, self._runtime.progress)
         with self._runtime.connection() as conn:
-            tables.tidy(conn, synced.vault)
+            upkeep.tidy(conn, synced.vault)
         self._freshness.follow_history(synced.vault, opened, insist=True)
         return _synced(synced)
 
@@ -220,7 +220,7 @@ class VaultManager:
                 vaults.update(conn, vault, state=vaults.REMOVED, generation=generation, **unindexed)
             else:
                 conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
-                conn.execute(queries("citus")["forget_mark"], [vault.id])
+                marks.forget(conn, vault.id)
             # This comes after the change to the vault's row, so that no new indexer can start.
             history.forget(conn, vault)
             tables.drop_own(conn, vault)
@@ -264,6 +264,6 @@ class VaultManager:
         }
 
 
-def _synced(synced: run.Synced) -> Synced:
+def _synced(synced: run.SyncResult) -> Synced:
     vault, written, removed = synced
     return {"name": vault.name, "commit": vault.commit, "written": written, "removed": removed}

@@ -24,11 +24,11 @@ from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
 from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.source import tip_of
-from beadgrep_pg.sync.tables import tidy
 
 _MAX_ATTEMPTS = 5
 # From this many files on, the command returns first and the index catches up in the background.

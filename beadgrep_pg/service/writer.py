@@ -21,7 +21,7 @@ from beadgrep_pg.replace.rules import CampaignSpec, Rule
 from beadgrep_pg.replies import Edited, Planned, Replaced
 from beadgrep_pg.search.documents.reading import only_file
 from beadgrep_pg.search.engine.run import Search
-from beadgrep_pg.search.results import reply
+from beadgrep_pg.search.results import phrase_hint, reply
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.ignore_files import hidden_in
 from beadgrep_pg.search.scope.parts import Part, Scope
@@ -127,8 +127,7 @@ def _replace(
     # The cursor pages the preview's diffs, and means nothing to the search that lists its hits.
     cursor = query.cursor
     query = replace(query, cursor=None)
-    search = Search(session.conn, run.scope, query)
-    search.is_preview = True
+    search = Search(session.conn, run.scope, query, is_preview=True)
     found = reply.hits(search)
     if not (writing.dry_run or writing.exclude_hits):
         # Refuse now, before the cost of planning.
@@ -136,7 +135,7 @@ def _replace(
     plan, plan_id, warnings = run.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
-        found["hint"] = joined([_HITS_CUT, search.phrase_hint]) if search.phrase_hint else _HITS_CUT
+        found["hint"] = joined([_HITS_CUT, *phrase_hint.among(found["hint"])])
     if writing.dry_run:
         warnings += _ignore_file_warnings(session, run.scope, plan.paths) + session.obstacles()
     if warnings := found.get("warnings", []) + warnings:

@@ -16,7 +16,7 @@ from beadgrep_pg.replace.checks.rewording import is_rewording
 from beadgrep_pg.replace.planning.edit import Edit, lf_text, spliced, with_lf
 from beadgrep_pg.replace.planning.plan import Plan, drafts, encoded
 from beadgrep_pg.search.documents.links import VisibleLinks
-from beadgrep_pg.search.engine.find import Found
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sequence_diff import compare

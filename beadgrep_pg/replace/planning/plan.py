@@ -19,9 +19,9 @@ from beadgrep_pg.replace.planning.hit_selection import HitSelection, IdentifiedE
 from beadgrep_pg.replace.planning.reflow import fitted
 from beadgrep_pg.replace.planning.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search.engine.find import Found
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.hits import Hit, by_line, filtered
-from beadgrep_pg.search.results.fetcher import Blob, Fetcher
+from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.scope.conditions import narrowed
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -136,7 +136,7 @@ def make_plan(
     for each, own in zip(rewriters, scopes, strict=True):
         found = {file.path: file for file in each.candidates(own)}
         candidates.append(
-            {path for path, file in found.items() if scope.wants(file.rank, file.is_document)}
+            {path for path, file in found.items() if scope.wants(file.part_index, file.is_document)}
         )
         files |= {path: found[path] for path in candidates[-1]}
         left_out |= found.keys() - candidates[-1]
@@ -156,7 +156,7 @@ def make_plan(
         for number, (rule, each, own, paths, tally) in enumerate(steps):
             # Also try the files that an earlier rule matched: the index lacks their new text.
             some = [draft for draft in batch if draft.matched or draft.file.path in paths]
-            some = [draft for draft in some if own.passes(draft.file.rank, draft.file.blob)]
+            some = [draft for draft in some if own.passes(draft.file.part_index, draft.file.blob)]
             _apply(number, rule, each, some, tally, budget)
         for draft in batch:
             if draft.matched:
@@ -179,7 +179,7 @@ class Draft:
     """A file while the rules are applied to it. Only `text` changes: the rest is the original."""
 
     file: Found
-    blob: Blob
+    blob: BlobInfo
     data: bytes
     decoded: Decoded
     text: str

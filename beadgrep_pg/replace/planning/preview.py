@@ -18,7 +18,7 @@ from beadgrep_pg.replace.planning.diff import patch, unified
 from beadgrep_pg.replace.planning.plan import Changes, Plan, Tally
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replies import Diff, Planned, PlannedHit, RuleCounts
-from beadgrep_pg.search.results.reply import MAX_LIST_BYTES, cut
+from beadgrep_pg.search.results.budget import MAX_LIST_BYTES, cut
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.uri import make_uri

@@ -8,11 +8,12 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.planning.table import TableRewriter
 from beadgrep_pg.replace.planning.template import Template
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search.engine.find import Found, find
+from beadgrep_pg.search.engine.find import find
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.hits import Hit, verify
 from beadgrep_pg.search.engine.matcher import LAZY_MIXED, Matcher, compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
-from beadgrep_pg.search.engine.windows import Finder
+from beadgrep_pg.search.engine.windows import SpanningFinder
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
@@ -59,7 +60,7 @@ class _SpanningRewriter:
     def candidates(self, scope: Scope) -> Iterable[Found]:
         spanning = compile_spanning(self._conn, self._match, scope)
         anywhere = replace(self._match, skip=None, only=None)
-        return Finder(self._conn, scope, spanning).find(anywhere)[0].files
+        return SpanningFinder(self._conn, scope, spanning, anywhere).find().files
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
         return self._spanning.verify(self._conn, texts, self._template.groups)

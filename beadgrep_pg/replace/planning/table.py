@@ -16,7 +16,8 @@ from beadgrep_pg.options.match import Match
 from beadgrep_pg.prose.casing import in_case_of
 from beadgrep_pg.replace.planning.reflow import flattened
 from beadgrep_pg.replace.rules import Rule
-from beadgrep_pg.search.engine.find import Found, find, run
+from beadgrep_pg.search.engine.find import find, run
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.hits import Hit, over_texts
 from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.results.fetcher import Fetcher
@@ -101,10 +102,12 @@ class TableRewriter:
             yield from self._holding_rows(scope, found) if self._is_phrase else found
 
     def _by_reading(self, scope: Scope, files: str) -> Iterator[Found]:
-        statement = f"SELECT rank, path, blob, is_document FROM ({files}) f WHERE blob IS NOT NULL"
+        statement = (
+            f"SELECT part_index, path, blob, is_document FROM ({files}) f WHERE blob IS NOT NULL"
+        )
         return self._holding_rows(scope, [Found(*row) for row in run(self._conn, statement)])
 
-    def _holding_rows(self, scope: Scope, files: list[Found]) -> Iterator[Found]:
+    def _holding_rows(self, scope: Scope, files: Sequence[Found]) -> Iterator[Found]:
         fetcher = Fetcher(self._conn, scope)
         for batch in fetcher.batches(files):
             some = [file for file, _ in batch]
