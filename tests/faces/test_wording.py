@@ -12,6 +12,9 @@ from beadgrep_pg.faces.cli.wording import WITHOUT_A_FLAG, flag_for
 from beadgrep_pg.faces.notice_json import restore_notices, with_notices
 from beadgrep_pg.notice_codes import NoticeCode, Reason
 from beadgrep_pg.notices import Notice, joined, notices_in
+from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.writing import Writing
 from tests.support import ROOT
 
 PACKAGE = ROOT / "beadgrep_pg"
@@ -58,6 +61,18 @@ def test_no_message_below_the_faces_spells_a_flag():
         for place, text in sentences
         for flag in re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", text)
         if flag in flags
+    ] == []
+
+
+def test_no_message_below_the_faces_spells_an_argument():
+    # One-word names, such as `phrase`, cannot be told from English.
+    names = {each.name for each in (*declared(Query), *declared(Writing)) if "_" in each.name}
+    assert [
+        (place, word)
+        for place, text in strings_below_faces()
+        if re.search(r"[a-z]{2,} [a-z]{2,}", text) and not re.search(r"SELECT|UPDATE|WHERE", text)
+        for word in re.findall(r"\w+", re.sub(r"\{[^}]*\}", "", text))
+        if word in names
     ] == []
 
 
