@@ -145,6 +145,10 @@ def count(conn: Connection, vault: int) -> int:
     return int(conn.execute(_sql("count"), [vault]).fetchall()[0][0])
 
 
+def prepared(conn: Connection, vault: int) -> list[CampaignRecord]:
+    return _select(conn, "vault = %s AND state = 'prepared'", vault)
+
+
 def proposed(conn: Connection, vault: int) -> list[CampaignRecord]:
     return _select(conn, "vault = %s AND state = 'proposed'", vault)
 

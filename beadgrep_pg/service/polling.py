@@ -118,12 +118,14 @@ class Polling:
             conn.execute(queries("tenants")["abandon"], {"vault": vault.id})
 
     def cancel_outdated(self, claims: Collection[Claim]) -> None:
-        """Stop waiting for the remotes of vaults that are gone, or now have another source."""
+        """Stop waiting for the remotes of vaults that are gone, or are getting another source."""
+        ids = [claim.vault.id for claim in claims]
         with self._runtime.connection() as conn:
-            current = vaults.registered(conn, [claim.vault.id for claim in claims])
+            current = vaults.registered(conn, ids)
+            interrupted = {key for (key,) in conn.execute(queries("tenants")["interrupted"], [ids])}
         sources = {vault.id: vault.source for vault in current}
         for claim in claims:
-            if sources.get(claim.vault.id) != claim.vault.source:
+            if claim.vault.id in interrupted or sources.get(claim.vault.id) != claim.vault.source:
                 claim.waiting.cancel()
 
     def _is_unchanged(self, vault: Vault) -> bool:

@@ -84,6 +84,11 @@ class VaultManager:
             changes |= describe_source(
                 vault.source if source is None else str(source), branch, vault.branch
             )
+        if source is not None and vault.kind == "url":
+            # A server may be waiting for the old URL, with the clone locked. It cannot see the new
+            # one until the transaction below commits, so tell it to stop.
+            with self._runtime.connection() as conn:
+                conn.execute(queries("tenants")["interrupt"], [vault.id])
         # One transaction holds the change and its sync, so a source that fails changes nothing.
         holding = self._freshness.holding(vault, changes=changes | {"state": None})
         with holding as (conn, vault, opened):

@@ -2,11 +2,13 @@
 
 Two servers have vaults that agree inside the scope, and differ in every way outside it. The routes,
 the tools and their arguments are read from the server, each is called with every sample value, and
-the two servers must answer alike.
+the two servers must answer alike. Without `LONG_TESTS`, a seeded eighth of those calls is made.
 """
 
 import base64
 import json
+import math
+import random
 import re
 from itertools import count, product
 from urllib.parse import urlencode
@@ -314,10 +316,13 @@ def test_a_narrowed_token_cannot_tell_what_lies_outside_its_scope(
         full = World(tmp_path / "full", database, serve, scope, has_secrets=True)
         bare = World(tmp_path / "bare", second_database, serve, scope, has_secrets=False)
         calls = [*routes(), *tools(full)]
-        asked = [(call, each) for call, *schema in calls for each in requests(*schema)]
-        if scope == "bead":
-            # Both kinds of scope go through the same code, so a quick run samples the second.
-            asked = asked[:: rounds(5, 1)]
+        asked = []
+        for call, *schema in calls:
+            usual, *others = requests(*schema)
+            # A quick run sends each route and tool its usual request, and a sample of the others.
+            size = math.ceil(len(others) / rounds(8, 1))
+            sample = random.Random(f"{scope} {call}").sample(others, size)
+            asked += [(call, each) for each in (usual, *sample)]
         # Undoing writes, so it comes after the reads; then everything is read once more.
         asked.sort(key=lambda each: "undo" in each[0][1])
         for call, schemas, _ in calls:

@@ -66,6 +66,16 @@ def test_a_plan_id_guards_against_change_and_repeats_safely(service, add):
     assert service.replace("old", "old old", dry_run=True)["plan_id"] != plan
 
 
+def test_a_repeat_gets_its_warnings_back_with_their_codes(service, add):
+    add({"a.md": "old\n", "b.py": "old\n"})
+    plan_id = service.replace("old", "new", dry_run=True)["plan_id"]
+    first = service.replace("old", "new", plan_id=plan_id)
+    repeat = service.replace("old", "new", plan_id=plan_id)
+    assert repeat["campaign_id"] == first["campaign_id"]
+    assert [warning.code for warning in repeat["warnings"]] == ["text_files_left"]
+    assert "{option:include_text_files}" in repeat["warnings"][0].template
+
+
 def test_over_budget_says_by_how_much(service, add):
     add(TWO)
     with refused("bulk_too_large") as caught:
@@ -83,7 +93,7 @@ def test_what_cannot_go_with_a_replace_is_refused(service, add):
         {"sync": False},
         {"count_only": True},
     ):
-        with refused("invalid_argument", "combined"):
+        with refused("invalid_argument", next(iter(clash))):
             service.replace("old", "new", **clash)
     add(TWO, "w")
     with refused("invalid_argument", "one vault"):

@@ -153,6 +153,15 @@ def test_correcting_a_silent_url_takes_effect_at_once(service, bare, waiting):
     assert paths(service, "word") == ["a.md"]
 
 
+def test_correcting_a_silent_url_locally_ends_the_servers_fetch(service, bare, waiting):
+    _, _, connection = waiting
+    with ThreadPoolExecutor() as threads:
+        corrected = threads.submit(service.set_vault, "v", source=bare.as_uri())
+        assert hangs_up(connection)
+        corrected.result()
+    assert paths(service, "word") == ["a.md"]
+
+
 def test_a_search_that_waits_for_a_silent_host_does_not_block_the_correction(service, bare):
     with (
         silent() as (listener, host),

@@ -3,11 +3,15 @@
 import os
 from typing import Any
 
+from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.notice_codes import Reason
-from beadgrep_pg.notices import joined
+from beadgrep_pg.notice_codes import NoticeCode, Reason
+from beadgrep_pg.notices import Notice, joined
+from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.checks.space import is_disk_full
 from beadgrep_pg.replace.journal import CampaignRecord
+from beadgrep_pg.store.connection import Connection
+from beadgrep_pg.store.vaults import Vault
 
 
 class Pending(BeadGrepError):
@@ -33,6 +37,21 @@ class Pending(BeadGrepError):
             {"campaign_id": campaign.id, "pending": True},
             Reason.PENDING,
         )
+
+
+def pending_warnings(conn: Connection, vault: Vault, caller: Caller) -> list[Notice]:
+    """For a search: a warning of each pending campaign in the vault that the caller may see."""
+    return [
+        Notice(
+            NoticeCode.CAMPAIGN_PENDING,
+            "Campaign {campaign_id} is pending in {vault}: only some of its files may have the "
+            "new text.",
+            campaign_id=campaign.id,
+            vault=vault.name,
+        )
+        for campaign in journal.prepared(conn, vault.id)
+        if campaign.is_pending and journal.visible(conn, [vault], caller, 1, campaign.id)
+    ]
 
 
 class Blocked(BeadGrepError):

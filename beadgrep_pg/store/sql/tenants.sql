@@ -46,6 +46,15 @@ UPDATE schedules SET claimed_at = now() - interval '115 seconds' WHERE vault = %
 -- name: abandon
 UPDATE schedules SET claimed_at = '-infinity' WHERE vault = %(vault)s;
 
+-- name: interrupt
+-- A claim dated in the future asks its holder to stop waiting for the remote. Like any other, it
+-- lapses if its holder has died.
+UPDATE schedules SET claimed_at = now() + interval '10 seconds'
+WHERE vault = %s AND claimed_at > '-infinity';
+
+-- name: interrupted
+SELECT vault FROM schedules WHERE vault = ANY(%s) AND claimed_at > now();
+
 -- name: set_secret
 INSERT INTO schedules (vault, hook_secret) VALUES (%s, %s)
 ON CONFLICT (vault) DO UPDATE SET hook_secret = excluded.hook_secret;

@@ -126,6 +126,25 @@ def test_a_disk_that_fills_later_leaves_it_pending_and_all_else_works(
     assert contents(repo) == OLD
 
 
+def test_a_search_warns_of_a_pending_campaign_that_its_caller_may_see(service, disk, repo):
+    service.grant("ann", "v", "reader")
+    whole, narrowed = (
+        service.acting_as(service.authenticate(service.create_token("ann", collection=folder)))
+        for folder in (None, "elsewhere")
+    )
+    with (
+        Service(progress=FillAt(disk, "Writing files", 4)) as writer,
+        refused("unavailable", "is pending") as caught,
+    ):
+        writer.replace("old", "new")
+    [warning] = whole.grep("old")["warnings"]
+    assert warning.code == "campaign_pending"
+    assert caught.value.details["campaign_id"] in warning
+    assert "pending" not in str(narrowed.grep("old"))
+    (disk / "filler").unlink()
+    assert not whole.grep("new").get("warnings")
+
+
 def test_the_page_says_that_it_is_pending(
     disk, repo, tmp_path, monkeypatch, serve, token_for, visit
 ):

@@ -203,6 +203,16 @@ def test_a_push_that_outlives_its_writer_is_waited_for(service, tmp_path, monkey
     assert_whole(service, bare, True)
 
 
+def test_a_silent_push_that_outlives_its_writer_is_ended(service, tmp_path, monkeypatch):
+    bare, _ = make_bare(tmp_path / "r.git", FILES)
+    service.add_vault("v", bare.as_uri())
+    monkeypatch.setenv("GIT_HTTP_LOW_SPEED_TIME", "3")
+    # Were it left to run, this push would hold the clone's lock for a minute, and then land.
+    once_before(monkeypatch, tmp_path, "push", "kill -9 $WRITER; sleep 60")
+    die_at()
+    assert_whole(service, bare, False)
+
+
 def test_a_repository_that_is_moved_after_a_kill_is_finished_there(service, add, tmp_path):
     repo = add(FILES)
     die_at("Writing files", 2)

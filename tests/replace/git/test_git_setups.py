@@ -261,7 +261,7 @@ def test_a_commit_each_in_a_crowded_folder_suggests_a_single_one(service, tmp_pa
     bare, _ = make_bare(tmp_path / "r.git", {f"{n}.md": "old\n" for n in range(2000)})
     service.add_vault("v", bare)
     preview = partial(service.replace, "old", "new", max_replacements=2000, dry_run=True)
-    assert "--single-commit" in preview()["warnings"][0]
+    assert preview()["warnings"][0].code == "crowded_folder"
     assert not preview(single_commit=True).get("warnings")
 
 
