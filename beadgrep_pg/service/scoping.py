@@ -14,6 +14,7 @@ from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.dates import looks_like_date
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
+from beadgrep_pg.replace.destinations.pending import pending_warnings
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.paths import Paths
@@ -73,6 +74,9 @@ class Scoping:
                 continue
             if vault.last_error:
                 warnings.append(_behind(vault))
+            if vault.unsettled:
+                with self._runtime.connection() as conn:
+                    warnings += pending_warnings(conn, vault, self._caller)
             ready[vault.id] = self._at(vault, options.at) if options.at else (vault, None)
         parts = [
             part._replace(vault=state[0], commit=state[1]) if part.vault.is_stored else part
