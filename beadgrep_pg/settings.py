@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 
 from beadgrep_pg.errors import invalid
@@ -37,9 +38,60 @@ def timeout(env: Mapping[str, str] = os.environ) -> float:
 
 
 def idle(env: Mapping[str, str] = os.environ) -> float:
-    if lasting := seconds(env.get("BEAD_GREP_IDLE") or "30m"):
+    return _duration("BEAD_GREP_IDLE", "30m", env)
+
+
+def _duration(variable: str, default: str, env: Mapping[str, str] = os.environ) -> float:
+    if lasting := seconds(env.get(variable) or default):
         return lasting
-    raise invalid(f"BEAD_GREP_IDLE is {env['BEAD_GREP_IDLE']!r}.", "Write it as 90s, 15m or 12h.")
+    raise invalid(f"{variable} is {env[variable]!r}.", "Write it as 90s, 15m or 12h.")
+
+
+def _url(variable: str) -> str | None:
+    text = os.environ.get(variable)
+    if text and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%@:+-]*)?", text, re.ASCII):
+        raise invalid(f"{variable} is {text!r}.", "Write it as https://HOST or https://HOST/PATH.")
+    return text or None
+
+
+@dataclass(frozen=True)
+class OidcSettings:
+    """How to use an OpenID Connect issuer."""
+
+    issuer: str
+    client_id: str | None
+    """With this, the page offers to sign in there."""
+    client_secret: str | None = field(repr=False)
+    audience: str | None
+    """With this, the API and MCP take the issuer's access tokens for that audience."""
+    groups_claim: str
+    admin_group: str | None
+    """Its members' sessions may manage vaults, users and tokens."""
+    session: timedelta
+    """How long a sign-in on the page lasts."""
+
+
+def _oidc() -> OidcSettings | None:
+    def given(name: str) -> str | None:
+        return os.environ.get(f"BEAD_GREP_OIDC_{name}") or None
+
+    issuer, has_a_use = _url("BEAD_GREP_OIDC_ISSUER"), given("CLIENT_ID") or given("AUDIENCE")
+    if not issuer:
+        return None
+    if not has_a_use:
+        raise invalid(
+            "BEAD_GREP_OIDC_ISSUER is set, but nothing says what it is for.",
+            "Set BEAD_GREP_OIDC_CLIENT_ID for the page, or BEAD_GREP_OIDC_AUDIENCE for the API.",
+        )
+    return OidcSettings(
+        issuer=issuer,
+        client_id=given("CLIENT_ID"),
+        client_secret=given("CLIENT_SECRET"),
+        audience=given("AUDIENCE"),
+        groups_claim=given("GROUPS_CLAIM") or "groups",
+        admin_group=given("ADMIN_GROUP"),
+        session=timedelta(seconds=_duration("BEAD_GREP_OIDC_SESSION", "12h")),
+    )
 
 
 @dataclass(frozen=True)
@@ -98,6 +150,14 @@ class Settings:
         default_factory=lambda: os.environ.get("BEAD_GREP_AUDIT_PATTERNS") == "1"
     )
     """Whether the audit log keeps what was searched for."""
+
+    oidc: OidcSettings | None = field(default_factory=_oidc)
+    """None means that everyone signs in with a token of ours."""
+
+    public_url: str | None = field(
+        default_factory=lambda: (_url("BEAD_GREP_PUBLIC_URL") or "").rstrip("/") or None
+    )
+    """Where browsers and MCP clients reach the server. None means where each request was sent."""
 
     @property
     def timeout_ms(self) -> int:

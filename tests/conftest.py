@@ -4,9 +4,7 @@ import json
 import os
 import secrets
 import shutil
-import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import psycopg
@@ -22,7 +20,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import binaries
 from beadgrep_pg.store.private import PrivateServer
 from tests.citus import Cluster, is_installed
-from tests.support import ON_CITUS, ROOT, Server, make_repo
+from tests.support import ON_CITUS, ROOT, Server, make_repo, reachable_folder
 
 _PROGRAMS_NAMED = "BEAD_GREP_PG_BIN" in os.environ
 _QUICK = {"fsync": "off", "shared_buffers": "128MB"}
@@ -33,23 +31,10 @@ if hasattr(providers, "_get_local_constants"):
     providers._get_local_constants = lambda: providers._local_constants
 
 
-@contextmanager
-def _reachable_folder():
-    """As root, PostgreSQL runs as another user, who cannot enter pytest's own folders."""
-    folder = Path(tempfile.mkdtemp(prefix="bead-grep-test-"))
-    folder.chmod(0o755)
-    try:
-        yield folder
-    finally:
-        for record in folder.rglob("server.json"):
-            PrivateServer(record.parent).stop()
-        shutil.rmtree(folder)
-
-
 @pytest.fixture(scope="session", autouse=True)
 def programs():
     """PostgreSQL's folder of programs, found or fetched once, in an environment of our own."""
-    with _reachable_folder() as folder, pytest.MonkeyPatch.context() as patch:
+    with reachable_folder() as folder, pytest.MonkeyPatch.context() as patch:
         run_as = {} if os.geteuid() else {"user": 65534, "cwd": "/"}
         found = binaries.find(folder, None, run_as, Progress())
         for name in [name for name in os.environ if name.startswith(("BEAD_GREP_", "GIT_"))]:
@@ -80,7 +65,7 @@ def citus(programs):
         pytest.skip("Citus is tested by `make test-citus`")
     assert is_installed(programs), f"The PostgreSQL in {programs} has no Citus."
     settings = _QUICK | {"citus.shard_count": 4}
-    with _reachable_folder() as folder, Cluster(folder / "citus", programs, settings) as nodes:
+    with reachable_folder() as folder, Cluster(folder / "citus", programs, settings) as nodes:
         nodes.join("postgres")
         yield nodes
 
@@ -95,7 +80,7 @@ def cluster(programs, request):
         with container:
             yield container.get_connection_url()
         return
-    with _reachable_folder() as folder:
+    with reachable_folder() as folder:
         server = PrivateServer(folder)
         with psycopg.connect(server.url(), autocommit=True) as conn:
             for name, value in _QUICK.items():
@@ -158,7 +143,7 @@ def database(request, new_database, tmp_path_factory, monkeypatch):
 @pytest.fixture
 def private_home(monkeypatch):
     """A home folder that does not exist yet, and no database URL."""
-    with _reachable_folder() as folder:
+    with reachable_folder() as folder:
         monkeypatch.setenv("BEAD_GREP_HOME", str(folder / "home"))
         yield folder / "home"
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing, contextmanager
 from functools import cache
@@ -16,6 +17,7 @@ from urllib.parse import urlencode
 import pytest
 
 from beadgrep_pg import BeadGrepError
+from beadgrep_pg.store.private import PrivateServer
 from tests.forking import Forked
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +25,19 @@ BIN = Path(sys.executable).parent
 ON_CITUS = bool(os.environ.get("TEST_ON_CITUS"))
 GUID = "815840e8-6f1c-4c5e-9a57-3b2d0c4e7f11"
 OTHER_GUID = "2c9d41b7-08aa-4f63-b1d2-77e5a9c03d48"
+
+
+@contextmanager
+def reachable_folder():
+    """As root, PostgreSQL runs as another user, who cannot enter pytest's own folders."""
+    folder = Path(tempfile.mkdtemp(prefix="bead-grep-test-"))
+    folder.chmod(0o755)
+    try:
+        yield folder
+    finally:
+        for record in folder.rglob("server.json"):
+            PrivateServer(record.parent).stop()
+        shutil.rmtree(folder)
 
 
 def rounds(quick, long):
@@ -144,9 +159,9 @@ class Reply(NamedTuple):
 class Server:
     """`bead-vault serve`, as a process. One with `args` is started as the command is."""
 
-    def __init__(self, folder, *args, **env):
+    def __init__(self, folder, *args, port=0, **env):
         self.log = folder / f"server-{time.monotonic_ns()}.log"
-        command, env = ["serve", "--port", "0", *args], os.environ | env
+        command, env = ["serve", "--port", str(port), *args], os.environ | env
         with open(self.log, "wb") as log:
             self.process = (
                 subprocess.Popen(

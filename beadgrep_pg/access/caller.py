@@ -1,6 +1,6 @@
 """Who is asking, and what they may do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,18 +11,28 @@ Role = Literal["reader", "writer", "admin", "owner"]
 ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
 
 
+def highest_roles(grants: Iterable[tuple[int, Role]]) -> dict[int, Role]:
+    """By vault id. A user may have a role of their own, and one through each of their groups."""
+    return dict(sorted(grants, key=lambda grant: ROLES.index(grant[1])))
+
+
 @dataclass
 class Trail:
     """What a call has reached, for the audit log."""
 
     vaults: set[str] = field(default_factory=set)
     pattern: str | None = None
+    details: dict[str, object] = field(default_factory=dict)
+    """Whom and what an admin's call changed. It never holds a secret."""
 
 
 @dataclass(frozen=True)
 class Caller:
     user: str | None = None
     """Whom the journal names. The operator has no name."""
+    full_name: str | None = None
+    email: str | None = None
+    """These two are the author of the user's commits."""
     roles: Mapping[int, Role] = field(default_factory=dict)
     """By vault id, already cut down to what the token allows."""
     collection: str = ""

@@ -154,6 +154,9 @@ class Client:
     def list_users(self) -> list[replies.User]:
         return cast(replies.Users, self._call("GET", "admin/users"))["users"]
 
+    def set_user(self, user: str, *, name: str | None, email: str | None) -> None:
+        self._call("PUT", _route("admin", "users", user), {"name": name, "email": email})
+
     def remove_user(self, user: str) -> None:
         self._call("DELETE", _route("admin", "users", user))
 

@@ -1,6 +1,7 @@
 """The replies about users, tokens and the audit log."""
 
 from datetime import datetime
+from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
@@ -22,6 +23,10 @@ class Token(TypedDict):
     """Whether it may only read, whatever its user's role."""
     admin: bool
     """Whether it may manage vaults, users and tokens."""
+    session: bool
+    """Whether it is a browser's sign-in at the issuer."""
+    note: str | None
+    """What it is for."""
     created_at: datetime
     """When it was made."""
     expires_at: datetime | None
@@ -54,10 +59,18 @@ class Grant(TypedDict):
 
 
 class User(TypedDict):
-    """A user."""
+    """A user, or a group that has a role."""
 
     name: str
-    """Their name."""
+    """What a grant calls them: `NAME`, `oidc:NAME` or `group:NAME`."""
+    kind: Literal["local", "issuer", "group"]
+    """Whether they have only our tokens, sign in at the issuer, or are one of its groups."""
+    full_name: str | None
+    """The name in their commits."""
+    email: str | None
+    """The address in their commits."""
+    groups: list[str]
+    """The groups that the issuer named when they last signed in on the page."""
     grants: list[Grant]
     """Their role in each vault."""
 
@@ -88,6 +101,8 @@ class AuditRow(TypedDict):
     """How long it took."""
     pattern: str | None
     """What was searched for. Null unless `BEAD_GREP_AUDIT_PATTERNS` is 1."""
+    details: dict[str, Any] | None
+    """Whom and what an admin's call changed, such as a grant's `user` and `role`."""
 
 
 class Audit(TypedDict):
@@ -110,4 +125,4 @@ class SignedOut(TypedDict):
     """The reply of signing out."""
 
     ended: bool
-    """Whether the token has stopped working. Only one that came from an invitation does."""
+    """Whether the token has stopped working. A session does, and an invitation's token."""

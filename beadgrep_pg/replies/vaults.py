@@ -123,6 +123,10 @@ class Vaults(TypedDict):
 
     user: str | None
     """The caller's name. Null for the operator."""
+    full_name: str | None
+    """The name in their commits, if they have one."""
+    token_id: str | None
+    """The id of the token or the session that made this call."""
     admin: bool
     """Whether the caller may manage vaults, users and tokens."""
     vaults: list[Vault]
@@ -164,6 +168,8 @@ class VaultState(TypedDict):
     """Seconds between fetches. Null for the default."""
     max_bytes: int | None
     """The cap on its size, if it has one."""
+    has_webhook: bool
+    """Whether a webhook secret has been made for it."""
     commit: str | None
     """The commit of its last sync."""
     synced_at: str | None

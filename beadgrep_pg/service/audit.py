@@ -39,6 +39,7 @@ class AuditLog:
                     "outcome": outcome,
                     "ms": round(seconds * 1000, 1),
                     "pattern": pattern and pattern[:1000],
+                    "details": (outcome == "ok" and caller.trail.details) or None,
                 }
             )
 

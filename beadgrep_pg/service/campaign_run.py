@@ -178,7 +178,7 @@ class CampaignRun:
         intent = Intent(
             kind=self._request.kind,
             name=self._request.name,
-            user=session.caller.user,
+            caller=session.caller,
             message=writing.message or None,
             single_commit=writing.single_commit,
             rules=self._request.rules,

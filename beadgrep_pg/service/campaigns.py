@@ -145,7 +145,7 @@ def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
         intent = Intent(
             kind="undo",
             name=f"Undo {last.id}",
-            user=session.caller.user,
+            caller=session.caller,
             single_commit=len(commits) == 1,
             undoes=last.id,
             no_commit=not last.commits,

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import OPERATOR, Caller
+from beadgrep_pg.access.identities import Identity
 from beadgrep_pg.deadline import Deadline, exempt
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Batch, Event
@@ -28,7 +29,7 @@ from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.planning.preview import OnDiff
 from beadgrep_pg.search.results import stream
-from beadgrep_pg.service.accounts import Accounts
+from beadgrep_pg.service.accounts import Accounts, TokenKeywords
 from beadgrep_pg.service.audit import AuditLog
 from beadgrep_pg.service.campaign_files import CampaignFiles
 from beadgrep_pg.service.campaigns import CampaignHistory
@@ -369,10 +370,12 @@ class Service:
         """Change a vault, keeping its grants and index. Empty `documents` restores the default."""
         return self._vaults.set(name, source, branch, given_options(documents, poll, max_bytes))
 
-    def put_vault(self, name: str, **given: Unpack[VaultKeywords]) -> replies.VaultState:
+    def put_vault(
+        self, name: str, *, create_only: bool = False, **given: Unpack[VaultKeywords]
+    ) -> replies.VaultState:
         """Create or change a vault on an allowed git URL, and leave its sync to a server. `given`
-        is as for `set_vault`, but None restores a default."""
-        return self._tenants.put(name, given)
+        is as for `set_vault`, but None restores a default. `create_only` refuses a taken name."""
+        return self._tenants.put(name, given, create_only)
 
     def vault_states(self, name: str | None = None) -> list[replies.VaultState]:
         """Whether each vault, or the one named, is syncing, ready or failed."""
@@ -430,8 +433,16 @@ class Service:
         """The bearer of a token, for `acting_as`."""
         return self._accounts.authenticate(token)
 
+    def authenticate_identity(self, identity: Identity) -> Caller:
+        """The same for someone whom an issuer has vouched for. A new subject becomes a user."""
+        return self._accounts.authenticate_identity(identity)
+
+    def open_session(self, identity: Identity) -> str:
+        """A short-lived token for someone who has just signed in at the issuer."""
+        return self._accounts.open_session(identity)
+
     def grant(self, user: str, vault: str, role: str) -> None:
-        """Set a user's role in a vault, creating the user if need be."""
+        """Set a user's role in a vault, creating the user if need be, or that of `group:NAME`."""
         self._accounts.grant(user, vault, role)
 
     def revoke(self, user: str, vault: str) -> None:
@@ -439,8 +450,12 @@ class Service:
         self._accounts.revoke(user, vault)
 
     def list_users(self) -> list[replies.User]:
-        """Every user, with their grants."""
+        """Every user, and every group that has a role, with their grants."""
         return self._accounts.list_users()
+
+    def set_user(self, user: str, *, name: str | None = None, email: str | None = None) -> None:
+        """Set the name or the email that a user's commits have. An empty one is removed."""
+        self._accounts.set_user(user, name, email)
 
     def remove_user(self, user: str) -> None:
         """End a user's grants, tokens and database role."""
@@ -456,6 +471,7 @@ class Service:
         read_only: bool = False,
         expires: timedelta | None = None,
         admin: bool = False,
+        note: str | None = None,
     ) -> str:
         """A token with the user's roles, narrowed by the options. Only its hash is kept."""
         return self._accounts.create_token(
@@ -466,7 +482,12 @@ class Service:
             read_only=read_only,
             expires=expires,
             admin=admin,
+            note=note,
         )
+
+    def set_token(self, token_id: str, **given: Unpack[TokenKeywords]) -> None:
+        """Change a token's `note`, or how long from now it lasts. `expires=None` is for ever."""
+        self._accounts.set_token(token_id, given)
 
     def list_tokens(self) -> list[replies.Token]:
         """Each token's id and scope."""

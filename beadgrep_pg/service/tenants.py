@@ -23,7 +23,7 @@ class Tenants:
         self._runtime = runtime
         self._caller = caller
 
-    def put(self, name: str, given: VaultKeywords) -> VaultState:
+    def put(self, name: str, given: VaultKeywords, create_only: bool) -> VaultState:
         self._caller.must("administers")
         self._caller.trail.vaults.add(check_vault_name(name))
         if unknown := given.keys() - VaultKeywords.__annotations__.keys():
@@ -36,11 +36,10 @@ class Tenants:
             wanted |= {"kind": "url", "source": source, "guarded": True}
         with self._runtime.connection() as conn, conn.transaction():
             row = {"name": name, "host": socket.gethostname(), "automatic": False}
-            if source:
-                vaults.insert(conn, **row, **wanted)
+            is_new = bool(source and vaults.insert(conn, **row, **wanted))
             if not (found := vaults.named(conn, [name])):
                 raise invalid("A new vault needs a source.", "Give its git URL.")
-            if (vault := found[0]).automatic:
+            if (vault := found[0]).automatic or (create_only and not is_new):
                 raise BeadGrepError("conflict", f"The name {name} is taken.", "Choose another.")
             if wanted.get("kind", vault.kind) != "url" and "branch" in wanted:
                 raise invalid("Only a git URL's branch can be set here.", "Leave the branch out.")
@@ -51,6 +50,11 @@ class Tenants:
                 vault = vaults.update(conn, vault, **changes, state=None, last_error=None)
                 run.reclassify(conn, vault)
             conn.execute(queries("tenants")["ask"], [vault.id])  # Schedule its sync for now.
+        self._caller.trail.details.update(given)
+        if source:
+            self._caller.trail.details["source"] = redact(source)
+            if not is_new and source != found[0].source:
+                self._caller.trail.details["previous_source"] = redact(found[0].source)
         return self.states(name)[0]
 
     def states(self, name: str | None) -> list[VaultState]:
@@ -58,8 +62,9 @@ class Tenants:
         named = [self._runtime.administered(self._caller, name)] if name else None
         with self._runtime.connection() as conn:
             requested = {vault for (vault,) in conn.execute(queries("tenants")["asked"])}
+            hooked = {vault for (vault,) in conn.execute(queries("tenants")["with_webhook"])}
             listed = [vaults.get(conn, named[0])] if named else vaults.registered(conn)
-        return [_state(vault, vault.id in requested) for vault in listed]
+        return [_state(vault, vault.id in requested, vault.id in hooked) for vault in listed]
 
     def new_secret(self, name: str) -> str:
         vault, secret = self._runtime.administered(self._caller, name), hooks.new_secret()
@@ -80,7 +85,7 @@ class Tenants:
             conn.execute(queries("tenants")["ask"], [vault])
 
 
-def _state(vault: Vault, is_sync_requested: bool) -> VaultState:
+def _state(vault: Vault, is_sync_requested: bool, has_webhook: bool) -> VaultState:
     is_behind = (
         is_sync_requested or not vault.synced_at or (vault.kind != "folder" and not vault.state)
     )
@@ -93,6 +98,7 @@ def _state(vault: Vault, is_sync_requested: bool) -> VaultState:
         "documents": vault.documents,
         "poll": vault.poll_seconds,
         "max_bytes": vault.max_bytes,
+        "has_webhook": has_webhook,
         "commit": vault.commit,
         "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,
         "state": "failed" if has_failed else "syncing" if is_behind else "ready",

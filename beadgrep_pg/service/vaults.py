@@ -243,8 +243,8 @@ class VaultManager:
         )
         with self._runtime.connection() as conn:
             rows = conn.cursor(row_factory=dict_row).execute(statement, prepare=False)
-            sizes: dict[int, Any] = {row.pop("rank"): row for row in rows}
-        return [self._row(vault, sizes.get(rank, _EMPTY)) for rank, vault in enumerate(listed)]
+            sizes: dict[int, Any] = {row.pop("part_index"): row for row in rows}
+        return [self._row(vault, sizes.get(index, _EMPTY)) for index, vault in enumerate(listed)]
 
     def _row(self, vault: Vault, sizes: replies.Sizes) -> replies.Vault:
         sees_host = self._caller.sees_host

@@ -100,7 +100,7 @@ class Replacer:
                 intent = Intent(
                     kind="edit",
                     name="Edit",
-                    user=session.caller.user,
+                    caller=session.caller,
                     message=writing.message or f"Edit {path}",
                     rules=[{"old_string": old, "new_string": new}],
                 )

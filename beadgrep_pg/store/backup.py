@@ -12,7 +12,7 @@ from beadgrep_pg.store.connection import Connection
 _HEAD = "bead-grep backup"
 # In the order of their foreign keys.
 TABLES: tuple[str, ...] = ("vaults", "schedules", "users", "grants", "tokens", "guide_reads")
-TABLES += ("campaigns", "campaign_files", "audit_log")
+TABLES += ("group_grants", "campaigns", "campaign_files", "audit_log")
 # These describe an index, which the restored vault does not have.
 _INDEXED = ["commit", "state", "synced_at", "own_tables", "next_blob", "generation"]
 _INDEXED += ["last_error", "last_error_at", "needs_rebuild"]

@@ -9,6 +9,7 @@ import socket
 
 import pytest
 
+from beadgrep_pg import Service, Settings
 from beadgrep_pg.access.sources import require_allowed
 from tests.remotes import hosted, redirecting
 from tests.support import commit, eventually, git, make_bare, refused
@@ -402,3 +403,40 @@ def test_the_commands_against_a_server(start, remote, bead_vault, monkeypatch, t
     for ending in ("revoke ann v", "user remove ann", "remove v"):
         there(*ending.split())
     assert admin("GET", "vaults") == {"vaults": []}
+
+
+def test_the_audit_log_says_whom_and_what_an_admin_changed(service, add, serve):
+    add({"a.md": "word\n"})
+    server, admin = serve(), service.create_token("root", admin=True)
+
+    def call(method, route, body=None):
+        reply = server.request(method, f"/api/v1/admin/{route}", admin, body)
+        assert reply.status == 200, reply.text
+        return reply.json
+
+    call("PUT", "vaults/v/grants/ann", {"role": "writer"})
+    made = call("POST", "tokens", {"user": "ann", "read_only": True, "expires": "1h"})
+    call("PUT", f"tokens/{made['id']}", {"expires": None, "note": "CI"})
+    [token] = [token for token in service.list_tokens() if token["user"] == "ann"]
+    assert (token["expires_at"], token["note"]) == (None, "CI")
+    call("PUT", "vaults/v", {"max_bytes": 1000})
+    for _ in range(3):
+        call("GET", "vaults")
+    call("DELETE", f"tokens/{made['id']}")
+    whose = {"user": "ann", "token": made["id"]}
+    assert [row["details"] for row in reversed(call("GET", "audit")["audit"])] == [
+        {"user": "ann", "role": "writer"},
+        whose | {"read_only": True, "expires": 3600},
+        whose | {"note": "CI", "expires": "never"},
+        {"max_bytes": 1000},
+        None,
+        whose,
+    ]
+
+
+def test_creating_a_vault_never_changes_one_of_that_name(database):
+    with Service(Settings(allowed_sources=("https://git.example.org/",))) as service:
+        service.put_vault("v", source="https://git.example.org/a.git", create_only=True)
+        with refused("conflict", "taken"):
+            service.put_vault("v", source="https://git.example.org/b.git", create_only=True)
+        assert service.vault_states("v")[0]["source"].endswith("a.git")

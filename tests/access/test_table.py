@@ -55,6 +55,8 @@ ROUTES = {
     ("GET", "/api/v1/admin/users"): ("admin token", "", None),
     ("GET", "/api/v1/admin/tokens"): ("admin token", "", None),
     ("POST", "/api/v1/admin/tokens"): ("admin token", "", {"user": "spare"}),
+    ("PUT", "/api/v1/admin/tokens/{token_id}"): ("admin token", "", {"note": "Spare"}),
+    ("PUT", "/api/v1/admin/users/{user}"): ("admin token", "", {"name": "Spare"}),
     ("DELETE", "/api/v1/admin/tokens/{token_id}"): ("admin token", "", None),
     ("DELETE", "/api/v1/admin/users/{user}"): ("admin token", "", None),
     ("DELETE", "/api/v1/admin/vaults/{name}"): ("admin token", "", None),
@@ -63,6 +65,11 @@ ROUTES = {
     ("GET", "/metrics"): ("token", "", None),
     ("POST", "/mcp"): ("token", "", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}),
     ("POST", "/mcp/"): ("token", "", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}),
+    ("GET", "/.well-known/oauth-protected-resource"): ("nothing", "", None),
+    ("GET", "/.well-known/oauth-protected-resource/mcp"): ("nothing", "", None),
+    ("GET", "/auth/methods"): ("nothing", "", None),
+    ("GET", "/auth/login"): ("nothing", "", None),
+    ("GET", "/auth/callback"): ("nothing", "", None),
     ("GET", "/healthz"): ("nothing", "", None),
     ("GET", "/"): ("nothing", "", None),
     ("GET", "/static"): ("nothing", "/app.js", None),
@@ -99,7 +106,7 @@ def expected(needs, role, is_narrowed):
     return "permission_denied" if RANKS.index(role) < RANKS.index(needs.split()[0]) else None
 
 
-def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
+def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, provider):
     add(FILES | {"closed/b.md": "zanzibar one\n"})
     add({"a.md": "word of another tenant\n"}, "w")
     campaign = service.replace("zanzibar one", "zanzibar two", vault="v")["campaign_id"]
@@ -108,11 +115,17 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
     spare = token_for(vault="spare", user="spare").split("_")[1]
     ids = {"campaign_id": campaign, "user": "spare", "token_id": spare}
     revoked, removed = token_for(), token_for(user="gone")
+    service.grant("group:readers", "v", "reader")
+    service.grant("group:writers", "v", "writer")
+    service.grant("group:others", "w", "owner")
     callers = [(role, False, token_for(role)) for role in RANKS] + [
         ("stranger", False, token_for("owner", "w", user="other")),
         ("stranger", False, service.create_token("owner", vault="w")),
         ("administrator", False, service.create_token("root", admin=True)),
         ("reader", False, token_for(read_only=True)),
+        ("reader", False, provider.access_token(groups=["readers", "others"])),
+        ("writer", False, provider.access_token(groups=["writers", "readers"])),
+        ("stranger", False, provider.access_token(groups=["others"], preferred_username="owner")),
         ("owner", True, token_for(collection="open")),
         ("owner", True, token_for(bead=GUID)),
         *(
@@ -120,13 +133,14 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
             for token in (
                 None,
                 "bg_wrong",
+                provider.access_token("https://other.example.org", groups=["writers"]),
                 revoked,
                 removed,
                 token_for(expires=timedelta(microseconds=1)),
             )
         ),
     ]
-    server = serve()
+    server = serve(**provider.settings, BEAD_GREP_OIDC_ADMIN_GROUP="writers")
     assert server.get("/api/v1/vaults", revoked).status == 200
     service.revoke_token(revoked.split("_")[1])
     service.remove_user("gone")
@@ -153,7 +167,7 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for):
         for (method, path), (needs, rest, body) in ROUTES.items():
             name = "spare" if "/admin/" in path else "v"
             reply = server.request(method, path.format(name=name, **ids) + rest, token, body)
-            assert (reply.json["code"] if reply.status != 200 else None) == expected(
+            assert (reply.json["code"] if reply.status >= 400 else None) == expected(
                 needs, role, is_narrowed
             ), (path, role, reply.text)
             seen.append(reply.text)

@@ -9,6 +9,7 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
 from beadgrep_pg import replies
+from beadgrep_pg.access.accounts import id_of
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.arguments import Arguments
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
@@ -44,6 +45,15 @@ class VaultBody(BaseModel):
     poll: float | str | None = None
     """Seconds between fetches, or a duration such as `15m`."""
     max_bytes: int | None = None
+    create_only: bool = False
+    """Refuse a name that is taken, so that no other vault is changed by mistake."""
+
+
+class UserBody(Arguments):
+    """What is left out stays as it is, and an empty value is removed."""
+
+    name: str | None = None
+    email: str | None = None
 
 
 class GrantBody(Arguments):
@@ -59,6 +69,17 @@ class TokenBody(Arguments):
     admin: bool = False
     expires: float | str | None = None
     """Seconds, or a duration such as `30d`."""
+    note: str | None = None
+    """What it is for."""
+
+
+class TokenChanges(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    expires: float | str | None = None
+    """From now: seconds, or a duration such as `30d`. Null is never."""
+    note: str | None = None
 
 
 class AuditParameters(Arguments):
@@ -74,6 +95,10 @@ def _seconds(name: str, duration: float | str) -> float:
     if not 0 < found < 10**10:
         raise invalid(f"The {name} is no duration.", "Write it in seconds, or as 90s, 15m or 30d.")
     return found
+
+
+def _lifetime(expires: float | str | None) -> timedelta | None:
+    return None if expires is None else timedelta(seconds=_seconds("expiry", expires))
 
 
 async def _done(request: Request, work: Callable[[Service], object]) -> Response:
@@ -113,13 +138,14 @@ async def new_hook(request: Request, name: str) -> Response:
     return await answer(request, lambda service: {"secret": service.new_hook_secret(name)})
 
 
-@router.put("/vaults/{name}/grants/{user}", response_model=replies.Done)
+# A group's name may have slashes.
+@router.put("/vaults/{name}/grants/{user:path}", response_model=replies.Done)
 async def put_grant(request: Request, name: str, user: str, body: GrantBody) -> Response:
-    """Set a user's role, creating the user if need be."""
+    """Set a user's role, creating the user if need be, or that of `group:NAME`."""
     return await _done(request, lambda service: service.grant(user, name, body.role))
 
 
-@router.delete("/vaults/{name}/grants/{user}", response_model=replies.Done)
+@router.delete("/vaults/{name}/grants/{user:path}", response_model=replies.Done)
 async def delete_grant(request: Request, name: str, user: str) -> Response:
     """Take a user's role away."""
     return await _done(request, lambda service: service.revoke(user, name))
@@ -131,7 +157,13 @@ async def list_users(request: Request) -> Response:
     return await answer(request, lambda service: {"users": service.list_users()})
 
 
-@router.delete("/users/{user}", response_model=replies.Done)
+@router.put("/users/{user:path}", response_model=replies.Done)
+async def put_user(request: Request, user: str, body: UserBody) -> Response:
+    """Set the name or the email that a user's commits have."""
+    return await _done(request, lambda service: service.set_user(user, **body.model_dump()))
+
+
+@router.delete("/users/{user:path}", response_model=replies.Done)
 async def delete_user(request: Request, user: str) -> Response:
     """End a user's grants, tokens and database role."""
     return await _done(request, lambda service: service.remove_user(user))
@@ -146,13 +178,22 @@ async def list_tokens(request: Request) -> Response:
 @router.post("/tokens", response_model=replies.NewToken)
 async def create_token(request: Request, body: TokenBody) -> Response:
     """A new token, which is shown only here."""
-    lifetime = None if body.expires is None else timedelta(seconds=_seconds("expiry", body.expires))
+    lifetime = _lifetime(body.expires)
 
     def create(service: Service) -> replies.NewToken:
         token = service.create_token(**body.model_dump(exclude={"expires"}), expires=lifetime)
-        return {"id": token.split("_")[1], "token": token}
+        return {"id": id_of(token), "token": token}
 
     return await answer(request, create)
+
+
+@router.put("/tokens/{token_id}", response_model=replies.Done)
+async def put_token(request: Request, token_id: str, body: TokenChanges) -> Response:
+    """Change a token's note, or when it expires. Its scope is fixed."""
+    given = body.model_dump(exclude_unset=True)
+    if "expires" in given:
+        given["expires"] = _lifetime(body.expires)
+    return await _done(request, lambda service: service.set_token(token_id, **given))
 
 
 @router.delete("/tokens/{token_id}", response_model=replies.Done)

@@ -20,7 +20,7 @@ from starlette.staticfiles import StaticFiles
 from beadgrep_pg.errors import BeadGrepError, not_found
 from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.call_runner import CallRunner
-from beadgrep_pg.faces.http import admin, metrics
+from beadgrep_pg.faces.http import admin, metrics, sign_in
 from beadgrep_pg.faces.http.background_tasks import BackgroundTasks
 from beadgrep_pg.faces.http.descriptions import DescribedApp
 from beadgrep_pg.faces.http.guard import Guard
@@ -66,10 +66,16 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.runner = runner
+    app.state.issuer = None
+    if settings.oidc:
+        from beadgrep_pg.access.issuer import Issuer
+
+        app.state.issuer = Issuer(settings.oidc)
     for routes in (router, admin.router, admin.hooks):
         app.include_router(routes)
     for path in ("/mcp", "/mcp/"):
         app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
+    app.router.routes.extend(sign_in.ROUTES)
     app.router.add_route("/healthz", health.respond, include_in_schema=False)
     app.router.add_route("/metrics", health.metrics, include_in_schema=False)
     app.router.add_route("/", _page, include_in_schema=False)
@@ -83,6 +89,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             allow_origins=settings.cors_origins,
             allow_methods=["GET", "POST", "PUT", "DELETE"],
             allow_headers=["*"],
+            expose_headers=["WWW-Authenticate"],
         )
     return app
 

@@ -5,13 +5,14 @@ import time
 from functools import partial
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from beadgrep_pg.access.accounts import unauthenticated
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.call_runner import CallRunner
-from beadgrep_pg.faces.http import metrics
+from beadgrep_pg.faces.http import metrics, sign_in
+from beadgrep_pg.faces.http.authentication import caller_of, challenge
 from beadgrep_pg.faces.http.logs import log, log_fault
 from beadgrep_pg.faces.http.rate import Rate
 from beadgrep_pg.faces.http.responses import STATUS, failure, hung_up
@@ -30,12 +31,15 @@ _HEADERS = [
 # The page asks for this, since a browser sends a request again by itself after a 408.
 _NO_408 = "timeout-status=504"
 _LOOPBACK = re.compile(r"http://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?")
-_PLAIN_ROUTES = {
-    path: path for path in ("/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json")
-}
-_CHECK_THEIR_OWN_TOKEN = ("/api/v1/session", "/metrics")
+_SIGN_IN = {route.path for route in sign_in.ROUTES}
+_PLAIN_ROUTES = {"/", "/healthz", "/metrics", "/mcp", "/mcp/", "/openapi.json", *_SIGN_IN}
+_POLLED = ("GET /api/v1/admin/vaults", "GET /api/v1/admin/vaults/{name}")
+"""The page and the command repeat these calls for as long as a vault is syncing."""
+_POLL_AUDIT_SECONDS = 600
 _HOOKS = "/api/v1/hooks/"
-_OUTCOMES = {0: "dropped", 200: "ok"} | {status: code for code, status in reversed(STATUS.items())}
+_OUTCOMES = {0: "dropped", 200: "ok", 303: "ok"} | {
+    status: code for code, status in reversed(STATUS.items())
+}
 
 
 class Guard:
@@ -43,6 +47,8 @@ class Guard:
         self._app = app
         self._runner = runner
         self._rate = Rate(runner.service.settings.rate)
+        self._audited_polls: set[tuple[str | None, str]] = set()
+        self._polls_since = time.monotonic()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -55,18 +61,20 @@ class Guard:
                 status = message["status"]
                 if status == 408 and _NO_408 in Headers(scope=scope).get("prefer", ""):
                     message["status"] = 504
-                cache = (
-                    b"cache-control",
-                    b"no-cache" if _needs_no_token(scope["path"]) else b"no-store",
-                )
+                cache = b"cache-control", b"no-cache" if _is_public(scope["path"]) else b"no-store"
                 message["headers"] = [*message.get("headers", ()), *_HEADERS, cache]
+                if status == 401:
+                    header = b"www-authenticate", challenge(Request(scope)).encode()
+                    message["headers"].append(header)
             await send(message)
 
         try:
             if scope["path"].startswith("/mcp"):
                 self._check_origin(Headers(scope=scope))
-            if not _needs_no_token(scope["path"]):
-                caller = state["caller"] = await self._caller(scope)
+            if scope["path"].startswith(_HOOKS):
+                state["caller"] = Caller()
+            elif not (_is_public(scope["path"]) or scope["path"] in _SIGN_IN):
+                caller = state["caller"] = await caller_of(Request(scope))
                 if caller and caller.user and not caller.administers:
                     self._rate.spend(caller.user)
             # In HTTP a missing Accept header accepts anything, but the MCP SDK refuses it.
@@ -88,7 +96,8 @@ class Guard:
                     error = BeadGrepError("internal", "The server failed. Its log says where.")
                 await failure(error)(scope, receive, sending)
         finally:
-            route = getattr(scope.get("route"), "path", _PLAIN_ROUTES.get(scope["path"], "other"))
+            plain_route = scope["path"] if scope["path"] in _PLAIN_ROUTES else "other"
+            route: str = getattr(scope.get("route"), "path_format", plain_route)
             seconds, user = time.perf_counter() - began, getattr(state.get("caller"), "user", None)
             metrics.REQUESTS.labels(route, status).inc()
             metrics.SECONDS.labels(route).observe(seconds)
@@ -106,9 +115,18 @@ class Guard:
         if not caller or not (caller.user or (caller.trail.vaults and not caller.owns_all)):
             return
         outcome = state.get("outcome") or _OUTCOMES.get(status, str(status))
-        if "tool" in state or scope["path"].startswith("/api/"):
-            action = state.get("tool") or f"{scope['method']} {route}"
+        action = state.get("tool") or f"{scope['method']} {route}"
+        if action in _POLLED and outcome == "ok" and self._is_repeated(caller, scope["path"]):
+            return
+        if "tool" in state or scope["path"].startswith(("/api/", "/auth/")):
             self._runner.service.audit_log.add(caller, action, outcome, seconds)
+
+    def _is_repeated(self, caller: Caller, path: str) -> bool:
+        if time.monotonic() > self._polls_since + _POLL_AUDIT_SECONDS:
+            self._audited_polls, self._polls_since = set(), time.monotonic()
+        is_repeated = (caller.token_id, path) in self._audited_polls
+        self._audited_polls.add((caller.token_id, path))
+        return is_repeated
 
     def _check_origin(self, headers: Headers) -> None:
         """Check the Origin header, as MCP requires. Matching the Host header is not enough, since a
@@ -121,21 +139,8 @@ class Guard:
                 "permission_denied", "Pages of that origin may not call MCP.", remedy
             )
 
-    async def _caller(self, scope: Scope) -> Caller | None:
-        if scope["path"].startswith(_HOOKS):
-            return Caller()
-        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not token:
-            raise unauthenticated()
-        if scope["path"] in _CHECK_THEIR_OWN_TOKEN:
-            scope["state"]["token"] = token.strip()
-            return None
-        return await self._runner.in_thread(
-            lambda: self._runner.service.authenticate(token.strip())
-        )
 
-
-def _needs_no_token(path: str) -> bool:
+def _is_public(path: str) -> bool:
     return path in ("/", "/healthz") or path.startswith("/static/")
 
 

@@ -30,7 +30,7 @@ STATUS = {
     "internal": 500,
     "unavailable": 503,
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+_HEADERS = {429: {"Retry-After": "1"}}
 
 
 def as_json(value: Any, status: int = 200) -> Response:

@@ -19,6 +19,7 @@ from beadgrep_pg.faces.browsing import (
     PropertyArguments,
 )
 from beadgrep_pg.faces.http import models
+from beadgrep_pg.faces.http.cookies import SESSION
 from beadgrep_pg.faces.http.quick import QuickRoute
 from beadgrep_pg.faces.http.responses import STATUS, answer, as_json
 from beadgrep_pg.faces.http.streaming import Stream
@@ -146,7 +147,13 @@ async def diff(request: Request, given: Annotated[DiffArguments, Query()]) -> Re
 @router.get("/vaults", response_model=replies.Vaults)
 async def vaults(request: Request) -> Response:
     """The vaults that the caller may read."""
-    who = {"user": request.state.caller.user, "admin": request.state.caller.administers}
+    caller = request.state.caller
+    who = {
+        "user": caller.user,
+        "full_name": caller.full_name,
+        "token_id": caller.token_id,
+        "admin": caller.administers,
+    }
     return await answer(
         request,
         lambda service: who | {"vaults": service.list_vaults(fresh=True)},
@@ -209,6 +216,10 @@ async def session(request: Request) -> Response:
 
 @router.delete("/session", response_model=replies.SignedOut)
 async def sign_out(request: Request) -> Response:
-    """End the bearer token, if it came from an invitation. Any other token stays."""
+    """End the session, or the bearer token if it came from an invitation. Any other token stays."""
+    if request.state.caller:  # It is the issuer's token, which only the issuer can end.
+        return as_json({"ended": False})
     runner = request.app.state.runner
-    return as_json(await runner.in_thread(lambda: runner.service.sign_out(request.state.token)))
+    reply = await runner.in_thread(lambda: runner.service.sign_out(request.state.token))
+    SESSION.delete(request, response := as_json(reply))
+    return response

@@ -9,6 +9,7 @@ export const token = {
 };
 
 // The token of the user whom this tab shows. Another tab may have stored a different one since.
+// It is null in a session from the issuer, for which the browser sends a cookie.
 let shown = null;
 export const actAs = (bearer) => (shown = bearer);
 
@@ -28,7 +29,7 @@ export async function api(
       method,
       // A browser takes 408 for a stale connection, and sends the request again by itself.
       headers: {
-        Authorization: `Bearer ${encodeURIComponent(bearer)}`,
+        ...(bearer && { Authorization: `Bearer ${encodeURIComponent(bearer)}` }),
         "Content-Type": "application/json",
         Prefer: "timeout-status=504",
       },
@@ -53,6 +54,15 @@ export async function api(
   if (response.ok) return reply;
   if (response.status === 401 && bearer === shown) dispatchEvent(new Event("signed-out"));
   throw Object.assign(new Error(reply.error), reply);
+}
+
+// Whether there is an issuer to sign in with, a session from it, or a sign-in that has just failed.
+export async function signInMethods() {
+  try {
+    return await (await fetch("auth/methods")).json();
+  } catch {
+    return {};
+  }
 }
 
 // A `catch` handler that gives a `not_found` error the remedy that suits the calling view.

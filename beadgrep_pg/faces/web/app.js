@@ -1,7 +1,7 @@
 // Signing in, and choosing a view by the address.
 
 import { adminView } from "./admin.js";
-import { actAs, api, mayWrite, TOKEN_KEY, token } from "./api.js";
+import { actAs, api, mayWrite, signInMethods, TOKEN_KEY, token } from "./api.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill } from "./dom.js";
@@ -18,6 +18,9 @@ const VIEWS = {
   admin: adminView,
 };
 const [main, nav, account] = ["main", "nav", "account"].map((id) => document.getElementById(id));
+// Tells this browser's other tabs that its session from the issuer has begun or ended.
+const otherTabs = new BroadcastChannel("session");
+let methods = {};
 let session = null;
 let leaving = new AbortController();
 
@@ -94,9 +97,15 @@ function askForToken(error) {
       { class: "card sign-in", onsubmit },
       el("h1", {}, "Sign in"),
       error && failure(error),
-      el("label", { for: "token" }, "Token"),
+      methods.issuer &&
+        el(
+          "a",
+          { class: "button primary", href: `auth/login${location.search}` },
+          `Sign in with ${methods.issuer}`,
+        ),
+      el("label", { for: "token" }, methods.issuer ? "Or with a token" : "Token"),
       input,
-      el("button", { class: "primary" }, "Sign in"),
+      el("button", { class: !methods.issuer && "primary" }, "Sign in"),
       el(
         "p",
         { class: "muted" },
@@ -106,10 +115,11 @@ function askForToken(error) {
       ),
     ),
   );
-  input.focus();
+  (methods.issuer ? main.querySelector("a") : input).focus();
 }
 
 function refuse(what, bearer) {
+  if (bearer === null) return askForToken({ message: "Your session has ended." });
   if (bearer === token.get()) token.forget();
   askForToken({ message: `That ${what} is unknown, expired or revoked.` });
 }
@@ -120,7 +130,14 @@ async function signOut() {
   token.forget();
   try {
     await api("session", { method: "DELETE", bearer });
+    if (!bearer) otherTabs.postMessage(null);
   } catch (error) {
+    if (!bearer && error.code !== "unauthenticated")
+      return fill(
+        main,
+        el("h1", {}, "You are still signed in"),
+        failure(error, button("Go back", start)),
+      );
     const hint =
       "If you signed in by a link, ask the operator to end it with bead-vault token revoke.";
     if (error.code !== "unauthenticated")
@@ -146,10 +163,11 @@ async function signIn(bearer) {
       : unavailable(error, () => signIn(bearer));
   }
   actAs(bearer);
-  token.set(bearer);
+  if (bearer) token.set(bearer);
+  else otherTabs.postMessage(session.user);
   fill(
     account,
-    el("span", { class: "muted" }, session.user),
+    el("span", { class: "muted", title: session.user }, session.full_name ?? session.user),
     button("Sign out", signOut, { class: "quiet" }),
   );
   show();
@@ -157,6 +175,7 @@ async function signIn(bearer) {
 }
 
 async function start() {
+  methods = await signInMethods();
   const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
   if (invitation) {
     let given;
@@ -170,10 +189,17 @@ async function start() {
     if (given) token.set(given);
     else if (!token.get()) return refuse("link");
   }
-  return token.get() ? signIn(token.get()) : askForToken();
+  if (token.get() || methods.has_session) return signIn(token.get());
+  askForToken(methods.failure && { message: methods.failure });
 }
 
-addEventListener("signed-out", () => refuse("token", session?.bearer));
+otherTabs.onmessage = ({ data: user }) => {
+  if (session?.bearer || user === (session?.user ?? null)) return;
+  endSession(session !== null);
+  start();
+};
+
+addEventListener("signed-out", () => session && refuse("token", session.bearer));
 addEventListener("storage", ({ key }) => {
   if ((key !== null && key !== TOKEN_KEY) || token.get() === session?.bearer) return;
   endSession(session !== null);

@@ -30,7 +30,7 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
         id=secrets.token_hex(6),
         kind=intent.kind,
         name=intent.name,
-        user_name=intent.user,
+        user_name=intent.caller.user,
         rules=intent.rules,
         scope_digest=intent.scope_digest,
         plan_id=intent.plan_id,

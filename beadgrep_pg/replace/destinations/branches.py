@@ -46,7 +46,7 @@ class BareBranch:
 
     def journal_columns(self, job: Job) -> Mapping[str, str | None]:
         target, git = Target(job.source), self._git
-        self._author = author_for(job.intent.user, git)
+        self._author = author_for(job.intent.caller, git)
         self._expected = target.head
         return {
             "author": self._author.name,

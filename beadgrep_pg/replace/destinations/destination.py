@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.journal import CampaignRecord
@@ -30,7 +31,7 @@ class Intent:
 
     kind: str
     name: str
-    user: str | None
+    caller: Caller
     message: str | None = None
     single_commit: bool = False
     rules: Sequence[Mapping[str, object]] = ()

@@ -31,7 +31,7 @@ class Proposal(BareBranch):
         self._expected = branch_tip(self._vault, self._git, ref)
         if self._expected:  # The branch exists. Only the same user's earlier proposal is replaced.
             earlier = journal.proposed_as(job.conn, self._vault.id, ref, self._expected)
-            if not earlier or earlier.user_name != job.intent.user:
+            if not earlier or earlier.user_name != job.intent.caller.user:
                 raise _taken(ref)
             if earlier.state == "proposed" and not _is_repeat(job, earlier):
                 cause = f"Another change waits on the branch {name}, as campaign {earlier.id}."

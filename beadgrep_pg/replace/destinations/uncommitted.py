@@ -42,7 +42,7 @@ class Uncommitted:
         folder = writable_folder(job.source, job.changes)
         git = folder.repository
         return {
-            "author": author_for(job.intent.user, git or Repository(Path(os.devnull))).name,
+            "author": author_for(job.intent.caller, git or Repository(Path(os.devnull))).name,
             "repository": str(git.common_dir if git else folder.root),
             "work_tree": str(folder.root),
             "prefix": "",

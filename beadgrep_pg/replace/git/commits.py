@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from beadgrep_pg.access.accounts import ISSUER_PREFIX
+from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.destination import Job
@@ -31,17 +33,21 @@ class Author(NamedTuple):
     email: str
 
 
-def author_for(user: str | None, git: Repository) -> Author:
+def author_for(caller: Caller, git: Repository) -> Author:
     """The user, or for the operator whatever git knows of them."""
-    name, email = user or "", ""
-    if not user:
+    name, email = caller.full_name or caller.user or "", caller.email or ""
+    if not caller.user:
         with suppress(GitError, IndexError):
             ident = git.run("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
             name, email = re.findall(r"^(.*) <(.*)>", ident.decode(errors="replace"))[0]
         with suppress(KeyError, OSError):
             name = name or getpass.getuser()
-    name = re.sub(r"[<>\n]", "", name) or "operator"
-    made_up = name if "@" in name else f"{'-'.join(name.split())}@bead-grep.invalid"
+    name, email = (re.sub(r"[<>\n]", "", text).strip() for text in (name, email))
+    name = name or caller.user or "operator"
+    # An issuer's user may have chosen their own user name, so theirs is never taken for an address.
+    login = caller.user or name
+    is_address = "@" in login and not login.startswith(ISSUER_PREFIX)
+    made_up = login if is_address else re.sub(r"[\s:@]+", "-", login) + "@bead-grep.invalid"
     return Author(name, email or made_up)
 
 
@@ -83,7 +89,7 @@ def write_commits(
     if is_signed:
         progress.start("Signing", len(groups))
         # A host shows a signature as verified only if the committer is the key's owner.
-        roles = {"AUTHOR": author, "COMMITTER": author_for(None, git)}
+        roles = {"AUTHOR": author, "COMMITTER": author_for(OPERATOR, git)}
         identities = {f"GIT_{role}_NAME": who.name for role, who in roles.items()}
         identities |= {f"GIT_{role}_EMAIL": who.email for role, who in roles.items()}
         for tree, message in zip(root_trees, messages, strict=True):

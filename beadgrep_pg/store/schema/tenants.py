@@ -1,7 +1,7 @@
 """When each vault is next synced, and the record of calls over the network."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from beadgrep_pg.store.schema import metadata, vault_reference
 
@@ -35,6 +35,7 @@ audit_log = sa.Table(
     sa.Column("outcome", sa.Text, nullable=False),
     sa.Column("ms", sa.Float, nullable=False),
     sa.Column("pattern", sa.Text),
+    sa.Column("details", JSONB),
     sa.Index("audit_log_at", "at"),
     sa.Index("audit_log_user", "user_name", "id"),
 )

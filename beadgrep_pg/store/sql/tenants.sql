@@ -63,6 +63,9 @@ ON CONFLICT (vault) DO UPDATE SET hook_secret = excluded.hook_secret;
 SELECT v.id, s.hook_secret FROM vaults v JOIN schedules s ON s.vault = v.id
 WHERE v.name = %s AND s.hook_secret IS NOT NULL;
 
+-- name: with_webhook
+SELECT vault FROM schedules WHERE hook_secret IS NOT NULL;
+
 -- name: asked
 SELECT vault FROM schedules WHERE asked_at IS NOT NULL OR answering;
 
@@ -73,19 +76,14 @@ SELECT count(*), count(last_error),
        (SELECT count(asked_at) FROM schedules)
 FROM vaults WHERE NOT automatic;
 
--- name: users
-SELECT u.name, coalesce(json_agg(json_build_object('vault', v.name, 'role', g.role) ORDER BY v.name)
-                        FILTER (WHERE v.name IS NOT NULL), '[]') AS grants
-FROM users u LEFT JOIN grants g ON g.user_name = u.name LEFT JOIN vaults v ON v.id = g.vault
-GROUP BY u.name ORDER BY u.name;
-
 -- name: record
-INSERT INTO audit_log (at, user_name, token_id, action, vaults, outcome, ms, pattern)
+INSERT INTO audit_log (at, user_name, token_id, action, vaults, outcome, ms, pattern, details)
 SELECT * FROM json_to_recordset(%s) r (
-    at timestamptz, "user" text, token_id text, action text, vaults text[], outcome text, ms float, pattern text);
+    at timestamptz, "user" text, token_id text, action text, vaults text[], outcome text, ms float, pattern text,
+    details jsonb);
 
 -- name: audit
-SELECT id, at, user_name AS user, token_id, action, vaults, outcome, ms, pattern FROM audit_log
+SELECT id, at, user_name AS user, token_id, action, vaults, outcome, ms, pattern, details FROM audit_log
 WHERE id < %(before)s AND (%(user)s::text IS NULL OR user_name = %(user)s)
   AND (%(vault)s::text IS NULL OR %(vault)s = ANY(vaults)) AND at >= coalesce(%(since)s, '-infinity'::timestamptz)
 ORDER BY id DESC LIMIT %(limit)s;

@@ -27,7 +27,8 @@ def visit(serve, browser):
     """Opens the page, signed in if a token is given. Any script or policy error fails the test."""
     faults = []
 
-    def opening(server, token=None, address="/", beside=None, **options):
+    def opening(server, token=None, address="/", beside=None, issuer=None, **options):
+        allowed = (server.url, issuer) if issuer else server.url
         clipboard = ["clipboard-read", "clipboard-write"]
         context = (
             beside.context if beside else browser.new_context(permissions=clipboard, **options)
@@ -35,9 +36,7 @@ def visit(serve, browser):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Policy" in message.text and faults.append(message.text))
-        page.on(
-            "request", lambda asked: asked.url.startswith(server.url) or faults.append(asked.url)
-        )
+        page.on("request", lambda asked: asked.url.startswith(allowed) or faults.append(asked.url))
         page.goto(server.url + address)
         if token:
             sign_in(page, token)

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.one_server
 
 @pytest.fixture
 def plans(monkeypatch):
-    """Runs a search, and gives its plans with `hint` and with `plain` in its place, as JSON text."""
+    """Runs a search, and gives its plans as JSON text: with `hint`, and with `plain` for it."""
 
     def explain(search, hint, plain):
         found, run = [], find.run
@@ -83,6 +83,6 @@ def test_a_rare_word_is_estimated_at_fewer_lines_than_the_planner_would_guess(la
 
 def test_a_small_vaults_blocks_are_read_without_the_pairs_index(service, add, plans, sql):
     add({"a.md": "a -> b\n"})
-    hinted, plain = plans(lambda: service.grep("->"), " IS TRUE", "")
+    hinted, _ = plans(lambda: service.grep("->"), " IS TRUE", "")
     assert "IS TRUE" in hinted
     assert '"Index Cond": "(pairs' not in hinted

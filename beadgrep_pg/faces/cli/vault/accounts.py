@@ -15,7 +15,10 @@ from beadgrep_pg.faces.cli.shared import Duration, as_json, service_or_client
 @click.argument("vault")
 @click.argument("role", type=click.Choice(ROLES))
 def grant(user: str, vault: str, role: str) -> None:
-    """Give a user a role in a vault, creating the user if need be."""
+    """Give a user a role in a vault, creating the user if need be.
+
+    USER may also be group:NAME, for the members of one of the issuer's groups.
+    """
     service_or_client().grant(user, vault, role)
 
 
@@ -47,6 +50,17 @@ def list_users(as_json: bool) -> None:
     console.print_rows(rows, ("user", "vault", "role"))
 
 
+@users.command("set")
+@click.argument("user")
+@click.option("--name", help="The author's name in their commits.")
+@click.option("--email", help="The author's address in their commits.")
+def set_user(user: str, name: str | None, email: str | None) -> None:
+    """Say who a user is, for their commits. An empty value is removed."""
+    if name is None and email is None:
+        raise click.UsageError("Give --name, --email or both.")
+    service_or_client().set_user(user, name=name, email=email)
+
+
 @users.command("remove")
 @click.argument("user")
 def remove_user(user: str) -> None:
@@ -67,6 +81,7 @@ def tokens() -> None:
 @click.option("--read-only", is_flag=True, help="Narrow it to reading.")
 @click.option("--admin", is_flag=True, help="Let it manage vaults, users and tokens.")
 @click.option("--expires", type=Duration(), help="How long it lasts, as in 30d.")
+@click.option("--note", help="What it is for.")
 def create(expires: float | None, **narrowing: Any) -> None:
     """Print a new token, once."""
     lifetime = timedelta(seconds=expires) if expires else None
@@ -81,7 +96,7 @@ def list_tokens(as_json: bool) -> None:
     if as_json:
         return console.print_json(listed)
     keys = ("id", "user", "vault", "collection", "bead", "read_only", "admin", "expires_at")
-    console.print_rows(listed, keys, read_only="read_only", expires_at="expires_at")
+    console.print_rows(listed, (*keys, "note"), read_only="read_only", expires_at="expires_at")
 
 
 @tokens.command("revoke")

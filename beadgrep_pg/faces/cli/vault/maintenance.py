@@ -32,8 +32,16 @@ def audit(limit: int, as_json: bool, **filters: Any) -> None:
         rows += page["audit"]
     if as_json:
         return console.print_json(rows[:limit])
-    shown = ({**row, "vaults": ",".join(row["vaults"]) or None} for row in islice(rows, limit))
-    console.print_rows(shown, ("at", "user", "token_id", "action", "vaults", "outcome", "ms"))
+    shown = (
+        {
+            **row,
+            "vaults": ",".join(row["vaults"]) or None,
+            "details": " ".join(f"{key}={value}" for key, value in (row["details"] or {}).items()),
+        }
+        for row in islice(rows, limit)
+    )
+    keys = ("at", "user", "token_id", "action", "vaults", "outcome", "ms", "details")
+    console.print_rows(shown, keys)
 
 
 @click.command()
