@@ -97,7 +97,7 @@ class Guard:
                 await failure(error)(scope, receive, sending)
         finally:
             plain_route = scope["path"] if scope["path"] in _PLAIN_ROUTES else "other"
-            route: str = getattr(scope.get("route"), "path_format", plain_route)
+            route = getattr(scope.get("route"), "path_format", None) or plain_route
             seconds, user = time.perf_counter() - began, getattr(state.get("caller"), "user", None)
             metrics.REQUESTS.labels(route, status).inc()
             metrics.SECONDS.labels(route).observe(seconds)
