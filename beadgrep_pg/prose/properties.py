@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date, time
 from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 65536
@@ -10,7 +11,10 @@ _MAX_DEPTH = 20
 _MAX_PARSED_DEPTH = 200  # The parser's time grows with the square of the depth.
 _MAX_KEY = 400  # A longer one might not fit in a btree index.
 _MAX_EXPANDED = 2**20
-# YAML escapes can spell a NUL or half a surrogate pair, which no database takes.
+# The TOML parser's time grows with the square of the number of dots in a key.
+_DEEP_TOML_KEY = re.compile(rf"(?m)^(?:[^.=#\n]*+\.){{{_MAX_PARSED_DEPTH}}}[^=\]\n]*+[=\]]")
+_TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+# Escapes can spell a NUL or half a surrogate pair, which no database takes.
 UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 Node = str | list["Node"] | dict[str, "Node"]
@@ -35,31 +39,87 @@ class _Refused(Exception):
     pass
 
 
-def parse(block: str) -> Properties:
-    """`block` is the text between the two rules."""
+def parse(block: str, *, is_toml: bool = False) -> Properties:
+    """`block` is the text between the two rules: YAML between `---`, or TOML between `+++`."""
     if len(block) > MAX_CHARACTERS:
         return Properties({}, [], f"it is over {MAX_CHARACTERS:,} characters")
-    import yaml
-
     try:
-        composer = _Composer(_events(block))
-        fields = composer.root()
+        fields, repeats = (_toml_fields(block), ()) if is_toml else _yaml_fields(block)
         pairs, size = [], 0
         for key, value in _pairs("", fields):
             size += len(key) + len(value or "") + 16
             if size > _MAX_EXPANDED or len(key) > _MAX_KEY:
                 raise _Refused("it expands to too much, or a key is too long")
             pairs.append((key, value))
-        return Properties(fields, pairs, None, tuple(sorted(composer.repeats)))
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        return Properties({}, [], "it is not YAML" + (f", at line {_line(mark)}" if mark else ""))
+        return Properties(fields, pairs, None, repeats)
     except _Refused as error:
         return Properties({}, [], str(error))
 
 
-def syntax_fault(block: str) -> Fault | None:
-    """Where `block` stops being YAML. Unlike `parse`, this reads on past the limits on size."""
+def syntax_fault(block: str, *, is_toml: bool = False) -> Fault | None:
+    """Where `block` stops being YAML or TOML. Unlike `parse`, this reads on past the limits on
+    size."""
+    if is_toml:
+        table = _toml_table(block)
+        return table if isinstance(table, Fault) else None
+    return _yaml_fault(block)
+
+
+def _toml_table(block: str) -> dict[str, Any] | Fault:
+    import tomllib
+
+    if _DEEP_TOML_KEY.search(block):
+        return Fault(2, "it is nested too deeply")
+    try:
+        return tomllib.loads(block, parse_float=str)
+    except RecursionError:
+        return Fault(2, "it is nested too deeply")
+    except ValueError as error:
+        place = _TOML_PLACE.search(str(error))
+        line = int(place[1]) if place and place[1] else block.count("\n")
+        return Fault(line + 1, _TOML_PLACE.sub("", str(error)))
+
+
+def _toml_fields(block: str) -> dict[str, Node]:
+    table = _toml_table(block)
+    if isinstance(table, Fault):
+        raise _Refused(f"it is not TOML, at line {table.line}")
+    return _toml_mapping(table, 0)
+
+
+def _toml_mapping(table: dict[str, Any], depth: int) -> dict[str, Node]:
+    return {UNSTORABLE.sub("", key): _toml_node(value, depth + 1) for key, value in table.items()}
+
+
+def _toml_node(value: object, depth: int) -> Node:
+    if depth > _MAX_DEPTH:
+        raise _Refused("it is nested too deeply")
+    match value:
+        case dict():
+            return _toml_mapping(value, depth)
+        case list():
+            return [_toml_node(item, depth + 1) for item in value]
+        case bool():
+            return str(value).lower()
+        case date() | time():
+            return value.isoformat()
+        case int() if value.bit_length() > 64:
+            raise _Refused("it has an integer of over 64 bits")
+    return UNSTORABLE.sub("", str(value))
+
+
+def _yaml_fields(block: str) -> tuple[dict[str, Node], tuple[Fault, ...]]:
+    import yaml
+
+    try:
+        composer = _Composer(_events(block))
+        return composer.root(), tuple(sorted(composer.repeats))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise _Refused("it is not YAML" + (f", at line {_line(mark)}" if mark else "")) from None
+
+
+def _yaml_fault(block: str) -> Fault | None:
     import yaml
 
     depth = 0

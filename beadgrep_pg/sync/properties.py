@@ -16,7 +16,7 @@ def prepare(vault: int, texts: Iterable[tuple[int, str]]) -> list[Row]:
     """`texts` are blobs' ids and texts."""
     rows: list[Row] = []
     for blob, text in texts:
-        if text.startswith("---"):
+        if text.startswith(("---", "+++")):
             found = front_matter.properties(text)
             if found.problem:
                 rows.append((vault, blob, "", "", found.problem, None, False))
