@@ -1,15 +1,19 @@
 """Finding the commons that a command searches when it is given no scope."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
-from beadgrep_pg.beads.layout import COMMONS
+from beadgrep_pg.beads.layout import COMMONS, GUID
 from beadgrep_pg.errors import not_found
-from beadgrep_pg.notices import Wording
 
 
-def find_commons(start: Path, named: str | None) -> Path:
-    """The one `named`, else the nearest `.agents` from `start` up to its repository's root."""
+def find_commons(start: Path, named: str | None, *, needs_bead: bool) -> Path | None:
+    """The one `named`, else the nearest `.agents` from `start` up to its repository's root.
+
+    Other tools keep skills in a folder of that name, so one that holds a bead is preferred.
+    """
     if named:
         folder = Path(os.path.abspath(start / os.path.expanduser(named)))
         if not os.path.isdir(folder):
@@ -20,13 +24,19 @@ def find_commons(start: Path, named: str | None) -> Path:
         return folder / COMMONS if os.path.isdir(folder / COMMONS) else folder
     # Other tools keep their settings in the home folder's `.agents`.
     home = os.path.realpath(os.path.expanduser("~"))
-    for folder in _candidates(start):
-        if os.path.isdir(folder / COMMONS) and os.path.realpath(folder) != home:
-            return folder / COMMONS
-    raise not_found(
-        "There is no commons (a .agents folder) here.",
-        Wording("Name a folder to search, as in `bead-grep PATTERN .`, or use {option:vault}."),
-    )
+    found = [
+        folder / COMMONS
+        for folder in _candidates(start)
+        if os.path.isdir(folder / COMMONS) and os.path.realpath(folder) != home
+    ]
+    fallback = found[0] if found and not needs_bead else None
+    return next(filter(_holds_a_bead, found), fallback)
+
+
+def _holds_a_bead(commons: Path) -> bool:
+    with suppress(OSError), os.scandir(commons) as children:
+        return any(re.fullmatch(GUID, child.name) and child.is_dir() for child in children)
+    return False
 
 
 def _candidates(start: Path) -> list[Path]:

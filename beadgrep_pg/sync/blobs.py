@@ -10,7 +10,7 @@ from beadgrep_pg.globs import glob_matcher
 from beadgrep_pg.prose import front_matter, links, outline
 from beadgrep_pg.sources.text import decode
 
-_DEFAULT_DOCUMENT = re.compile(r"\.(?:md|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
+_DEFAULT_DOCUMENT = re.compile(r"\.(?:md|mdx|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
 _NEVER_DOCUMENT = re.compile(r"(?:^|/)(?:uploads/|\.(?!agents/))")
 
 

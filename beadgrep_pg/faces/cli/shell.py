@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
+from beadgrep_pg.standard_input import has_piped_input
+
 if TYPE_CHECKING:
     from beadgrep_pg.service import Service
 
@@ -27,6 +29,7 @@ class Shell(NamedTuple):
     folder: str | None = None
     service: "Service | None" = None
     """The daemon's service. None if the command runs in its own process."""
+    has_piped_input: bool = False
 
     @property
     def cwd(self) -> str:
@@ -41,4 +44,6 @@ current = ContextVar[Shell | None]("shell", default=None)
 
 
 def shell() -> Shell:
-    return current.get() or Shell(sys.stdout, sys.stderr, os.environ)
+    return current.get() or Shell(
+        sys.stdout, sys.stderr, os.environ, has_piped_input=has_piped_input()
+    )

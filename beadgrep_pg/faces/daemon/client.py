@@ -6,6 +6,7 @@ import os
 import sys
 
 from beadgrep_pg.faces.daemon import wire
+from beadgrep_pg.standard_input import has_piped_input
 
 # A command with one of these runs in its own process, so no daemon is started for it. This is only
 # a shortcut: the daemon answers LOCAL to other spellings, such as -ir.
@@ -36,7 +37,8 @@ def _through_daemon() -> int | None:
     try:
         path = wire.address()
         env = {name: os.environ[name] for name in wire.PER_CALL if name in os.environ}
-        request = marshal.dumps((sys.argv[1:], os.getcwd(), env, os.isatty(1), os.isatty(2)))
+        streams = has_piped_input(), os.isatty(1), os.isatty(2)
+        request = marshal.dumps((sys.argv[1:], os.getcwd(), env, *streams))
         for _ in range(2):  # The second try follows STALE.
             if not (sock := wire.connect(path)):
                 from beadgrep_pg.faces.daemon.control import start

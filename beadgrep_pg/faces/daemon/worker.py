@@ -58,6 +58,7 @@ class CommandWorker:
         arguments: Sequence[str],
         folder: str,
         env: Mapping[str, str],
+        has_piped_input: bool,
         out_is_terminal: bool,
         err_is_terminal: bool,
     ) -> tuple[int, float]:
@@ -68,7 +69,7 @@ class CommandWorker:
         deadline, unindexed = Deadline(settings.timeout(env)), set[str]()
         call.on_drop = deadline.cancel
         service = self._service.acting_as(replace(caller, defer=unindexed.add), deadline)
-        current.set(Shell(out, err, env, folder, service))
+        current.set(Shell(out, err, env, folder, service, has_piped_input))
         _progress.set(progress := ConsoleProgress())
         try:
             return console.run(grep_command.command, arguments), idle

@@ -66,6 +66,7 @@ def test_everyday_invocations(here, bead_grep):
     -T md -t md -g '!.*' word | -t md -T md word . | -Tall -tpy word
     -Tpy -tall -Tmd -tmarkdown -Trust -g '!.*' word
     word vendor | -H word draft.md | --vimgrep word | --vimgrep word a.md | --vimgrep -C1 word
+    -x -w word | -w -x word | -c -l word | -l -c word | -l --count-matches word | word missing sub
     -v -c word | -q word | -q absent | --heading word | --heading -C1 word | -n -N -n word"""
     assert differences(bead_grep, lines.replace("\n", " | ").split(" | ")) == {}
 
@@ -113,7 +114,7 @@ def test_unsorted_output_has_the_same_lines(here, bead_grep):
     assert headed == ripgrep("--heading", "--sort=path", "word", "a.md", "sub", "-tpy")[1]
 
 
-def test_standard_input_is_read_only_when_it_is_named(here, database):
+def test_standard_input_is_the_path_dash(here, database):
     def ours(*args):
         done = subprocess.run(
             [BIN / "bead-grep", *args], input=b"a word\r\nb\n", capture_output=True
@@ -123,7 +124,6 @@ def test_standard_input_is_read_only_when_it_is_named(here, database):
     assert ours("word", "-") == (0, "1:a word\n")
     assert ours("-H", "-c", "b", "-") == ripgrep("-H", "-c", "b", "-", input=b"b\n", stdin=None)
     assert ours("-l", "-f", "-", "a.md") == (1, "")
-    assert ours("-l", "five") == (0, "a.md\n")
 
 
 def test_the_types_that_we_know_hold_only_ripgreps_globs(bead_grep):
@@ -149,17 +149,6 @@ def test_every_other_flag_of_ripgreps_is_refused_by_name(here, bead_grep):
     unknown = [flag for flag in flags - {"-"} if "No such option" in bead_grep(flag, "-e", "(").err]
     assert unknown == []
     assert "-P is a flag of ripgrep's that bead-grep lacks. Leave" in bead_grep("-iP", "a").err
-
-
-def test_the_working_folder_is_the_scope_only_in_a_project(here, bead_grep, service, monkeypatch):
-    plain = write(here.parent / "plain", {"in/a.md": "word\n"})
-    monkeypatch.chdir(plain / "in")
-    assert bead_grep("word").code == 2
-    service.add_vault("plain", plain)
-    assert bead_grep("word").out == "a.md:1:word\n"
-    monkeypatch.chdir(here)
-    monkeypatch.setenv("HOME", str(here / "sub"))
-    assert bead_grep("word").code == 2
 
 
 def test_left_out_text_files_are_counted_on_stderr(here, bead_grep):

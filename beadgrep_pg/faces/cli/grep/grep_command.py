@@ -15,9 +15,9 @@ from beadgrep_pg.faces.cli.flags import (
     ScopeFlags,
     parameters,
 )
-from beadgrep_pg.faces.cli.grep import unsupported_flags
+from beadgrep_pg.faces.cli.grep import operands, unsupported_flags
 from beadgrep_pg.faces.cli.grep.backend import with_backend
-from beadgrep_pg.faces.cli.grep.invocation import parse_invocation
+from beadgrep_pg.faces.cli.grep.invocation import Invocation, parse_invocation
 from beadgrep_pg.faces.cli.grep.replace import run_replace
 from beadgrep_pg.faces.cli.grep.search import run_search
 from beadgrep_pg.faces.cli.help import GroupedOptions
@@ -35,6 +35,7 @@ _COMMON_FLAGS = (
     *("-C", "-l", "-c", "--json"),
     *("-r", "--write"),
 )
+_LISTS = ("count_only", "count_matches", "files_with_matches", "files_without_match")
 _EXAMPLES = """\
 Examples:
   bead-grep -C 2 'time(out|limit)' docs     Search a folder, with context
@@ -93,14 +94,27 @@ class _GrepCommand(GroupedOptions):
             if refusal := unsupported_flags.refusal(error.option_name):
                 raise click.ClickException(refusal) from None
             raise
+        if ctx.params.get("word") and ctx.params.get("line_regexp"):
+            # As in ripgrep, the last of -w and -x holds.
+            both = [name for name in self._order(ctx, args) if name in ("word", "line_regexp")]
+            del ctx.params["word" if both[-1] == "line_regexp" else "line_regexp"]
+        if len(lists := [name for name in _LISTS if ctx.params.get(name)]) > 1:
+            # Likewise for -c, -l and the like.
+            last = [name for name in self._order(ctx, args) if name in lists][-1]
+            for name in set(lists) - {last}:
+                del ctx.params[name]
         if ctx.params.get("type") and ctx.params.get("type_not"):
             # As in ripgrep, the last -t or -T that matches a file decides. Click collects each
-            # flag's values apart, so ask its parser for their order and merge them into `type`.
+            # flag's values apart, so merge them into `type`.
             marked = {"type_not": (f"!{name}" for name in ctx.params.pop("type_not"))}
             given = {"type": iter(ctx.params["type"]), **marked}
-            order = (each.name for each in self.make_parser(ctx).parse_args(args)[2])
+            order = self._order(ctx, args)
             ctx.params["type"] = tuple(next(given[name]) for name in order if name in given)
         return rest
+
+    def _order(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The names of the options, once for each time that they were given."""
+        return [str(each.name) for each in self.make_parser(ctx).parse_args(list(args))[2]]
 
 
 @click.command(
@@ -124,8 +138,8 @@ def command(**parsed: Any) -> int:
     """Search documents exactly, or replace in them.
 
     PATH is a folder or a file, indexed on first use, or - for standard input. With no PATH and no
-    --vault, the nearest .agents commons is searched, or else the working folder. Exit codes: 0
-    hits, 1 none, 2 error.
+    --vault, piped input is searched; or else the nearest .agents commons that holds a bead; or else
+    the working folder. Exit codes: 0 hits, 1 none, 2 error.
     """
     given = {name: value for name, value in parsed.items() if value not in (None, ())}
     try:
@@ -139,11 +153,21 @@ def command(**parsed: Any) -> int:
             return 0
         asked = parse_invocation(given, flags)
         code = with_backend(asked, run_search if flags.replace is None else run_replace)
-        return 2 if asked.has_missing and not (flags.quiet and code == 0) else code
+        _note_the_scope(asked)
+        return 2 if asked.missing and not (flags.quiet and code == 0) else code
     except BeadGrepError as error:
         if parsed.get("format") == "api":
             console.print_json(error.body())
         raise
+
+
+def _note_the_scope(asked: Invocation) -> None:
+    """Say what was not searched, though the user may think that it was."""
+    for typed in () if asked.flags.no_messages else asked.missing:
+        console.note(f"bead-grep: {operands.no_such_path(typed).message}")
+    if asked.defaulted_to_commons and not asked.flags.quiet:
+        typed = asked.places[0].typed
+        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
 
 
 def main() -> None:

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.flags import Flags, ReplaceFlags
 from beadgrep_pg.faces.cli.grep import operands
@@ -25,6 +26,11 @@ from beadgrep_pg.options.writing import Writing
 
 _NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
 """Options for which an empty value is refused, since it is probably an unset shell variable."""
+_NAME_A_SCOPE = {
+    *("vault", "collection", "in_beads", "bead", *KINDS),
+    *("files_from", "files", "at", "history"),
+}
+"""Flags that say that files are meant, and not standard input."""
 _CONDITIONS = ("having", "lacking")
 _LISTS = ("files", "files_without_match", "files_with_matches", "count_matches", "count_only")
 
@@ -37,8 +43,8 @@ class Invocation:
     places: Sequence[Operand]
     """One for each of `query.paths`."""
     url: str | None
-    has_missing: bool
-    """A PATH does not exist, and --no-messages kept that quiet. The exit code is still 2."""
+    missing: Sequence[str]
+    """The PATHs that do not exist."""
 
     @property
     def defaulted_to_commons(self) -> bool:
@@ -100,12 +106,20 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
     kinds = [kind for kind in KINDS if given.get(kind)]
     in_the_past = "history" in given or "at" in given
-    places, in_commons = _places(words, flags, in_the_past), False
-    if not (words or "vault" in given or "url" in given):
+    places, missing = operands.places(words, in_the_past)
+    if missing and not (places and writing.dry_run):
+        if flags.no_messages and not places:
+            raise click.exceptions.Exit(2)
+        raise operands.no_such_path(missing[0])
+    url, in_commons = given.get("url"), False
+    if not words and _reads_piped_input(given, flags):
+        places, url = [operands.piped_input()], None
+    elif not (words or "vault" in given or url):
         place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
         places = [place]
     if flags.replace is not None and any(place.is_copy for place in places):
-        raise invalid("A replace cannot change standard input or a pipe.", "Name a file in git.")
+        remedy = "Name a file, or . for the working folder. To print the new text, add -o."
+        raise invalid("A replace cannot change standard input or a pipe.", remedy)
     if (unrestricted := given.get("unrestricted", 0)) > 2:
         raise invalid("-uuu asks for binary files, which are never searched.", "Use -uu --all.")
     options |= {
@@ -124,7 +138,7 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     for name in options.keys() & {"glob", "iglob"}:
         options[name] = list(rooting.globs(options[name], folds=name == "iglob"))
     query = Query(patterns, **_paged(options, flags))
-    return Invocation(query, writing, flags, places, given.get("url"), len(places) < len(words))
+    return Invocation(query, writing, flags, places, url, missing)
 
 
 def _refuse_bad_combinations(given: Mapping[str, Any], flags: Flags, has_paths: bool) -> None:
@@ -160,17 +174,12 @@ def _needs_no_vault(given: Mapping[str, Any], flags: Flags) -> bool:
     return is_plain and not given.keys() & {"at", "history", "blame", "then_ranked", "cursor"}
 
 
-def _places(words: Sequence[str], flags: Flags, in_the_past: bool) -> list[Operand]:
-    places = []
-    for word in words:
-        try:
-            places.append(operands.place(word, in_the_past))
-        except BeadGrepError as error:
-            if not (flags.no_messages and error.code == "not_found"):
-                raise
-    if words and not places:
-        raise click.exceptions.Exit(2)
-    return places
+def _reads_piped_input(given: Mapping[str, Any], flags: Flags) -> bool:
+    """Whether standard input is searched if there is no PATH."""
+    url_source = click.get_current_context().get_parameter_source("url")
+    names_scope = given.keys() & _NAME_A_SCOPE or url_source is ParameterSource.COMMANDLINE
+    is_taken = flags.interactive or "-" in (flags.pattern_files or ())
+    return shell().has_piped_input and not (names_scope or is_taken)
 
 
 def _paged(options: dict[str, Any], flags: Flags) -> dict[str, Any]:

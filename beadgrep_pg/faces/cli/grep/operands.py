@@ -1,6 +1,8 @@
 """The patterns and paths on a command line, and the default path if it has none."""
 
 import os
+import select
+import stat
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -11,17 +13,20 @@ import click
 
 from beadgrep_pg.beads.commons import find_commons
 from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.flags import Flags
-from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import words
-from beadgrep_pg.settings import Settings
 from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 STDIN = "<stdin>"
 _FEW_FILES = 8
+_SILENT_PIPE_SECONDS = 1
+_NAME_A_SCOPE = (
+    "Give the PATH - for standard input, . for the working folder, or --commons for the commons."
+)
 
 
 class Operand(NamedTuple):
@@ -52,20 +57,56 @@ def patterns(flags: Flags, operands: list[str], is_regex: bool) -> tuple[list[st
     return [(text if is_regex else escape(text)) or "(?:)" for text in found] or ["$."], True
 
 
-def place(typed: str, in_the_past: bool) -> Operand:
-    """Resolve one PATH. With `in_the_past` (--at or --history), it may have been deleted since."""
-    path = os.path.join(shell().cwd, typed)
-    if typed == "-" or typed.startswith(("/dev/", "/proc/")):
+def places(typed: Sequence[str], in_the_past: bool) -> tuple[list[Operand], list[str]]:
+    """The PATHs that exist, and those that do not. With `in_the_past` (--at or --history), one that
+    has been deleted since counts as existing."""
+    cwd = shell().cwd
+    found = [(word, _place(word, cwd, in_the_past)) for word in typed]
+    return [place for _, place in found if place], [word for word, place in found if not place]
+
+
+def no_such_path(typed: str) -> BeadGrepError:
+    return not_found(f"There is no folder or file {typed!r}.", "Check the path.")
+
+
+def _place(typed: str, cwd: str, in_the_past: bool) -> Operand | None:
+    if typed == "-":
+        return _copy(STDIN, _read(typed))
+    if not typed:
+        return None
+    if typed.startswith(("/dev/", "/proc/")):
         shell().require_own_process()  # In the daemon, these would be the daemon's own.
-    if typed != "-" and not (typed and os.path.exists(path)):
-        if typed and in_the_past and (kind := former_kind(path)):
-            return Operand(typed, path, kind == "folder")
-        raise not_found(f"There is no folder or file {typed!r}.", "Check the path.")
-    if typed != "-" and (os.path.isdir(path) or (os.path.isfile(path) and typed != "/dev/stdin")):
-        return Operand(typed, path, os.path.isdir(path))
+    path = os.path.join(cwd, typed)
+    try:
+        mode = os.stat(path).st_mode
+    except (OSError, ValueError):
+        kind = former_kind(path) if in_the_past else None
+        return Operand(typed, path, kind == "folder") if kind else None
+    if stat.S_ISDIR(mode) or (stat.S_ISREG(mode) and typed != "/dev/stdin"):
+        return Operand(typed, path, stat.S_ISDIR(mode))
+    return _copy(typed, _read(typed))
+
+
+def _copy(typed: str, data: bytes) -> Operand:
     copy = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()), STDIN)
-    copy.write_bytes(_read(typed))
-    return Operand(STDIN if typed == "-" else typed, str(copy), is_copy=True)
+    copy.write_bytes(data)
+    return Operand(typed, str(copy), is_copy=True)
+
+
+def piped_input() -> Operand:
+    """Standard input, where it is searched because nothing else is named.
+
+    A program that runs the command may leave a pipe there that it never writes to.
+    """
+    shell().require_own_process()
+    is_pipe = stat.S_ISFIFO(os.fstat(0).st_mode)
+    if is_pipe and not select.select([0], [], [], _SILENT_PIPE_SECONDS)[0]:
+        console.note(f"Waiting for standard input, which is a pipe. {_NAME_A_SCOPE}")
+    data = _read("-")
+    if is_pipe and not data:
+        cause = "Standard input is an empty pipe, so it is not clear what to search."
+        raise invalid(cause, _NAME_A_SCOPE)
+    return _copy(STDIN, data)
 
 
 def are_many_files(places: Sequence[Operand]) -> bool:
@@ -76,28 +117,15 @@ def are_many_files(places: Sequence[Operand]) -> bool:
 def default(wants_beads: bool) -> tuple[Operand, bool]:
     """Where to search when nothing is named, and whether that is the commons."""
     cwd, named = shell().cwd, shell().env.get("BEAD_GREP_COMMONS")
-    try:
-        commons = str(find_commons(Path(cwd), named))
-        return Operand(os.path.relpath(commons, cwd), commons, True), True
-    except BeadGrepError:
-        if named or wants_beads or not _is_project(Path(cwd)):
-            raise
+    if commons := find_commons(Path(cwd), named, needs_bead=not wants_beads):
+        return Operand(os.path.relpath(commons, cwd), str(commons), True), True
+    remedy = "Name a folder to search, as in `bead-grep PATTERN .`, or use --vault."
+    if wants_beads:
+        raise not_found("There is no commons (a .agents folder) here.", remedy)
+    if Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(cwd):
+        # A forgotten PATH must not index all of that.
+        raise not_found("The home folder, or one above it, is searched only if named.", remedy)
     return Operand("", cwd, True), False
-
-
-def _is_project(folder: Path) -> bool:
-    """Whether the folder is in a git repository or a vault, and so may be searched by default.
-
-    Never the home folder or one above it: a forgotten PATH must not index all of that.
-    """
-    if Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(folder):
-        return False
-    above: Sequence[Path] = (folder, *folder.parents)
-    if ".git" not in folder.parts and any(os.path.lexists(each / ".git") for each in above):
-        return True
-    settings = Settings()
-    has_vaults = settings.database_url or (settings.home / "server.json").exists()
-    return bool(has_vaults and (shell().service or service()).vault_at(folder))
 
 
 def _read(name: str) -> bytes:

@@ -9,7 +9,7 @@ from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.grep import interactive
 from beadgrep_pg.faces.cli.grep.backend import Backend
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
-from beadgrep_pg.faces.cli.grep.search import note_the_commons, print_remarks
+from beadgrep_pg.faces.cli.grep.search import print_remarks
 from beadgrep_pg.faces.cli.outcomes import as_one_page, exit_code, print_write_notes, written
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.cli.wording import without
@@ -54,8 +54,6 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             _print_outcome(reply, asked.url)
         elif reply["total_docs"]:
             _print_plan(reply, flags.hits)
-    if not reply["total_docs"]:
-        note_the_commons(asked)
     return exit_code(reply) if reply["total_docs"] else 1
 
 

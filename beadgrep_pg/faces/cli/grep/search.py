@@ -58,8 +58,6 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     if flags.no_messages:
         unwanted += [NoticeCode.NOT_SEARCHED, NoticeCode.MORE_NOT_SEARCHED]
     print_remarks(end, *unwanted)
-    if not end["total_docs"]:
-        note_the_commons(asked)
     return 0 if end["total_docs"] else 1
 
 
@@ -85,13 +83,6 @@ def _print_ranked(found: Ranked, printer: str, view: View) -> None:
         console.write(text.ranked(found, view))
     else:  # The other formats have no way to label a result.
         shell().err.writelines(text.ranked(found, view._replace(style=Style(terminal=True))))
-
-
-def note_the_commons(asked: Invocation) -> None:
-    """After no hits, say so if the commons was searched in place of the working folder."""
-    if asked.defaulted_to_commons and not asked.flags.quiet:
-        typed = asked.places[0].typed
-        console.note(f"hint: Only {typed} was searched: for the working folder, add the PATH `.`")
 
 
 def print_remarks(reply: End | Hits, *unwanted: NoticeCode) -> None:
