@@ -54,9 +54,11 @@ def test_every_setting_is_listed():
     names = {
         name
         for file in sources
-        for name in re.findall(r"\bBEAD_GREP_[A-Z_]+", file.read_text("utf-8"))
+        for name in re.findall(r"\bBEAD_GREP_[A-Z_]+[A-Z]\b", file.read_text("utf-8"))
     }
-    assert missing(names - {"BEAD_GREP_NOTHING"}, "deploying.md") == []
+    for_sign_in = {name for name in names if "_OIDC_" in name}
+    assert missing(names - for_sign_in - {"BEAD_GREP_NOTHING"}, "deploying.md") == []
+    assert missing({name.removeprefix("BEAD_GREP_") for name in for_sign_in}, "signing-in.md") == []
 
 
 def test_every_route_tool_and_error_is_listed():

@@ -23,8 +23,9 @@ def upgrade():
     vault = sa.ForeignKey(f"{SCHEMA}.vaults.id", ondelete="CASCADE")
     op.create_table(
         "group_grants",
-        sa.Column("group_name", sa.Text, primary_key=True),
         sa.Column("vault", sa.Integer, vault, primary_key=True),
+        sa.Column("group_name", sa.Text, primary_key=True),
         sa.Column("role", sa.Text, nullable=False),
+        sa.Index("group_grants_group", "group_name"),
         schema=SCHEMA,
     )

@@ -71,7 +71,8 @@ def test_no_message_below_the_faces_spells_an_argument():
         (place, word)
         for place, text in strings_below_faces()
         if re.search(r"[a-z]{2,} [a-z]{2,}", text) and not re.search(r"SELECT|UPDATE|WHERE", text)
-        for word in re.findall(r"\w+", re.sub(r"\{[^}]*\}", "", text))
+        # Braces hold a fact or an option, and backticks a key of a campaign file.
+        for word in re.findall(r"\w+", re.sub(r"\{[^}]*\}|`[^`]*`", "", text))
         if word in names
     ] == []
 

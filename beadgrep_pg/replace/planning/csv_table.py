@@ -79,7 +79,9 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
             if wanted != new:
                 remedy = "Keep one."
                 if folds:
-                    remedy = "Keep one, or set the rule's case_sensitive if they differ in case."
+                    remedy = (
+                        "Keep one, or if they differ in case, set `case_sensitive` in the rule."
+                    )
                 raise fault(f"rows {first} and {number}", f"they disagree about {old!r}", remedy)
             if len(rows) > MAX_ROWS:
                 raise fault(number, f"there are over {MAX_ROWS} rows", "Split the table.")

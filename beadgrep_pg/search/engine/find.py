@@ -203,7 +203,7 @@ def _indexed_way(
         return way._replace(lines=sql["lines_among"].format(lines=way.lines, blobs=blobs))
     test = matcher.by_scan
     if is_confined:
-        test = confinement.guarded(f"vault = {vault} AND blob = w.blob", matcher)
+        test = confinement.guarded(f"(vault, blob) = ({vault}, w.blob)", matcher)
     lines = sql["lines_of_blobs"].format(blobs=blobs, table=indexed.lines, vault=vault, test=test)
     return _Way(lines, "scan", False)
 

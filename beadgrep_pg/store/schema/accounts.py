@@ -36,9 +36,10 @@ grants = sa.Table(
 group_grants = sa.Table(
     "group_grants",
     metadata,
-    sa.Column("group_name", sa.Text, primary_key=True),
     sa.Column("vault", sa.Integer, vault_reference(), primary_key=True),
+    sa.Column("group_name", sa.Text, primary_key=True),
     sa.Column("role", sa.Text, nullable=False),
+    sa.Index("group_grants_group", "group_name"),
 )
 
 tokens = sa.Table(

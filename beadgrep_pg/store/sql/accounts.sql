@@ -44,7 +44,7 @@ INSERT INTO grants VALUES (%s, %s, %s) ON CONFLICT (vault, user_name) DO UPDATE 
 
 -- name: grant_to_group
 INSERT INTO group_grants (vault, group_name, role) VALUES (%s, %s, %s)
-ON CONFLICT (group_name, vault) DO UPDATE SET role = excluded.role;
+ON CONFLICT (vault, group_name) DO UPDATE SET role = excluded.role;
 
 -- name: users
 -- A group is listed as a user is, for as long as it has a grant.

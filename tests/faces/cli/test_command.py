@@ -239,7 +239,7 @@ def test_short_help_fits_one_screen_and_long_help_has_every_flag_in_a_section(be
 
 def test_an_error_names_flags(here, bead_grep):
     assert "--count and --files-with-matches exclude each other" in bead_grep("-c", "-l", "a").err
-    assert "The --limit is 0" in bead_grep("--limit", "0", "a").err
+    assert "--limit cannot be 0" in bead_grep("--limit", "0", "a").err
 
 
 def test_output_that_a_pipe_will_not_take_is_an_error(here, database):

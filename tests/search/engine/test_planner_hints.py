@@ -62,7 +62,7 @@ def test_a_large_vaults_lines_are_grouped_by_blob_alone(large, plans, sql):
 def test_a_folders_blobs_do_not_displace_the_trigram_index(large, plans, monkeypatch):
     monkeypatch.setattr(find, "_FEW_LINES", 1)
     monkeypatch.setattr(find, "_FEW_LINES_IF_HEAVY", 1)
-    hinted, plain = plans(lambda: large.grep("abcdef", collection="a"), "blob + 0", "blob")
+    hinted, plain = plans(lambda: large.grep("common", collection="a"), "blob + 0", "blob")
     assert '"Index Cond": "(blob = ANY' not in hinted
     assert '"Index Cond": "(blob = ANY' in plain
 
