@@ -40,7 +40,7 @@ class Acknowledging(Arguments):
 class ReplaceArguments(GrepArguments, Acknowledging):
     replace: str | None = None
     """Rewrite every match with this text and commit, all or nothing. Empty deletes the matches.
-    With `regex`, `\\1` to `\\9` and `\\&` expand."""
+    With `regex`, `$0`, `$1`, `${name}`, `\\1`, `\\n` and `\\t` expand."""
 
     def call(
         self, service: Service, max_chars: int | None = None

@@ -64,6 +64,7 @@ class SearchKeywords(TypedDict, total=False):
     since: str | None
     until: str | None
     blame: bool
+    substitute: str | None
 
 
 class ScopeKeywords(TypedDict, total=False):

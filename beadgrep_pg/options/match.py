@@ -26,9 +26,7 @@ _PATTERN = Option(
 @dataclass(frozen=True, kw_only=True)
 class Match(Declared):
     pattern: Words = field(kw_only=False, metadata={"option": _PATTERN})
-    regex: bool = option(
-        False, "Read the pattern as a PostgreSQL regex, in which `\\b` is a word boundary."
-    )
+    regex: bool = option(False, "Read the pattern as a regex, in ripgrep's or PostgreSQL's syntax.")
     case_sensitive: bool = option(False, "Match case exactly.")
     smart_case: bool = option(
         False, "Match case exactly if the pattern holds a capital.", agents=False

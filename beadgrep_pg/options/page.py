@@ -108,6 +108,14 @@ class Page(Declared):
     blame: bool = _listing(
         "Give each hit the commit, author and date of its line.", "--blame", decides=False
     )
+    substitute: str | None = option(
+        None,
+        "Show each hit as this replacement would leave it. Nothing is written.",
+        may_be_empty=True,
+        agents=False,
+        decides=False,
+        replaces=False,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -103,7 +103,7 @@ def test_what_cannot_go_with_a_replace_is_refused(service, add):
 def test_an_empty_match_after_a_match_is_none(service, add):
     repo = add({"a.md": "abc\n"})
     service.replace(".*", r"<\&>\$1\n", regex=True)
-    assert (repo / "a.md").read_text() == "<abc>$1\\n\n"
+    assert (repo / "a.md").read_text() == "<abc>$1\n\n"
 
 
 def stage_only(repo):

@@ -42,6 +42,7 @@ def test_a_backup_holds_all_that_no_source_does(service, new_database, tmp_path)
 def test_a_new_table_is_backed_up_or_said_to_be_derived():
     derived = {"blobs", "blob_lines", "line_blocks", "files", "passages", "words", "trigram_shares"}
     derived |= {"revisions", "revision_files", "case_folds", "installation", "blob_properties"}
+    derived |= {"unicode_classes"}
     derived |= {"histories", "history_commits", "history_lines", "index_marks", "index_sizes"}
     assert {table.name for table in declared().tables.values()} == {*backup.TABLES, *derived}
 

@@ -52,7 +52,7 @@ class AkbGrepArguments(ReplaceArguments):
     replace: str | None = None
     """Rewrite every match with this text and commit, all or nothing. Null only searches. Empty
     previews deleting the matches, and deletes them only with that preview's `plan_id`. With
-    `regex`, `\\1` to `\\9` and `\\&` expand."""
+    `regex`, `$0`, `$1`, `${name}`, `\\1`, `\\n` and `\\t` expand."""
 
     def call(
         self, service: Service, max_chars: int | None = None

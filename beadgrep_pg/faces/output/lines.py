@@ -37,7 +37,7 @@ def unfolded(lines: Iterable[Line], first_only: bool) -> Iterator[Line]:
         start, texts = 0, line["text"].split("\n")
         for number, text in enumerate(texts[:1] if first_only else texts, line["line"]):
             end = start + len(text)
-            own = line["spans"] if not start else line["spans"][-1:]
+            own = [(first, last) for first, last in line["spans"] if first <= end and last >= start]
             spans = [(max(first - start, 0), min(last, end) - start) for first, last in own]
             if held and held["line"] == number:
                 spans = held["spans"] + spans

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, Wording
+from beadgrep_pg.notices import Notice
 from beadgrep_pg.prose.articles import misfits
 from beadgrep_pg.replace.planning.edit import lf_text
 from beadgrep_pg.replace.planning.plan import Changes
@@ -16,30 +16,19 @@ from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
 _MAX_NAMED = 10
-# The group is an escape of sed, Perl or Python. An escaped backslash or dollar is passed over.
-_FOREIGN_ESCAPE = re.compile(r"\\[\\$]|(\\[nLU0]|\$0|\$\{0\}|\\g<\w+>)")
-_NO_CASE_ESCAPES = Wording("Case cannot be changed so; see {option:preserve_case}.")
-# By the last character of the escape, braces aside.
-_REMEDIES = {
-    "n": Wording("For a line break, give a real one, or use a regex with {option:multiline}."),
-    "L": _NO_CASE_ESCAPES,
-    "U": _NO_CASE_ESCAPES,
-    ">": "In a regex's replacement, \\1 is the first group.",
-    "0": "In a regex's replacement, \\& is the whole match.",
-}
+# The group is what regex mode would expand. An escaped backslash or dollar is passed over.
+_ESCAPE = re.compile(r"\\[\\$]|(\\[nt0]|\$0|\$\{0\}|\\g<\w+>)")
 
 
 def literal_escapes(rules: Sequence[Rule]) -> Iterator[str]:
-    for rule in rules:
-        for escape in dict.fromkeys(filter(None, _FOREIGN_ESCAPE.findall(rule.replace))):
-            if not (escape == r"\n" and rule.match.multiline and rule.match.regex):
-                remedy = _REMEDIES[escape.rstrip("}")[-1]]
-                yield Notice(
-                    NoticeCode.LITERAL_ESCAPE,
-                    "The replacement holds {escape}, which is written as it is. {remedy}",
-                    escape=escape,
-                    remedy=remedy,
-                )
+    for rule in (rule for rule in rules if not rule.match.regex):
+        if escapes := dict.fromkeys(filter(None, _ESCAPE.findall(rule.replace))):
+            yield Notice(
+                NoticeCode.LITERAL_ESCAPE,
+                "The replacement holds {escape}, which is written as it is. Only with "
+                "{option:regex=true} is it expanded.",
+                escape=", ".join(escapes),
+            )
 
 
 def backspaces(rules: Sequence[Rule]) -> Iterator[str]:

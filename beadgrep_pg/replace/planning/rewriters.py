@@ -4,15 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.planning.table import TableRewriter
-from beadgrep_pg.replace.planning.template import Template
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.engine.find import find
 from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.hits import Hit, verify
-from beadgrep_pg.search.engine.matcher import LAZY_MIXED, Matcher, compile_match
+from beadgrep_pg.search.engine.matcher import Matcher, compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
+from beadgrep_pg.search.engine.template import Template, template_for
 from beadgrep_pg.search.engine.windows import SpanningFinder
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
@@ -70,7 +69,4 @@ class _SpanningRewriter:
 
 
 def _template(rule: Rule, matcher: Matcher) -> Template:
-    if matcher.lazy_mixed:
-        raise BeadGrepError("invalid_regex", *LAZY_MIXED)
-    groups = matcher.groups if rule.match.regex and not rule.match.whole_url else None
-    return Template(rule.replace, groups, rule.preserve_case, rule.match.multiline)
+    return template_for(rule.replace, rule.match, matcher, preserve_case=rule.preserve_case)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from psycopg import RawCursor
 from psycopg.types.array import ListBinaryDumper
@@ -14,17 +14,10 @@ from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.prose.regions import Regions
 from beadgrep_pg.search.engine.findings import LineHits
-from beadgrep_pg.search.engine.matcher import Matcher, unmark
+from beadgrep_pg.search.engine.matcher import Hit as Hit
+from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-
-
-class Hit(NamedTuple):
-    """A range of characters, in a text whose every line ends in LF."""
-
-    start: int
-    end: int
-    groups: Sequence[str] = ()
 
 
 def over_texts(conn: Connection, statement: str, texts: Sequence[str]) -> list[Any]:
@@ -45,10 +38,9 @@ def verify(
     for index, rows in groupby(over_texts(conn, statement, texts), itemgetter(0)):
         starts = [0, *accumulate(len(line) + 1 for line in texts[index].split("\n"))]
         for _, line, marked in rows:
-            _, spans, captured = unmark(marked, len(groups))
-            if (at := starts[line - 1]) < len(
-                texts[index]
-            ):  # Not the empty piece after the last LF.
+            _, spans, captured = matcher.unmarked(marked, groups)
+            at = starts[line - 1]
+            if at < len(texts[index]):  # Not the empty piece after the last LF.
                 hits[index] += [
                     Hit(at + start, at + end, values)
                     for (start, end), values in zip(spans, captured, strict=True)

@@ -1,6 +1,7 @@
-"""A compiled pattern. PostgreSQL compiles it and runs it; Python only holds the result."""
+"""A compiled pattern. PostgreSQL compiles it, and decides which lines match."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from beadgrep_pg.events import Span
@@ -9,11 +10,16 @@ from beadgrep_pg.search.engine.punctuation_counts import counted_pair
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 
-LAZY_MIXED = (
-    "The pattern mixes a lazy quantifier with greedy ones or with alternation, and PostgreSQL "
-    "makes all of it lazy or all of it greedy.",
-    'Say what the lazy part may hold instead: "[^"]*" for ".*?".',
-)
+_MAX_SQL_GROUP = 9
+"""`regexp_replace` can name no later group."""
+
+
+class Hit(NamedTuple):
+    """A range of characters, in a text whose every line ends in LF."""
+
+    start: int
+    end: int
+    groups: Sequence[str] = ()
 
 
 class Matcher(NamedTuple):
@@ -24,10 +30,10 @@ class Matcher(NamedTuple):
 
     regex: str
     """The exact regex; or several, one on each line, where one cannot express the pattern."""
-    groups: int
-    """How many groups the pattern captures."""
-    lazy_mixed: bool
-    """It has both lazy and greedy parts, and PostgreSQL makes all of it one or the other."""
+    groups: list[str]
+    """The name of each group that the pattern captures, or an empty text."""
+    by_priority: bool
+    """PostgreSQL may end a match elsewhere than ripgrep does. See `backtracking`."""
     by_scan: str
     """The cheapest exact SQL condition on a column `text`."""
     by_trigrams: str | None
@@ -47,10 +53,39 @@ class Matcher(NamedTuple):
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
-        marks = "\n".join(["", r"\&", *(f"\\{group}" for group in groups), ""])
+        marks = self.marks("\n", groups)
         if "\n" in self.regex:
             return f"replace_any(text, {literal(self.regex)}, {literal(marks)})"
         return f"regexp_replace(text, {literal(self.regex)}, {literal(marks)}, 'g')"
+
+    def marks(self, mark: str, groups: Sequence[int]) -> str:
+        """What `regexp_replace` is to put in each match's place."""
+        from_sql = () if self.backtracks(groups) else groups
+        return mark.join(["", r"\&", *(f"\\{group}" for group in from_sql), ""])
+
+    def unmarked(
+        self, marked: str, groups: Sequence[int] = (), most: int | None = None
+    ) -> tuple[str, list[Span], list[Sequence[str]]]:
+        """From `marked`: the line, its first `most` matches, and each one's `groups`."""
+        if not self.backtracks(groups):
+            return _unmark(marked, len(groups), most)
+        text, guesses, _ = _unmark(marked, 0, None)
+        hits = list(islice(self.backtracked(text, guesses, groups), most))
+        return text, [(hit.start, hit.end) for hit in hits], [hit.groups for hit in hits]
+
+    def backtracks(self, groups: Sequence[int]) -> bool:
+        """Whether PostgreSQL's matches, or what it gives of `groups`, need `backtracked`."""
+        return self.by_priority or bool(groups and max(groups) > _MAX_SQL_GROUP)
+
+    def backtracked(
+        self, text: str, guesses: Sequence[Span], groups: Sequence[int]
+    ) -> Iterator[Hit]:
+        """The true matches in `text`, given PostgreSQL's."""
+        from beadgrep_pg.search.engine import backtracking  # Its library is slow to import.
+
+        longest = not self.by_priority
+        for found in backtracking.matches(self.regex, text, guesses, longest=longest):
+            yield Hit(*found.span(), [found[group] or "" for group in groups])
 
 
 def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
@@ -62,13 +97,16 @@ def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> 
     tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))
     scan = matcher.by_scan if use_index else f"({' OR '.join(tests)})"
     by_scan = f"NOT ({scan})" if match.invert else scan
-    return matcher._replace(by_scan=by_scan, by_trigrams=None, by_pairs=None)
+    # The lines of an inverted search have no matches to locate.
+    by_priority = matcher.by_priority and not match.invert
+    return matcher._replace(
+        by_scan=by_scan, by_trigrams=None, by_pairs=None, by_priority=by_priority
+    )
 
 
-def unmark(
-    marked: str, groups: int = 0, most: int | None = None
-) -> tuple[str, list[Span], list[list[str]]]:
-    """From `Matcher.marked`: the line, its first `most` matches, and each one's groups."""
+def _unmark(
+    marked: str, groups: int, most: int | None
+) -> tuple[str, list[Span], list[Sequence[str]]]:
     # Each match adds two pieces, and every other match may be an empty one that is dropped below.
     pieces = marked.split("\n", 4 * most if most else -1)
     if most:
@@ -77,7 +115,7 @@ def unmark(
         start = len(pieces[0])
         return "".join(pieces), [(start, start + len(pieces[1]))], [[]]
     spans: list[Span] = []
-    text, captured = [pieces[0]], []
+    text, captured = [pieces[0]], list[Sequence[str]]()
     start = len(pieces[0])
     for index in range(1, len(pieces), groups + 2):
         match, after = pieces[index], pieces[index + groups + 1]

@@ -2,22 +2,25 @@
 
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from beadgrep_pg.events import Around, Line
 from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Ranked
-from beadgrep_pg.search.engine import finders
+from beadgrep_pg.search.engine import finders, hits
 from beadgrep_pg.search.engine.findings import Findings, Found, Selection
 from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
+from beadgrep_pg.search.engine.template import template_for
 from beadgrep_pg.search.history import blame
 from beadgrep_pg.search.ranked import ranking
 from beadgrep_pg.search.results import phrase_hint
 from beadgrep_pg.search.results.cursor import Cursor
 from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.results.hit_lines import HitReader
+from beadgrep_pg.search.results.substitution import Substitution
 from beadgrep_pg.search.scope import conditions, unindexed
 from beadgrep_pg.search.scope.bead_places import Places, with_bead
 from beadgrep_pg.search.scope.ignore_files import without_ignored
@@ -67,6 +70,15 @@ class Search:
         self.fetcher = Fetcher(conn, self.scope)
         self.places = Places(conn, self.scope)
         self.finder = finders.choose(conn, self.scope, query, self.matcher, spanning)
+        self._substitution = None
+        if query.substitute is not None:
+            template = template_for(query.substitute, query, self.matcher, preserve_case=False)
+            verify = (
+                partial(spanning.verify, conn)
+                if spanning
+                else partial(hits.verify, conn, self.matcher)
+            )
+            self._substitution = Substitution(self.fetcher, template, verify)
 
     def find(self, limit: int | None, *, is_sorted: bool = False) -> Findings:
         """The totals, and the first `limit` files that the query's cursor still owes."""
@@ -94,8 +106,15 @@ class Search:
         return name and make_uri(name, file.path, file.is_document)
 
     def reader(self, findings: Findings, around: Around, max_spans: int | None = None) -> HitReader:
-        known_hits = findings.known_hits
-        return HitReader(self.fetcher, self.matcher, self.query, known_hits, around, max_spans)
+        return HitReader(
+            self.fetcher,
+            self.matcher,
+            self.query,
+            findings.known_hits,
+            around,
+            max_spans,
+            self._substitution,
+        )
 
     def blamed(self, file: Found, blob: BlobInfo, lines: Iterable[Line]) -> Iterable[Line]:
         """`lines`, with each hit's last commit if the query asks for it."""

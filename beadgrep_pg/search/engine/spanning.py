@@ -1,7 +1,7 @@
 """A pattern that may span lines: a phrase, or a multi-line regex. PostgreSQL runs it on texts."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from psycopg.errors import OutOfMemory, ProgramLimitExceeded
@@ -46,7 +46,7 @@ class Spanning(NamedTuple):
         # Matches may hold line breaks, so they are marked by a character that no text has.
         unused = map(chr, chain(range(2, 9), range(0xE000, 0x110000)))
         mark = next(char for char in unused if not any(char in text for text in texts))
-        marks = mark.join(["", r"\&", *(f"\\{group}" for group in groups), ""])
+        marks = self.lines.marks(mark, groups)
         body = f"in_paragraphs(body, {literal(self.tail or '')})" if self.is_phrase else "body"
         marked = f"regexp_replace({body}, {literal(self.lines.regex)}, {literal(marks)}, 'g')"
         # Most windows hold no phrase, and finding that out takes less time than their paragraphs.
@@ -57,9 +57,18 @@ class Spanning(NamedTuple):
         except (OutOfMemory, ProgramLimitExceeded):
             raise _too_much("needs more memory than PostgreSQL gives it") from None
         return [
-            _unmarked(found or "", mark, len(groups), text)
+            self._hits(found or "", mark, groups, text)
             for (found,), text in zip(rows, texts, strict=True)
         ]
+
+    def _hits(self, marked: str, mark: str, groups: Sequence[int], text: str) -> list[Hit]:
+        if not self.lines.backtracks(groups):
+            return _unmarked(marked, mark, len(groups), text)
+        guesses = [(hit.start, hit.end) for hit in _unmarked(marked, mark, 0, text)]
+        hits = list(islice(self.lines.backtracked(text, guesses, groups), MAX_MATCHES + 1))
+        if len(hits) > MAX_MATCHES:
+            raise _too_many_matches()
+        return [hit for hit in hits if hit.start <= _last_start(text)]
 
 
 def compile_spanning(
@@ -86,10 +95,10 @@ def compile_spanning(
 
 def _unmarked(marked: str, mark: str, groups: int, text: str) -> list[Hit]:
     if marked.count(mark) > MAX_MATCHES * (groups + 2):
-        raise _too_much(f"matches over {MAX_MATCHES:,} times in one file")
+        raise _too_many_matches()
     pieces, hits = marked.split(mark), list[Hit]()
     start = len(pieces[0])
-    last = len(text) - (text[-1:] in "\n")  # No match starts after the last LF.
+    last = _last_start(text)
     for index in range(1, len(pieces), groups + 2):
         end = start + len(pieces[index])
         # As in ripgrep, an empty match right after another match does not count.
@@ -97,6 +106,15 @@ def _unmarked(marked: str, mark: str, groups: int, text: str) -> list[Hit]:
             hits.append(Hit(start, end, pieces[index + 1 : index + groups + 1]))
         start = end + len(pieces[index + groups + 1])
     return hits
+
+
+def _last_start(text: str) -> int:
+    """No match starts after the last LF."""
+    return len(text) - (text[-1:] in "\n")
+
+
+def _too_many_matches() -> BeadGrepError:
+    return _too_much(f"matches over {MAX_MATCHES:,} times in one file")
 
 
 def _too_much(fault: str) -> BeadGrepError:

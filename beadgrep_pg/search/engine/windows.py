@@ -20,7 +20,7 @@ from beadgrep_pg.search.engine.findings import (
 from beadgrep_pg.search.engine.hits import Hit, filtered, line_hits
 from beadgrep_pg.search.engine.spanning import Spanning
 from beadgrep_pg.search.results.cursor import FileKey
-from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
+from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
@@ -135,7 +135,7 @@ class SpanningFinder:
             texts = self._fetcher.texts([file for file, _ in batch])
             pairs = zip(batch, texts, strict=True)
             yield from self._verified(
-                [Window(f, 1, _with_own_ending(text, b)) for (f, b), text in pairs]
+                [Window(f, 1, b.with_own_ending(text)) for (f, b), text in pairs]
             )
 
     def _verified(self, windows: list[Window]) -> Iterator[tuple[Window, list[Hit]]]:
@@ -184,7 +184,7 @@ class SpanningFinder:
                 numbers = [number for _, number in run]
                 text = "".join([texts[number] + "\n" for number in numbers])
                 if blobs and numbers[-1] == blobs[index].lines:
-                    text = _with_own_ending(text, blobs[index])
+                    text = blobs[index].with_own_ending(text)
                 windows.append(Window(file, numbers[0], text))
         return windows, too_small
 
@@ -209,11 +209,6 @@ def _is_short(side: range, texts: dict[int, str], radius: int, reach: int) -> bo
 def _has_key(texts: dict[int, str]) -> bool:
     """Whether a line, other than a window's first, looks like `key: value`."""
     return any(number - 1 in texts and _KEY.match(text) for number, text in texts.items())
-
-
-def _with_own_ending(text: str, blob: BlobInfo) -> str:
-    """Fetched text always ends in LF. Remove that if the file does not."""
-    return text if blob.final_newline else text[:-1]
 
 
 def _with_hits_on(file: Found, lines: list[int]) -> Found:

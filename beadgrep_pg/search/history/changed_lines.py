@@ -13,7 +13,7 @@ from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Changed, History, LoggedChanges, Remarks
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import run
-from beadgrep_pg.search.engine.matcher import compile_match, unmark
+from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.results import advice, cursor
 from beadgrep_pg.search.results.budget import (
     LIMITS,
@@ -218,7 +218,7 @@ class HistorySearch:
             self._conn, statement
         ):
             part, commit = self._scope.parts[part_index], by_number[number]
-            text, spans, _ = unmark(marked)
+            text, spans, _ = self._matcher.unmarked(marked)
             yield (
                 _Position(order, number, place),
                 {

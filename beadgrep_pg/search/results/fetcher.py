@@ -37,6 +37,10 @@ class BlobInfo(NamedTuple):
     outline: str | None
     """Its headings, as JSON."""
 
+    def with_own_ending(self, text: str) -> str:
+        """Fetched text always ends in LF. Remove that if the file does not."""
+        return text if self.final_newline else text[:-1]
+
     def ending(self, line: int) -> str:
         if line == self.lines and not self.final_newline:
             return ""

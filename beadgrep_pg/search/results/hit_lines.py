@@ -6,9 +6,10 @@ from typing import NamedTuple
 from beadgrep_pg.events import Around, Line, last_line
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.engine.findings import BLOCK_BITS, Found, KnownHits
-from beadgrep_pg.search.engine.matcher import Matcher, unmark
+from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.results.cursor import FileKey
 from beadgrep_pg.search.results.fetcher import BATCH_LINES, BlobInfo, Fetcher
+from beadgrep_pg.search.results.substitution import Substitution
 
 
 class _Bounds(NamedTuple):
@@ -33,9 +34,10 @@ class HitReader:
         known_hits: KnownHits | None,
         around: Around,
         max_spans: int | None = None,
+        substitution: Substitution | None = None,
     ) -> None:
-        self._fetcher = fetcher
-        self._test = matcher.by_scan
+        self._fetcher, self._substitution = fetcher, substitution
+        self._matcher, self._test = matcher, matcher.by_scan
         self._invert, self._max_count = query.invert, query.max_count
         self._text = "text" if query.invert else matcher.marked()
         self._known_hits, self._spans_lines = known_hits, query.spans_lines
@@ -63,6 +65,8 @@ class HitReader:
                 lines = self._with_context(some, hits, [_Bounds()] * len(some))
             if self._max_count is not None:
                 lines = [_first(of_file, self._max_count, self._after) for of_file in lines]
+            if self._substitution:
+                lines = self._substitution.applied(batch, lines)
             if offsets:
                 starts = self._fetcher.offsets(batch)
                 lines = list(map(_with_offsets, lines, [blob for _, blob in batch], starts))
@@ -82,7 +86,7 @@ class HitReader:
         }
         hits: list[list[Line]] = [[] for _ in files]
         for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
-            text, spans, _ = unmark(marked, most=self._max_spans)
+            text, spans, _ = self._matcher.unmarked(marked, most=self._max_spans)
             if spans or self._invert:
                 hits[index].append(
                     {"type": "line", "line": number, "text": text, "hit": True, "spans": spans}
@@ -104,7 +108,12 @@ class HitReader:
         )
         is_known = all(all(of_file.values()) for of_file in chosen)
         rows = self._fetcher.numbered(files, wanted, "text" if is_known else self._text)
-        lines = {(index, n): unmark(marked, most=self._max_spans) for index, n, marked in rows}
+        lines = {
+            (index, n): (text, [], [])
+            if is_known
+            else self._matcher.unmarked(text, most=self._max_spans)
+            for index, n, text in rows
+        }
         hits: list[list[Line]] = [[] for _ in files]
         for index, of_file in enumerate(chosen):
             for number in sorted(of_file):

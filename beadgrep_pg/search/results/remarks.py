@@ -2,19 +2,13 @@
 
 import time
 
-from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, joined
+from beadgrep_pg.notices import joined
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.replies import Remarks, Totals
 from beadgrep_pg.search.engine.findings import Findings
-from beadgrep_pg.search.engine.matcher import LAZY_MIXED
 from beadgrep_pg.search.engine.run import FollowUp, Search
 from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.scope import conditions
-
-_MIXED_QUANTIFIERS = Notice(
-    NoticeCode.MIXED_QUANTIFIERS, "{cause} {remedy}", cause=LAZY_MIXED[0], remedy=LAZY_MIXED[1]
-)
 
 
 def totals(findings: Findings) -> Totals:
@@ -56,14 +50,9 @@ def _warnings(search: Search, findings: Findings) -> list[str]:
     # A file that could not be read might have passed the conditions, so these are of all files.
     conn, scope, query = search.conn, search.whole_scope, search.query
     condition_texts = (*words(query.having), *words(query.lacking), *words(query.where))
-    warnings = [
+    return [
         *scope.warnings,
         *advice.skipped_files(conn, scope, bool(findings.total_docs)),
         *advice.encodings(conn, scope, query, *condition_texts),
         *conditions.unreadable(conn, scope, query),
     ]
-    # Mixed quantifiers change where a match ends, but not which lines match.
-    uses_spans = query.is_filtered or query.count_matches or not (query.is_list or query.invert)
-    if search.matcher.lazy_mixed and uses_spans:
-        warnings.append(_MIXED_QUANTIFIERS)
-    return warnings

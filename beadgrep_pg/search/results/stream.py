@@ -34,7 +34,8 @@ def batches(search: Search, limit: int | None, separator: str | None) -> Iterato
     No line then passes through Python by itself, or is matched twice.
     """
     query = search.query
-    wants_everything = not (limit or query.cursor or query.sort or query.blame)
+    is_as_stored = not query.blame and query.substitute is None
+    wants_everything = is_as_stored and not (limit or query.cursor or query.sort)
     if query.is_list:
         findings = search.find(limit, is_sorted=bool(query.sort))
         for part_index, files in groupby(findings.files, lambda file: file.part_index):

@@ -56,13 +56,45 @@ BEGIN
     RETURN joined;
 END $$;
 
--- The regex for a token that takes characters, or for a word's edge. `in_lookahead` keeps the
--- alternatives of an edge from making a lazy regex greedy, and is slower.
-CREATE OR REPLACE FUNCTION beadgrep_store.token_regex(
-    kind text, source text, low int, ranges int[], exact_case boolean, in_lookahead boolean DEFAULT false)
+-- An escape such as \p{Lu} or \P{Greek}, as members of a bracket expression. As in ripgrep, the other cases
+-- are added before a negation is applied.
+CREATE OR REPLACE FUNCTION beadgrep_store.unicode_members(escape text, exact_case boolean) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    storable int4multirange := '{[1,55296),[57344,1114112)}';  -- No text holds a NUL or a surrogate.
+    codes int4multirange := unicode_class(escape);
+BEGIN
+    IF NOT exact_case THEN
+        SELECT codes + coalesce(range_agg(int4range(letter, letter + 1)), '{}') INTO codes
+        FROM case_folds WHERE folded IN (SELECT folded FROM case_folds WHERE letter <@ codes);
+    END IF;
+    codes := CASE WHEN (left(escape, 2) = '\P') <> (strpos(escape, '!=') > 0) THEN storable - codes ELSE storable * codes END;
+    -- A bracket expression cannot be empty, so an empty class gets a member that no text holds.
+    RETURN (SELECT coalesce(string_agg(regex_char(lower(r)) || '-' || regex_char(upper(r) - 1), ''), '\uD800')
+            FROM unnest(codes) r);
+END $$;
+
+-- PostgreSQL takes no bound over 255, so a larger repeat of `atom` is written as several.
+CREATE OR REPLACE FUNCTION beadgrep_store.long_repeat(atom text, low int, high int, is_lazy boolean) RETURNS text
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    lazy_mark text := CASE WHEN is_lazy THEN '?' ELSE '' END;
+BEGIN
+    IF greatest(low, high) > 2000 OR high < low THEN
+        PERFORM refuse_regex('invalid repetition count', 'Give bounds of up to 2000, the lower one first.');
+    END IF;
+    RETURN repeat(atom || '{255}', low / 255) || format('%s{%s}', atom, low % 255) || CASE
+        WHEN high IS NULL THEN atom || '*' || lazy_mark
+        ELSE repeat(atom || '{0,255}' || lazy_mark, (high - low) / 255)
+             || format('%s{0,%s}%s', atom, (high - low) % 255, lazy_mark) END;
+END $$;
+
+-- The regex for a token that takes characters, or for a word's edge.
+CREATE OR REPLACE FUNCTION beadgrep_store.token_regex(kind text, source text, low int, ranges int[], exact_case boolean)
 RETURNS text LANGUAGE plpgsql STABLE AS $$
 DECLARE
     members text := '';
+    escape text;
 BEGIN
     CASE kind
     WHEN 'char' THEN
@@ -74,24 +106,33 @@ BEGIN
             members := members || regex_char(ranges[i]) || '-' || regex_char(ranges[i + 1])
                 || CASE WHEN exact_case THEN '' ELSE other_cases(ranges[i], ranges[i + 1]) END;
         END LOOP;
+        WHILE source <> '' LOOP
+            escape := substring(source FROM '\\[pP](?:[A-Za-z]|\{[^}]+\})');
+            EXIT WHEN escape IS NULL;
+            members := members || unicode_members(escape, exact_case);
+            source := replace(source, escape, '');
+        END LOOP;
         RETURN '[' || repeat('^', low) || members || CASE WHEN exact_case THEN source
             ELSE replace(replace(source, '[:upper:]', '[:alpha:]'), '[:lower:]', '[:alpha:]') END || ']';
     WHEN 'edge' THEN
-        RETURN format(CASE WHEN source IN ('\m', '[[:<:]]') THEN '(?<!%1$s)(?=%1$s)'
-                           WHEN source IN ('\M', '[[:>:]]') THEN '(?<=%1$s)(?!%1$s)'
-                           WHEN source = '\y' THEN '(?%2$s(?<!%1$s)(?=%1$s)|(?<=%1$s)(?!%1$s))'
-                           WHEN source = '\Y' THEN '(?%2$s(?<=%1$s)(?=%1$s)|(?<!%1$s)(?!%1$s))'
+        RETURN format(CASE WHEN source IN ('\m', '[[:<:]]', '\b{start}') THEN '(?<!%1$s)(?=%1$s)'
+                           WHEN source IN ('\M', '[[:>:]]', '\b{end}') THEN '(?<=%1$s)(?!%1$s)'
+                           WHEN source = '\b{start-half}' THEN '(?<!%1$s)'
+                           WHEN source = '\b{end-half}' THEN '(?!%1$s)'
+                           WHEN source = '\y' THEN '(?:(?<!%1$s)(?=%1$s)|(?<=%1$s)(?!%1$s))'
+                           WHEN source = '\Y' THEN '(?:(?<=%1$s)(?=%1$s)|(?<!%1$s)(?!%1$s))'
                            ELSE source END,
-                      word_char(), CASE WHEN in_lookahead THEN '=' ELSE ':' END);
+                      word_char());
     ELSE
         RETURN source;
     END CASE;
 END $$;
 
--- One pattern. `groups_before` renumbers its back references when several patterns are joined.
+-- One pattern. `groups_before` renumbers its back references when several patterns are joined. `groups` has each
+-- capturing group's name, or an empty text. `literal` is null unless it is plain text with one rule for case.
 CREATE OR REPLACE FUNCTION beadgrep_store.translate_pattern(
-    pattern text, is_regex boolean, INOUT exact_case boolean, groups_before int, reading text,
-    OUT regex text, OUT skeletons text[], OUT groups int, OUT traits text[], OUT literal text)
+    pattern text, is_regex boolean, exact_case boolean, groups_before int, reading text,
+    OUT regex text, OUT skeletons text[], OUT groups text[], OUT traits text[], OUT literal text)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     t record;
@@ -100,25 +141,31 @@ DECLARE
     atom text[] := ARRAY[''];
     outer_groups text[] := '{}';  -- For each open group: its opener, `branches` and `branch`.
     n int;
+    is_exact boolean;
+    piece text;                   -- The regex for this token.
+    last_piece text;
+    last_kind text;
 BEGIN
     regex := '';
-    groups := 0;
+    groups := '{}';
     traits := '{}';
     literal := '';
     FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex, reading) LOOP
-        literal := CASE t.kind WHEN 'char' THEN literal || t.source WHEN 'case' THEN literal END;
+        literal := CASE t.kind WHEN 'char' THEN literal || t.source END;
+        is_exact := coalesce(t.flagged_exact, exact_case);
+        IF t.kind IN ('char', 'class', 'backref') AND NOT traits @> ARRAY[CASE WHEN is_exact THEN 'exact' ELSE 'folds' END] THEN
+            traits := traits || CASE WHEN is_exact THEN 'exact' ELSE 'folds' END;
+        END IF;
+        piece := CASE WHEN t.kind IN ('char', 'class', 'edge') THEN token_regex(t.kind, t.source, t.low, t.ranges, is_exact)
+                      ELSE t.source END;
         IF t.kind <> 'repeat' THEN
             branch := followed_by(branch, atom);
             atom := ARRAY[''];
         END IF;
         CASE t.kind
         WHEN 'char' THEN
-            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case);
             atom := ARRAY[CASE WHEN ascii(t.source) < 7 THEN E'\x02' ELSE t.source END];
-        WHEN 'case' THEN
-            exact_case := coalesce(t.source = 'c', exact_case);
         WHEN 'any', 'gap' THEN
-            regex := regex || t.source;
             atom := ARRAY[E'\x02'];
         WHEN 'class' THEN
             atom := '{}';
@@ -130,21 +177,24 @@ BEGIN
             IF t.low = 1 OR t.source <> '' OR E'\x02' = ANY(atom) OR cardinality(atom) > 4 THEN
                 atom := ARRAY[E'\x02'];
             END IF;
-            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case);
         WHEN 'edge' THEN
-            regex := regex || token_regex(t.kind, t.source, t.low, t.ranges, exact_case, pattern ~ '[*+?}]\?');
             atom := ARRAY[CASE t.source WHEN '^' THEN E'\x05' WHEN '$' THEN E'\x06' ELSE '' END];
         WHEN 'backref' THEN
-            IF t.low > groups THEN
+            IF t.low > cardinality(groups) THEN
                 PERFORM refuse_regex(format('there is no group %s to refer back to', t.low), 'Put that part in (...).');
             END IF;
-            regex := regex || format('(?:\%s)', t.low + groups_before);
+            piece := format('(?:\%s)', t.low + groups_before);
             atom := ARRAY[E'\x01'];
-            traits := traits || CASE WHEN exact_case THEN 'backref' ELSE 'folded backref' END;
+            traits := traits || CASE WHEN is_exact THEN 'backref' ELSE 'folded backref' END;
         WHEN 'repeat' THEN
-            regex := regex || t.source;
-            IF t.source !~ '^\{[0-9]+\}\??$' THEN
-                traits := traits || CASE WHEN t.source ~ '.\?$' THEN 'lazy' ELSE 'greedy' END;
+            IF t.source ~ '.\?$' THEN
+                traits := traits || 'lazy'::text;
+            ELSIF last_kind = 'close' THEN
+                traits := traits || 'repeated group'::text;
+            END IF;
+            IF greatest(t.low, t.high) > 255 AND last_kind IN ('char', 'class', 'any') THEN
+                regex := left(regex, -length(last_piece));
+                piece := long_repeat(last_piece, t.low, t.high, t.source ~ '.\?$');
             END IF;
             IF t.low = 0 THEN
                 atom := ARRAY[E'\x01'];
@@ -155,27 +205,37 @@ BEGIN
                 atom := followed_by(atom, ARRAY[E'\x01']);
             END IF;
         WHEN 'or' THEN
-            regex := regex || '|';
             branches := branches || branch;
             branch := ARRAY[''];
             traits := traits || 'alternation'::text;
         WHEN 'open' THEN
-            regex := regex || t.source;
-            -- A group inside a lookaround captures nothing.
-            groups := groups + (t.source = '(' AND NOT outer_groups && ARRAY['(?=', '(?!', '(?<=', '(?<!'])::int;
+            IF t.source = '(' AND outer_groups && ARRAY['(?=', '(?!', '(?<=', '(?<!'] THEN
+                piece := '(?:';  -- In PostgreSQL, a group inside a lookaround captures nothing.
+            ELSIF t.source = '(' THEN
+                groups := groups || coalesce(t.name, '');
+            END IF;
             outer_groups := outer_groups || ARRAY[t.source, branches::text, branch::text];
             branches := '{}';
             branch := ARRAY[''];
         WHEN 'close' THEN
             n := cardinality(outer_groups);
             EXIT WHEN n = 0;
-            regex := regex || ')';
             atom := CASE WHEN outer_groups[n - 2] IN ('(', '(?:') THEN branches || branch ELSE ARRAY[''] END;
             branches := outer_groups[n - 1]::text[];
             branch := outer_groups[n]::text[];
             outer_groups := outer_groups[: n - 3];
         END CASE;
+        regex := regex || piece;
+        last_piece := piece;
+        last_kind := t.kind;
     END LOOP;
+    IF traits @> '{exact,folds}' THEN
+        literal := NULL;
+    END IF;
+    IF traits @> '{exact,folded backref}' THEN
+        PERFORM refuse_regex('a back reference that ignores case cannot stand beside a part that minds case',
+                             'Give the whole pattern one rule for case.');
+    END IF;
     IF n = 0 OR cardinality(outer_groups) > 0 THEN
         PERFORM refuse_regex('parentheses () not balanced', 'Write \( or \) for one, or search for literal text.');
     END IF;
@@ -189,33 +249,35 @@ END $$;
 -- has the other's patterns too, made to fail, so that both number their groups alike.
 CREATE OR REPLACE FUNCTION beadgrep_store.translate_patterns(
     patterns text[], is_regex boolean, exact_case boolean, reading text, OUT regex text, OUT flagged text,
-    OUT skeletons text[], OUT groups int, OUT lazy_mixed boolean, OUT folds boolean, OUT plain boolean,
+    OUT skeletons text[], OUT groups text[], OUT by_priority boolean, OUT folds boolean, OUT plain boolean,
     OUT refers_back boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     pattern text;
     one record;
+    is_exact boolean;
     regexes text[];
     traits text[];
     need_flag int[] := '{}';
 BEGIN
-    groups := 0;
+    groups := '{}';
     plain := true;
     FOREACH pattern IN ARRAY patterns LOOP
         IF coalesce(pattern, '') = '' OR reading = 'line' AND strpos(pattern, E'\n') > 0
            OR octet_length(pattern) > 4096 THEN
             RAISE invalid_parameter_value USING MESSAGE = 'a pattern is one line of 1 to 4096 bytes';
         END IF;
-        one := translate_pattern(pattern, is_regex, exact_case, groups, reading);
-        groups := groups + one.groups;
-        traits := traits || one.traits || CASE WHEN one.exact_case THEN 'exact' ELSE 'folds' END;
-        plain := plain AND one.exact_case = exact_case AND coalesce(one.literal = one.skeletons[1], false);
+        one := translate_pattern(pattern, is_regex, exact_case, cardinality(groups), reading);
+        groups := groups || one.groups;
+        traits := traits || one.traits;
+        is_exact := 'exact' = ANY(one.traits);
+        plain := plain AND is_exact = exact_case AND coalesce(one.literal = one.skeletons[1], false);
         regexes := regexes || one.regex;
         need_flag := need_flag || CASE WHEN 'folded backref' = ANY(one.traits) THEN ARRAY[cardinality(regexes)] END;
         skeletons := skeletons || one.skeletons;
         CONTINUE WHEN one.literal IS NULL OR octet_length(one.literal) = length(one.literal);
         FOREACH pattern IN ARRAY array_remove(ARRAY[normalize(one.literal, NFC), normalize(one.literal, NFD)], one.literal) LOOP
-            one := translate_pattern(pattern, false, one.exact_case, 0, reading);
+            one := translate_pattern(pattern, false, is_exact, 0, reading);
             regexes := regexes || one.regex;
             skeletons := skeletons || one.skeletons;
         END LOOP;
@@ -230,7 +292,13 @@ BEGIN
     END IF;
     folds := 'folds' = ANY(traits);
     refers_back := traits && '{backref,folded backref}';
-    lazy_mixed := 'lazy' = ANY(traits) AND (traits && '{greedy,alternation}' OR cardinality(regexes) > 1);
+    -- Where only single characters repeat, and all greedily, the longest match is also the one that ripgrep
+    -- prefers. Alternatives, and back references, keep PostgreSQL's rule unless something is lazy.
+    by_priority := 'lazy' = ANY(traits)
+        OR 'repeated group' = ANY(traits) AND NOT ('alternation' = ANY(traits) OR refers_back OR cardinality(regexes) > 1);
+    IF cardinality(groups) > 1 AND EXISTS (SELECT FROM unnest(groups) g WHERE g <> '' GROUP BY g HAVING count(*) > 1) THEN
+        PERFORM refuse_regex('two groups have the same name', 'Rename one of them.');
+    END IF;
 END $$;
 
 -- Ripgrep's smart case: exact unless the patterns have a literal and none of them is a capital.

@@ -154,8 +154,8 @@ END $$;
 DROP TYPE IF EXISTS beadgrep_store.compiled_pattern CASCADE;
 CREATE TYPE beadgrep_store.compiled_pattern AS (
     regex text,              -- Or several, a line each, where one cannot say it all.
-    groups int,
-    lazy_mixed boolean,      -- It has lazy and greedy parts, and PostgreSQL makes the whole one or the other.
+    groups text[],           -- Each capturing group's name, or an empty text.
+    by_priority boolean,     -- PostgreSQL finds the right lines, but may end a match elsewhere than ripgrep does.
     by_scan text,            -- The cheapest exact condition on a column `text`.
     by_trigrams text,        -- One that the trigram index can serve, or null.
     weak boolean,            -- The trigrams are only those of a word's edge.
@@ -188,7 +188,7 @@ DECLARE
     t record := translate_patterns(
         CASE WHEN whole_url THEN url_spellings(patterns) ELSE patterns END, is_regex AND NOT whole_url,
         case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex, 'line'), 'line');
-    c compiled_pattern := (NULL, t.groups, t.lazy_mixed, NULL, NULL, false, NULL, NULL, t.folds);
+    c compiled_pattern := (NULL, t.groups, t.by_priority, NULL, NULL, false, NULL, NULL, t.folds);
 BEGIN
     -- As a function call, so that the planner never hands the whole regex to pg_trgm.
     SELECT string_agg(r, E'\n'), '(' || string_agg(format('textregexeq(text, %L)', r), ' OR ') || ')'

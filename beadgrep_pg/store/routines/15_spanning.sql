@@ -58,7 +58,6 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     pattern text;
     t record;
-    is_exact boolean;
     regex text;
     depth int := 0;
     -- A branch is runs that stay on a line, with bridges between them that may leave it.
@@ -74,15 +73,12 @@ DECLARE
 BEGIN
     stretches := false;
     FOREACH pattern IN ARRAY patterns LOOP
-        is_exact := exact_case;
         FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex, reading)
-                 UNION ALL SELECT 'or', '|', NULL, NULL, NULL LOOP
-            IF t.kind = 'backref' OR t.kind = 'open' AND t.source NOT IN ('(', '(?:')
+                 UNION ALL SELECT 'or', '|', NULL, NULL, NULL, NULL, NULL LOOP
+            IF t.kind = 'backref' OR t.kind = 'repeat' AND greatest(t.low, t.high) > 255
+               OR t.kind = 'open' AND t.source NOT IN ('(', '(?:')
                OR t.kind = 'edge' AND t.source IN ('\A', '\Z') THEN
                 RETURN;
-            ELSIF t.kind = 'case' THEN
-                is_exact := coalesce(t.source = 'c', is_exact);
-                CONTINUE;
             END IF;
             IF depth = 0 AND t.kind <> 'repeat' THEN
                 IF breaks = 0 THEN
@@ -107,7 +103,7 @@ BEGIN
                     CONTINUE;
                 END IF;
             END IF;
-            regex := token_regex(t.kind, t.source, t.low, t.ranges, is_exact);
+            regex := token_regex(t.kind, t.source, t.low, t.ranges, coalesce(t.flagged_exact, exact_case));
             atom := atom || regex;
             depth := depth + (t.kind = 'open')::int - (t.kind = 'close')::int;
             IF t.kind = 'repeat' AND last = 'blank' THEN
@@ -212,7 +208,7 @@ BEGIN
     ELSE
         PERFORM '' ~ regex;
     END IF;
-    lines := narrowed(ROW(regex, t.groups, t.lazy_mixed, test, NULL, false, NULL, NULL, t.folds),
+    lines := narrowed(ROW(regex, t.groups, t.by_priority, test, NULL, false, NULL, NULL, t.folds),
                       CASE WHEN reach = 0 THEN t.skeletons
                            ELSE ARRAY(SELECT DISTINCT anchor_of(s, counted) FROM unnest(t.skeletons) s) END, false);
 END $$;

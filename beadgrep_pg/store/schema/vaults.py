@@ -1,7 +1,7 @@
 """Vaults, their files and their lines."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, INT4MULTIRANGE
 
 from beadgrep_pg.store.schema import metadata
 
@@ -27,6 +27,14 @@ case_folds = sa.Table(
     sa.Column("letter", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("folded", sa.Integer, nullable=False),
     sa.Index("case_folds_folded", "folded"),
+)
+
+unicode_classes = sa.Table(
+    "unicode_classes",
+    metadata,
+    # What `\p{name}` matches. A name is in lower case, with no separators.
+    sa.Column("name", sa.Text(collation="C"), primary_key=True),
+    sa.Column("codes", INT4MULTIRANGE, nullable=False),
 )
 
 vaults = sa.Table(

@@ -205,13 +205,6 @@ def test_a_repository_inside_a_searched_folder_keeps_its_history(here, bead_grep
     assert bead_grep("-g", "*.txt", "word", "a.md").code == 0
 
 
-def test_a_search_warns_where_a_lazy_quantifier_is_made_greedy(here, bead_grep):
-    write(here, {"q.md": 'say "a" and "b"\n'})
-    assert "mixes a lazy quantifier" in bead_grep("-o", r'\w+ ".*?"', ".").err
-    assert "mixes a lazy quantifier" in bead_grep("-o", "-c", r'\w+ ".*?"', ".").err
-    assert bead_grep("-c", r'\w+ ".*?"', ".").err == bead_grep("-o", '".*?"', ".").err == ""
-
-
 def test_a_table_lines_up_wide_characters(add, service, bead_vault):
     add({"a.md": "x\n"})
     service.grant("山田", "v", "reader")

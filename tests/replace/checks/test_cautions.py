@@ -39,8 +39,9 @@ def test_a_preview_warns_of_articles_and_literal_escapes(add, service):
     add({"a.md": "a apple\nand a widget\n"})
     [article] = service.replace("widget", "item", dry_run=True)["warnings"]
     assert "a.md, line 2, would read 'a item'" in article
-    said = service.replace("widget", r"\U$0\n\\L\0\g<1>", regex=True, dry_run=True)["warnings"]
-    assert [text.split()[3] for text in said] == [r"\U,", "$0,", r"\n,", r"\0,", r"\g<1>,"]
+    [escapes] = service.replace("widget", r"$0\n\\t\g<1>", dry_run=True)["warnings"]
+    assert r"holds $0, \n, \g<1>, which" in escapes
+    assert not service.replace("widget", r"$0\n", regex=True, dry_run=True).get("warnings")
 
 
 @pytest.mark.parametrize(

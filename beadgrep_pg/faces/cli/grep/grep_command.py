@@ -17,7 +17,11 @@ from beadgrep_pg.faces.cli.flags import (
 )
 from beadgrep_pg.faces.cli.grep import operands, unsupported_flags
 from beadgrep_pg.faces.cli.grep.backend import with_backend
-from beadgrep_pg.faces.cli.grep.invocation import Invocation, parse_invocation
+from beadgrep_pg.faces.cli.grep.invocation import (
+    Invocation,
+    parse_invocation,
+    replacement_as_output,
+)
 from beadgrep_pg.faces.cli.grep.replace import run_replace
 from beadgrep_pg.faces.cli.grep.search import run_search
 from beadgrep_pg.faces.cli.help import GroupedOptions
@@ -143,6 +147,7 @@ def command(**parsed: Any) -> int:
     """
     given = {name: value for name, value in parsed.items() if value not in (None, ())}
     try:
+        given = replacement_as_output(given)
         flags = Flags(**taken_by(Flags, given))
         if flags.generate:
             shell().require_own_process()

@@ -88,6 +88,17 @@ class Invocation:
         return on_disk.removeprefix(os.path.join(shell().cwd, "")) if on_disk else file["uri"]
 
 
+def replacement_as_output(given: dict[str, Any]) -> dict[str, Any]:
+    """With -o, -r only changes what is printed, as in ripgrep. So the command is a search."""
+    if not (given.get("only_matching") and "replace" in given):
+        return given
+    for each in (*declared(Writing), *declared(ReplaceFlags)):
+        if given.get(each.name) and each.name != "replace" and not each.bounds:
+            cause = f"-o with -r only prints, so it takes no {each.flags[0]}."
+            raise invalid(cause, "To change the files, drop -o.")
+    return {"substitute" if name == "replace" else name: value for name, value in given.items()}
+
+
 def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     """`given` has the flags that were given, by their options' names."""
     options, words = taken_by(Query, given), list(given.get("operands", ()))
