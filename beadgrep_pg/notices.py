@@ -9,7 +9,7 @@ one gives an ordinary string, so pass it as a fact of another `Wording`, or use 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self, TypedDict
 
 from beadgrep_pg.notice_codes import NoticeCode
@@ -75,6 +75,12 @@ def joined(texts: Iterable[str], separator: str = " ") -> Wording:
     """Several texts as one, each of which a face can still word."""
     facts = {f"part{number}": text for number, text in enumerate(texts)}
     return Wording(separator.join(f"{{{name}}}" for name in facts), **facts)
+
+
+def some_of(names: Sequence[str], total: int) -> str:
+    """The first few of `total` things, for a notice that is one line."""
+    more = total - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")
 
 
 def notices_in(text: Fact) -> list[Notice]:

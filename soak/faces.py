@@ -29,9 +29,7 @@ class Failed(Exception):
 def _found(reply):
     """A grep call's reply, as `model.answer` gives it."""
     require(not reply.get("truncated"), "A reply was cut")
-    # The model's UTF-16 files are named rightly. Any other warning, such as "behind", is a fault.
-    warnings = [text for text in reply.get("warnings", ()) if "not UTF-8" not in text]
-    require(not warnings, f"A reply warns: {warnings}")
+    require(not reply.get("warnings"), f"A reply warns: {reply.get('warnings')}")
     if "by_doc" in reply:
         place = re.compile(r"akb://[^/]+/(?:coll/(.*/))?(?:doc|file)/(.*)")
         found = [(place.sub(r"\1\2", uri), count) for uri, count in reply["by_doc"].items()]

@@ -45,6 +45,7 @@ def parse(block: str, *, is_toml: bool = False) -> Properties:
         return Properties({}, [], f"it is over {MAX_CHARACTERS:,} characters")
     try:
         fields, repeats = (_toml_fields(block), ()) if is_toml else _yaml_fields(block)
+        fields = {key: _listed(key, node) for key, node in fields.items()}
         pairs, size = [], 0
         for key, value in _pairs("", fields):
             size += len(key) + len(value or "") + 16
@@ -54,6 +55,13 @@ def parse(block: str, *, is_toml: bool = False) -> Properties:
         return Properties(fields, pairs, None, repeats)
     except _Refused as error:
         return Properties({}, [], str(error))
+
+
+def _listed(key: str, node: Node) -> Node:
+    """`tags: a, b` is a list. So is `aliases`, but another key's commas are part of its text."""
+    if key.lower() in ("tags", "aliases") and isinstance(node, str) and "," in node:
+        return [item.strip() for item in node.split(",") if item.strip()]
+    return node
 
 
 def syntax_fault(block: str, *, is_toml: bool = False) -> Fault | None:

@@ -120,7 +120,7 @@ class CampaignRun:
         warnings += preview.warnings(session.source, plan, rules, writing)
         warnings = self._encoding_warnings() + warnings
         if match := next((rule.match for rule in rules if rule.match.where), None):
-            warnings += conditions.unreadable(session.conn, self.scope, match)
+            warnings += conditions.warnings(session.conn, self.scope, match)
         return plan, plan_id, warnings
 
     def _encoding_warnings(self) -> list[str]:

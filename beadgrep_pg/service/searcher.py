@@ -91,7 +91,7 @@ class Searcher:
         def narrowed(conn: Connection, scope: Scope) -> _Reply:
             scope = with_bead(conn, scope)
             found = work(conn, conditions.narrowed(conn, scope, query))
-            if warnings := [*scope.warnings, *conditions.unreadable(conn, scope, query)]:
+            if warnings := [*scope.warnings, *conditions.warnings(conn, scope, query)]:
                 found["warnings"] = warnings
             return found
 

@@ -87,7 +87,8 @@ class Replacer:
                 is_stale |= at_base != tree_entries(target.git, target.head, paths)
             if is_stale:
                 raise conflict("The file has changed since it was read", [path], "Read it again.")
-            text = edited(draft.text, old, new, replace_all)
+            passages = [each.replace(draft.decoded.newline, "\n") for each in (old, new)]
+            text = edited(draft.text, passages[0], passages[1], replace_all)
             data = encoded(path, draft.decoded, text, draft.data)
             result: Edited = {
                 "uri": make_uri(name, path, file.is_document),

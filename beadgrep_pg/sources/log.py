@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.git import Repository, find_repository
 from beadgrep_pg.sources.problems import Problem
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 # Plumbing reads few of the user's settings. These fix the rest, and run no program.
 DIFF = (
@@ -125,7 +125,7 @@ class _Patch:
         self.commit = commit
         self.mode = b""
         self.is_opaque = False
-        """Git took the file for binary, and printed no lines."""
+        """Git printed no lines, or not the file's own: it is binary to git, or ends lines in CR."""
         self.ids: list[str] = []
         self.lines: list[tuple[bool, int, bytes]] = []
         # Unless it is renamed, which later lines say, the header has one path twice.
@@ -160,8 +160,7 @@ class _Patch:
 
 
 def _lines(data: bytes) -> list[str] | None:
-    is_plain = data.isascii() and b"\0" not in data
-    found = Decoded(data.decode(), "utf-8", b"") if is_plain else decode(data)
+    found = decode(data)
     return found.lines() if found else None
 
 
@@ -175,6 +174,9 @@ def _patches(output: Iterable[bytes]) -> Iterator[_Patch]:
         elif patch and in_hunks and mark == b"-":
             patch.lines.append((False, old, line[1:]))
             old += 1
+        elif patch and mark == b"\\":  # No newline at end of file.
+            _, number, text = patch.lines[-1]
+            patch.is_opaque |= number == 1 and b"\r" in text and patch.mode not in _NOT_FILES
         elif mark == b"@" and (hunk := _HUNK.match(line)):
             old, new, in_hunks = int(hunk[1]), int(hunk[2]), True
         elif line.startswith(b"diff --git "):

@@ -20,8 +20,14 @@ def not_utf8(
     wanted: str = "true",
     limit: int | None = None,
     blobs: str = "blobs",
+    *,
+    doubtful: bool = False,
 ) -> list[NotUtf8]:
-    """Those of `files`, a query from `Scope.files`, that meet `wanted`."""
+    """Those of `files`, a query from `Scope.files`, that meet `wanted`. With `doubtful`, only
+    those with no BOM to say what they are."""
+    test = "b.encoding = 'windows-1252'" if doubtful else "true"
     statement = queries("encodings")["not_utf8"]
-    statement = statement.format(files=files, wanted=wanted, limit=limit or "ALL", blobs=blobs)
+    statement = statement.format(
+        files=files, wanted=wanted, test=test, limit=limit or "ALL", blobs=blobs
+    )
     return list(map(NotUtf8._make, conn.execute(statement, prepare=False).fetchall()))

@@ -79,7 +79,7 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
         text += "\n"
     encoding = None if decoded.encoding == "utf-8" else decoded.encoding
     facts = (hashlib.sha256(data).hexdigest(), len(data), text.count("\n"), crlf, ended, encoding)
-    cr_only = (facts[2] == 1 and "\r" in text) or None
+    cr_only = decoded.newline == "\r" or None
     return Blob(number, oid, flavour, *facts, cr_only, None, None, None, None, text)
 
 

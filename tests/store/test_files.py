@@ -70,7 +70,6 @@ ENCODED = {
     "bom.md": "\ufeffun café\r\nnoir".encode(),
     "crlf.md": "un café\r\n\r\n内核\n".encode(),
     "empty.md": b"",
-    "stray.md": "un café\n".encode() + b"it\x92s\n",
     "western.md": "un café\r\nnoir".encode("cp1252"),
     "wide.md": "un café\r\n".encode("utf-16"),
 }
@@ -85,19 +84,18 @@ def test_status_lists_the_files_not_read_as_utf8(either_service, sql, tmp_path, 
     with Service() as service:
         found = service.status("v")["not_utf8"]
     assert [(file["path"], file["encoding"].removesuffix("le")) for file in found] == [
-        ("stray.md", "windows-1252"),
         ("western.md", "windows-1252"),
         ("wide.md", "utf-16"),
     ]
 
 
 def test_text_outside_ascii_names_the_files_not_read_as_utf8(service, add, bead_vault):
-    add({"a/stray.md": ENCODED["stray.md"], "b/clean.md": "un café\n"})
+    add({"a/western.md": ENCODED["western.md"], "b/wide.md": ENCODED["wide.md"]})
 
     def named(reply):
         return [w.partition(". ")[0] for w in reply.get("warnings", []) if "UTF-8" in w]
 
-    warned = ["Read as windows-1252, not UTF-8 in v: a/stray.md"]
+    warned = ["Not UTF-8, so read as Windows-1252: a/western.md in v"]
     assert named(service.grep("café")) == warned
     assert named(service.grep(r"caf\u00e9", regex=True, count_only=True)) == warned
     assert named(service.replace("un", "thé", dry_run=True)) == warned
@@ -105,4 +103,4 @@ def test_text_outside_ascii_names_the_files_not_read_as_utf8(service, add, bead_
     assert named(service.grep("caf")) == []
     assert named(service.replace("un", "le", dry_run=True)) == []
     assert named(service.grep("café", collection="b")) == []
-    assert "a/stray.md: read as windows-1252" in bead_vault("status", "v").out
+    assert "a/western.md: read as windows-1252" in bead_vault("status", "v").out

@@ -118,7 +118,9 @@ def byte_spans(line: Line) -> list[tuple[int, int]]:
 
 def _rg_line(path: str, line: Line) -> str:
     text = line["text"]
-    if line["ending"] == "\r\n" and "\n" in text:
+    if line["ending"] == "\r":
+        text = text.replace("\n", "\r")
+    elif line["ending"] == "\r\n" and "\n" in text:
         spans = [(a + text.count("\n", 0, a), b + text.count("\n", 0, b)) for a, b in line["spans"]]
         text = text.replace("\n", "\r\n")
         line = line | {"text": text, "spans": spans}

@@ -50,7 +50,11 @@ async function hitsIn(file, parameters, signal) {
   return hits;
 }
 
-const textsOf = (part) => (part.content ? part.content.replace(/\r?\n$/, "").split(/\r?\n/) : []);
+function textsOf({ content }) {
+  // In a file that has no LF, CR ends a line.
+  const texts = content.split(content.includes("\n") ? /\r?\n/ : "\r");
+  return texts.at(-1) ? texts : texts.slice(0, -1);
+}
 
 export async function documentView(root, { parameters, signal }) {
   const uri = parameters.get("uri") ?? "";

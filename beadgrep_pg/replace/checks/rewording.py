@@ -15,7 +15,8 @@ def is_rewording(old: bytes, new: bytes) -> bool:
     It may wrongly say no, which only costs a parse. It must never wrongly say yes.
     """
     before, after = old.split(b"\n"), new.split(b"\n")
-    if len(before) != len(after) or b"\0" in old:
+    may_end_lines_in_cr = len(before) == 1
+    if len(before) != len(after) or b"\0" in old or may_end_lines_in_cr:
         return False
     changed = [n for n, (a, b) in enumerate(zip(before, after, strict=True)) if a != b]
     end = 0  # The lines before this one have been checked for an underline.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.notices import Wording
-from beadgrep_pg.sources.text import decode
+from beadgrep_pg.sources.text import decode, readable
 
 
 class Edit(NamedTuple):
@@ -21,9 +21,14 @@ class Edit(NamedTuple):
         return hashlib.sha256(repr((path, content_hash, *self)).encode()).hexdigest()[:12]
 
 
+def searchable(text: str) -> str:
+    """A `Decoded.editable` as the index has it, but for a last line break that the file lacks."""
+    return readable(text).replace("\r\n", "\n")
+
+
 def with_lf(text: str) -> str:
     """The text in which ranges are counted: every line ends in LF."""
-    return text.replace("\r\n", "\n") + ("" if text[-1:] in ("\n", "") else "\n")
+    return searchable(text) + ("" if text[-1:] in ("\n", "") else "\n")
 
 
 def lf_text(data: bytes) -> str:
@@ -53,7 +58,7 @@ def edited(text: str, old: str, new: str, replace_all: bool) -> str:
     """`text` with one exact passage replaced."""
     if not old:
         raise invalid(Wording("{option:old_string} is empty."), "Give the text to replace.")
-    plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))
+    plain, old, new = map(searchable, (text, old, new))
     if (first := plain.find(old)) < 0:
         raise BeadGrepError(
             "edit_failed",

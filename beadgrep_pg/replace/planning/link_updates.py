@@ -111,7 +111,7 @@ def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool
     for draft in drafts(Fetcher(conn, scope), source, [Found(*row) for row in rows]):
         path = draft.file.path
         data = plan.changes.read(planned[path])[1] if path in planned else draft.data
-        text = (decode(data) or draft.decoded).text
+        text = (decode(data) or draft.decoded).editable
         own = changed[path].after.links if path in changed else Markdown(with_lf(text)).links
         edits = {
             each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].after, index)

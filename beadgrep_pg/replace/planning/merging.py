@@ -22,7 +22,11 @@ def without_change(path: str, before: bytes, after: bytes, now: bytes) -> bytes 
     old, new, current = decode(before), decode(after), decode(now)
     if not (old and new and current):
         return None
-    text = take_back(old.text, new.text, current.text)
-    # If the campaign left only ASCII, the file no longer shows its encoding. Restore the old one.
-    like = current._replace(encoding=old.encoding) if now.isascii() and not old.bom else current
-    return None if text is None else encoded(path, like, text, now)
+    was_saved_as_unicode = current.text == current.editable and not now.isascii()
+    if old.encoding != current.encoding and was_saved_as_unicode:
+        text = take_back(old.text, new.text, current.text)
+    else:
+        text = take_back(old.editable, new.editable, current.editable)
+        if old.text != old.editable and not current.bom:  # Give back the very bytes that it had.
+            current = current._replace(encoding="utf-8")
+    return None if text is None else encoded(path, current, text, now)

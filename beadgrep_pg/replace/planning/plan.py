@@ -13,7 +13,7 @@ from typing import NamedTuple
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace.planning.edit import Edit, spliced, with_lf
+from beadgrep_pg.replace.planning.edit import Edit, searchable, spliced, with_lf
 from beadgrep_pg.replace.planning.growth import GrowthBudget
 from beadgrep_pg.replace.planning.hit_selection import HitSelection, IdentifiedEdit
 from beadgrep_pg.replace.planning.reflow import fitted
@@ -25,7 +25,7 @@ from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.scope.conditions import narrowed
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.snapshot import Entry, Source
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, Decoded, decode, readable
 from beadgrep_pg.store.connection import Connection
 
 _MAX_SPELLINGS = 200_000
@@ -161,7 +161,7 @@ def make_plan(
         for draft in batch:
             if draft.matched:
                 plan.paths.append(draft.file.path)
-            if draft.text != draft.decoded.text:
+            if draft.text != draft.decoded.editable:
                 new = encoded(draft.file.path, draft.decoded, draft.text, draft.data)
                 changes.add(
                     draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
@@ -204,7 +204,7 @@ def drafts(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator
                     "Try again.",
                     {"paths": [file.path]},
                 )
-            yield Draft(file, blob, data, decoded, decoded.text)
+            yield Draft(file, blob, data, decoded, decoded.editable)
 
 
 def _batches(fetcher: Fetcher, source: Source, files: Sequence[Found]) -> Iterator[list[Draft]]:
@@ -230,7 +230,7 @@ def _apply(
     if not batch:
         return
     if rule.match.multiline:  # It could match a last line break, so none is added.
-        texts = [draft.text.replace("\r\n", "\n") for draft in batch]
+        texts = [searchable(draft.text) for draft in batch]
     else:
         texts = [with_lf(draft.text) for draft in batch]
     for draft, text, found in zip(batch, texts, rewriter.hits(texts), strict=True):
@@ -277,15 +277,18 @@ def _count(text: str, hits: list[Hit], tally: Tally) -> None:
 
 
 def encoded(path: str, decoded: Decoded, text: str, original: bytes) -> bytes:
-    """`text` as the file's own encoding writes it."""
+    """`text`, which was made from `decoded.editable`, as the file's own encoding writes it."""
+    # A file that is partly UTF-8 and mostly not has no sure encoding for a character that it lacks.
+    is_mixed = decoded.encoding == "windows-1252" and len(decoded.text) < len(original)
+    if is_mixed and all(map(str.isascii, set(text) - set(decoded.editable))):
+        decoded, is_mixed = decoded._replace(encoding="utf-8"), False
     try:
-        data = decoded.bom + text.encode(decoded.encoding)
+        data = decoded.encode(text)
         # Check both round trips. New Windows-1252 bytes may happen to read as UTF-8, and a
         # damaged file's text may not encode back to its bytes.
         is_plain = decoded.encoding == "utf-8" and "\0" not in text and text[:1] != "\ufeff"
-        read_back = decoded._replace(text=text) if is_plain else decode(data)
-        is_lossless = decoded.bom + decoded.text.encode(decoded.encoding) == original
-        if is_lossless and read_back and read_back.text == text:
+        reads_back = is_plain or ((new := decode(data)) and new.text == readable(text))
+        if reads_back and not is_mixed and decoded.encode(decoded.editable) == original:
             if len(data) > MAX_FILE_BYTES:
                 raise _too_large(path)
             return data

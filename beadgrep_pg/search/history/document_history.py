@@ -16,7 +16,7 @@ from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope, allowed
 from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources import log
-from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
+from beadgrep_pg.sources.text import MAX_FILE_BYTES, STRAY_BYTES, decode
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.sync.blobs import document_test
@@ -84,6 +84,8 @@ class DocumentLog:
             runs = log.common_runs(old, text.split("\n")[:-1])
             same = {b + n: a + n for a, b, size in runs for n in range(1, size + 1)}
             numbers = {line: same[line] for line in lines if line in same}
+        if then.newline == "\r":  # To git, the whole file is one line.
+            return dict.fromkeys(numbers, 1)
         # Git ends a line at each byte 10, which in UTF-16 is also half of many letters.
         breaks = (1 + line.encode(then.encoding, "replace").count(10) for line in old)
         starts = list(accumulate(breaks, initial=1))
@@ -165,8 +167,6 @@ class DocumentLog:
             patch = _as_text(binary_note, *sides) or patch
         if is_cut := len(patch) > MAX_DIFF_BYTES:
             patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
-        # Line by line, since its two sides and its paths may each be in another encoding.
-        lines = (decode(line) for line in patch.splitlines(keepends=True))
         # A commit that left the document alone may be wholly about files that the caller can't see.
         is_described = bool(status) or self._sees_whole_repository()
         return {
@@ -176,7 +176,7 @@ class DocumentLog:
             "date": dates.written(about.authored) if is_described else "",
             "subject": about.subject if is_described else "",
             "type": _KINDS.get(status[:1], "modified" if status else "unchanged"),
-            "diff": "".join(line.text for line in lines if line),
+            "diff": patch.decode(errors=STRAY_BYTES),
             "truncated": is_cut,
         }
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, option
+from beadgrep_pg.notices import Notice, option, some_of
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.search.engine.findings import Findings
 from beadgrep_pg.search.engine.sync_cache import until_next_sync
@@ -12,7 +12,7 @@ from beadgrep_pg.search.scope.parts import IS_UNENTERED, Scope
 from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.encodings import not_utf8
-from beadgrep_pg.store.queries import integers, literal, queries
+from beadgrep_pg.store.queries import literal, queries
 from beadgrep_pg.uri import is_within
 
 EMPTY_SCOPE = Notice(
@@ -109,29 +109,24 @@ def has_files(conn: Connection, scope: Scope) -> bool:
 
 
 def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list[str]:
-    """If a pattern or one of `texts` is not ASCII, warnings that name the files in scope which were
-    not read as UTF-8. One stray byte is enough to make a UTF-8 file one of them."""
+    """If a pattern or one of `texts` is not ASCII, a warning that names the files in scope which
+    are not Unicode. They may be in any other encoding."""
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))
     if not scope.parts or (not is_escaped and all(map(str.isascii, (*match.patterns, *texts)))):
         return []
     question = scope.files(), scope.wanted, _NAMED, scope.blobs
-    files = until_next_sync(conn, scope.parts, question, lambda: not_utf8(conn, *question))
-    warnings: list[str] = [
-        Notice(
-            NoticeCode.NOT_UTF8,
-            "Read as {encoding}, not UTF-8{in_vault}: {path}. If that is wrong, letters outside "
-            "ASCII are missed or miswritten: save it as UTF-8.",
-            encoding=file.encoding,
-            **_file_facts(scope, file.part_index, file.path),
-        )
-        for file in files
-    ]
-    if files and (more := files[0].total - len(files)):
-        template = "{count} more files were not read as UTF-8{listed}."
-        warnings.append(
-            Notice(NoticeCode.NOT_UTF8, template, count=more, listed=_where_listed(scope))
-        )
-    return warnings
+    files = until_next_sync(
+        conn, scope.parts, question, lambda: not_utf8(conn, *question, doubtful=True)
+    )
+    if not files:
+        return []
+    template = (
+        "Not UTF-8, so read as Windows-1252: {paths}. If that is wrong, letters outside ASCII are "
+        "missed or miswritten: save as UTF-8."
+    )
+    names = [scope.parts[file.part_index].described(file.path) for file in files]
+    count = files[0].total
+    return [Notice(NoticeCode.NOT_UTF8, template, paths=some_of(names, count), count=count)]
 
 
 def _where_listed(scope: Scope) -> str:
@@ -155,7 +150,7 @@ def more_not_searched(count: int, listed: str = "") -> Notice:
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
-    """Warnings that name the files in scope whose text is not in the index, or not as lines."""
+    """Warnings that name the files in scope whose text is not in the index."""
     if not scope.parts:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
@@ -167,7 +162,7 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         warnings = _not_searched(conn, scope, f"({IS_UNENTERED} OR {is_file})")
     else:
         warnings = _not_searched(conn, wider, IS_UNENTERED) + _not_searched(conn, scope, is_file)
-    return warnings + _cr_only(conn, scope)
+    return warnings
 
 
 def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[str]]) -> list[str]:
@@ -201,28 +196,4 @@ def _not_searched(conn: Connection, scope: Scope, test: str, files: str = "") ->
     ]
     if rows and (more := rows[0][-1] - len(rows)):
         warnings.append(more_not_searched(more, _where_listed(scope)))
-    return warnings
-
-
-def _cr_only(conn: Connection, scope: Scope) -> list[str]:
-    statement = queries("encodings")["cr_only"].format(
-        files=scope.files(),
-        wanted=scope.wanted,
-        blobs=scope.blobs,
-        vaults=integers(part.vault.id for part in scope.parts),
-        limit=_NAMED,
-    )
-    rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
-    warnings: list[str] = [
-        Notice(
-            NoticeCode.CR_LINE_ENDINGS,
-            "Lines end in CR alone{in_vault}: {path}. It is read as one line: save it with LF or "
-            "CRLF.",
-            **_file_facts(scope, part_index, path),
-        )
-        for part_index, path, _total in rows
-    ]
-    if rows and (more := rows[0][-1] - len(rows)):
-        template = "{count} more files end their lines in CR alone."
-        warnings.append(Notice(NoticeCode.CR_LINE_ENDINGS, template, count=more))
     return warnings

@@ -28,6 +28,8 @@ class BlobInfo(NamedTuple):
     lines: int
     crlf: bytes | None
     """A bit for each line, set if it ends in CRLF. Line 1 has the first byte's highest bit."""
+    cr_only: bool | None
+    """Its lines end in CR alone."""
     final_newline: bool
     oid: str
     """Git's id for the content."""
@@ -44,6 +46,8 @@ class BlobInfo(NamedTuple):
     def ending(self, line: int) -> str:
         if line == self.lines and not self.final_newline:
             return ""
+        if self.cr_only:
+            return "\r"
         byte, bit = divmod(line - 1, 8)
         return "\r\n" if self.crlf and self.crlf[byte] & (0x80 >> bit) else "\n"
 

@@ -54,5 +54,5 @@ def _warnings(search: Search, findings: Findings) -> list[str]:
         *scope.warnings,
         *advice.skipped_files(conn, scope, bool(findings.total_docs)),
         *advice.encodings(conn, scope, query, *condition_texts),
-        *conditions.unreadable(conn, scope, query),
+        *conditions.warnings(conn, scope, query),
     ]

@@ -64,6 +64,10 @@ class Part(NamedTuple):
     hidden: tuple[str, ...] = ()
     """The paths that `ignores` hide. A folder's ends in a slash."""
 
+    def described(self, path: str) -> str:
+        """A file as a notice names it."""
+        return self.shown(path) + (f" in {self.vault.name}" if self.named is None else "")
+
     def shown(self, path: str) -> str:
         """A path from the vault's root, as a reply shows it."""
         if not self.root:

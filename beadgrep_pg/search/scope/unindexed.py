@@ -50,7 +50,7 @@ def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None
                     problem = Problem.BINARY
                 elif (is_document or not query.files or query.has_conditions) and (
                     may_match(data)
-                    or _may_be_mentioned(path, data)
+                    or path.endswith(ABOUT)  # It has its bead's slug.
                     or _conditions_need(query, data)
                 ):
                     blob = loader.new_blob_id()
@@ -68,18 +68,12 @@ def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None
     loader.finish()
 
 
-def _may_be_mentioned(path: str, data: bytes) -> bool:
-    """Whether a reply may need a file that does not match: for its bead's slug, or to warn that its
-    lines end in CR alone."""
-    return path.endswith(ABOUT) or (b"\r" in data[:4096] and b"\n" not in data[:-1])
-
-
 def _conditions_need(query: Query, data: bytes) -> bool:
     """Whether conditions must see a file that cannot match: to list it, or to warn of its front
     matter."""
     is_listed = query.has_conditions and (query.files or query.files_without_match)
-    # In any encoding, the `---` that opens front matter lies in the first 16 bytes.
-    return is_listed or bool(query.where and data.count(b"-", 0, 16) >= 3)
+    # In any encoding, the `---` or `+++` that opens front matter lies in the first 16 bytes.
+    return is_listed or bool(query.where and max(map(data[:16].count, b"-+")) >= 3)
 
 
 def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterator[str]:

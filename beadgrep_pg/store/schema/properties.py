@@ -17,6 +17,10 @@ blob_properties = sa.Table(
     sa.Column("value", sa.Text),
     sa.Column("folded_value", sa.Text(collation="C")),
     sa.Column("is_number", sa.Boolean, nullable=False),
+    # The value as a `WrittenDate`, if it is one.
+    sa.Column("day", sa.Date),
+    sa.Column("other_day", sa.Date),
+    sa.Column("moment", sa.BigInteger),
     sa.Index("blob_properties_blob", "vault", "blob"),
     sa.Index("blob_properties_key", "vault", "folded_key"),
 )

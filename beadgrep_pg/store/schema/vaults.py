@@ -96,9 +96,8 @@ blobs = sa.Table(
     sa.Column("links", sa.Text),
     # The names that a link can point to, one on each line. The headings' come first.
     sa.Column("anchors", sa.Text),
-    # Its lines end in CR alone, and so are one line here. Null if not.
+    # Its lines end in CR alone. Null if not.
     sa.Column("cr_only", sa.Boolean),
-    sa.Index("blobs_cr_only", "vault", postgresql_where=sa.text("cr_only")),
     sa.Index("blobs_not_utf8", "vault", postgresql_where=sa.text("encoding IS NOT NULL")),
     sa.Index("blobs_oid", "vault", "oid", "flavour", unique=True),
     sa.Index(

@@ -4,11 +4,19 @@ FROM (SELECT *, value AS text FROM {properties} f
       WHERE vault = ANY({vaults}) AND folded_key = {key} AND {among} OFFSET 0) p
 WHERE {test} GROUP BY vault;
 
--- name: unreadable
+-- name: values
 SELECT part_index, path, p.value, count(*) OVER ()
 FROM {properties} p JOIN ({files}) f ON f.vault = p.vault AND f.blob = p.blob
-WHERE p.vault = ANY({vaults}) AND p.folded_key = '' AND {wanted}
+WHERE p.vault = ANY({vaults}) AND {test} AND {wanted}
 ORDER BY part_index, path LIMIT {limit};
+
+-- name: has_key
+SELECT 1 FROM {properties} p JOIN ({files}) f ON f.vault = p.vault AND f.blob = p.blob
+WHERE p.vault = ANY({vaults}) AND p.folded_key = {key} AND {wanted} LIMIT 1;
+
+-- name: keys
+SELECT p.folded_key FROM {properties} p JOIN ({files}) f ON f.vault = p.vault AND f.blob = p.blob
+WHERE p.vault = ANY({vaults}) AND {wanted} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {limit};
 
 -- name: offered
 -- The commonest keys of the documents in scope, each with its commonest values.

@@ -101,9 +101,3 @@ def test_only_headings_and_a_no_break_space(add, service):
     add({"a.md": "# a\u00a0b\na b\n\na b\n===\n\n```\n# a b\n```\n"})
     assert hits(service, r"a\sb", regex=True, only="headings") == [("a.md", 1), ("a.md", 4)]
     assert hits(service, r"a\Sb|a[\S]b", regex=True) == []
-
-
-def test_lines_that_end_in_cr_alone_are_named(add, service):
-    add({"mac.md": "one\rtwo\r", "dos.md": "one\r\n"})
-    [warning] = service.grep("^two", regex=True)["warnings"]
-    assert warning.startswith("Lines end in CR alone in v: mac.md")

@@ -185,7 +185,7 @@ def test_many_small_vaults_are_searched_together_and_kept_apart(service, tmp_pat
 def test_warnings_about_files_follow_each_sync(service, tmp_path):
     service.add_vault("v", write(tmp_path, {"a.md": "é\n"}))
     assert "warnings" not in service.grep("é")
-    for name, data in ("b.md", b"\0"), ("c.md", b"caf\xe9\n"), ("d.md", b"a\rb\r"):
+    for name, data in ("b.md", b"\0"), ("c.md", b"caf\xe9\n"):
         (tmp_path / name).write_bytes(data)
         assert any(name in warning for warning in service.grep("é")["warnings"])
         (tmp_path / name).unlink()

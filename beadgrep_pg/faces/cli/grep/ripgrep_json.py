@@ -13,7 +13,7 @@ from beadgrep_pg.beads.disk import read_bead
 from beadgrep_pg.beads.layout import COMMONS, locate
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Around, Event, File, Line
-from beadgrep_pg.sources.text import decode
+from beadgrep_pg.sources.text import STRAY_BYTES
 
 _HELD_LINES = 5000
 """About how many lines are buffered before they are printed."""
@@ -125,8 +125,6 @@ def _file(path: str) -> File:
 def _lines(data: dict[str, Any], hit: bool) -> Iterator[Line]:
     """The lines of one record. With `rg -U`, it may hold several."""
     raw, offset = _bytes(data["lines"]), 0
-    decoded = None if "text" in data["lines"] else decode(raw)
-    encoding = decoded.encoding if decoded else "utf-8"
     for number, line in enumerate(raw.removesuffix(b"\n").split(b"\n"), data["line_number"]):
         body = line.removesuffix(b"\r") if raw[offset + len(line) :][:1] else line
         edges = [
@@ -135,13 +133,13 @@ def _lines(data: dict[str, Any], hit: bool) -> Iterator[Line]:
             if match["end"] >= offset and match["start"] <= offset + len(line)
         ]
         spans = [
-            (len(body[:a].decode(encoding, "replace")), len(body[:b].decode(encoding, "replace")))
+            (len(body[:a].decode(errors=STRAY_BYTES)), len(body[:b].decode(errors=STRAY_BYTES)))
             for a, b in edges[:100]
         ]
         yield {
             "type": "line",
             "line": number,
-            "text": body.decode(encoding, "replace"),
+            "text": body.decode(errors=STRAY_BYTES),
             "hit": hit,
             "spans": spans,
         }
