@@ -83,8 +83,6 @@ class End(Totals, Remarks):
     """The last event, with the totals and any warnings."""
 
     type: Literal["end"]
-    text_files_left_out: NotRequired[int]
-    """How many text files match besides the documents that do."""
 
 
 Event = File | Line | Change | End

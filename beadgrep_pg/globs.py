@@ -11,10 +11,12 @@ FOLDERS, _STAR = "(?:.*/)?", "[^/]*"
 # Limits on a glob once its braces are expanded: how many globs, and their length in all.
 _MAX_EXPANSIONS = 4096
 _MAX_EXPANDED_LENGTH = 2**20
-_TOKEN = re.compile(
-    r"(?P<deep>(?:^|(?<=/))\*\*+(?:/|$))|\*+|\\."
-    r"|\[(?P<negated>[!^]?)(?P<set>\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*+)\]|.",
-    re.DOTALL,
+_BRACE_PARTS = {"{": "(?:", ",": "|", "}": ")"}
+_ORDINARY_TOKEN = r"\*+|\\.|\[(?P<negated>[!^]?)(?P<set>\]?(?:\[:[a-z]+:\]|\\.|[^\]\\])*+)\]|."
+_TOKEN = re.compile(rf"(?P<deep>(?:^|(?<=/))\*\*+(?:/|$))|{_ORDINARY_TOKEN}", re.DOTALL)
+# Between braces, `**` may also begin or end an alternative.
+_TOKEN_IN_BRACES = re.compile(
+    rf"(?P<deep>(?<=[/{{,])\*\*+/|(?<=/)\*\*+(?=[,}}]))|{_ORDINARY_TOKEN}", re.DOTALL
 )
 _MEMBER = re.compile(r"\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _CLASSES = {
@@ -48,11 +50,11 @@ def glob_regex(glob: str, *, below: bool = False) -> str:
     return regex
 
 
-def glob_matcher(glob: str, *, below: bool = False) -> re.Pattern[str]:
-    """The same paths as `glob_regex`, ignoring case, as a pattern for Python's `fullmatch`."""
+def glob_matcher(glob: str, *, below: bool = False, ignores_case: bool = True) -> re.Pattern[str]:
+    """The same paths as `glob_regex`, as a pattern for Python's `fullmatch`."""
     with _refusing(glob):
-        spelled = _without_braces(iter(_path_parts(glob, below)))
-        return re.compile("|".join(map(backtracking_little, spelled)), re.IGNORECASE | re.DOTALL)
+        flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
+        return re.compile(alternatives(_path_parts(glob, below)), flags)
 
 
 def require_small(glob: str) -> None:
@@ -66,12 +68,31 @@ def require_small(glob: str) -> None:
             raise ValueError("is too long once its braces are spelled out")
 
 
-def spellings(glob: str) -> list[list[str]]:
-    """What stands between the slashes, for each way to choose among the braces."""
-    parts: list[str] = []
-    for token, part in zip(_TOKEN.finditer(glob), translate(glob, braces=True), strict=True):
-        parts += ["**", "/"] if part == FOLDERS else [part if token[0] in "{,}|)" else token[0]]
-    return [list(map("".join, _split(way, "/"))) for way in _without_braces(iter(parts))]
+def file_namings(glob: str) -> list[str]:
+    """Of the globs that the braces spell, those that name an extension or a whole file name."""
+    if "/" in glob:
+        glob = "/" + glob.removeprefix("./").lstrip("/")  # Each stays anchored, if it has no slash.
+    with _refusing(glob):
+        translated = zip(_tokens(glob, braces=True), translate(glob, braces=True), strict=True)
+        marked = (
+            part if part in _BRACE_PARTS.values() else "\\" * (token[0] in "|){,}") + token[0]
+            for token, part in translated
+        )
+        return ["".join(way) for way in _without_braces(marked) if _names_files(way)]
+
+
+def _names_files(tokens: list[str]) -> bool:
+    slashes = [at for at, token in enumerate(tokens) if token.endswith("/")]
+    name = tokens[slashes[-1] + 1 :] if slashes else tokens
+    if "." in name:
+        extension = _split(name, ".")[-1]
+        return bool(extension) and extension[0][0] not in "*?"
+    return bool(name) and not any(token[0] in "*?" for token in name)
+
+
+def alternatives(parts: list[str]) -> str:
+    """Parts that may have braces, as a regex for Python."""
+    return "|".join(map(backtracking_little, _without_braces(iter(parts))))
 
 
 @contextmanager
@@ -131,10 +152,19 @@ def _split(parts: list[str], at: str) -> list[list[str]]:
     return [parts[start + 1 : end] for start, end in pairwise(cuts)]
 
 
+def _tokens(glob: str, braces: bool) -> Iterator[re.Match[str]]:
+    at = depth = 0
+    while token := (_TOKEN_IN_BRACES if depth else _TOKEN).match(glob, at):
+        yield token
+        at = token.end()
+        if braces and token[0] in "{}":
+            depth = depth + 1 if token[0] == "{" else max(depth - 1, 0)
+
+
 def translate(glob: str, *, braces: bool) -> list[str]:
     """A regex for each part of `glob`. Raises ValueError with the fault of a broken one."""
     parts, depth = [], 0
-    for token in _TOKEN.finditer(glob):
+    for token in _tokens(glob, braces):
         text = token[0]
         if token["deep"]:
             parts.append(FOLDERS if text.endswith("/") else ".+")
@@ -149,7 +179,7 @@ def translate(glob: str, *, braces: bool) -> list[str]:
             raise ValueError("has an unclosed [ or a last backslash")
         elif braces and (text == "{" or (depth and text in ",}")):
             depth += {"{": 1, ",": 0, "}": -1}[text]
-            parts.append({"{": "(?:", ",": "|", "}": ")"}[text])
+            parts.append(_BRACE_PARTS[text])
         else:
             parts.append(escape(text[-1]))
     if depth or not glob:

@@ -54,6 +54,10 @@ def make_uri(vault: str, path: str, is_document: bool) -> str:
     return f"akb://{vault}/{place}{'doc' if is_document else 'file'}/{name}"
 
 
+def is_uri(text: str) -> bool:
+    return text.startswith("akb://")
+
+
 def parse_uri(uri: str) -> Resource:
     found = _URI.fullmatch(require_text("URI", uri))
     if not found:

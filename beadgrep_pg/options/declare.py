@@ -45,7 +45,7 @@ class Option(NamedTuple):
     decides: bool = True
     """It decides which lines match, so a cursor holds only while it stays the same."""
     may_be_empty: bool = False
-    """An empty text is a value of its own, and does not mean that it is absent."""
+    """An empty text or list is a value of its own, and not the same as none."""
 
     # These come from the field.
     name: str = ""
@@ -124,7 +124,7 @@ class Declared:
             each.name: value if isinstance(value, int | str) else list(words(value))
             for each in declared(group or self.__class__)
             if (value := getattr(self, each.name)) != each.default
-            and (value or isinstance(value, int) or (each.may_be_empty and value == ""))
+            and (value or isinstance(value, int) or each.may_be_empty)
         }
 
     def digest(self, names: Iterable[str]) -> str:

@@ -25,6 +25,8 @@ class SearchKeywords(TypedDict, total=False):
     where: Words | None
     vault: Words | None
     paths: Words | None
+    working_folder: str | None
+    files_from: Words | None
     commons: bool
     collection: str | None
     glob: Words | None
@@ -70,6 +72,8 @@ class SearchKeywords(TypedDict, total=False):
 class ScopeKeywords(TypedDict, total=False):
     vault: Words | None
     paths: Words | None
+    working_folder: str | None
+    files_from: Words | None
     commons: bool
     collection: str | None
     glob: Words | None
@@ -129,6 +133,8 @@ class ReplaceKeywords(TypedDict, total=False):
     where: Words | None
     vault: Words | None
     paths: Words | None
+    working_folder: str | None
+    files_from: Words | None
     commons: bool
     collection: str | None
     glob: Words | None

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from beadgrep_pg.errors import invalid
-from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.globs import glob_regex, require_small
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import Declared, Words, option, words
 from beadgrep_pg.uri import clean_path
 
 MAX_GLOBS = 100
+MANY_FILES = 8
+"""Where more files than this are named, they do not get a vault each."""
 KINDS = ("notes", "chats", "skills", "other")
 _on_disk = partial(option, False, agents=False, campaigns=False, replaces=False)
 
@@ -31,6 +33,18 @@ class Where(Declared):
         "Absolute folders or files on this machine. Only the operator may name them.",
         agents=False,
         campaigns=False,
+    )
+    working_folder: str | None = option(
+        None,
+        "Where relative `paths` start, and their globs, as in ripgrep.",
+        agents=False,
+        campaigns=False,
+    )
+    files_from: Words | None = option(
+        None,
+        "Only these files, each by its URI or its path in the vault.",
+        campaigns=False,
+        may_be_empty=True,
     )
     commons: bool = option(
         False, "Each of `paths` is a commons, whatever its name.", agents=False, campaigns=False
@@ -104,6 +118,8 @@ class Where(Declared):
                 object.__setattr__(self, "type", None)
         for glob in globs:
             glob_regex(glob.removeprefix("!"))
+        for glob in words(self.glob) + words(self.iglob):
+            require_small(glob.removeprefix("!"))
         if (self.hidden or self.no_ignore) and (self.at or not self.paths):
             cause = "Hidden and ignored files are not stored, so only a path on disk has them."
             raise invalid(cause, "Name a folder, and no revision.")

@@ -102,6 +102,8 @@ class Remarks(Cut, total=False):
 
     skipped_matches: int
     """How many matches a filter such as `skip` or `only` left out."""
+    text_files_left_out: int
+    """How many text files match too, and were not asked for."""
     phrase_matches: int
     """How many more `phrase` would find, since they wrap across lines."""
     ranked: Ranked

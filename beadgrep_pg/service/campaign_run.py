@@ -25,8 +25,8 @@ from beadgrep_pg.replies import Planned, Replacement, Written
 from beadgrep_pg.search.results import advice
 from beadgrep_pg.search.results.budget import MAX_LIST_BYTES, cut, within_bytes
 from beadgrep_pg.search.scope import conditions
-from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service.write_scope import writable_scope
 from beadgrep_pg.service.write_session import WriteSession
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.connection import Connection
@@ -45,7 +45,7 @@ class CampaignRun:
         self._campaign = campaign
         # The session has synced the vault, so its row is newer than the one in `parts`.
         synced_parts = [part._replace(vault=session.vault) for part in parts]
-        self.scope = with_bead(session.conn, Scope(synced_parts, session.caller, campaign.where))
+        self.scope = writable_scope(session, synced_parts, campaign)
         self.shown: Callable[[str], str] = parts[0].shown if len(parts) == 1 else str
         """Turns a path in the vault into the path that a reply shows."""
         self._request = _request(self.scope, campaign)
@@ -285,7 +285,7 @@ def _request(scope: Scope, campaign: CampaignSpec) -> journal.Request:
     # Two requests are the same if they reach the same files, however the vault, the paths or the
     # bead were spelled. So those options are left out of `filters`, and counted as resolved.
     places = [(part.vault.key, part.root, part.file) for part in scope.parts]
-    resolved = ("vault", "paths", "commons", "collection", "bead")
+    resolved = ("vault", "paths", "working_folder", "commons", "collection", "bead")
     filters = scope.options.digest(
         each.name for each in declared(Where) if each.name not in resolved
     )

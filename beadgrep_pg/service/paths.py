@@ -4,25 +4,43 @@ import hashlib
 import os
 import re
 import socket
+import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, locate
 from beadgrep_pg.errors import not_found, require_text
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.options.where import Where
+from beadgrep_pg.options.where import MANY_FILES, Where
 from beadgrep_pg.search.scope.parts import Disk, Part
+from beadgrep_pg.service.folder_vaults import FolderVaults, below, parent_of, upwards
 from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.sources import dotignore
 from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.sources.folder import Folder
+from beadgrep_pg.sources.git import find_repository
 from beadgrep_pg.sources.log import former_kind
+from beadgrep_pg.sources.real_paths import RealPaths
 from beadgrep_pg.sources.walk import Walk
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.uri import is_uri, parse_uri
+
+
+class _Place(NamedTuple):
+    """One of the paths that were named."""
+
+    path: str
+    """Absolute, and without links."""
+    is_folder: bool
+    number: int
+    typed: str
+    existing: tuple[str, bool]
+    """`path` and `is_folder`; or if it is only in the past, the nearest folder that is there."""
 
 
 class Paths:
@@ -30,53 +48,68 @@ class Paths:
         self._runtime = runtime
         self._caller = caller
 
-    def parts(self, options: Where) -> list[Part]:
+    def parts(self, options: Where, *, writes: bool = False) -> list[Part]:
         self._caller.must("names_paths")
-        typed_index: dict[Path, int] = {}
-        folders = set[Path]()
-        in_the_past = options.at or (isinstance(options, Query) and options.history)
-        for index, path in enumerate(typed := words(options.paths)):
-            kind = "folder" if os.path.isdir(path) else "file" if os.path.isfile(path) else None
-            if not (kind := kind or (former_kind(path) if in_the_past else None)):
-                raise not_found(f"There is no folder or file {path}.", "Check the path.")
-            typed_index.setdefault(
-                place := Path(require_text("path", os.path.realpath(path))), index
-            )
-            if kind == "folder":
-                folders.add(place)
-        existing = {p: _nearest(p) for p in typed_index if p in folders or not options.from_disk}
-        folder_vaults = _FolderVaults(self._runtime, existing.values())
-        unindexed = self._disks(typed_index.keys() - folders, options, folder_vaults)
+        query = options if isinstance(options, Query) else None
+        in_the_past = bool(options.at or (query and query.history))
+        places = _places(options, in_the_past)
+        folder_vaults = FolderVaults(
+            self._runtime,
+            [place.existing[0] for place in places if place.is_folder or not options.from_disk],
+            needs_repository=writes or in_the_past or bool(query and query.blame),
+        )
+        holders = {place.path: folder_vaults.of(*place.existing) for place in places}
+        disks = self._disks([p.path for p in places if _is_read_from_disk(p, holders, options)])
+        indexed = [place for place in places if place.path not in disks]
+        if common := self._common_vault(indexed, holders, writes):
+            folder_vaults.add(common)
+            for place in indexed:
+                if common in folder_vaults.holding(*place.existing):
+                    holders[place.path] = common
         parts: list[Part] = []
-        folder_parts: dict[Path, int] = {}
-        # Sort each folder before the named paths inside it. It then excludes them, so that no file
-        # is found twice.
-        for place in sorted(typed_index, key=lambda place: str(place) + "/" * (place in folders)):
-            if disk := unindexed.get(place):
-                vault = vaults.unregistered(str(disk.folder.root))
-            else:
-                vault = folder_vaults.of(existing[place]) or folder_vaults.add(
-                    self._registered(existing[place])
-                )
-            inner = "/".join(place.relative_to(vault.source).parts)
-            file = None if place in folders else inner or place.name
-            for above in folder_parts.keys() & place.parents if folder_parts else ():
-                part = parts[folder_parts[above]]
-                own = "/".join(place.relative_to(part.vault.source).parts)
-                parts[folder_parts[above]] = part._replace(outside=(*part.outside, own))
-            if not file:
-                folder_parts[place] = len(parts)
-            root = file.rpartition("/")[0] if file else inner
-            # Go by the name as typed, since `.agents` may be a link to a folder of another name.
-            is_commons = options.commons or Path(typed[typed_index[place]]).name == COMMONS
-            parts.append(
-                Part(vault, root, file, typed_index[place], is_commons and not file, disk=disk)
+        folder_parts: dict[str, int] = {}
+        unregistered = {
+            disk: vaults.unregistered(str(disk.folder.root)) for disk in {*disks.values()}
+        }
+        for place in places:
+            disk = disks.get(place.path)
+            vault = (
+                unregistered[disk]
+                if disk
+                else holders[place.path]
+                or folder_vaults.of(*place.existing)
+                or folder_vaults.add(self._registered(place.existing[0]))
             )
-        return parts
+            for above in folder_parts.keys() & upwards(place.path) if folder_parts else ():
+                part = parts[folder_parts[above]]
+                own = below(part.vault.source, place.path)
+                parts[folder_parts[above]] = part._replace(outside=(*part.outside, own))
+            if place.is_folder:
+                folder_parts[place.path] = len(parts)
+            parts.append(_part(place, vault, disk, options))
+        return _among_listed(parts, places, options)
 
-    def _disks(
-        self, files: Iterable[Path], options: Where, folder_vaults: "_FolderVaults"
-    ) -> dict[Path, Disk]:
+    def _common_vault(
+        self, places: Sequence[_Place], holders: dict[str, Vault | None], writes: bool
+    ) -> Vault | None:
+        """A vault for the folder that holds all these places, where a vault for each would not do:
+        a replace needs one vault, and many files would each get their own."""
+        distinct = {holders[place.path] or place.path for place in places} if writes else set()
+        homeless = sum(not (place.is_folder or holders[place.path]) for place in places)
+        if len(distinct) < 2 and homeless <= MANY_FILES:
+            return None
+        if any(vault and not vault.automatic for vault in holders.values()):
+            return None
+        common = os.path.commonpath([place.existing[0] for place in places])
+        too_wide = map(os.path.realpath, (os.path.expanduser("~"), tempfile.gettempdir()))
+        if any(common in upwards(each) for each in too_wide):
+            return None
+        if homeless <= MANY_FILES and not find_repository(Path(common)):
+            return None
+        found = FolderVaults(self._runtime, [common], needs_repository=True).of(common, True)
+        return found or self._registered(common)
+
+    def _disks(self, files: Iterable[str]) -> dict[str, Disk]:
         """For each file that is to be read from disk, the list that it is in.
 
         Each list costs a query, so files share one. But files in a commons get a list for each
@@ -84,43 +117,26 @@ class Paths:
         """
         alike = defaultdict(list)
         for file in files:
-            if options.from_disk or (
-                options.unindexed_from_disk and not folder_vaults.has_index(file)
-            ):
-                alike[COMMONS in file.parts and file.parent].append(file)
-        disks, home = dict[Path, Disk](), self._runtime.settings.home
+            alike[f"/{COMMONS}/" in file and parent_of(file)].append(file)
+        disks, home = dict[str, Disk](), self._runtime.settings.home
         for some in alike.values():
-            walk = Walk(top := Path(os.path.commonpath([file.parent for file in some])), home)
+            top = os.path.commonpath(list(set(map(parent_of, some))))
+            walk = Walk(Path(top), home)
             for file in some:
-                walk.add_file("/".join(file.parts[len(top.parts) :]))
-            disks |= dict.fromkeys(some, Disk(Folder(top, home), walk.entries, True))
+                walk.add_file(below(top, file))
+            disks |= dict.fromkeys(some, Disk(Folder(Path(top), home), walk.entries, True))
         return disks
-
-    def completed(self, part: Part, options: Where) -> Part:
-        """`part` with the rules that hide files from it, and the files that the index lacks."""
-        if part.disk:
-            return part
-        home, vault = self._runtime.settings.home, part.vault
-        is_all = vault.synced_at is None
-        is_folder = part.named is not None and not part.file
-        found = None
-        if is_all or (is_folder and (options.hidden or options.no_ignore)):
-            folder = Folder(Path(vault.source), home)
-            walk = folder.walk([_with_its_bead(part)], options.hidden, options.no_ignore)
-            part, found = part._replace(disk=Disk(folder, walk.entries, is_all)), walk.ignore_files
-        if is_folder and not (options.no_ignore or options.at):
-            part = part._replace(ignores=IgnoreList(home, vault.source).read(part.root, found))
-        return part
 
     def holding(self, place: Path) -> Vault | None:
         self._caller.must("names_paths")
-        return _FolderVaults(self._runtime, [place]).of(place)
+        folder_vaults = FolderVaults(self._runtime, [str(place)], needs_repository=False)
+        return folder_vaults.of(str(place), place.is_dir())
 
-    def _registered(self, place: Path) -> Vault:
+    def _registered(self, place: str) -> Vault:
         host, settings = socket.gethostname(), self._runtime.settings
-        slug = "-".join(re.findall(r"[a-z0-9]+", place.name.lower()[:60])) or "folder"
+        slug = "-".join(re.findall(r"[a-z0-9]+", os.path.basename(place).lower()[:60])) or "folder"
         name = f"{slug}-{hashlib.sha256(f'{host}:{place}'.encode()).hexdigest()[:10]}"
-        row = {"name": name, "kind": "folder", "source": str(place), "host": host}
+        row = {"name": name, "kind": "folder", "source": place, "host": host}
         with self._runtime.connection() as conn:
             if vaults.insert(conn, **row, automatic=True):
                 kept = "the database at BEAD_GREP_DATABASE_URL" if settings.database_url else None
@@ -131,55 +147,104 @@ class Paths:
             return vaults.named(conn, [name])[0]
 
 
-class _FolderVaults:
-    """The folder vaults that may hold some places. For one call, since ignore rules change."""
+def completed(part: Part, options: Where, home: Path) -> Part:
+    """`part` with the rules that hide files from it, and the files that the index lacks. Its vault
+    must have been synced, unless it is to be read from disk."""
+    vault = part.vault
+    is_all, is_folder = vault.synced_at is None, part.named is not None and not part.file
+    if part.disk or not (is_all or is_folder):
+        return part
+    ignore_list = IgnoreList(home, vault.source)
+    obeys_ignores = is_folder and not (options.no_ignore or options.at)
 
-    def __init__(self, runtime: Runtime, places: Collection[Path]) -> None:
-        self._home = runtime.settings.home
-        self._by_source: dict[str, list[Vault]] = defaultdict(list)
-        self._folders: dict[str, Folder] = {}
-        self._known: dict[Path, Vault | None] = {}
-        if not places:
-            return
-        above = {
-            each for parent in {p.parent for p in places} for each in (parent, *parent.parents)
-        }
-        with runtime.connection() as conn:
-            asked = list(map(str, above.union(places)))
-            for vault in vaults.on_folders(conn, socket.gethostname(), asked):
-                self.add(vault)
+    def walked(ignores: dotignore.Ignores = ()) -> Walk:
+        unhides = dotignore.unhider(ignores)
+        return folder.walk([_with_its_bead(part)], options.hidden, options.no_ignore, unhides)
 
-    def add(self, vault: Vault) -> Vault:
-        self._by_source[vault.source].append(vault)
-        return vault
-
-    def of(self, place: Path) -> Vault | None:
-        """The nearest registered vault that holds it, or else the nearest automatic one."""
-        if not self._known.get(place):
-            self._known[place] = self._find(place)
-        return self._known[place]
-
-    def has_index(self, place: Path) -> bool:
-        return bool((vault := self.of(place)) and vault.synced_at)
-
-    def _find(self, place: Path) -> Vault | None:
-        found = [v for each in (place, *place.parents) for v in self._by_source.get(str(each), ())]
-        for vault in sorted(found, key=lambda vault: vault.automatic):
-            if not (inner := place.relative_to(vault.source).parts):
-                return vault
-            if vault.source not in self._folders:
-                self._folders[vault.source] = Folder(Path(vault.source), self._home)
-            # A vault never takes files under `uploads` for documents. So a path in there gets a
-            # vault of its own, in which they are.
-            is_shut_out = vault.automatic and "uploads" in inner
-            if not is_shut_out and self._folders[vault.source].holds("/".join(inner)):
-                return vault
-        return None
+    walk = None
+    if is_all or (is_folder and (options.hidden or options.no_ignore)):
+        folder = Folder(Path(vault.source), home)
+        walk = walked()
+        part = part._replace(disk=Disk(folder, walk.entries, is_all))
+    if not obeys_ignores:
+        return part
+    ignores = ignore_list.read(part.root, walk.ignore_files if walk else None)
+    if dotignore.unhider(ignores) and not (isinstance(options, Query) and options.history):
+        # A `!name` there outranks .gitignore and a leading dot, so it may add to the vault's files.
+        folder = Folder(Path(vault.source), home)
+        if (wider := walked(ignores)).unhidden:
+            added = wider.unhidden_files()
+            disk = Disk(folder, wider.entries if walk else added, is_all, frozenset(added))
+            part, ignores = (
+                part._replace(disk=disk),
+                ignore_list.read(part.root, wider.ignore_files),
+            )
+    return part._replace(ignores=ignores)
 
 
-def _nearest(place: Path) -> Path:
-    """The place; or if it is only in the past, the nearest folder that is still there."""
-    return next(each for each in chain([place], place.parents) if each.exists())
+def _places(options: Where, in_the_past: bool) -> list[_Place]:
+    """Each folder comes before the places inside it. It then excludes them, so that no file is
+    found twice."""
+    places, real_paths = dict[str, _Place](), RealPaths()
+    start = f"{options.working_folder}/" if options.working_folder else ""
+    for number, typed in enumerate(words(options.paths)):
+        path, kind = real_paths.of(typed if typed.startswith("/") else start + typed)
+        is_folder = kind == "folder"
+        existing = require_text("path", path), is_folder
+        if not (kind and typed):
+            if not (former := typed and in_the_past and former_kind(path)):
+                raise not_found(f"There is no folder or file {typed}.", "Check the path.")
+            is_folder, existing = (
+                former == "folder",
+                (next(filter(os.path.isdir, upwards(path))), True),
+            )
+        if path not in places:
+            places[path] = _Place(path, is_folder, number, typed, existing)
+    return sorted(places.values(), key=lambda place: place.path + "/" * place.is_folder)
+
+
+def _is_read_from_disk(place: _Place, holders: dict[str, Vault | None], options: Where) -> bool:
+    if place.is_folder or options.from_disk:
+        return not place.is_folder
+    vault = holders[place.path]
+    return options.unindexed_from_disk and not (vault and vault.synced_at)
+
+
+def _part(place: _Place, vault: Vault, disk: Disk | None, options: Where) -> Part:
+    inner = below(vault.source, place.path)
+    if not place.is_folder:
+        file = inner or os.path.basename(place.path)
+        # Globs pass over a file that is named, but not one that is listed.
+        lead = (
+            "" if options.files_from is None else _glob_lead(os.path.dirname(place.typed), options)
+        )
+        return Part(vault, file.rpartition("/")[0], file, place.number, disk=disk, glob_lead=lead)
+    # Go by the name as typed, since `.agents` may be a link to a folder of another name.
+    is_commons = options.commons or Path(options.working_folder or "", place.typed).name == COMMONS
+    lead = _glob_lead(place.typed, options)
+    return Part(vault, inner, None, place.number, is_commons, glob_lead=lead)
+
+
+def _glob_lead(typed_folder: str, options: Where) -> str:
+    """As in ripgrep, a glob sees a path as it was typed, less `./` or the working folder."""
+    if not (options.working_folder and typed_folder):
+        return ""
+    lead = re.sub(r"/(?:\.?/)+", "/", f"{typed_folder}/").removeprefix("./")
+    return lead.removeprefix(os.path.join(options.working_folder, ""))
+
+
+def _among_listed(parts: list[Part], places: Sequence[_Place], options: Where) -> list[Part]:
+    """Without the named files that `files_from` does not list."""
+    if options.files_from is None or options.files_from == options.paths:
+        return parts
+    real_paths, entries = RealPaths(), words(options.files_from)
+    uris = {parse_uri(entry)[:2] for entry in entries if is_uri(entry)}
+    listed = {real_paths.of(os.path.join(options.working_folder or "", e))[0] for e in entries}
+    return [
+        part
+        for part, place in zip(parts, places, strict=True)
+        if place.is_folder or place.path in listed or (part.vault.name, part.file) in uris
+    ]
 
 
 def _with_its_bead(part: Part) -> str:

@@ -15,9 +15,10 @@ from beadgrep_pg.options.dates import looks_like_date
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.replace.destinations.pending import pending_warnings
+from beadgrep_pg.search.scope import listed_files
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.freshness import Freshness, SourceError
-from beadgrep_pg.service.paths import Paths
+from beadgrep_pg.service.paths import Paths, completed
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import revisions
 from beadgrep_pg.sources.branch import Commit
@@ -79,13 +80,15 @@ class Scoping:
                     warnings += pending_warnings(conn, vault, self._caller)
             ready[vault.id] = self._at(vault, options.at) if options.at else (vault, None)
         parts = [
-            part._replace(vault=state[0], commit=state[1]) if part.vault.is_stored else part
+            part._replace(vault=state[0], commit=state[1])
+            if part.vault.is_stored and (state[0] is not part.vault or state[1])
+            else part
             for part in parts
             if (state := ready.get(part.vault.id))
         ]
         for index, part in enumerate(parts):
             if part.named is not None or part.vault.synced_at is None:
-                parts[index] = self._paths.completed(part, options)
+                parts[index] = completed(part, options, self._runtime.settings.home)
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, options, warnings=warnings, freshness_ms=spent)
 
@@ -121,8 +124,14 @@ class Scoping:
     def _parts(self, options: Where, need: Role) -> list[Part]:
         """In the order of their results."""
         if options.paths:
-            return self._paths.parts(options)
-        return list(map(Part, self._runtime.vaults(self._caller, words(options.vault), need)))
+            parts = self._paths.parts(options, writes=need == "writer")
+        else:
+            names: Sequence[str] | None = words(options.vault) or None
+            if not names and options.files_from is not None:
+                names = listed_files.vaults_named(options)
+            found = [] if names == [] else self._runtime.vaults(self._caller, names or (), need)
+            parts = list(map(Part, found))
+        return listed_files.narrowed_to_list(parts, options, self._caller)
 
     def with_sources(self, scope: Scope) -> Scope:
         """`scope` with its vaults' repositories, and warnings of those that lack commits."""

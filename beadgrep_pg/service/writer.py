@@ -23,13 +23,11 @@ from beadgrep_pg.search.documents.reading import only_file
 from beadgrep_pg.search.engine.run import Search
 from beadgrep_pg.search.results import phrase_hint, reply
 from beadgrep_pg.search.results.fetcher import Fetcher
-from beadgrep_pg.search.scope.ignore_files import hidden_in
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.campaign_run import CampaignRun, outcome, unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
-from beadgrep_pg.sources.dotignore import IgnoreList
 from beadgrep_pg.uri import join, make_uri, parse_uri
 
 _HITS_CUT = Notice(
@@ -138,7 +136,7 @@ def _replace(
     if found["truncated"]:
         found["hint"] = joined([_HITS_CUT, *phrase_hint.among(found["hint"])])
     if writing.dry_run:
-        warnings += _ignore_file_warnings(session, run.scope, plan.paths) + session.obstacles()
+        warnings += session.obstacles()
     if warnings := found.get("warnings", []) + warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
     planned: Planned = {}
@@ -182,24 +180,3 @@ def _plan_undone(undo_id: str) -> Notice:
         "to redo it.",
         undo_id=undo_id,
     )
-
-
-def _ignore_file_warnings(session: WriteSession, scope: Scope, paths: list[str]) -> list[str]:
-    """A warning if `.ignore` or `.rgignore` would hide some of `paths` from the same search."""
-    home = session.runtime.settings.home
-    hidden: set[str] = set()
-    for part in (part for part in scope.parts if part.named is not None and not part.file):
-        ignores = IgnoreList(home, part.vault.source).read(part.root)
-        hidden.update(hidden_in(session.conn, part._replace(ignores=ignores)))
-    folders = tuple(path for path in hidden if path.endswith("/"))
-    if named := [path for path in paths if path in hidden or path.startswith(folders)]:
-        return [
-            Notice(
-                NoticeCode.IGNORED_FILES_CHANGE,
-                ".ignore and .rgignore do not bind a replace. They hide {count} of its files "
-                "from a search, such as {path}: a glob can leave those out.",
-                count=len(named),
-                path=named[0],
-            )
-        ]
-    return []

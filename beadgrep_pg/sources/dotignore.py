@@ -1,8 +1,9 @@
 """Ripgrep's own ignore files. They hide files from a search of a folder, never from its vault."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from beadgrep_pg.sources.gitignore import IgnoreFile
@@ -51,12 +52,32 @@ class IgnoreList:
         return []
 
 
-def hidden(ignores: Ignores, folder: str, paths: Iterable[str]) -> list[str]:
+@lru_cache(maxsize=16)
+def _parsed(ignores: Ignores) -> list[tuple[str, IgnoreFile]]:
+    texts = ((place, decode(data)) for place, data in ignores)
+    return [(place, IgnoreFile(text.lines(), braces=True)) for place, text in texts if text]
+
+
+def unhider(ignores: Ignores) -> Callable[[str], bool] | None:
+    """A test of whether a `!` line decides an absolute path; None if there is no such line."""
+    specs = _parsed(ignores)
+
+    def unhides(path: str) -> bool:
+        verdicts = (spec.ignores(path[len(at) :]) for at, spec in specs if path.startswith(at))
+        return next((not verdict for verdict in verdicts if verdict is not None), False)
+
+    return unhides if any(spec.has_exceptions for _, spec in specs) else None
+
+
+def hidden(
+    ignores: Ignores, folder: str, paths: Iterable[str], is_named: Callable[[str], bool]
+) -> list[str]:
     """The files among `paths`, and the folders above them, that are hidden.
 
-    `paths` lie below `folder`, which ends in a slash, as the folders that are returned do.
+    `paths` lie below `folder`, which ends in a slash, as the folders that are returned do. As in
+    ripgrep, a folder that a glob names (`is_named`) is not hidden.
     """
-    specs = [(place, IgnoreFile(t.lines())) for place, data in ignores if (t := decode(data))]
+    specs = _parsed(ignores)
     rules_in = {"": [each for each in specs if folder.startswith(each[0])]}
     found = []
     hidden_folders: set[str] = set()
@@ -71,7 +92,8 @@ def hidden(ignores: Ignores, folder: str, paths: Iterable[str]) -> list[str]:
         if parent in hidden_folders:
             return False
         verdicts = (spec.ignores((folder + path)[len(at) :]) for at, spec in rules_in[parent])
-        if is_hidden := next((verdict for verdict in verdicts if verdict is not None), False):
+        is_ignored = next((verdict for verdict in verdicts if verdict is not None), False)
+        if is_hidden := is_ignored and not (path.endswith("/") and is_named(path[:-1])):
             found.append(path)
         return not is_hidden
 

@@ -62,8 +62,14 @@ class Folder:
             stats = self._stats.save(walk.seen, walk.total, walk.consulted, walk.began_ns)
         return Snapshot(walk.entries, commit, stats and f"{stats} {commit}")
 
-    def walk(self, paths: Collection[str], hidden: bool = False, ignored: bool = False) -> Walk:
-        walk = Walk(self.root, self._home, self.on_folder, hidden, ignored)
+    def walk(
+        self,
+        paths: Collection[str],
+        hidden: bool = False,
+        ignored: bool = False,
+        unhides: Callable[[str], bool] | None = None,
+    ) -> Walk:
+        walk = Walk(self.root, self._home, self.on_folder, hidden, ignored, unhides)
         try:
             if self.only_file:
                 walk.add_file(self.only_file)
@@ -95,26 +101,20 @@ class Folder:
         for path in entries:
             yield path, _read(f"{self.root}/{path}")
 
-    def holds(self, path: str) -> bool:
+    def holds_folder(self, path: str) -> bool:
         """Whether this source has the same files at `path` as a source rooted there would."""
-        is_folder = os.path.isdir(f"{self.root}/{path}")
-        if self.only_file or not self._is_in_same_repository(
-            path if is_folder else path.rpartition("/")[0]
-        ):
-            return False
-        if is_folder:
-            rules = self._probe.rules_inside(path)
-            return rules is not None and not rules.tracked_only
-        self._probe.entries.clear()
-        self._probe.visit(path)
-        return bool(self._probe.entries)
+        rules = None if self.only_file else self._probe.rules_inside(path)
+        return rules is not None and not rules.tracked_only
+
+    def holds_file(self, path: str) -> bool:
+        return not self.only_file and self._probe.admits_file(path)
 
     @cached_property
     def _probe(self) -> Walk:
-        """One walk for every call of `holds`, so that each folder's ignore rules are read once."""
+        """One walk for every question, so that each folder's ignore rules are read once."""
         return Walk(self.root, self._home)
 
-    def _is_in_same_repository(self, folder: str) -> bool:
+    def shares_repository(self, folder: str) -> bool:
         """Whether `folder` is in this source's repository, and not in one nested inside it."""
         if folder not in self._same_repository:
             inner, own = find_repository(self.root / folder), self.repository

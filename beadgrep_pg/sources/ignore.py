@@ -1,6 +1,7 @@
 """Which entries of a folder belong to its vault."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,17 +21,17 @@ class _Tracked:
         self._consulted = consulted
 
     @cached_property
-    def modes(self) -> dict[str, str]:
-        """The git mode of each tracked file and of each folder above one, by absolute path."""
+    def paths(self) -> set[str]:
+        """The absolute path of each tracked file, and of each folder above one."""
         self._consulted.append(str(self._repository.git_dir / "index"))
         top = str(self._repository.work_tree).rstrip("/")
-        modes = {}
-        for record in self._repository.records("ls-files", "-sz"):
-            path = top + "/" + record.partition("\t")[2]
-            modes[path] = "160000" if record.startswith("160000") else "file"
-            while (path := path.rpartition("/")[0]) not in modes and len(path) > len(top):
-                modes[path] = "040000"
-        return modes
+        paths = set()
+        for record in self._repository.records("ls-files", "-z"):
+            path = f"{top}/{record}"
+            while path not in paths and len(path) > len(top):
+                paths.add(path)
+                path = path.rpartition("/")[0]
+        return paths
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class IgnoreRules:
     hidden: bool = False
     ignored: bool = False
     """These two let hidden files in, and ignored files."""
+    unhides: Callable[[str], bool] | None = None
+    """Asked of each path that is hidden or ignored, whether to let it in nonetheless."""
 
     @classmethod
     def above(cls, root: Path, asked: set[str] | None = None) -> "IgnoreRules":
@@ -80,32 +83,31 @@ class IgnoreRules:
         if name == ".git":
             return self.hidden
         # Looking up a tracked file is much cheaper than matching it, once the index is read.
-        is_read = self.asked is None and self.tracked and "modes" in vars(self.tracked)
-        if is_read and self._mode(path):
+        is_read = self.asked is None and self.tracked and "paths" in vars(self.tracked)
+        if is_read and not self.unhides and self._is_tracked(path):
             return True
-        return not self._hides(path, name) or self._mode(path) is not None
+        return not self._hides(path, name) or self._is_tracked(path)
 
     def for_subfolder(self, path: str, name: str) -> "IgnoreRules | None":
         """The rules that a subfolder inherits, or None if nothing in it belongs."""
-        if (name == ".git" and not self.hidden) or self.is_submodule(path):
+        if name == ".git" and not self.hidden:
             return None
         if not self._hides(f"{path}/", name):
             return self
-        return replace(self, tracked_only=True) if self._mode(path) else None
+        return replace(self, tracked_only=True) if self._is_tracked(path) else None
 
-    def is_submodule(self, path: str) -> bool:
-        """Whether it is a submodule that is checked out. Any other is just an empty folder."""
-        return os.path.lexists(f"{path}/.git") and self._mode(path) == "160000"
-
-    def _mode(self, path: str) -> str | None:
+    def _is_tracked(self, path: str) -> bool:
         if self.tracked and self.asked is not None:
             self.asked.add(path)
-        return self.tracked.modes.get(path) if self.tracked else None
+        return bool(self.tracked and path in self.tracked.paths)
 
     def _hides(self, path: str, name: str) -> bool:
-        if self.tracked_only or (name[0] == "." and name != ".agents" and not self.hidden):
+        if self.tracked_only:
             return True
-        return bool(self.specs) and not self.ignored and self._ignores(path)
+        is_hidden = name[0] == "." and name != ".agents" and not self.hidden
+        if is_hidden or (self.specs and not self.ignored and self._ignores(path)):
+            return not (self.unhides and self.unhides(path))
+        return False
 
     def _ignores(self, path: str) -> bool:
         for length, spec in self.specs:

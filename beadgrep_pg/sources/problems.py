@@ -14,7 +14,6 @@ class Problem(StrEnum):
     UNREADABLE = "unreadable"
     NAME_NOT_UTF8 = "name_not_utf8"
     PATH_TOO_LONG = "path_too_long"
-    SUBMODULE = "submodule"
     SUBMODULE_IN_COMMIT = "submodule_in_commit"
     UNREADABLE_FOLDER = "unreadable_folder"
 
@@ -27,7 +26,7 @@ class Problem(StrEnum):
     def is_unentered(self) -> bool:
         """Whether the path is a folder that was not entered, and so may hold files of any kind.
         In SQL, `is_unentered`."""
-        return self in (Problem.SUBMODULE, Problem.SUBMODULE_IN_COMMIT, Problem.UNREADABLE_FOLDER)
+        return self in (Problem.SUBMODULE_IN_COMMIT, Problem.UNREADABLE_FOLDER)
 
 
 _TEXTS = {
@@ -39,7 +38,6 @@ _TEXTS = {
     Problem.UNREADABLE: "unreadable",
     Problem.NAME_NOT_UTF8: "unreadable: its name is not UTF-8",
     Problem.PATH_TOO_LONG: "unreadable: its path is too long",
-    Problem.SUBMODULE: "a submodule: search it by its own path",
     Problem.SUBMODULE_IN_COMMIT: "a submodule: search its own repository",
     Problem.UNREADABLE_FOLDER: "unreadable folder",
 }

@@ -25,8 +25,13 @@ class Walk:
         on_folder: Callable[[str], None] | None = None,
         hidden: bool = False,
         ignored: bool = False,
+        unhides: Callable[[str], bool] | None = None,
     ) -> None:
-        """`hidden` and `ignored` bring in those kinds of files, which a vault leaves out."""
+        """`hidden` and `ignored` bring in those kinds of files, which a vault leaves out. `unhides`
+        brings in those of them that it says yes to, by absolute path."""
+        self.unhidden: list[str] = []
+        """The paths that `unhides` has brought in. A folder's ends in a slash."""
+        self._unhides = unhides
         self.ignore_files: list[str] = []
         """The .ignore and .rgignore files that were found."""
         self._on_folder = on_folder
@@ -48,9 +53,26 @@ class Walk:
             IgnoreRules.above(root, self.asked if on_folder else None),
             hidden=hidden,
             ignored=ignored,
+            unhides=self._note_unhidden if unhides else None,
         )
         self._inside: dict[str, IgnoreRules | None] = {}
         self.consulted = self._above.consulted
+
+    def _note_unhidden(self, path: str) -> bool:
+        if is_unhidden := bool(self._unhides and self._unhides(path)):
+            self.unhidden.append(path.removeprefix(self._root))
+        return is_unhidden
+
+    def unhidden_files(self) -> dict[str, Entry]:
+        """The entries that are there because of `unhides`."""
+        files, folders = set(self.unhidden), tuple(p for p in self.unhidden if p.endswith("/"))
+        entries = self.entries.items()
+        return {path: entry for path, entry in entries if path in files or path.startswith(folders)}
+
+    def admits_file(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        rules = self.rules_inside(folder)
+        return bool(rules and rules.admits_file(self._root + path, name))
 
     def rules_inside(self, folder: str) -> IgnoreRules | None:
         """The rules in `folder`, or None if a walk from the root would not enter it."""
@@ -68,9 +90,7 @@ class Walk:
         rules = self.rules_inside(folder)
         if rules and name in NAMES and os.path.lexists(self._root + path):
             self.ignore_files.append(path)
-        if rules and rules.is_submodule(self._root + path):
-            self._add_submodule(path)
-        elif rules and rules.admits_file(self._root + path, name):
+        if rules and rules.admits_file(self._root + path, name):
             self.add_file(path)
 
     def folders(self, path: str) -> Iterator[str]:
@@ -101,10 +121,6 @@ class Walk:
         if stat.st_nlink > 1:
             self.linked[path] = known
         self._add(path, Entry(known, stat.st_size, problem))
-
-    def _add_submodule(self, path: str) -> None:
-        self.consulted.append(f"{self._root}{path}/.git")
-        self._add(path, Entry(Problem.SUBMODULE, 0, Problem.SUBMODULE))
 
     def _add(self, path: str, entry: Entry) -> None:
         path, entry = named(path, entry)
@@ -157,6 +173,4 @@ class Walk:
                     self.add_file(lead + name)
             elif child.path != self._home and (inner := rules.for_subfolder(child.path, name)):
                 subfolders.append((lead + name, inner))
-            elif rules.is_submodule(child.path):
-                self._add_submodule(lead + name)
         return subfolders

@@ -1,4 +1,4 @@
-"""A commit's submodule is never searched, and never passed over in silence."""
+"""A folder's submodules are searched. A commit's are not, and a warning says so."""
 
 import pytest
 
@@ -25,16 +25,32 @@ def warned(service, **options):
 @pytest.mark.parametrize("kind", ["folder", "branch", "url"])
 def test_a_commits_submodule_is_named_as_not_searched(service, tmp_path, kind):
     service.add_vault("v", with_submodule(tmp_path)[kind])
-    for options in ({}, {"at": "HEAD"}, {"history": True}):
+    for options in ({}, {"at": "HEAD"}, {"history": True})[kind == "folder" :]:
         assert warned(service, **options) == ["Not searched in v: sub/mod"]
         assert warned(service, **options, glob="*.md") == ["Not searched in v: sub/mod"]
         assert warned(service, **options, glob="!mod") == []
     assert warned(service, at="HEAD~") == []
     listed = service.grep("", files=True, include_text_files=True, at="HEAD")["files"]
     assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md", "b.md"]
-    replaced = service.replace("old", "new")
-    assert (replaced["replaced_docs"], "sub/mod" in replaced["warnings"][0]) == (2, True)
+    if kind != "folder":
+        replaced = service.replace("old", "new")
+        assert (replaced["replaced_docs"], "sub/mod" in replaced["warnings"][0]) == (2, True)
     assert service.verify("v") == []
+
+
+def test_a_folders_submodules_and_clones_are_searched_but_never_committed_to(service, tmp_path):
+    tree = with_submodule(tmp_path)["folder"]
+    make_repo(tree / "clone", {"d.md": "old four\n"})
+    service.add_vault("v", tree)
+    every = ["a.md", "clone/d.md", "sub/b.md", "sub/mod/c.md"]
+    assert (paths(service, "old"), warned(service)) == (every, [])
+    blamed = service.grep("three", blame=True)["results"][0]["matches"][0]
+    assert blamed["commit"] == git(tree / "sub/mod", "rev-parse", "HEAD")
+    with refused("conflict", "sub/mod/c.md"):
+        service.replace("old", "new", glob="!clone")
+    assert paths(service, "old") == every
+    assert service.replace("old", "new", no_commit=True)["replaced_docs"] == 4
+    assert (tree / "sub/mod/c.md").read_text() == "new three\n"
 
 
 @pytest.mark.parametrize("history", [False, True])
@@ -74,7 +90,9 @@ def test_a_submodule_is_no_document_and_takes_no_documents_link(service, tmp_pat
     commit(tree, {"a.md": links, "sub/mod.md": "# Old\n"})
     git(tree, "push", "-q", "origin", "main")
     service.add_vault("v", sources[kind])
-    assert service.status("v")["collections"] == ["sub"]
+    assert service.status("v")["collections"] == (
+        ["sub", "sub/mod", "vendor/reveal.js"] if kind == "folder" else ["sub"]
+    )
     assert [(link["to_path"], link["broken"]) for link in service.links("v")["links"]] == [
         ("sub/mod.md", False),
         ("sub/mod.md", False),

@@ -31,6 +31,12 @@ class MatchFlags(Declared):
 class ScopeFlags(Declared):
     """Where to look."""
 
+    file_list: str | None = option(
+        None,
+        "Only the files that FILE lists: a path or a URI on each line. - is standard input.",
+        "--files-from",
+        metavar="FILE",
+    )
     in_beads: bool = _flag("The commons; with PATH or --vault, only the beads there.", "--commons")
     notes: bool = _flag("Beads' notes.", "--notes")
     chats: bool = _flag("Beads' chats.", "--chats")

@@ -114,7 +114,10 @@ class Target:
         for path in paths:
             inner = find_repository(Path(top, self.prefix, path).parent)
             if inner and inner.work_tree != top:
-                remedy = "Leave it out with a glob, and replace in it by its own path."
+                remedy = Wording(
+                    "Leave it out with a glob, and replace in it by its own path; or add "
+                    "{option:no_commit}."
+                )
                 raise conflict("A match lies in a repository of its own", [path], remedy)
 
     def _check_attributes(

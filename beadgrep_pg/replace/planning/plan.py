@@ -135,9 +135,7 @@ def make_plan(
     scopes = [narrowed(conn, everything, rule.match) for rule in rules]
     for each, own in zip(rewriters, scopes, strict=True):
         found = {file.path: file for file in each.candidates(own)}
-        candidates.append(
-            {path for path, file in found.items() if scope.wants(file.part_index, file.is_document)}
-        )
+        candidates.append({path for path, file in found.items() if scope.wants(file)})
         files |= {path: found[path] for path in candidates[-1]}
         left_out |= found.keys() - candidates[-1]
     plan.text_files = len(left_out)

@@ -25,6 +25,7 @@ from beadgrep_pg.search.scope import conditions, unindexed
 from beadgrep_pg.search.scope.bead_places import Places, with_bead
 from beadgrep_pg.search.scope.ignore_files import without_ignored
 from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.search.scope.text_folders import with_text_folders
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.uri import make_uri
 
@@ -63,7 +64,8 @@ class Search:
             # The files that only the phrase matches are needed for the hint.
             prefilter = phrase_hint.widened(conn, scope, self.matcher, self._phrase)
             unindexed.load(conn, scope, query, prefilter)
-        self.whole_scope = with_bead(conn, without_ignored(conn, scope))
+        scope = without_ignored(conn, scope)
+        self.whole_scope = with_bead(conn, scope if is_preview else with_text_folders(conn, scope))
         """The scope before `having`, `lacking` and `where` narrow it."""
         self.scope = conditions.narrowed(conn, self.whole_scope, query, query.use_index)
         self.cursor = Cursor.of(query, self.scope)

@@ -93,7 +93,7 @@ class SpanningFinder:
         return selection.of(findings.with_files(files), self._scope)
 
     def _is_wanted(self, file: Found) -> bool:
-        return self._scope.wants(file.part_index, file.is_document)
+        return self._scope.wants(file)
 
     def anchors(self) -> tuple[list[Anchors], Sequence[str]]:
         """The anchors of documents and text files alike, in the order of results, and the methods

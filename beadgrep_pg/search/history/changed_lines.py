@@ -328,8 +328,8 @@ def _branches(scope: Scope) -> list[_Branch]:
     by_vault: dict[tuple[int, str], dict[int, str]] = {}
     for part_index, part in enumerate(scope.parts):
         test = scope.condition(part)
-        if not scope.wants(part_index, is_document=False):
-            test += " AND f.is_document"
+        if (wanted := scope.wanted_text_files(part)) != "true":
+            test += f" AND (f.is_document OR {wanted})"
         by_vault.setdefault((part.vault.id, part.vault.name), {})[part_index] = test
     branches = []
     for (vault, name), tests in by_vault.items():

@@ -85,7 +85,7 @@ def why_empty(conn: Connection, scope: Scope, match: Match, findings: Findings) 
         hints.append(BACKSPACE)
     elif match.regex and not hints and any(map(_LOOKS_LIKE_CODE.search, match.patterns)):
         hints.append(_TAKEN_AS_REGEX)
-    if not scope.parts:
+    if not scope.parts and scope.options.files_from is None:
         remedy = "add one with `bead-vault add`" if scope.caller.sees_host else "ask for a grant"
         hints.append(
             Notice(NoticeCode.NO_VAULT, "There is no vault to search: {remedy}.", remedy=remedy)
@@ -104,7 +104,7 @@ def has_backspace(match: Match) -> bool:
 
 
 def has_files(conn: Connection, scope: Scope) -> bool:
-    statement = f"SELECT 1 FROM ({scope.files('f.is_document')}) f WHERE {scope.wanted} LIMIT 1"
+    statement = f"SELECT 1 FROM ({scope.files()}) f WHERE {scope.wanted} LIMIT 1"
     return bool(conn.execute(statement).rowcount)
 
 

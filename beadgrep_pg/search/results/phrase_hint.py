@@ -54,7 +54,7 @@ def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
     spanning = compile_spanning(conn, phrase, scope, odd_only=True)
     finder = SpanningFinder(conn, scope, spanning, phrase)
     anchors, _ = finder.anchors()
-    wanted = [each for each in anchors if scope.wants(each.file.part_index, each.file.is_document)]
+    wanted = [each for each in anchors if scope.wants(each.file)]
     typed = set(map(_spacing, phrase.patterns))
     count = 0
     for (file, _, text), hits in finder.hits(wanted, whole=phrase.has_regions, every_line=True):

@@ -8,7 +8,7 @@ from beadgrep_pg.replies import Remarks, Totals
 from beadgrep_pg.search.engine.findings import Findings
 from beadgrep_pg.search.engine.run import FollowUp, Search
 from beadgrep_pg.search.results import advice
-from beadgrep_pg.search.scope import conditions
+from beadgrep_pg.search.scope import conditions, listed_files
 
 
 def totals(findings: Findings) -> Totals:
@@ -18,6 +18,8 @@ def totals(findings: Findings) -> Totals:
 def remarks(search: Search, findings: Findings, follow_up: FollowUp) -> Remarks:
     conn, scope, query = search.conn, search.scope, search.query
     fields: Remarks = {}
+    if findings.text_files:
+        fields["text_files_left_out"] = findings.text_files
     if query.has_regions:
         fields["skipped_matches"] = findings.left_out
     hints = [] if findings.total_docs else advice.why_empty(conn, scope, query, findings)
@@ -52,6 +54,7 @@ def _warnings(search: Search, findings: Findings) -> list[str]:
     condition_texts = (*words(query.having), *words(query.lacking), *words(query.where))
     return [
         *scope.warnings,
+        *listed_files.missing(conn, scope),
         *advice.skipped_files(conn, scope, bool(findings.total_docs)),
         *advice.encodings(conn, scope, query, *condition_texts),
         *conditions.warnings(conn, scope, query),

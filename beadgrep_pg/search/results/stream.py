@@ -50,9 +50,7 @@ def batches(search: Search, limit: int | None, separator: str | None) -> Iterato
 
 def _end(search: Search, findings: Findings) -> End:
     fields = remarks(search, findings, search.follow_up(findings))
-    end: End = {"type": "end", **totals(findings), **fields}  # type: ignore[typeddict-item]
-    if findings.text_files and findings.total_docs:
-        end["text_files_left_out"] = findings.text_files
+    end: End = {"type": "end", **totals(findings), **fields}
     return end
 
 

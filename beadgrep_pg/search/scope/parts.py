@@ -2,20 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, count, groupby, takewhile
+from itertools import accumulate, count
 from posixpath import relpath
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS, GUID
-from beadgrep_pg.globs import escape, glob_regex
-from beadgrep_pg.options import types
+from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.search.scope.blob_filter import BlobFilter
+from beadgrep_pg.search.scope.name_filter import NameFilter
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
@@ -38,6 +38,8 @@ class Disk:
     entries: Mapping[str, Entry]
     is_all: bool
     """False where they only add to the index's files, as hidden or ignored ones do."""
+    unhidden: frozenset[str] = frozenset()
+    """The files that a `!` line of an `.ignore` brings in. A leading dot does not hide those."""
     number: int = field(default_factory=count().__next__)
     """Unique in this process."""
 
@@ -63,6 +65,12 @@ class Part(NamedTuple):
     """The `.ignore` and `.rgignore` files that apply. `without_ignored` makes `hidden` of them."""
     hidden: tuple[str, ...] = ()
     """The paths that `ignores` hide. A folder's ends in a slash."""
+    glob_lead: str = ""
+    """What a glob sees in front of a path from `root`: at the shell, the PATH and a slash."""
+    listed: tuple[str, ...] | None = None
+    """With `files_from`, the only files to search, by their paths from the vault's root."""
+    holds_only_text: bool = False
+    """`root` was named and holds no document, so its text files are searched."""
 
     def described(self, path: str) -> str:
         """A file as a notice names it."""
@@ -110,6 +118,15 @@ class Part(NamedTuple):
     def files(self) -> str:
         """A FROM item that has the vault's files, and perhaps other vaults' too."""
         return self.tables.files(self.vault.id, self.commit)
+
+
+class ScopedFile(Protocol):
+    @property
+    def part_index(self) -> int: ...
+    @property
+    def path(self) -> str: ...
+    @property
+    def is_document(self) -> bool: ...
 
 
 class Group(NamedTuple):
@@ -169,10 +186,20 @@ class Scope:
     def groups(self) -> list[Group]:
         alike = defaultdict(list)
         for part_index, part in enumerate(self.parts):
-            all_but_vault = part[1:]
-            piece = (part.vault.id, part.commit, part.disk) if part.file else all_but_vault
-            alike[part.vault.tables, part.lead, piece].append(part_index)
+            vault = part.vault
+            if part.file:
+                folder = (part.root, part.glob_lead) if self._tests_names_of_files else None
+                key: Hashable = vault.id, vault.source, part.commit, part.disk, folder
+            else:
+                all_but_vault = part[1:]
+                key = vault.tables, part.lead, all_but_vault
+            alike[key].append(part_index)
         return list(map(self._group, alike.values()))
+
+    @cached_property
+    def _tests_names_of_files(self) -> bool:
+        """Whether globs or types apply to the parts that are single files."""
+        return self.options.files_from is not None and not self.names.is_empty
 
     def _group(self, part_indexes: list[int]) -> Group:
         parts = [self.parts[part_index] for part_index in part_indexes]
@@ -194,7 +221,8 @@ class Scope:
             part_index = _looked_up("f.path", list(rows), list(rows.values()))
             # A collection starts in each file's own folder, and so holds none of them.
             is_below = clean_path(self.options.collection or "")
-            condition = "false" if is_below else self.condition(first._replace(root=""), files)
+            common = first if self._tests_names_of_files else first._replace(root="")
+            condition = "false" if is_below else self.condition(common, files)
         tests = [is_among(ids, "f.vault"), condition]
         if self.blob_filter:
             tests.append(self.blob_filter.sql(ids))
@@ -227,14 +255,45 @@ class Scope:
     def _vault_tables(self) -> list[VaultTables]:
         return [(part.vault.id, part.tables) for part in self.parts]
 
+    @cached_property
+    def names(self) -> NameFilter:
+        return NameFilter(self.options)
+
     @property
+    def wants_every_file(self) -> bool:
+        options = self.options
+        return bool(options.include_text_files or options.type or options.files_from is not None)
+
+    @cached_property
     def wanted(self) -> str:
-        """SQL for whether a file is searched, and not just counted as a text file left out.
-        A file that was named always is."""
-        named = [part_index for part_index, part in enumerate(self.parts) if part.file]
-        if self.options.include_text_files or self.options.type:
+        """SQL for whether a file is searched, and not just counted as a text file left out. It
+        reads the columns `part_index`, `path` and `is_document`."""
+        by_test = defaultdict(list)
+        for part_index, part in enumerate(self.parts):
+            by_test[self.wanted_text_files(part, "path")].append(part_index)
+        if list(by_test) == ["true"] or self.wants_every_file:
             return "true"
-        return f"(is_document OR part_index = ANY({integers(named)}))" if named else "is_document"
+        tests = [
+            test if len(by_test) == 1 else f"(part_index = ANY({integers(indexes)}) AND {test})"
+            for test, indexes in by_test.items()
+            if test != "false"
+        ]
+        return f"(is_document OR {' OR '.join(tests)})" if tests else "is_document"
+
+    def wanted_text_files(self, part: Part, path: str = "f.path") -> str:
+        """SQL for whether a text file of this part is searched. A file that was named always is."""
+        if part.file or part.holds_only_text or self.wants_every_file:
+            return "true"
+        if not self.names.names_files:
+            return "false"
+        return self.names.names_sql(_below(part.root, path), part.glob_lead)
+
+    def wants(self, file: ScopedFile) -> bool:
+        """`wanted`, for one file."""
+        part = self.parts[file.part_index]
+        if file.is_document or part.file or part.holds_only_text or self.wants_every_file:
+            return True
+        return self.names.names(part.shown(file.path), part.glob_lead)
 
     @property
     def with_text_files(self) -> "Scope":
@@ -245,33 +304,14 @@ class Scope:
         """The scope of the rows that stand for a folder that was not entered, such as a submodule.
         It has those that may hold a file of this scope."""
         options = self.options
-        named = (
-            options.glob or options.iglob or options.type or options.collection or options.max_depth
-        )
+        by_name = not self.names.is_empty or options.files_from is not None
+        named = by_name or options.collection or options.max_depth
         # Only in the past can a path that was named be a submodule of its vault, or lie in one.
         is_past = options.at or self.sources
         is_inner = any(part.hidden or (is_past and (part.root or part.file)) for part in self.parts)
         if not (named or options.kind or self.bead or is_inner):
             return self
-        # Only the excluding globs at the end can rule a folder out, because a later including glob
-        # may bring some of its files back.
-        globs = [
-            *((False, g) for g in words(options.glob)),
-            *((True, g) for g in words(options.iglob)),
-        ]
-        last = list(takewhile(lambda each: each[1][:1] == "!", reversed(globs)))
-        glob, iglob = ([text for folds, text in last if folds == each] for each in (False, True))
-        options = replace(options, glob=glob, iglob=iglob, type=(), kind=())
-        return replace(self, options=options, bead=None, of_folders=True)
-
-    def wants(self, part_index: int, is_document: bool) -> bool:
-        """`wanted`, for one file."""
-        return bool(
-            is_document
-            or self.options.include_text_files
-            or self.options.type
-            or self.parts[part_index].file
-        )
+        return replace(self, options=replace(options, kind=()), bead=None, of_folders=True)
 
     def passes(self, part_index: int, blob: int) -> bool:
         return not self.blob_filter or self.blob_filter.admits(
@@ -292,7 +332,7 @@ class Scope:
             path = FILE_INSIDE
             tests[1] = f"({tests[1]} OR {literal(folder + '/')} ^@ (f.path || '/'))"
         if part.file:
-            tests.append(f"f.path IN ({', '.join(map(literal, self._rows(files or [part.file])))})")
+            tests.append(_is_one_of(self._rows(files or [part.file])))
         tests += [f"NOT (f.path = {literal(other)} OR {within(other)})" for other in part.outside]
         if self.bead:
             tests.append(_in_bead(part, self.bead))
@@ -301,10 +341,13 @@ class Scope:
             inside = f"substring({part.bead_path_sql()} FROM {literal(inner)})"
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
-        if not part.file:
-            tests += _by_name(_below(part.root, path), options)
+        if not part.file or options.files_from is not None:
+            by_name = self.names.folder_tests if self.of_folders else self.names.tests
+            tests += by_name(_below(part.root, path), part.glob_lead)
+        if part.listed is not None:
+            tests.append(_is_one_of(self._rows(part.listed)))
         # As in ripgrep, a glob that names a file outranks the ignore files, but not for its folder.
-        is_named = any(glob[:1] != "!" for glob in words(options.glob) + words(options.iglob))
+        is_named = self.names.has_including_glob
         if folders := [literal(p) for p in part.hidden if p.endswith("/")]:
             tests.append(f"NOT {path} ^@ ANY(ARRAY[{', '.join(folders)}])")
         if not is_named and (files := [literal(p) for p in part.hidden if not p.endswith("/")]):
@@ -338,6 +381,15 @@ def allowed(part: Part, caller: Caller) -> str:
     return f"{collection} AND {_in_bead(part, caller.bead)}" if caller.bead else collection
 
 
+def is_listed(part: Part) -> str:
+    return "true" if part.listed is None else _is_one_of(part.listed)
+
+
+def _is_one_of(paths: Iterable[str]) -> str:
+    listed = ", ".join(map(literal, paths))
+    return f"f.path IN ({listed})" if listed else "false"
+
+
 def within(folder: str) -> str:
     if not folder:
         return "true"
@@ -352,34 +404,3 @@ def _below(root: str, path: str = "f.path") -> str:
 def _in_bead(part: Part, guid: str) -> str:
     either_case = "".join(f"[{c}{c.upper()}]" if c.isalpha() else escape(c) for c in guid)
     return f"{part.bead_path_sql()} ~ " + literal(rf"(?:^|/)\.agents/{either_case}/")
-
-
-def _by_name(path: str, options: Where) -> list[str]:
-    """The conditions for globs, types and depth. As in ripgrep, the last glob that matches
-    decides. If none matches, a file is out if there is an including glob, and otherwise the types
-    decide."""
-    globs = [("~", glob) for glob in words(options.glob)] + [
-        ("~*", g) for g in words(options.iglob)
-    ]
-    has_including_glob = any(glob[:1] != "!" for _, glob in globs)
-    cases = [
-        f"WHEN {path} {test} {literal(glob_regex(glob.removeprefix('!'), below=excludes))} THEN "
-        f"{not excludes}"
-        for test, glob in reversed(globs)
-        for excludes in [glob.startswith("!")]
-    ]
-    chosen = [*words(options.type), *(f"!{name}" for name in words(options.type_not))]
-    for verdict, names in groupby(
-        [] if has_including_glob else chosen[::-1], lambda name: name[:1] != "!"
-    ):
-        own = types.globs((name.removeprefix("!") for name in names), words(options.type_add))
-        regex = "|".join(map(glob_regex, own))
-        cases.append(f"WHEN split_part({path}, '/', -1) ~ {literal(regex)} THEN {verdict}")
-    tests = (
-        [f"CASE {' '.join(cases)} ELSE {not (has_including_glob or options.type)} END"]
-        if cases
-        else []
-    )
-    if options.max_depth is not None:
-        tests.append(f"length({path}) - length(replace({path}, '/', '')) < {options.max_depth}")
-    return tests

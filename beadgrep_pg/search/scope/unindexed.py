@@ -42,7 +42,8 @@ def load(conn: Connection, scope: Scope, query: Query, matcher: Matcher) -> None
             for path, data, _ in batch:
                 # A file outside any vault is judged by its name alone, whatever folder it is in.
                 name = path if vault.is_stored else path.rpartition("/")[2]
-                is_document = has_document_name(_HIDING_DOT.sub("", name) if query.hidden else name)
+                is_shown = query.hidden or path in disk.unhidden
+                is_document = has_document_name(_HIDING_DOT.sub("", name) if is_shown else name)
                 blob, problem = temporary.NOT_LOADED, None
                 if isinstance(data, Problem):
                     problem = data
@@ -85,7 +86,7 @@ def _unstored(conn: Connection, part: Part, disk: Disk, hidden: bool) -> Iterato
             path for (path,) in run(conn, f"SELECT path FROM files WHERE vault = {part.vault.id}")
         }
     for path in disk.entries:
-        if path not in stored or (hidden and _HIDING_DOT.search(path)):
+        if path not in stored or ((hidden or path in disk.unhidden) and _HIDING_DOT.search(path)):
             yield path
 
 

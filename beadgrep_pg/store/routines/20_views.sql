@@ -60,7 +60,6 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
         WHEN 'unreadable' THEN 'unreadable'
         WHEN 'name_not_utf8' THEN 'unreadable: its name is not UTF-8'
         WHEN 'path_too_long' THEN 'unreadable: its path is too long'
-        WHEN 'submodule' THEN 'a submodule: search it by its own path'
         WHEN 'submodule_in_commit' THEN 'a submodule: search its own repository'
         WHEN 'unreadable_folder' THEN 'unreadable folder'
     END

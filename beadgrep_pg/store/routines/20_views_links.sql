@@ -34,7 +34,7 @@ $$;
 -- Whether a row of `files` stands for a whole folder.
 CREATE OR REPLACE FUNCTION beadgrep_store.is_unentered(problem text) RETURNS boolean
 LANGUAGE sql IMMUTABLE AS $$
-    SELECT (problem IN ('submodule', 'submodule_in_commit', 'unreadable_folder')) IS TRUE
+    SELECT (problem IN ('submodule_in_commit', 'unreadable_folder')) IS TRUE
 $$;
 
 -- A vault's links. `number` counts those of one document from 0, and `heading` those of the target.

@@ -81,7 +81,7 @@ def test_vimgrep_and_rg_json_are_ripgreps(here, bead_grep):
 def test_an_answer_does_not_depend_on_what_was_searched_before(here, bead_grep, bead_vault):
     def search():
         return [
-            r | {"uri": None} for r in bead_grep("--json", "-g", "/b.md", "word", "sub").records
+            r | {"uri": None} for r in bead_grep("--json", "-g", "sub/b.md", "word", "sub").records
         ]
 
     first = search()
@@ -231,7 +231,7 @@ def test_short_help_fits_one_screen_and_long_help_has_every_flag_in_a_section(be
 
 
 def test_an_error_names_flags(here, bead_grep):
-    assert "--count and --files-with-matches exclude each other" in bead_grep("-c", "-l", "a").err
+    assert "--count and --blame exclude each other" in bead_grep("-c", "--blame", "a").err
     assert "--limit cannot be 0" in bead_grep("--limit", "0", "a").err
 
 

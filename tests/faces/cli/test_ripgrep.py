@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from tests.support import BIN, commit, current_ripgrep, git, make_repo, write
+from tests.support import BIN, commit, current_ripgrep, make_repo, write
 
 FILES = {
     "a.md": "one\n  two word word\nthree\nfour\nword five\nsix\n\n\té word and a long tail\nword\n",
@@ -156,15 +156,11 @@ def test_left_out_text_files_are_counted_on_stderr(here, bead_grep):
     assert "left out" not in bead_grep("--all", "word").err
 
 
-def test_ignore_files_bind_only_a_search_of_a_folder(here, bead_grep, service):
+def test_ignore_files_bind_a_folder_and_not_a_vault(here, bead_grep, service):
     service.add_vault("v", here)
     assert "draft.md" not in bead_grep("-l", "word").out
     assert "draft.md" in bead_grep("-l", "word", "--vault", "v").out
-    preview = bead_grep("word", "-r", "x")
-    assert ("+++ b/draft.md" in preview.out, "They hide 3 of its files" in preview.err) == (
-        True,
-        True,
-    )
+    assert "b/draft.md" not in bead_grep("word", "-r", "x").out
     write(here, {"a/.ignore": "deep\n", ".ignore": ""})
     assert bead_grep("-l", "word", "-g", "{draft,er}.md").out == "draft.md\n"
 
@@ -191,12 +187,11 @@ def test_bash_completes_a_flag():
     assert done.stdout.split() == ["--max-count", "--max-columns", "--max-columns-preview"]
 
 
-def test_a_glob_may_start_with_the_one_path(here, bead_grep, monkeypatch):
+def test_a_glob_may_start_with_the_path(here, bead_grep, monkeypatch):
     globs = ["!a/B.MD", "a/deep/**", "!/a/deep/", "a/*.MD", "!**/a/deep/**", "!{a,sub}/deep/**"]
     lines = [f"-g '{glob}' word a" for glob in globs] + ["--iglob '!A/b.md' word a/"]
     assert differences(bead_grep, lines) == {}
     assert "a/B.MD" not in bead_grep("word", "a", "-g", "!a/B.MD", "-r", "x").out
-    assert bead_grep("-l", "word", "a", "-g", "*/*.md").out == "a/deep/er.md\n"
     monkeypatch.chdir(here / "sub")
     assert differences(bead_grep, ["-g '!../a/B.MD' word ../a"]) == {}
 
@@ -212,27 +207,19 @@ def test_a_glob_may_name_the_path_in_any_of_ripgreps_ways(here, bead_grep):
     assert differences(bead_grep, lines) == {}
 
 
-def test_a_glob_that_may_mean_what_the_path_holds_does_so_with_a_warning(here, bead_grep):
-    write(here, {"lib/old.md": "word\n", "lib/lib/old.md": "word\n", "lib/lib/new.md": "word\n"})
-    found = bead_grep("-l", "word", "lib", "-g", "lib/old.md")
-    assert found.out == "lib/lib/old.md\n"
-    assert "write '/old.md'" in found.err
-    assert bead_grep("-l", "word", "lib", "-g", "!**/lib/**").out == "lib/old.md\n"
-    assert bead_grep("-l", "word", "lib", "--iglob", "!LIB/old.md").out == "lib/lib/new.md\n"
-    write(here, {"tool/tool": "", "tool/old.md": "word\n"})
-    assert bead_grep("-l", "word", "tool", "-g", "tool/*.md").out == "tool/old.md\n"
+def test_globs_start_at_the_working_folder(here, bead_grep):
+    write(here, {"lib/old.md": "word\n", "lib/lib/old.md": "word\n", "lib/lib/c.md": "word\n"})
+    globs = """-g lib/old.md | -g '!**/lib/**' | -g '!lib' | -g /old.md | -g '*/*.md' | -g 'lib/'
+    -g '{**/c,a}.md' | -g '{lib/**,a.md}' | -g '!lib' -g lib/old.md | -g '!lib/' -g lib -g '*.md'
+    -g '!*' -g 'o*.md' | -g '!*' -g 'l*/' -g 'o*.md' | -g '!old.md/' | -g vendor -g v.md"""
+    asked = product(globs.replace("\n", " | ").split(" | "), (".", "lib a", f"{here}/lib"))
+    assert differences(bead_grep, [f"-l word -g '!.*' {each} {path}" for each, path in asked]) == {}
 
 
-def test_a_glob_that_names_one_of_several_paths_stops_a_write(here, bead_grep):
-    asked = "word", "a", "sub", "-g", "!a/B.MD"
-    assert "globs start inside each PATH" in bead_grep(*asked).err
-    assert bead_grep(*asked, "-r", "x", "--write").code == 2
-
-
-def test_a_glob_means_a_folder_of_the_paths_name_inside_it(here, bead_grep):
-    commit(here, {"a/a/B.MD": "word\n"})
-    asked = "-l", "word", "a", "-g", "a/B.MD"
-    assert bead_grep(*asked).out == "a/a/B.MD\n"
-    git(here, "rm", "-qr", "a/a")
-    git(here, "commit", "-qm", "Remove it")
-    assert bead_grep(*asked, "--at", "HEAD~").out == "a/a/B.MD\n"
+def test_ignore_files_have_braces_and_can_show_what_git_hides(here, bead_grep):
+    write(here, {".ignore": "{draft,a}.md\n!built/\n!.dir\n"})
+    assert differences(bead_grep, ["-l word", "-l word sub built"]) == {}
+    assert ".dir/in.md" in bead_grep("-l", "word").out
+    refusal = bead_grep("word", "-r", "x", "--write")
+    assert (refusal.code, ".dir/in.md matches" in refusal.err) == (2, True)
+    assert bead_grep("five", "-r", "x").code == 1

@@ -14,7 +14,6 @@ from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.flags import Flags, ReplaceFlags
 from beadgrep_pg.faces.cli.grep import operands
 from beadgrep_pg.faces.cli.grep.operands import Operand
-from beadgrep_pg.faces.cli.grep.rooting import Rooting
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.globs import escape
@@ -23,12 +22,13 @@ from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
 from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.uri import is_uri
 
 _NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
 """Options for which an empty value is refused, since it is probably an unset shell variable."""
 _NAME_A_SCOPE = {
     *("vault", "collection", "in_beads", "bead", *KINDS),
-    *("files_from", "files", "at", "history"),
+    *("file_list", "files", "at", "history"),
 }
 """Flags that say that files are meant, and not standard input."""
 _CONDITIONS = ("having", "lacking")
@@ -117,15 +117,21 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
     kinds = [kind for kind in KINDS if given.get(kind)]
     in_the_past = "history" in given or "at" in given
-    places, missing = operands.places(words, in_the_past)
+    url, in_commons = given.get("url"), False
+    listed = None if flags.file_list is None else operands.listed_files(flags.file_list)
+    # Alone, a list of paths stands for PATHs. Otherwise it narrows what else is named.
+    has_scope = bool(words or "vault" in given or url)
+    is_list_of_paths = bool(listed) and not (has_scope or any(map(is_uri, listed or ())))
+    places, missing = operands.places(listed or () if is_list_of_paths else words, in_the_past)
+    if is_list_of_paths:  # As `find` prints them, a folder is listed beside its files.
+        places = [place for place in places if not place.is_folder]
     if missing and not (places and writing.dry_run):
         if flags.no_messages and not places:
             raise click.exceptions.Exit(2)
         raise operands.no_such_path(missing[0])
-    url, in_commons = given.get("url"), False
     if not words and _reads_piped_input(given, flags):
         places, url = [operands.piped_input()], None
-    elif not (words or "vault" in given or url):
+    elif not has_scope and (listed is None or (not listed and flags.replace is not None)):
         place, in_commons = operands.default(bool(kinds or flags.in_beads or "bead" in given))
         places = [place]
     if flags.replace is not None and any(place.is_copy for place in places):
@@ -133,11 +139,14 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
         raise invalid("A replace cannot change standard input or a pipe.", remedy)
     if (unrestricted := given.get("unrestricted", 0)) > 2:
         raise invalid("-uuu asks for binary files, which are never searched.", "Use -uu --all.")
+    paths = [place.path if place.is_copy else place.typed or "." for place in places]
     options |= {
         "regex": is_regex,
         "case_sensitive": given.get("case") == "exact",
         "smart_case": given.get("case", "smart") == "smart",
-        "paths": [place.path for place in places],
+        "paths": paths,
+        "working_folder": None if url else shell().cwd,
+        "files_from": paths if is_list_of_paths else listed,
         "commons": in_commons,
         "kind": kinds or (KINDS if flags.in_beads and not in_commons else ()),
         "no_ignore": "no_ignore" in given or unrestricted > 0,
@@ -145,9 +154,6 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
         "from_disk": any(place.is_copy for place in places),
         "unindexed_from_disk": _needs_no_vault(given, flags) and operands.are_many_files(places),
     }
-    rooting = Rooting(places, in_the_past, not writing.dry_run)
-    for name in options.keys() & {"glob", "iglob"}:
-        options[name] = list(rooting.globs(options[name], folds=name == "iglob"))
     query = Query(patterns, **_paged(options, flags))
     return Invocation(query, writing, flags, places, url, missing)
 

@@ -18,11 +18,11 @@ from beadgrep_pg.faces.cli.flags import Flags
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.globs import escape
 from beadgrep_pg.options.declare import words
+from beadgrep_pg.options.where import MANY_FILES
 from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, decode
 
 STDIN = "<stdin>"
-_FEW_FILES = 8
 _SILENT_PIPE_SECONDS = 1
 _NAME_A_SCOPE = (
     "Give the PATH - for standard input, . for the working folder, or --commons for the commons."
@@ -57,6 +57,14 @@ def patterns(flags: Flags, operands: list[str], is_regex: bool) -> tuple[list[st
     return [(text if is_regex else escape(text)) or "(?:)" for text in found] or ["$."], True
 
 
+def listed_files(name: str) -> list[str]:
+    """The entries in the file of --files-from. As `-l -0` prints them, NUL may end each."""
+    data = _read(name)
+    if not (text := decode(data)):
+        return [os.fsdecode(entry) for entry in data.split(b"\0") if entry]
+    return [line for line in text.lines() if line]
+
+
 def places(typed: Sequence[str], in_the_past: bool) -> tuple[list[Operand], list[str]]:
     """The PATHs that exist, and those that do not. With `in_the_past` (--at or --history), one that
     has been deleted since counts as existing."""
@@ -76,7 +84,7 @@ def _place(typed: str, cwd: str, in_the_past: bool) -> Operand | None:
         return None
     if typed.startswith(("/dev/", "/proc/")):
         shell().require_own_process()  # In the daemon, these would be the daemon's own.
-    path = os.path.join(cwd, typed)
+    path = typed if typed.startswith("/") else f"{cwd}/{typed}"
     try:
         mode = os.stat(path).st_mode
     except (OSError, ValueError):
@@ -111,7 +119,7 @@ def piped_input() -> Operand:
 
 def are_many_files(places: Sequence[Operand]) -> bool:
     """Whether too many files are named, as by `*.md`, to register a vault for each."""
-    return sum(not each.is_folder for each in places) > _FEW_FILES
+    return sum(not each.is_folder for each in places) > MANY_FILES
 
 
 def default(wants_beads: bool) -> tuple[Operand, bool]:

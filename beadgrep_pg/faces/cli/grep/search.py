@@ -50,7 +50,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         files, lines = end["total_docs"], end["total_matches"]
         kind = "commits" if query.history else "files"
         console.note(f"Showing {limit} of {files} {kind}, which hold {lines} matching lines.")
-    if "text_files_left_out" in end and not flags.quiet:
+    if "text_files_left_out" in end and end["total_docs"] and not flags.quiet:
         more = counted(end["text_files_left_out"], "text file")
         console.note(f"hint: Hits in {more} were left out: add --all.")
     # A search of several words may always have wrapped hits. Saying so each time would be noise.
