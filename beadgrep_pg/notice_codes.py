@@ -120,5 +120,7 @@ class Reason(StrEnum):
     """The documents or the request have changed since the preview."""
     UNKNOWN_HITS = "unknown_hits"
     """An excluded hit's id is not in the plan, most likely because its document has changed."""
+    INDEXING_HISTORY = "indexing_history"
+    """A first search of a history must wait for its index. `details` says how far that is."""
     GUIDE_PROTECTED = "guide_protected"
     """The change includes the vault's guide, which only an owner may change."""

@@ -26,7 +26,7 @@ def suite(bench, out):
     asked["include_text_files"] = True
 
     def theirs(pattern):
-        said = git("log", "--first-parent", "--format=%H", f"-G{pattern}", cwd=repository)
+        said = git("log", "--format=%H", f"-G{pattern}", cwd=repository)
         return said.decode().split()
 
     def ours(pattern):
@@ -38,9 +38,11 @@ def suite(bench, out):
     bench.settle()
     indexing = timed(lambda: service.grep(PATTERNS[0], **asked))
     bench.settle()
-    rows = []
+    rows, merges = [], set(git("rev-list", "--merges", "HEAD", cwd=repository).decode().split())
     for pattern in PATTERNS:
-        if (commits := ours(pattern)) != theirs(pattern):
+        # Git leaves out every merge, even one that changed a line itself.
+        commits = ours(pattern)
+        if set(commits) - merges != set(theirs(pattern)):
             sys.exit(f"The commits for {pattern!r} are not git's.")
         runners = {
             "page": lambda p=pattern: service.grep(p, **asked),
@@ -52,12 +54,12 @@ def suite(bench, out):
         rows.append([f"`{pattern}`", len(commits), *ms.values(), *ratios])
     with service.database.connection() as conn:
         [(lines, size)] = conn.execute(
-            "SELECT count(*), pg_total_relation_size('history_lines') FROM history_lines"
+            "SELECT count(place), pg_total_relation_size('history_lines') FROM history_lines"
         )
     bench.drop("past")
     means = [statistics.geometric_mean(row[n] for row in rows) for n in (5, 6)]
     headings = ["Pattern", "Commits", "A page, ms", "Every line, ms", "git log -G, ms"]
-    commits = int(git("rev-list", "--count", "--first-parent", "HEAD", cwd=repository))
+    commits = int(git("rev-list", "--count", "HEAD", cwd=repository))
     once = statistics.median(row[4] for row in rows) / 1000
     return "\n".join(
         [
@@ -68,13 +70,13 @@ def suite(bench, out):
             table(
                 ["", bench.name],
                 [
-                    ["Commits along first parents", commits],
+                    ["Commits", commits],
                     ["Changed lines", lines],
                     ["Their size in the database, MB", size / 1e6],
                     ["First indexing, s", indexing],
                     ["First indexing, in runs of `git log -G`", indexing / once],
                 ],
             ),
-            "The commits equal git's, for every pattern.\n",
+            "The commits that are not merges equal git's, for every pattern.\n",
         ]
     )

@@ -51,7 +51,7 @@ class Caller:
     """May add and remove vaults, users and tokens."""
 
     is_remote: bool = False
-    """Has no progress bar to watch, so no automatic vault is made for them."""
+    """Has no progress bar to watch, so is told of a long wait instead of being kept waiting."""
     defer: Callable[[str], None] | None = None
     """Called with a vault's name to have it indexed in the background: after a large change, or
     for a new folder, which is searched on disk until then. None means that the caller waits."""

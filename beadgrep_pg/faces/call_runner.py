@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import anyio
@@ -88,7 +89,7 @@ class CallRunner:
 
         def in_turn() -> _Result:
             self._waited(time.perf_counter() - arrived)
-            return work(self.service.acting_as(caller, deadline))
+            return work(self.service.acting_as(replace(caller, is_remote=True), deadline))
 
         async with self._scheduler.turn(caller.user, deadline.is_running) as is_over_limit:
             deadline.one_core = is_over_limit

@@ -16,13 +16,15 @@ from beadgrep_pg.replies import Cut, DocumentDiff, DocumentHistory, History
 from beadgrep_pg.search.history.changed_lines import HistorySearch
 from beadgrep_pg.search.history.document_history import DocumentLog
 from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.service import history_indexing
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
+from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault, read_consistently
-from beadgrep_pg.sync import history, quota
+from beadgrep_pg.sync import history
 from beadgrep_pg.uri import parse_uri
 
 _Item = TypeVar("_Item")
@@ -84,31 +86,37 @@ class Histories:
     ) -> Generator[_Item]:
         runtime, scope = self._runtime, self._scope(replace(query, at=None), query.sync)
         vaults = {part.vault.id: part.vault for part in scope.parts}
-        if query.at and len(vaults) > 1 and not (query.vault or query.paths):
-            raise invalid("A revision belongs to one vault.", "Name the vault.")
-        tips = {
-            vault.id: str(self._scoping.commit_named(vault, query.at).state())
-            for vault in vaults.values()
-            if query.at
-        }
-        submodules = {}
-        for vault in vaults.values():
+        later, submodules = {}, {}
+        for vault in list(vaults.values()):
+            source, tip = scope.sources[vault.id], None
+            if query.at and not (tip := self._scoping.commit_at(vault, query, len(vaults))):
+                scope = replace(scope, parts=[p for p in scope.parts if p.vault.id != vault.id])
+                continue
             with self._running_git(vault):
-                submodules[vault.id] = scope.sources[vault.id].submodules(tips.get(vault.id))
+                commit = str(tip.state()) if tip else None
+                later[vault.id] = _later_commits(source.git, vault, commit) if commit else []
+                submodules[vault.id] = source.submodules(commit)
+        vaults = {part.vault.id: part.vault for part in scope.parts}
 
         def _search(conn: Connection) -> Iterable[_Item]:
-            return work(HistorySearch(conn, scope, query, tips, submodules))
+            return work(HistorySearch(conn, scope, query, later, submodules))
 
         # After a force-push, another call may have begun to index the branch anew in between.
         for _ in range(3):
             for vault in vaults.values():
-                with self._running_git(vault), runtime.connection() as conn:
-                    indexer = history.Indexer(conn, vault, scope.sources[vault.id])
-                    indexer.complete(runtime.progress)
-                    if not history.is_whole(conn, vault) and indexer.is_too_large():
-                        raise quota.past_too_large(f"The history of {vault.name}")
+                with self._running_git(vault):
+                    history_indexing.complete(runtime, scope.caller, vault, scope.sources[vault.id])
             with runtime.database.snapshot(runtime.settings.timeout_ms) as conn:
                 if all(history.is_whole(conn, vault) for vault in vaults.values()):
                     yield from read_consistently(conn, vaults.values(), partial(_search, conn))
                     return
         raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")
+
+
+def _later_commits(git: Repository, vault: Vault, commit: str) -> list[str]:
+    """The commits of the vault's branch that do not lead to `commit`."""
+    if not (vault.commit and git.is_ancestor(commit, vault.commit)):
+        raise invalid(
+            f"{commit[:12]} is not on {vault.name}'s branch.", "Name one that is, or a date."
+        )
+    return git.text("rev-list", vault.commit, f"^{commit}", "--").split()

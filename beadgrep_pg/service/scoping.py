@@ -56,12 +56,11 @@ class Scoping:
         indexes it in the background."""
         began = time.perf_counter()
         parts, is_named = self._parts(options, "reader"), options.vault or options.paths
-        if options.at and len({part.vault.id for part in parts}) > 1 and not is_named:
-            raise invalid("A revision belongs to one vault.", "Name the vault.")
+        by_id = {part.vault.id: part.vault for part in parts}
         # By id: each vault once it is fresh, and the commit to search if not its current one.
         ready: dict[int, tuple[Vault, str | None]] = {}
         warnings: list[str] = []
-        for vault in {part.vault.id: part.vault for part in parts}.values():
+        for vault in by_id.values():
             try:
                 if not vault.is_stored or (not (waits or options.at) and self._is_deferred(vault)):
                     ready[vault.id] = vault, None
@@ -71,14 +70,19 @@ class Scoping:
             except SourceError as error:
                 if is_named:
                     raise
-                warnings.append(_left_out(vault, error))
+                warnings.append(_left_out(vault, error.message))
                 continue
             if vault.last_error:
                 warnings.append(_behind(vault))
             if vault.unsettled:
                 with self._runtime.connection() as conn:
                     warnings += pending_warnings(conn, vault, self._caller)
-            ready[vault.id] = self._at(vault, options.at) if options.at else (vault, None)
+            if not options.at:
+                ready[vault.id] = vault, None
+            elif commit := self.commit_at(vault, options, len(by_id)):
+                ready[vault.id] = self._loaded(vault, commit)
+            elif not vault.commit:
+                warnings.append(_left_out(vault, NO_REVISIONS))
         parts = [
             part._replace(vault=state[0], commit=state[1])
             if part.vault.is_stored and (state[0] is not part.vault or state[1])
@@ -168,8 +172,23 @@ class Scoping:
         cause = f"{vault.name} has no commit {revision[:100]!r}."
         raise not_found(cause, "Name a commit on its branch, or a date like 2024-03-01.")
 
-    def _at(self, vault: Vault, revision: str) -> tuple[Vault, str | None]:
-        commit = self.commit_named(vault, revision)
+    def commit_at(self, vault: Vault, options: Where, vault_count: int) -> Commit | None:
+        """The commit that `options.at` names. Among several vaults, one may have none at a date."""
+        revision = str(options.at)
+        if vault_count == 1:
+            return self.commit_named(vault, revision)
+        if not looks_like_date(revision):
+            if options.vault or options.paths:
+                return self.commit_named(vault, revision)
+            raise invalid("A revision belongs to one vault.", "Name the vault, or give a date.")
+        try:
+            return self.commit_named(vault, revision) if vault.commit else None
+        except BeadGrepError as error:
+            if error.code != "not_found":
+                raise
+            return None
+
+    def _loaded(self, vault: Vault, commit: Commit) -> tuple[Vault, str | None]:
         # Like a sync, a load that was cut short whenever a call ran out of time might never finish.
         with deadline.exempt(), self._runtime.connection() as conn:
             statement = "UPDATE revisions SET loaded_at = now() WHERE vault = %s AND commit = %s"
@@ -182,9 +201,9 @@ class Scoping:
             return vaults.get(conn, vault), commit.state()
 
 
-def _left_out(vault: Vault, error: SourceError) -> Notice:
+def _left_out(vault: Vault, cause: str) -> Notice:
     template = "The vault {vault} was left out. {cause}"
-    return Notice(NoticeCode.VAULT_LEFT_OUT, template, vault=vault.name, cause=error.message)
+    return Notice(NoticeCode.VAULT_LEFT_OUT, template, vault=vault.name, cause=cause)
 
 
 def _behind(vault: Vault) -> Notice:

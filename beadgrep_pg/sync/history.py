@@ -13,7 +13,7 @@ from typing import Any
 
 from beadgrep_pg import deadline
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.sources import log
+from beadgrep_pg.sources import changes, log
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.store import vaults
@@ -29,7 +29,7 @@ BATCH = 1000
 _WORTH_ANALYZING = 50
 # Starts the `basis` of a history that was dropped for its size, so that it is not loaded again.
 _TOO_LARGE = "too large"
-_COMMIT_TYPES = ("int4", "int4", "text", "int8", "int8", "text", "text")
+_COMMIT_TYPES = ("int4", "int4", "text", "int8", "int8", "text", "text", "int8")
 _LINE_TYPES = (*["int4"] * 4, "bool", "bool", *["text"] * 3)
 _Row = tuple[Any, ...]
 
@@ -47,7 +47,7 @@ def is_whole(conn: Connection, vault: Vault) -> bool:
 def forget(conn: Connection, vault: Vault) -> None:
     """Inside a transaction. It waits for a batch that is being stored."""
     conn.execute("DELETE FROM histories WHERE vault = %s", [vault.id])
-    conn.execute(queries("history")["forget_after"], {"vault": vault.id, "number": 0})
+    conn.execute(queries("history")["forget_all"], {"vault": vault.id})
 
 
 def outdate(conn: Connection, vault: Vault) -> None:
@@ -70,6 +70,11 @@ class Indexer:
         """Whether the history, as it now is, was found to exceed the vault's quota."""
         held = self._conn.execute(self._sql["state"], [self._vault.id]).fetchone()
         return held == self._too_large(vaults.get(self._conn, self._vault))
+
+    def counts(self) -> tuple[int, int]:
+        """How many commits are stored, and how many the branch has."""
+        [(stored,)] = self._conn.execute(self._sql["count"], [self._vault.id]).fetchall()
+        return stored, int(self._git.text("rev-list", "--count", str(self._vault.commit), "--"))
 
     def complete(self, progress: Progress) -> None:
         conn, vault = self._conn, self._vault
@@ -99,8 +104,10 @@ class Indexer:
         self._run("hold_if_free", progress)
 
     def _wanted(self, vault: Vault) -> tuple[str, str]:
-        basis = json.dumps([self._source.prefix, self._source.only_file, vault.documents])
-        return basis, f"{vault.commit} {hashlib.sha256(log.shallow_ends(self._git)).hexdigest()}"
+        source, ends = self._source, hashlib.sha256(log.shallow_ends(self._git)).hexdigest()
+        return json.dumps([source.prefix, source.only_file, vault.documents, ends]), str(
+            vault.commit
+        )
 
     def _too_large(self, vault: Vault) -> tuple[str, None]:
         return f"{_TOO_LARGE} {json.dumps([vault.max_bytes, *self._wanted(vault)])}", None
@@ -116,39 +123,42 @@ class Indexer:
             if held in (None, wanted, self._too_large(vault)):
                 return 0
             if held[0] != basis:
-                self._forget_after(0)
-            last = conn.execute(self._sql["last"], [vault.id]).fetchone() or (0, None)
+                self._forget_all()
+            last = self._last()
             number = last[0]
             if self._planned != (wanted, last):
-                is_as_deep = str(held[1]).split()[1:] == state.split()[1:]
-                number = self._plan(vault.commit, number, last[1], is_as_deep)
+                self._plan(vault.commit, held[1] if held[0] == basis else None)
+                number = self._last()[0]
                 self._bytes_left = self._quota_left(vault)
             batch, self._pending = self._pending[:BATCH], self._pending[BATCH:]
             if batch:
                 self._store(vault, batch, number)
                 self._planned = wanted, (number + len(batch), batch[-1].commit)
             if self._bytes_left < 0:
-                self._forget_after(0)
+                self._forget_all()
                 self._pending, self._planned = [], None
                 conn.execute(self._sql["mark"], [*self._too_large(vault), vault.id])
                 return len(batch)
             conn.execute(self._sql["mark"], [basis, None if self._pending else state, vault.id])
             return len(batch)
 
-    def _plan(self, tip: str | None, number: int, last: str | None, is_as_deep: bool) -> int:
-        """Find the missing commits, forget those off the branch, and say how many are left."""
-        git = self._git
-        if tip and last and is_as_deep and git.resolve(last):
-            self._pending = log.first_parents(git, tip, f"^{last}")
-            if self._pending and self._pending[0].parent == last:
-                return number
-        branch = log.first_parents(git, tip) if tip else []
-        stored = self._conn.execute(self._sql["commits"], [self._vault.id])
-        # A commit's id covers its ancestors, so the two agree on a first stretch and nowhere else.
-        shared = sum(new.commit == old for new, (old,) in zip(branch, stored, strict=False))
-        self._forget_after(shared)
-        self._pending = branch[shared:]
-        return shared
+    def _last(self) -> tuple[Any, ...]:
+        """The number and the id of the commit that was stored last."""
+        return self._conn.execute(self._sql["last"], [self._vault.id]).fetchone() or (0, None)
+
+    def _plan(self, tip: str | None, indexed_tip: str | None) -> None:
+        """Find the missing commits, and forget those that have left the branch."""
+        git, vault = self._git, self._vault.id
+        if tip and indexed_tip and git.resolve(indexed_tip):
+            self._pending = log.ancestors(git, tip, f"^{indexed_tip}")
+            if any(indexed_tip in each.parents for each in self._pending):
+                return
+        branch = log.ancestors(git, tip) if tip else []
+        stored = dict(self._conn.execute(self._sql["commits"], [vault]).fetchall())
+        self._pending = [each for each in branch if not stored.pop(each.commit, None)]
+        if stored:
+            dropped = {"vault": vault, "numbers": list(stored.values())}
+            self._conn.execute(self._sql["forget"], dropped, prepare=False)
 
     def _quota_left(self, vault: Vault) -> float:
         if not vault.max_bytes:
@@ -167,17 +177,30 @@ class Indexer:
                 return
             yield row
 
-    def _forget_after(self, number: int) -> None:
-        asked = {"vault": self._vault.id, "number": number}
-        self._conn.execute(self._sql["forget_after"], asked, prepare=False)
+    def _forget_all(self) -> None:
+        self._conn.execute(self._sql["forget_all"], {"vault": self._vault.id}, prepare=False)
+
+    def _ordering_times(self, batch: Sequence[log.LogEntry]) -> dict[str, int]:
+        parents = {parent for each in batch for parent in each.parents}
+        asked = [self._vault.id, list(parents - {each.commit for each in batch})]
+        times = dict(self._conn.execute(self._sql["times"], asked, prepare=False).fetchall())
+        for each in batch:
+            times[each.commit] = max([each.committed, *(times.get(p, 0) for p in each.parents)])
+        return times
 
     def _store(self, vault: Vault, batch: Sequence[log.LogEntry], before: int) -> None:
         numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
-        commits = ((vault.id, numbers[each.commit], each.commit, *each[2:]) for each in batch)
+        times = self._ordering_times(batch)
+        commits = (
+            (vault.id, numbers[commit], commit, *facts, times[commit])
+            for commit, _parents, *facts in batch
+        )
         copy_rows(self._conn, "history_commits", _COMMIT_TYPES, self._within_quota(commits))
         set_everywhere(self._conn, self._sql["before_load"])
         source = self._source
-        with closing(log.differences(self._git, batch, source.prefix, source.only_file)) as found:
+        with closing(
+            changes.differences(self._git, batch, source.prefix, source.only_file)
+        ) as found:
             rows = _rows(vault.id, numbers, found, document_test(vault.documents))
             copy_rows(self._conn, "history_lines", _LINE_TYPES, self._within_quota(rows))
 
@@ -193,14 +216,16 @@ class Indexer:
 def _rows(
     vault: int,
     numbers: dict[str, int],
-    differences: Iterator[log.FileDiff],
+    differences: Iterator[changes.FileDiff],
     is_document: Callable[[str], bool],
 ) -> Iterator[_Row]:
     places = Counter[str]()
-    for commit, old, new, lines, problem in differences:
+    for commit, old, new, lines, context, problem in differences:
         number, sides = numbers[commit], ((is_document(old), old), (is_document(new), new))
         if problem:
             yield vault, number, 0, 0, True, *sides[True], None, problem
         for place, (added, line, text) in enumerate(lines, places[commit] + 1):
             yield vault, number, place, line, added, *sides[added], text, None
+        for is_new, line, text in context:
+            yield vault, number, None, line, is_new, *sides[is_new], text, None
         places[commit] += len(lines)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import unavailable
-from beadgrep_pg.events import Line
+from beadgrep_pg.events import Line, last_line
+from beadgrep_pg.replies import Blame
 from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.history.document_history import UNCOMMITTED, DocumentLog
 from beadgrep_pg.search.scope.parts import Part, Scope
@@ -30,7 +31,7 @@ def blamed(
     scope, part, file = _in_own_repository(scope, part, file)
     while some := list(islice(remaining, _AT_ONCE)):
         deadline.check()
-        hits, found = [line["line"] for line in some if line["hit"]], {}
+        hits, found = [n for line in some if line["hit"] for n in _spanned(line)], {}
         try:
             if part.vault.id in scope.sources:
                 found = DocumentLog(conn, scope, part).blame(file, oid, hits)
@@ -39,7 +40,17 @@ def blamed(
                 raise
             raise unavailable(f"The source of {part.vault.name} cannot be read.") from None
         for line in some:
-            yield {**line, "blame": found.get(line["line"], UNCOMMITTED)} if line["hit"] else line
+            blames = (found.get(number, UNCOMMITTED) for number in _spanned(line))
+            yield {**line, "blame": max(blames, key=_recency)} if line["hit"] else line
+
+
+def _spanned(line: Line) -> range:
+    return range(line["line"], last_line(line) + 1)
+
+
+def _recency(blame: Blame) -> tuple[bool, str]:
+    """Sorts the newest last. A line that is not committed is newer than any."""
+    return blame["date"] is None, blame["date"] or ""
 
 
 def _in_own_repository(scope: Scope, part: Part, file: Found) -> tuple[Scope, Part, Found]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from beadgrep_pg.errors import invalid
 from beadgrep_pg.events import Change, End, Event
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, joined
@@ -14,7 +13,9 @@ from beadgrep_pg.replies import Changed, History, LoggedChanges, Remarks
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.matcher import compile_match
-from beadgrep_pg.search.results import advice, cursor
+from beadgrep_pg.search.engine.spanning import compile_spanning
+from beadgrep_pg.search.history.changed_phrases import ChangedPhrases
+from beadgrep_pg.search.results import advice, cursor, phrase_hint
 from beadgrep_pg.search.results.budget import (
     LIMITS,
     SNIPPETS_PER_REPLY,
@@ -59,8 +60,8 @@ class _Commit(NamedTuple):
 
     branch: int
     """The index of its `_Branch`."""
+    ordering_time: int
     number: int
-    """Counted along first parents, from 1 at the root."""
     changes: int
     """How many of its changed lines match."""
     commit: str
@@ -82,6 +83,7 @@ class _Position(NamedTuple):
     """The last change that has been returned."""
 
     branch: int = -1
+    ordering_time: int = 0
     number: int = 0
     place: int = 0
     """The change's position among those of its commit."""
@@ -93,16 +95,24 @@ class HistorySearch:
         conn: Connection,
         scope: Scope,
         query: Query,
-        tips: Mapping[int, str],
+        later: Mapping[int, Sequence[str]],
         submodules: Mapping[int, Sequence[str]],
     ) -> None:
-        """`tips` has, by vault, the commit at which to begin if that is not the last, and
-        `submodules` those of the commit at which it begins."""
-        self._conn, self._query, self._tips, self._submodules = conn, query, tips, submodules
+        """By vault, `later` has the commits that do not lead to the one that `at` names, and
+        `submodules` those of the commit at which the search begins."""
+        self._conn, self._query, self._later, self._submodules = conn, query, later, submodules
         self._scope = scope = with_bead(conn, scope)
         self._sql = queries("history")
-        self._matcher = compile_match(conn, query, use_index=query.use_index)
         self._branches = _branches(scope)
+        self._phrases: dict[int, ChangedPhrases] = {}
+        """By vault, if the search is for a phrase."""
+        if query.phrase:
+            spanning = compile_spanning(conn, query, scope, use_index=query.use_index)
+            self._matcher = spanning.lines
+            for vault, _, in_scope, _ in self._branches:
+                self._phrases[vault] = ChangedPhrases(conn, query, spanning, vault, in_scope)
+        else:
+            self._matcher = compile_match(conn, query, use_index=query.use_index)
         bookmarks = cursor.decode(query)
         self._after = self._position_of(bookmarks[0]) if bookmarks else _Position()
 
@@ -160,7 +170,8 @@ class HistorySearch:
             )
             for order, branch in enumerate(self._branches)
         )
-        position = f"(vault_order, -number) >= ({self._after.branch}, {-self._after.number})"
+        order, time, number, _ = self._after
+        position = f"(vault_order, -ordering_time, -number) >= ({order}, {-time}, {-number})"
         statement = self._sql["page"].format(found=found, position=position, limit=limit or "ALL")
         rows = run(self._conn, statement)
         # Each row has the two totals and then a commit. With no commit, there is one row of nulls.
@@ -169,12 +180,16 @@ class HistorySearch:
         return _CommitFindings(total_commits, total_changes, commits)
 
     def _indexed_test(self, branch: _Branch) -> str:
+        if self._phrases:
+            return self._exact_test(branch)
         if not confinement.is_needed(self._scope, self._matcher):
             return self._matcher.by_trigrams or self._matcher.by_scan
         by_trigrams = confinement.filters_only(self._conn, self._matcher).by_trigrams
         return f"{by_trigrams or 'true'} AND {self._exact_test(branch)}"
 
     def _exact_test(self, branch: _Branch) -> str:
+        if self._phrases:
+            return self._phrases[branch.vault].test
         if confinement.is_needed(self._scope, self._matcher):
             return confinement.guarded(
                 f"f.vault = {branch.vault} AND {branch.scope}", self._matcher
@@ -187,16 +202,9 @@ class HistorySearch:
             tests.append(f"committed >= {dates.seconds('since', query.since, last=False)}")
         if query.until:
             tests.append(f"committed <= {dates.seconds('until', query.until, last=True)}")
-        if tip := self._tips.get(branch.vault):
-            if not (number := self._number(branch, tip)):
-                cause = f"{tip[:12]} is not among the first parents of {branch.name}'s branch."
-                raise invalid(cause, "Name the commit that merged it, or a date.")
-            tests.append(f"c.number <= {number}")
+        if later := self._later.get(branch.vault):
+            tests.append(f"c.commit <> ALL('{{{','.join(later)}}}')")
         return " AND ".join(tests)
-
-    def _number(self, branch: _Branch, commit: str) -> int:
-        found = self._conn.execute(self._sql["number"], [branch.vault, commit]).fetchone()
-        return found[0] if found else 0
 
     def _changes(
         self, commits: Sequence[_Commit], limit: int | None
@@ -206,11 +214,11 @@ class HistorySearch:
         is_cursors_branch = order == after.branch
         statement = self._sql["changes"].format(
             numbers=integers(by_number),
-            position=f"(f.number < {after.number} OR f.place > {after.place})"
+            position=f"(f.number <> {after.number} OR f.place > {after.place})"
             if is_cursors_branch
             else True,
             test=self._exact_test(self._branches[order]),
-            text="text" if self._query.invert else self._matcher.marked(),
+            text="text" if self._query.invert or self._phrases else self._matcher.marked(),
             limit=limit or "ALL",
             **self._branches[order]._asdict(),
         )
@@ -218,9 +226,12 @@ class HistorySearch:
             self._conn, statement
         ):
             part, commit = self._scope.parts[part_index], by_number[number]
-            text, spans, _ = self._matcher.unmarked(marked)
+            if self._phrases:
+                text, spans = marked, self._phrases[part.vault.id].spans[number, place]
+            else:
+                text, spans, _ = self._matcher.unmarked(marked)
             yield (
-                _Position(order, number, place),
+                _Position(order, commit.ordering_time, number, place),
                 {
                     "type": "change",
                     "commit": commit.commit,
@@ -261,6 +272,8 @@ class HistorySearch:
         if warnings := [*self._scope.warnings, *skipped]:
             remarks["warnings"] = warnings
         scope, hints = self._scope, []
+        if phrase_hint.as_phrase(self._query):
+            hints.append(phrase_hint.UNCOUNTED)
         if scope.wanted != "true":
             hints.append(_ONLY_DOCUMENTS)
         if any(scope.condition(part) != "true" for part in scope.parts):
@@ -271,8 +284,10 @@ class HistorySearch:
 
     def _position_of(self, bookmark: cursor.Bookmark) -> _Position:
         for index, branch in enumerate(self._branches):
-            if branch.name == bookmark.part and (number := self._number(branch, bookmark.item)):
-                return _Position(index, number, bookmark.position)
+            if branch.name == bookmark.part:
+                asked = [branch.vault, bookmark.item]
+                for time, number in self._conn.execute(self._sql["position"], asked):
+                    return _Position(index, time, number, bookmark.position)
         raise cursor.refusal(
             "The cursor is not one of this search, or its commit has left the branch."
         )

@@ -15,7 +15,7 @@ from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope, allowed
 from beadgrep_pg.sequence_diff import compare
-from beadgrep_pg.sources import log
+from beadgrep_pg.sources import changes, log
 from beadgrep_pg.sources.text import MAX_FILE_BYTES, STRAY_BYTES, decode
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
@@ -65,7 +65,7 @@ class DocumentLog:
                     "author": facts[b"author"].decode(errors="replace"),
                     "date": dates.written(int(facts[b"author-time"])),
                 }
-            then = log.unquoted(facts.get(b"filename", b""))
+            then = changes.unquoted(facts.get(b"filename", b""))
             if then and not (self._scope.caller.owns_all or self._may_see(then)):
                 commits[commit] = arrival = arrival or self._arrival(path)
             found[int(line)] = commits[commit]
@@ -81,7 +81,7 @@ class DocumentLog:
         old, numbers = then.lines(), {line: line for line in lines}
         if committed != oid:
             [text] = Fetcher(self._conn, self._scope).texts([file])
-            runs = log.common_runs(old, text.split("\n")[:-1])
+            runs = changes.common_runs(old, text.split("\n")[:-1])
             same = {b + n: a + n for a, b, size in runs for n in range(1, size + 1)}
             numbers = {line: same[line] for line in lines if line in same}
         if then.newline == "\r":  # To git, the whole file is one line.
@@ -142,15 +142,16 @@ class DocumentLog:
             if line.startswith(b"\0"):
                 commit = log.logged(line.decode(errors="replace"))
             else:
-                commits.append((commit, log.unquoted(line)))
+                commits.append((commit, changes.unquoted(line)))
         return takewhile(lambda each: self._may_see(each[1]), commits)
 
     def diff(self, path: str, commit: str) -> DocumentDiff:
         """Against the commit's first parent."""
         git, full_path = self._git, join(self._prefix, path)
         [about] = log.first_parents(git, "-1", commit)
-        pair = [about.parent, commit] if about.parent else [commit]
-        command = ("diff-tree", *log.DIFF, "--no-commit-id")
+        parent = about.parents[0] if about.parents else None
+        pair = [parent, commit] if parent else [commit]
+        command = ("diff-tree", *changes.DIFF, "--no-commit-id")
         changed = _statuses(git.records(*command, "-z", "--name-status", *pair))
         status, paths = next(((s, p) for s, p in changed if full_path in p), ("", [full_path]))
         kind = "blob" if status else self._entry(commit, full_path)[0]
@@ -160,10 +161,10 @@ class DocumentLog:
             raise _is_folder(path)
         if not all(map(self._may_see, paths)):
             status, paths = "A" if paths[-1] == full_path else "D", [full_path]
-        limited = log.limited_to(self._prefix, list(map(self._inner, paths)))
+        limited = changes.limited_to(self._prefix, list(map(self._inner, paths)))
         patch = git.run(*command, "-p", *pair, *limited) if status else b""
         if binary_note := _BINARY_NOTE.search(patch):
-            sides = self._file(about.parent, paths[0])[1], self._file(commit, paths[-1])[1]
+            sides = self._file(parent, paths[0])[1], self._file(commit, paths[-1])[1]
             patch = _as_text(binary_note, *sides) or patch
         if is_cut := len(patch) > MAX_DIFF_BYTES:
             patch = patch[: patch.rfind(b"\n", 0, MAX_DIFF_BYTES) + 1]
@@ -208,7 +209,7 @@ class DocumentLog:
 
 def _as_text(binary_note: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:
     """The patch of a file that only git takes for binary, such as one in UTF-16."""
-    before, after = log.text_lines(old), log.text_lines(new)
+    before, after = changes.text_lines(old), changes.text_lines(new)
     if before is None or after is None:
         return None
     was, now = (name.decode(errors="replace") for name in binary_note.groups())

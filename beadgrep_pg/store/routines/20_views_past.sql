@@ -11,7 +11,7 @@ CALL by_vault('changes', $$
     SELECT l.vault AS vault_id, c.commit, c.author, c.authored, c.subject, l.path, l.is_document, l.line,
            l.is_added, l.text, c.number
     FROM history_lines l JOIN history_commits c ON c.vault = l.vault AND c.number = l.number
-    JOIN histories h ON h.vault = l.vault WHERE h.state IS NOT NULL AND l.text IS NOT NULL $$);
+    JOIN histories h ON h.vault = l.vault WHERE h.state IS NOT NULL AND l.text IS NOT NULL AND l.place IS NOT NULL $$);
 
 CREATE OR REPLACE VIEW beadgrep.changes WITH (security_invoker) AS
 SELECT vault, commit, author, to_timestamp(authored) AS date, subject, path, uri_of(vault, path, is_document) AS uri,

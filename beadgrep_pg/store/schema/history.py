@@ -9,9 +9,10 @@ histories = sa.Table(
     "histories",
     metadata,
     sa.Column("vault", sa.Integer, primary_key=True, autoincrement=False),
-    # The vault's folder in its repository, and its document globs. Rows hold only while it stays.
+    # The vault's folder in its repository, its document globs, and a shallow clone's ends. Rows
+    # hold only while it stays.
     sa.Column("basis", sa.Text),
-    # The branch's tip, and a shallow clone's ends. Null until every commit is in.
+    # The branch's tip. Null until every commit is in.
     sa.Column("state", sa.Text),
 )
 
@@ -19,7 +20,7 @@ history_commits = sa.Table(
     "history_commits",
     metadata,
     sa.Column("vault", sa.Integer, primary_key=True),
-    # Along first parents, from 1 for the root.
+    # From 1, and higher than its parents'.
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("commit", sa.Text(collation="C"), nullable=False),
     # Seconds since 1970.
@@ -27,6 +28,8 @@ history_commits = sa.Table(
     sa.Column("committed", sa.BigInteger, nullable=False),
     sa.Column("author", sa.Text, nullable=False),
     sa.Column("subject", sa.Text, nullable=False),
+    # `committed`, or a parent's time if a wrong clock made that later. Results are ordered by it.
+    sa.Column("ordering_time", sa.BigInteger, nullable=False),
 )
 
 history_lines = sa.Table(
@@ -34,8 +37,8 @@ history_lines = sa.Table(
     metadata,
     sa.Column("vault", sa.Integer, nullable=False),
     sa.Column("number", sa.Integer, nullable=False),
-    # Orders a commit's lines.
-    sa.Column("place", sa.Integer, nullable=False),
+    # Orders a commit's changed lines. Null for an unchanged one, which is kept for phrases.
+    sa.Column("place", sa.Integer),
     sa.Column("line", sa.Integer, nullable=False),
     sa.Column("is_added", sa.Boolean, nullable=False),
     sa.Column("is_document", sa.Boolean, nullable=False),

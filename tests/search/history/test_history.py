@@ -1,5 +1,6 @@
 """History, blame, dates as revisions, and a document's commits."""
 
+import itertools
 import random
 import re
 import subprocess
@@ -28,7 +29,7 @@ def texts(service, pattern, **options):
 
 
 def by_git(repo, pattern):
-    asked = ["git", "-c", "core.quotePath=false", "log", "--first-parent", "-p", "-U0"]
+    asked = ["git", "-c", "core.quotePath=false", "log", "--date-order", "-p", "-U0"]
     said = subprocess.run([*asked, "--format=%H", f"-G{pattern}"], cwd=repo, capture_output=True)
     found, path, number, is_header = [], {}, {}, False
     for line in said.stdout.decode().replace("\r\n", "\n").split("\n"):
@@ -68,6 +69,8 @@ def step(repo, chance):
             edit(repo, chance)
             commit(repo)
         git(repo, "switch", "-q", "main")
+        if chance.random() < 0.7:
+            commit(repo, {"main.md": f"rare {chance.random()}\n"})
         git(repo, "merge", "-q", "--no-ff", "--no-edit", "side")
         return
     if kind == "revert":
@@ -88,6 +91,13 @@ def test_history_is_what_git_log_finds(seed, service, tmp_path, monkeypatch):
     monkeypatch.setattr(history, "BATCH", 7)
     chance, (bare, repo) = random.Random(seed), make_bare(tmp_path / "v.git", {"a.md": "rare\n"})
     service.add_vault("v", bare)
+    clock, run = itertools.count(2_000_000_000), subprocess.run
+
+    def a_second_later(*args, **kwargs):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{next(clock)} +0000")
+        return run(*args, **kwargs)
+
+    monkeypatch.setattr(subprocess, "run", a_second_later)
     for dropped, steps in ((0, 25), (0, 3), (9, 6), (2, 0)):
         git(repo, "reset", "-q", "--hard", f"HEAD~{dropped}")
         for _ in range(steps):
