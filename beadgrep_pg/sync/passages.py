@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from beadgrep_pg.prose.words import plain_words
+from beadgrep_pg.prose.words import SPELLABLE, plain_words
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
@@ -13,7 +13,6 @@ from beadgrep_pg.sync.blobs import Blob
 
 # A tsvector holds at most 1 MB, and 16,383 positions.
 _PIECE = re.compile(r".{1,60000}(?:\s|\Z)|.{60000}", re.DOTALL)
-_SPELLABLE = re.compile(r"[^\W\d\u2e80-\ud7ff]{3,24}")
 
 
 class Passages(NamedTuple):
@@ -31,7 +30,7 @@ def prepare(blobs: Sequence[Blob], paths: Iterable[str], known: set[str]) -> Pas
         seen.update(text.split())
     if len(known) > 300_000:  # It only saves time.
         known.clear()
-    words = sorted(filter(_SPELLABLE.fullmatch, seen - known))
+    words = sorted(filter(SPELLABLE.fullmatch, seen - known))
     known.update(words)
     return Passages([r[0] for r in rows], [r[1] for r in rows], [r[2] for r in rows], words)
 

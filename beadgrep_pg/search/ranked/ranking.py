@@ -10,7 +10,7 @@ from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
-from beadgrep_pg.prose.words import plain_words
+from beadgrep_pg.prose.words import SPELLABLE, plain_words
 from beadgrep_pg.replies import Ranked, RankedResult
 from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.findings import Found
@@ -37,6 +37,7 @@ _MARGIN = 4.0
 _TRIED_AT_ONCE = 12
 _STOP_WORD = 10**9
 """Stands for the count of a word that is too common to be indexed."""
+_LETTERS = re.compile(r"\D")
 _ENDING = re.compile(r"e?s$|ed$|e$|ing$")
 _OPERATORS = re.compile(r'(?:^|\s)(?:[-+]\w\w|[^\W\d]+:(?![:/])|(?:AND|OR|NOT)\s)|"')
 _NO_OPERATORS = Notice(
@@ -112,7 +113,7 @@ def _terms(conn: Connection, scope: Scope, typed: list[str]) -> tuple[list[_Term
     """The words as typed, what was meant by those that look misspelt, and all their stems."""
     counts, stems = _counts_and_stems(conn, scope, typed)
     terms = [_Term(word, word, 1.0) for word in typed]
-    for word in (word for word in typed if 2 < len(word) < 26 and word.isalpha()):
+    for word in filter(SPELLABLE.fullmatch, typed):
         if meant := _meant(conn, scope, word, counts[word], stems):
             # Where the word itself is there, its look-alike counts for less.
             terms.append(_Term(word, meant, 0.45 if counts[word] else 0.9))
@@ -138,7 +139,10 @@ def _meant(
         sql["spellings"], asked | {"near": list(typo_distance.one_slip_from(word))}, prepare=False
     )
     most = _EASY_TYPO if count and not is_unseen else _WORST_TYPO + len(word) / 2
-    costs = sorted((typo_distance.cost(word, other), other) for (other,) in found if other != word)
+    # Another number makes another name: sha512 is no typo for sha256.
+    number = _LETTERS.sub("", word)
+    others = (other for (other,) in found if other != word and _LETTERS.sub("", other) == number)
+    costs = sorted((typo_distance.cost(word, other), other) for other in others)
     costs = [each for each in costs if each[0] <= most]
     if costs and scope.caller.is_narrowed:
         # The spellings come from the whole vault. One from outside the token's scope must neither

@@ -2,11 +2,14 @@
 
 from functools import lru_cache
 
+from beadgrep_pg.prose.words import without_accents
+
 _VOWELS = frozenset("aeiouy")
 _ALIKE = ("cs", "ck", "sz", "mn", "dt", "bp", "gj", "fv", "ct", "st")
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEIGHBOURS = {row[at : at + 2] for row in _ROWS for at in range(len(row) - 1)}
 _SWAP = 2.5
+_ACCENT = 0.25
 _AT_START = 2.0
 
 
@@ -40,7 +43,8 @@ def cost(typed: str, meant: str) -> float:
             if i and j and letter == meant[j - 1] and other == typed[i - 1]:
                 best = min(best, earlier[j - 1] + _SWAP)
             row.append(best)
-    return row[-1] + _AT_START * (typed[0] != meant[0] and typed[:2] != meant[1::-1])
+    starts_alike = _mistaken(typed[0], meant[0]) <= _ACCENT or typed[:2] == meant[1::-1]
+    return row[-1] + (0 if starts_alike else _AT_START)
 
 
 def _doubled(word: str, at: int, if_so: float, if_not: float) -> float:
@@ -54,6 +58,8 @@ def _mistaken(letter: str, other: str) -> float:
     pairs = {letter + other, other + letter}
     if letter == other:
         return 0.0
+    if without_accents(letter) == without_accents(other):
+        return _ACCENT
     if letter in _VOWELS and other in _VOWELS:
         return 3.5
     return 4.5 if pairs & {*_ALIKE, *_NEIGHBOURS} else 6.0

@@ -13,6 +13,12 @@ SELECT FROM words WHERE vault = ANY(%(vaults)s::int[]) AND word = %(word)s LIMIT
 -- Trigrams find a word that is two slips away, but often not a short one with its letters swapped.
 SELECT word FROM words WHERE vault = ANY(%(vaults)s::int[]) AND word = ANY(%(near)s::text[])
 UNION
+-- The same in the Latin script, less any accents.
+SELECT word FROM words
+WHERE vault = ANY(%(vaults)s::int[]) AND word < U&'\0250'
+  AND CASE WHEN octet_length(word) > length(word) AND length(word) - length(%(word)s) BETWEEN -1 AND 1
+           THEN regexp_replace(normalize(word, NFD), '[\u0300-\u036F]', '', 'g') = ANY(%(near)s::text[]) END
+UNION
 SELECT word FROM words
 WHERE vault = ANY(%(vaults)s::int[]) AND word >= left(%(word)s, 1) AND word < left(%(word)s, 1) || chr(1114111)
   AND length(%(word)s) > 4 AND length(word) - length(%(word)s) BETWEEN -2 AND 3

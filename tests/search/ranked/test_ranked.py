@@ -25,6 +25,13 @@ def test_slips_are_mended_in_text_and_in_names(service, add):
     assert service.rank("yestrdey")["corrections"] == {"yestrdey": "yesterday"}
 
 
+def test_words_with_digits_and_accents_are_mended(service, add):
+    common = {f"{number}.md": "coffee cache chaff\n" for number in range(20)}
+    add(common | {"a.md": "keccak256 sha256 café été\n"})
+    meant = {"kecak256": "keccak256", "caffe": "café", "ete": "été"}
+    assert service.rank("kecak256 caffe ete sha257")["corrections"] == meant
+
+
 def test_a_correction_never_comes_from_outside_the_scope(service, add):
     add(FILES)
     assert ranked(service, "zanzibra") == ["b/secret.md"]
