@@ -3,6 +3,12 @@
 import os
 import sys
 
+CONTENTS = (
+    *("server", "server.json", "server.lock", "server.idle"),
+    *("postgresql", "clones", "stats", "run"),
+)
+"""All that bead-grep keeps in the home folder."""
+
 
 def home() -> str:
     if named := os.environ.get("BEAD_GREP_HOME"):

@@ -16,7 +16,7 @@ from beadgrep_pg.sources import remote
 from beadgrep_pg.store import citus, vaults
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync.source import open_source
+from beadgrep_pg.sync.source import default_branch, on_wanted_branch, open_source
 
 OLDEST_GIT = (2, 36)
 _MIN_FREE_BYTES = 2**30
@@ -104,11 +104,22 @@ def _watches(runtime: Runtime) -> str:
 
 
 def _source(vault: Vault, home: Path) -> str:
+    vault = on_wanted_branch(stored := vault)
     if vault.kind == "url":
-        remote.branch_tip(vault.source, vault.branch or remote.default_branch(vault.source))
+        remote.branch_tip(vault.source, str(vault.branch))
     else:
         open_source(vault, home).state()
     if vault.last_error:
         remedy = f"Its source can be reached now: run `bead-vault sync {vault.name}`."
         raise unavailable(f"Its last sync failed: {vault.last_error}", remedy)
+    if vault.kind == "url" and stored.branch not in (None, vault.branch):
+        cause = f"It is on {stored.branch}, and its source's default branch is now {vault.branch}."
+        raise unavailable(cause, f"Run `bead-vault sync {vault.name}`.")
+    is_undecided = vault.kind != "folder" and vault.follows_default is None
+    if is_undecided and (default := default_branch(vault)):
+        raise unavailable(
+            f"It is on {vault.branch}, and its source's default branch is {default}.",
+            f"Run `bead-vault set {vault.name} --branch` with {vault.branch} to stay there, or "
+            "with HEAD to follow the default.",
+        )
     return "Its source can be read."

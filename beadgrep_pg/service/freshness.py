@@ -16,11 +16,11 @@ from beadgrep_pg.replace.destinations import files
 from beadgrep_pg.replace.destinations.merged_proposals import note_merges
 from beadgrep_pg.replace.destinations.pending import Blocked, Pending
 from beadgrep_pg.replace.destinations.recovery import settle
+from beadgrep_pg.service import retention
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, read_ref
-from beadgrep_pg.sources.remote import default_branch
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
@@ -29,7 +29,7 @@ from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import SyncResult, mark_synced, sync
-from beadgrep_pg.sync.source import open_source, prefetch, tip_of
+from beadgrep_pg.sync.source import on_wanted_branch, open_source, prefetch, tip_of
 from beadgrep_pg.sync.tables import has_lines, in_step
 from beadgrep_pg.sync.watch import Watch, Watcher
 
@@ -61,7 +61,8 @@ class Freshness:
         if vault.kind == "branch":
             tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
             is_current = tip and tip == vault.state and not vault.last_error
-            return vault if is_current else self.sync(vault).vault
+            is_on_branch = is_current and on_wanted_branch(vault) == vault
+            return vault if is_on_branch else self.sync(vault).vault
         with self.reporting(vault):
             folder = open_source(vault, self._runtime.settings.home)
         watcher = self._runtime.watcher
@@ -142,6 +143,8 @@ class Freshness:
         if synced.written:
             with self._runtime.connection() as conn:
                 tidy(conn, synced.vault)
+        if vault.kind == "folder" and not (vault.synced_at or vault.is_removed):
+            retention.take_over(self._runtime, synced.vault)
         if rebuild:
             with self._runtime.connection() as conn:
                 history.outdate(conn, vault)
@@ -200,9 +203,7 @@ class Freshness:
                     vault = vaults.update(conn, vault, **changes)
                 if fetched and (fetched.source, fetched.commit) != (vault.source, vault.commit):
                     fetched = None
-                if vault.kind == "url" and not vault.branch:
-                    branch = fetched.branch if fetched else default_branch(vault.source)
-                    vault = vaults.update(conn, vault, branch=branch)
+                vault = _follow_default_branch(conn, vault, fetched)
                 is_fetched = fetched and fetched.branch == vault.branch
                 source = open_source(vault, self._runtime.settings.home, fetch=not is_fetched)
                 if git := source.repository:
@@ -314,3 +315,14 @@ class Freshness:
             f"The source of {vault.name} cannot be read.",
             f"{cause}The operator can see why.",
         )
+
+
+def _follow_default_branch(conn: Connection, vault: Vault, fetched: Vault | None) -> Vault:
+    """Record the branch that the vault is to have now. A fetch has just asked the remote."""
+    if vault.branch and vault.follows_default is False:
+        return vault
+    has_asked = fetched and fetched.follows_default is not False
+    wanted = fetched if fetched and has_asked else on_wanted_branch(vault)
+    if (wanted.branch, wanted.follows_default) == (vault.branch, vault.follows_default):
+        return vault
+    return vaults.update(conn, vault, branch=wanted.branch, follows_default=wanted.follows_default)

@@ -142,7 +142,7 @@ class Paths:
                 kept = "the database at BEAD_GREP_DATABASE_URL" if settings.database_url else None
                 self._runtime.progress.note(
                     f"Indexing {place}. Its text is kept in {kept or settings.home}, until "
-                    f"`bead-vault remove {name}`."
+                    f"`bead-vault remove {name}`, or 30 days without a search."
                 )
             return vaults.named(conn, [name])[0]
 

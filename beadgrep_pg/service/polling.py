@@ -10,6 +10,7 @@ from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.deadline import Deadline, OutOfTime
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.replies import Failed, Synced
+from beadgrep_pg.service import retention
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
@@ -53,6 +54,7 @@ class Polling:
     def check(self, local: bool, names: Sequence[str] = ()) -> Iterator[News]:
         """Settle interrupted campaigns, and with `local` sync every vault on this machine."""
         self._caller.must("sees_host")
+        retention.sweep_if_due(self._runtime)
         with self._runtime.connection() as conn:
             ids = [vault for (vault,) in conn.execute(queries("tenants")["to_check"], [local])]
             registered = vaults.registered(conn, ids) if ids else []
@@ -133,11 +135,21 @@ class Polling:
         if vault.kind != "url" or not vault.state or vault.last_error or vault.unsettled:
             return False
         with self._freshness.reporting(vault):
-            if remote.branch_tip(vault.source, str(vault.branch)) != vault.state:
+            if _remote_tip(vault) != (vault.branch, vault.state):
                 return False
         with self._runtime.connection() as conn:
             noted = conn.execute(queries("tenants")["unchanged"], [vault.id, vault.state])
             return bool(noted.rowcount)
+
+
+def _remote_tip(vault: Vault) -> tuple[str | None, str] | None:
+    """The branch that the vault should have, and its commit. None if a sync must decide."""
+    if vault.follows_default is not False and (head := remote.head(vault.source)):
+        if vault.follows_default:
+            return head
+        if head.branch == vault.branch:
+            return None
+    return vault.branch, remote.branch_tip(vault.source, str(vault.branch))
 
 
 def _changed(before: Vault, now: Vault) -> Synced | None:

@@ -17,6 +17,7 @@ from beadgrep_pg.options.where import Where
 from beadgrep_pg.replace.destinations.pending import pending_warnings
 from beadgrep_pg.search.scope import listed_files
 from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service import retention
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.paths import Paths, completed
 from beadgrep_pg.service.runtime import Runtime
@@ -34,10 +35,11 @@ from beadgrep_pg.sync.source import open_source, tip_of
 NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
 
 
-def lists_other_files(part: Part) -> bool:
-    """Whether the index lists this part's files by another caller's global ignore file."""
+def is_stale(part: Part) -> bool:
+    """Whether the part's vault has been retired since the scope was made, or lists its files by
+    another caller's global ignore file."""
     reads_index = not (part.commit or (part.disk and part.disk.is_all))
-    return reads_index and _has_other_ignores(part.vault)
+    return part.vault.is_removed or (reads_index and _has_other_ignores(part.vault))
 
 
 def _has_other_ignores(vault: Vault) -> bool:
@@ -98,6 +100,9 @@ class Scoping:
 
     def resynced(self, scope: Scope, stale: Sequence[Part]) -> Scope:
         """`scope`, after syncing the vaults of its `stale` parts again."""
+        if any(part.vault.is_removed for part in stale):
+            again = self.scope(scope.options)
+            return self.with_sources(again) if scope.sources else again
         by_id = {part.vault.id: part.vault for part in stale}
         synced = {key: self._freshness.sync(vault).vault for key, vault in by_id.items()}
         parts = [part._replace(vault=synced.get(part.vault.id, part.vault)) for part in scope.parts]
@@ -128,6 +133,8 @@ class Scoping:
     def _parts(self, options: Where, need: Role) -> list[Part]:
         """In the order of their results."""
         if options.paths:
+            self._caller.must("names_paths")
+            retention.sweep_if_due(self._runtime)
             parts = self._paths.parts(options, writes=need == "writer")
         else:
             names: Sequence[str] | None = words(options.vault) or None
@@ -135,6 +142,7 @@ class Scoping:
                 names = listed_files.vaults_named(options)
             found = [] if names == [] else self._runtime.vaults(self._caller, names or (), need)
             parts = list(map(Part, found))
+        retention.mark_used(self._runtime, (part.vault for part in parts))
         return listed_files.narrowed_to_list(parts, options, self._caller)
 
     def with_sources(self, scope: Scope) -> Scope:

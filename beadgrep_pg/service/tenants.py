@@ -30,7 +30,8 @@ class Tenants:
             raise TypeError(f"put_vault() got an unexpected keyword argument {min(unknown)!r}")
         wanted = option_columns(given)
         if "branch" in given:
-            wanted["branch"] = check_branch(given["branch"])
+            branch = check_branch(None if given["branch"] == "HEAD" else given["branch"])
+            wanted |= {"branch": branch, "follows_default": not branch}
         if (source := given.get("source")) is not None:
             require_allowed(source, self._runtime.settings.allowed_sources)
             wanted |= {"kind": "url", "source": source, "guarded": True}

@@ -1,7 +1,6 @@
 """Adding, syncing, describing and removing vaults."""
 
 import os
-import shutil
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -12,21 +11,19 @@ from psycopg.rows import dict_row
 from beadgrep_pg import deadline, replies
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.git.target import refusal
 from beadgrep_pg.replies import Synced
 from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service import retention
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vault_options import VaultOptions, option_columns
-from beadgrep_pg.sources.dotignore import IgnoreList
-from beadgrep_pg.sources.stats import StatList
-from beadgrep_pg.store import marks, upkeep, vaults
+from beadgrep_pg.store import upkeep, vaults
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync import history, marker, run, tables
-from beadgrep_pg.sync.source import clone_path, describe_source
+from beadgrep_pg.sync import marker, run, tables
+from beadgrep_pg.sync.source import describe_source
 from beadgrep_pg.sync.verify import differences
 from beadgrep_pg.uri import check_vault_name, redact
 
@@ -56,7 +53,7 @@ class VaultManager:
             is_new = vaults.insert(conn, **row, **wanted)
             [vault] = vaults.named(conn, [name])
         # A repeat must ask for the same vault. If it names no branch, any branch will do.
-        compared = (key for key in wanted if key != "branch" or branch)
+        compared = wanted.keys() - {"follows_default"} - (set() if branch else {"branch"})
         if vault.automatic or any(getattr(vault, key) != wanted[key] for key in compared):
             cause = f"The vault {name} exists, with another source or other options."
             raise BeadGrepError("conflict", cause, f"Change it with `bead-vault set {name}`.")
@@ -64,7 +61,7 @@ class VaultManager:
             return _synced(self._freshness.sync(vault))
         except SourceError:
             if is_new:
-                self._purge(vault)
+                retention.purge(self._runtime, vault)
             raise
 
     @deadline.exempt()
@@ -82,7 +79,7 @@ class VaultManager:
             changes["guarded"] = False  # The operator's own URL may redirect. See `GuardedUrl`.
         if source is not None or branch is not None:
             changes |= describe_source(
-                vault.source if source is None else str(source), branch, vault.branch
+                vault.source if source is None else str(source), branch, vault
             )
         if source is not None and vault.kind == "url":
             # A server may be waiting for the old URL, with the clone locked. It cannot see the new
@@ -113,6 +110,8 @@ class VaultManager:
         return runtime.vaults(caller) + (runtime.automatic(caller) if automatic else [])
 
     def listed(self, automatic: bool, fresh: bool) -> list[replies.Vault]:
+        if automatic and self._caller.names_paths:
+            retention.sweep(self._runtime)
         if fresh:
             for vault in self.readable(automatic=False):
                 with suppress(SourceError):
@@ -157,7 +156,7 @@ class VaultManager:
 
     def remove(self, name: str) -> None:
         if vault := self._removed(name):
-            self._purge(vault)
+            retention.purge(self._runtime, vault)
             self._runtime.progress.note(f"The journal of {name} is deleted.")
         elif (vault := self._administered(name)).automatic:
             self.drop_index(vault, reports=True)
@@ -165,12 +164,12 @@ class VaultManager:
             cause = f"A campaign is pending in {name}, and only its journal can finish it."
             raise refusal(cause, "See `bead-vault campaign list`, and mend what stops it first.")
         else:
-            self._purge(vault)
+            retention.purge(self._runtime, vault)
 
     def drop_index(self, vault: Vault, *, reports: bool = False) -> None:
         """Remove an automatic vault, but not its journal. Nobody asked for such a vault, so nobody
         expects its removal to end their undo."""
-        campaigns = self._purge(vault, keeps_journal=True)
+        campaigns = retention.purge(self._runtime, vault, keeps_journal=True)
         if campaigns and reports:
             self._runtime.progress.note(
                 f"The journal of {vault.name} is kept, so that its {campaigns} campaign(s) can be "
@@ -186,6 +185,7 @@ class VaultManager:
         ]
         for vault in gone:
             self.drop_index(vault, reports=True)
+        retention.sweep(self._runtime)
         blobs = 0
         with self._runtime.connection() as conn:
             for vault in vaults.registered(conn) + vaults.automatic(conn):
@@ -212,27 +212,6 @@ class VaultManager:
         with self._runtime.connection() as conn:
             removed = vaults.removed(conn) if self._caller.names_paths else []
         return next((vault for vault in removed if vault.name == name), None)
-
-    def _purge(self, vault: Vault, *, keeps_journal: bool = False) -> int:
-        """Delete what is stored of a vault. Returns how many of its campaigns are kept."""
-        with self._runtime.connection() as conn, conn.transaction():
-            vault = vaults.get(conn, vault, lock=True)
-            tables.forget_files(conn, vault)
-            kept = journal.count(conn, vault.id) if keeps_journal else 0
-            if kept:
-                unindexed = dict.fromkeys(("synced_at", "commit", "own_tables"))
-                generation = vault.generation + 1
-                vaults.update(conn, vault, state=vaults.REMOVED, generation=generation, **unindexed)
-            else:
-                conn.execute("DELETE FROM vaults WHERE id = %s", [vault.id])
-                marks.forget(conn, vault.id)
-            # This comes after the change to the vault's row, so that no new indexer can start.
-            history.forget(conn, vault)
-            tables.drop_own(conn, vault)
-        shutil.rmtree(clone_path(vault, self._runtime.settings.home), ignore_errors=True)
-        StatList(self._runtime.settings.home, Path(vault.source)).path.unlink(missing_ok=True)
-        IgnoreList(self._runtime.settings.home, vault.source).path.unlink(missing_ok=True)
-        return kept
 
     def _described(self, listed: list[Vault]) -> list[replies.Vault]:
         if not listed:

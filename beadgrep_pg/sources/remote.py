@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from beadgrep_pg.errors import BeadGrepError
@@ -75,12 +76,24 @@ def _read_remote(clone: Repository, url: str, *args: str) -> bytes:
         raise BeadGrepError("unavailable", cause, remedy) from None
 
 
-def default_branch(url: str) -> str:
+class Head(NamedTuple):
+    """A remote's default branch."""
+
+    branch: str
+    commit: str
+
+
+def head(url: str) -> Head | None:
     listing = _read_remote(
         Repository(Path(os.devnull)), url, "ls-remote", "--symref", _REMOTE, "HEAD"
     )
-    if found := re.match(rb"ref: refs/heads/(.+)\tHEAD", listing):
-        return found[1].decode()
+    found = re.match(rb"ref: refs/heads/(.+)\tHEAD\n(\w+)\tHEAD", listing)
+    return Head(found[1].decode(), found[2].decode()) if found else None
+
+
+def default_branch(url: str) -> str:
+    if found := head(url):
+        return found.branch
     cause = f"{redact(url)} has no default branch."
     raise BeadGrepError("not_found", cause, Wording("Name one with {option:branch}."))
 

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 
 from beadgrep_pg import deadline
-from beadgrep_pg.errors import DatabaseError
+from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.settings import Settings
+from beadgrep_pg.settings import Settings, idle
 from beadgrep_pg.store import migrate
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import translated
+from beadgrep_pg.store.idle_stop import IdleTimer
 from beadgrep_pg.store.private import PrivateServer
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Database:
         self._options = _OPTIONS | (
             {"connect_timeout": 2} if standby_url else {"target_session_attrs": "read-write"}
         )
+        self.idle_timer = None if standby_url or settings.database_url else IdleTimer(settings.home)
+        """For the private server."""
         self._pool_size = pool_size
         self._pool: ConnectionPool[Connection] | None = None
         self._idle: list[Connection] = []
@@ -136,6 +139,9 @@ class Database:
     def _prepare(self) -> None:
         conn = self._connect()
         try:
+            if self.idle_timer:
+                with suppress(BeadGrepError):  # The command reports a setting that it cannot read.
+                    self.idle_timer.start(idle())
             migrate.check_server(conn)
             if not migrate.is_current(conn):
                 self.migrate(again=False)
@@ -163,6 +169,8 @@ class Database:
         self._ready = True
 
     def _take(self) -> Connection:
+        if self.idle_timer:
+            self.idle_timer.touch()
         with self._lock:
             if not self._ready:
                 self._prepare()

@@ -43,9 +43,15 @@ class PrivateServer:
     def url(self, progress: Progress | None = None) -> str:
         """Where the server listens, once it does."""
         if not self._is_up() or self._is_outdated():
-            with self._locked():
+            with self.locked():
                 if not self._is_up() or self._is_outdated():
                     self._start(progress or Progress())
+        return self._url()
+
+    def url_if_up(self) -> str | None:
+        return self._url() if self._is_up() else None
+
+    def _url(self) -> str:
         record = self._read()
         host = quote(record["sockets"], safe="")
         return f"postgresql://beadgrep:{record['password']}@/postgres?host={host}&port=5432"
@@ -65,11 +71,12 @@ class PrivateServer:
         """Whether there was a server to stop."""
         if not self._is_listening():
             return False
-        with self._locked():
-            self._stop()
+        with self.locked():
+            self.shut_down()
         return True
 
-    def _stop(self) -> None:
+    def shut_down(self) -> None:
+        """`stop`, for one who holds the lock."""
         # A fast shutdown, without pg_ctl, which an upgrade may have removed.
         deadline = time.monotonic() + _START_SECONDS
         if self._is_listening() and (pid := self._pid()):
@@ -124,7 +131,8 @@ class PrivateServer:
         return False
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
+        """Nobody else starts or stops the server meanwhile."""
         self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open(self._home / "server.lock", "a", opener=partial(os.open, mode=0o600)) as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -150,7 +158,7 @@ class PrivateServer:
             )
         programs = binaries.find(self._home, major, run_as, progress)
         if self._is_listening() and self._is_outdated():
-            self._stop()
+            self.shut_down()
         server = None
         if not self._is_listening():  # Else a command that died has left it starting.
             record = {"password": secrets.token_hex(24)} | record | {"programs": str(programs)}
@@ -279,7 +287,11 @@ def tuning() -> dict[str, object]:
         # With no standby to feed, a table that is made and loaded at once skips the log.
         "wal_level": "minimal",
         "max_wal_senders": 0,
-        "max_wal_size": "2GB",
+        "max_wal_size": "1GB",
+        # A checkpoint deletes the log that it has made needless. Recycling would keep it as large
+        # as the largest load has made it.
+        "wal_recycle": "off",
+        "wal_init_zero": "off",
         # The log must hold no pattern and no text, and must not grow with use.
         "log_min_messages": "fatal",
         "log_min_error_statement": "panic",

@@ -15,7 +15,7 @@ from beadgrep_pg.uri import GuardedUrl
 
 Kind = Literal["folder", "branch", "url"]
 REMOVED = "removed"
-"""The `state` of an automatic vault whose index is gone, and whose row is kept for its journal."""
+"""The `state` of an automatic vault whose index is gone, but whose row is kept."""
 _UNREGISTERED = 0
 _Item = TypeVar("_Item")
 _IS_PRESENT = f"state IS DISTINCT FROM '{REMOVED}'"
@@ -32,9 +32,16 @@ class Vault(NamedTuple):
     source: str
     """May hold a secret: pass it through `redact` before showing it."""
     branch: str | None
+    follows_default: bool | None
+    """No branch was named, so `branch` is whichever the source has as its default. None for a vault
+    of an earlier release, until its branch is seen to be the default."""
     host: str
     automatic: bool
     """The command made it for a path, and nobody added it by name."""
+    used_at: datetime
+    """For an automatic vault, when it was last searched, to within some minutes."""
+    gone_at: datetime | None
+    """For an automatic vault, since when its folder has been missing."""
     documents: list[str] | None
     """Globs that tell its documents from its text files, or None for the usual rule."""
     poll_seconds: float | None

@@ -8,7 +8,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, is_bare
+from beadgrep_pg.sources.git import Repository, is_bare, read_ref
 from beadgrep_pg.store.vaults import Kind, Vault
 from beadgrep_pg.uri import is_branch_name, redact
 
@@ -17,6 +17,7 @@ class Origin(TypedDict):
     kind: Kind
     source: str
     branch: str | None
+    follows_default: bool | None
 
 
 def clone_path(vault: Vault, home: Path) -> Path:
@@ -43,9 +44,28 @@ def prefetch(vault: Vault, home: Path) -> Vault | None:
     """
     if vault.kind != "url":
         return None
-    branch = vault.branch or remote.default_branch(vault.source)
-    remote.fetch(clone_path(vault, home), vault.source, branch, vault.max_bytes)
-    return vault._replace(branch=branch)
+    vault = on_wanted_branch(vault)
+    remote.fetch(clone_path(vault, home), vault.source, str(vault.branch), vault.max_bytes)
+    return vault
+
+
+def default_branch(vault: Vault) -> str | None:
+    """The branch that the source's HEAD names, if that branch exists."""
+    if vault.kind == "url":
+        return (head := remote.head(vault.source)) and head.branch
+    ref = Repository(Path(vault.source)).head_ref()
+    return ref.removeprefix("refs/heads/") if ref and read_ref(vault.source, ref) else None
+
+
+def on_wanted_branch(vault: Vault) -> Vault:
+    """The vault, moved to its source's default branch if it follows that."""
+    if vault.kind == "url" and not vault.branch:
+        return vault._replace(branch=remote.default_branch(vault.source), follows_default=True)
+    if vault.kind == "folder" or vault.follows_default is False:
+        return vault
+    if (default := default_branch(vault)) and (vault.follows_default or default == vault.branch):
+        return vault._replace(branch=default, follows_default=True)
+    return vault
 
 
 def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
@@ -60,23 +80,29 @@ def check_branch(branch: str | None) -> str | None:
     return branch
 
 
-def describe_source(source: str, branch: str | None, former_branch: str | None = None) -> Origin:
-    """The columns of a vault on a folder, a bare repository or a git URL."""
+def describe_source(source: str, branch: str | None, former: Vault | None = None) -> Origin:
+    """The columns of a vault on a folder, a bare repository or a git URL. With no `branch`, it
+    keeps one that was named for the `former` source. The branch `HEAD` is the default one."""
     require_text("source", source)
-    check_branch(branch)
+    named = check_branch(None if branch == "HEAD" else branch)
+    follows: bool | None = not named
+    if not branch and former and former.branch and not former.follows_default:
+        named, follows = former.branch, former.follows_default
     if remote.is_url(source) and not os.path.exists(source):
-        branch = branch or former_branch or remote.default_branch(source)
-        return {"kind": "url", "source": source, "branch": branch}
+        branch = named or remote.default_branch(source)
+        return Origin(kind="url", source=source, branch=branch, follows_default=follows)
     if not os.path.isdir(source):
         remedy = "Give a folder, a bare repository or a git URL."
         raise BeadGrepError("not_found", f"There is no folder {redact(source)}.", remedy)
     folder = Path(source).resolve()
     if is_bare(folder) and folder.name != ".git":
         head = (Repository(folder).head_ref() or "main").removeprefix("refs/heads/")
-        return {"kind": "branch", "source": str(folder), "branch": branch or former_branch or head}
+        return Origin(
+            kind="branch", source=str(folder), branch=named or head, follows_default=follows
+        )
     if branch or folder.name == ".git":
         raise invalid(
             "A folder vault searches the files on disk, not a branch.",
             f"For a branch of that repository, give the source as {folder.as_uri()}",
         )
-    return {"kind": "folder", "source": str(folder), "branch": None}
+    return Origin(kind="folder", source=str(folder), branch=None, follows_default=None)

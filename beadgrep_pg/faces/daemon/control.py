@@ -5,9 +5,9 @@ import fcntl
 import glob
 import os
 import subprocess
-import sys
 from contextlib import closing, suppress
 
+from beadgrep_pg import detached
 from beadgrep_pg.faces.daemon import wire
 
 _STOP_SECONDS = 20
@@ -38,21 +38,12 @@ def start(path: str) -> _socket.socket | None:
 
 
 def spawn(module: str, *arguments: str, inherit: tuple[int, ...] = ()) -> "subprocess.Popen[bytes]":
-    """Run a module's `main` detached: it inherits no terminal, pipe or working folder."""
-    env = {name: value for name, value in os.environ.items() if name not in wire.PER_CALL}
+    """Run a module's `main` detached, without the settings that belong to one call."""
+    # The idle time also applies to the private server, which such a process may start.
+    dropped = set(wire.PER_CALL) - {"BEAD_GREP_IDLE"}
+    env = {name: value for name, value in os.environ.items() if name not in dropped}
     env["BEAD_GREP_HOME"] = os.path.dirname(wire.folder())
-    path = list(map(os.path.abspath, sys.path))
-    program = f"import sys; sys.path[:] = {path!a}; from {module} import main; main()"
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", program, *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        pass_fds=inherit,
-        start_new_session=True,
-        cwd="/",
-        env=env,
-    )
+    return detached.spawn(module, *arguments, env=env, inherit=inherit)
 
 
 def spawn_sync(name: str) -> "subprocess.Popen[bytes]":

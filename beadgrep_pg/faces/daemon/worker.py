@@ -50,6 +50,7 @@ class CommandWorker:
         self._service = Service(progress=_ProgressOfCurrentCall(), watch=True)
         self._indexers: dict[str, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
+        self._idle: float | None = None
         self._close_connections_at: float | None = None
 
     def run(
@@ -78,6 +79,9 @@ class CommandWorker:
             for stream in (out, err):
                 with suppress(OSError):
                     stream.close()
+            if idle != self._idle and (timer := self._service.database.idle_timer):
+                timer.set(idle)
+                self._idle = idle
             for name in unindexed:
                 self._index(name)
             self._close_connections_at = time.monotonic() + _CLOSE_CONNECTIONS_SECONDS

@@ -6,3 +6,8 @@ FROM pg_database WHERE datname = current_database();
 
 -- name: folders
 SELECT count(*) FROM (SELECT DISTINCT vault, substring(path FROM '^.*/') FROM files WHERE vault = ANY(%s::int[])) f;
+
+-- name: clients
+-- How many sessions there have ever been, how many others are open, and how many of those are not our programs'.
+SELECT (SELECT sum(sessions)::bigint FROM pg_stat_database), count(*), count(*) FILTER (WHERE application_name <> 'bead-grep')
+FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid();

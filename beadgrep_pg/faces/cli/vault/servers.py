@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import sys
+from contextlib import suppress
 
 import click
 
-from beadgrep_pg.errors import BeadGrepError
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.shared import service
 from beadgrep_pg.faces.daemon.control import stop_all
+from beadgrep_pg.home import CONTENTS
 from beadgrep_pg.settings import Settings
 
 
@@ -120,6 +123,43 @@ def stop() -> None:
         console.echo("Stopped the daemon.")
     stopped = PrivateServer(Settings().home).stop()
     console.echo("Stopped the private server." if stopped else "The private server is not running.")
+
+
+@db.command()
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+def destroy(yes: bool) -> int:
+    """Delete the private server and all else in BEAD_GREP_HOME. No vault's source is touched."""
+    from beadgrep_pg.store.private import PrivateServer
+
+    home = (settings := Settings()).home
+    if settings.database_url:
+        raise invalid(
+            "The database at BEAD_GREP_DATABASE_URL is not bead-grep's to destroy.",
+            "Remove its users with `bead-vault user remove`, and then run "
+            "`DROP SCHEMA beadgrep, beadgrep_store CASCADE` there.",
+        )
+    if not (home / "server.lock").exists():  # A folder named by mistake may have a `server` too.
+        console.echo(f"There is no private server in {home}, so nothing was removed.")
+        return 0
+    if not yes:
+        console.note(
+            f"This deletes every index, user and token in {home}, and the journal that undo needs. "
+            "Go on? [y/N]"
+        )
+        if not (sys.stdin and sys.stdin.readline().strip().lower() in ("y", "yes")):
+            console.note("Nothing was removed. To answer in advance, add --yes.")
+            return 1
+    stop_all()
+    PrivateServer(home).stop()
+    for name in CONTENTS:
+        if (path := home / name).is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+    with suppress(OSError):  # It may hold files of the user's.
+        home.rmdir()
+    console.echo(f"Removed everything of bead-grep's in {home}.")
+    return 0
 
 
 @db.command()

@@ -48,7 +48,9 @@ def _vault_options(function: Any) -> Any:
             help="Which files are documents; repeatable. An empty one restores the default.",
         ),
         click.option("--max-bytes", type=int, help="A sync of more than this fails. 0 is no cap."),
-        click.option("--branch", help="The branch of a bare repository or git URL."),
+        click.option(
+            "--branch", help="The branch of a bare repository or git URL. HEAD follows its default."
+        ),
     ):
         function = option(function)
     return function
@@ -171,14 +173,23 @@ def _print_status(found: Status) -> None:
 
 
 @command.command()
-@click.argument("name")
-def remove(name: str) -> None:
-    """Purge a vault's text, clone, grants, tokens and journal; never its source.
+@click.argument("names", nargs=-1, required=True)
+def remove(names: tuple[str, ...]) -> None:
+    """Purge vaults' text, clones, grants, tokens and journals; never their sources.
 
     An automatic vault's journal stays, for undo, until it is removed a second time.
     """
-    service_or_client().remove_vault(name)
-    console.echo(f"Removed {name}.")
+    backend = service_or_client()
+    for name in dict.fromkeys(names):
+        try:
+            backend.remove_vault(name)
+        except BeadGrepError as error:
+            if isinstance(error, DatabaseError):
+                raise
+            console.note(f"bead-vault: {worded_error(error)}")
+            console.mark_failed()
+        else:
+            console.echo(f"Removed {name}.")
 
 
 @command.command()
