@@ -33,12 +33,12 @@ def repo(case, tmp_path, monkeypatch):
     return make_repo(tmp_path, {})
 
 
-def those(with_hits):
-    chosen = [case for case in CASES if ("hits" in case) == with_hits]
+def those(*keys):
+    chosen = [case for case in CASES if case.keys() & keys]
     return pytest.mark.parametrize("case", chosen, ids=[case["name"] for case in chosen])
 
 
-@those(with_hits=True)
+@those("hits")
 def test_search_finds_exactly_the_hits(case, repo, bead_grep):
     for more in ([], ["--no-index"]):
         ran = bead_grep("--json", *more, *case["args"], ".")
@@ -46,7 +46,13 @@ def test_search_finds_exactly_the_hits(case, repo, bead_grep):
         assert (ran.code, found) == (0, case["hits"])
 
 
-@those(with_hits=False)
+@those("prints")
+def test_output_is_exactly_this_and_nothing_is_written(case, repo, bead_grep):
+    assert bead_grep("-N", "-I", *case["args"], ".")[:2] == (0, case["prints"])
+    assert git(repo, "status", "--porcelain") == ""
+
+
+@those("after", "error")
 def test_replace_or_refusal_leaves_exactly_these_bytes(case, repo, bead_grep):
     def state():
         return {

@@ -38,6 +38,16 @@ def test_a_commits_submodule_is_named_as_not_searched(service, tmp_path, kind):
     assert service.verify("v") == []
 
 
+def test_a_submodule_is_named_only_if_it_could_hold_a_file_in_scope(service, tmp_path):
+    service.add_vault("v", with_submodule(tmp_path)["branch"])
+    could = [{"type": "md"}, {"collection": "sub/mod/d"}, {"kind": "notes"}]
+    for options in (*could, {"glob": ["!*.md", "sub/mod/**"]}):
+        assert warned(service, **options) == ["Not searched in v: sub/mod"], options
+    for glob in ("!mod", "!mod/", "!sub/mod/**"):
+        assert warned(service, glob=["*.md", glob]) == [], glob
+    assert warned(service, collection="other") == warned(service, max_depth=2) == []
+
+
 def test_a_folders_submodules_and_clones_are_searched_but_never_committed_to(service, tmp_path):
     tree = with_submodule(tmp_path)["folder"]
     make_repo(tree / "clone", {"d.md": "old four\n"})

@@ -160,31 +160,12 @@ def test_a_killed_sync_leaves_the_last_good_state(database, tmp_path, monkeypatc
             assert conn.execute(f"SELECT ({own}) + is_distributed()::int").fetchone() == (1,)
 
 
-def test_a_submodule_is_named_as_not_searched(service, add, tmp_path):
+def test_a_submodule_is_searched_while_it_is_checked_out(service, add, tmp_path):
     repo, inner = add({"a.md": "word\n"}), make_repo(tmp_path / "inner", {"b.md": "word\n"})
-
-    def warned(**options):
-        assert everything(service) == ["a.md"]
-        return [w.split(" (")[0] for w in service.grep("word", **options).get("warnings", ())]
-
-    assert warned() == []
     git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner, "mod")
-    for options in ({}, {"glob": "*.md"}, {"type": "md"}, {"include_text_files": True}):
-        assert warned(**options) == ["Not searched in v: mod"]
-    for options in ({"collection": "mod"}, {"collection": "mod/d"}, {"glob": ["!m*", "mod/**"]}):
-        assert warned(**options) == ["Not searched in v: mod"]
-    assert "Not searched in v: mod" in warned(kind="notes")
-    for glob in ("!mod", "!mod/", "!mod/**"):
-        assert warned(glob=["*.md", glob]) == []
-    assert warned(collection="other") == warned(max_depth=1) == []
-    assert warned(paths=[repo]) == ["Not searched: mod"]
-    write(repo, {".ignore": "mod/\n"})
-    assert warned(paths=[repo]) == []
-    assert "mod" in service.replace("word", "x", dry_run=True)["warnings"][0]
-    listed = service.grep("", files=True, include_text_files=True)["files"]
-    assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md"]
+    assert everything(service) == ["a.md", "mod/b.md"]
     assert service.verify("v") == []
     git(repo, "submodule", "deinit", "-f", "mod")
-    assert warned() == []
+    assert everything(service) == ["a.md"]
     git(repo, "-c", "protocol.file.allow=always", "submodule", "update", "-q", "--init")
-    assert warned() == ["Not searched in v: mod"]
+    assert everything(service) == ["a.md", "mod/b.md"]

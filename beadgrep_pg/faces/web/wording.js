@@ -8,7 +8,6 @@ const PLACEHOLDER = /\{option:(\w+)(?:=([^}]*))?\}|\{(\w+)\}/g;
 const SENTENCES = {
   looks_like_regex: () => "The pattern looks like a regex, but was taken literally: turn on Regex.",
   looks_literal: () => "The pattern was read as a regex: for literal text, turn off Regex.",
-  more_not_searched: () => "More files were not searched. Vaults lists them.",
 };
 
 // The same for the hint of an error, by the error's code.

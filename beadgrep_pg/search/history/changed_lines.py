@@ -31,7 +31,6 @@ from beadgrep_pg.store.queries import integers, literal, queries
 from beadgrep_pg.uri import make_uri
 
 _AT_ONCE = 5000
-_NAMED = 10
 _FIXED_FIELDS_CHARS = 900
 _MIN_SNIPPET_BYTES = 40
 _ONLY_DOCUMENTS = Notice(
@@ -249,24 +248,17 @@ class HistorySearch:
             )
 
     def _remarks(self, findings: _CommitFindings) -> Remarks:
-        skipped: list[str] = [
-            Notice(
-                NoticeCode.NOT_SEARCHED,
-                "Not searched in some commits: {path} ({reason}).",
-                path=self._scope.parts[part_index].shown(path),
-                problem=problem,
-                reason=Problem(problem).text,
-            )
+        files = [
+            advice.Skipped(*row)
             for branch in self._branches
-            for part_index, path, problem in run(
+            for row in run(
                 self._conn,
                 self._sql["skipped"].format(
                     binary=literal(Problem.BINARY.value), **branch._asdict()
                 ),
             )
         ]
-        if len(skipped) > _NAMED:
-            skipped[_NAMED:] = [advice.more_not_searched(len(skipped) - _NAMED)]
+        skipped = advice.not_searched(self._scope, files, len(files), " in some commits")
         skipped += advice.submodules(self._conn, self._scope, self._submodules)
         remarks: Remarks = {}
         if warnings := [*self._scope.warnings, *skipped]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, option, some_of
@@ -129,28 +130,42 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     return [Notice(NoticeCode.NOT_UTF8, template, paths=some_of(names, count), count=count)]
 
 
-def _where_listed(scope: Scope) -> str:
-    has_status = all(part.vault.is_stored for part in scope.parts)
-    return "; the vault's status lists them" if has_status else ""
+class Skipped(NamedTuple):
+    """A file whose text is not in the index."""
+
+    part_index: int
+    path: str
+    problem: str
 
 
-def _file_facts(scope: Scope, part_index: int, path: str) -> dict[str, str]:
-    """The facts `in_vault` and `path`, with which a notice names a file."""
-    part = scope.parts[part_index]
-    return {
-        "in_vault": f" in {part.vault.name}" if part.named is None else "",
+def not_searched(scope: Scope, files: Sequence[Skipped], count: int, when: str = "") -> list[str]:
+    """One warning for `count` files, which names the first few."""
+    if not files:
+        return []
+    files = files[:_NAMED]
+    parts = [scope.parts[file.part_index] for file in files]
+    is_one_vault = parts[0].named is None and len({part.vault.id for part in scope.parts}) == 1
+    names = []
+    for part, (_, path, problem) in zip(parts, files, strict=True):
         # A submodule may lie above the folder from which paths are shown.
-        "path": path if is_within(part.root, path) else part.shown(path),
-    }
-
-
-def more_not_searched(count: int, listed: str = "") -> Notice:
-    template = "{count} more files were not searched{listed}."
-    return Notice(NoticeCode.MORE_NOT_SEARCHED, template, count=count, listed=listed)
+        name = path if is_one_vault or is_within(part.root, path) else part.described(path)
+        names.append(f"{name} ({Problem(problem).text})")
+    has_status = not when and count > len(files) and all(part.vault.is_stored for part in parts)
+    return [
+        Notice(
+            NoticeCode.NOT_SEARCHED,
+            "Not searched{where}: {paths}{listed}.",
+            where=when or (f" in {parts[0].vault.name}" if is_one_vault else ""),
+            paths=some_of(names, count),
+            listed="; the vault's status lists them" if has_status else "",
+            count=count,
+            problem=files[0].problem,
+        )
+    ]
 
 
 def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
-    """Warnings that name the files in scope whose text is not in the index."""
+    """A warning that names the files in scope whose text is not in the index."""
     if not scope.parts:
         return []
     # Among text files, pictures and links are no surprise, unless nothing was found.
@@ -159,14 +174,14 @@ def skipped_files(conn: Connection, scope: Scope, found_any: bool) -> list[str]:
         is_surprise = f"(is_document OR problem NOT IN ('{Problem.BINARY}', '{Problem.SYMLINK}'))"
     is_file = f"NOT {IS_UNENTERED} AND {scope.wanted} AND {is_surprise}"
     if (wider := scope.of_unentered) is scope:
-        warnings = _not_searched(conn, scope, f"({IS_UNENTERED} OR {is_file})")
-    else:
-        warnings = _not_searched(conn, wider, IS_UNENTERED) + _not_searched(conn, scope, is_file)
-    return warnings
+        return not_searched(scope, *_skipped(conn, scope, f"({IS_UNENTERED} OR {is_file})"))
+    folders, folder_count = _skipped(conn, wider, IS_UNENTERED)
+    files, file_count = _skipped(conn, scope, is_file)
+    return not_searched(scope, folders + files, folder_count + file_count)
 
 
 def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[str]]) -> list[str]:
-    """Warnings that name those of the given submodules that may hold files in scope."""
+    """A warning that names those of the given submodules that may hold files in scope."""
     rows = [f"({vault}, {literal(path)})" for vault, paths in by_vault.items() for path in paths]
     if not rows:
         return []
@@ -177,23 +192,14 @@ def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[s
         f"FROM ({table}) f WHERE {g.condition}"
         for g in scope.of_unentered.groups
     )
-    return _not_searched(conn, scope, "true", files)
+    return not_searched(scope, *_skipped(conn, scope, "true", files))
 
 
-def _not_searched(conn: Connection, scope: Scope, test: str, files: str = "") -> list[str]:
+def _skipped(
+    conn: Connection, scope: Scope, test: str, files: str = ""
+) -> tuple[list[Skipped], int]:
+    """The first few, and how many there are."""
     files = files or scope.files("f.path, f.problem, f.is_document")
     statement = queries("search")["skipped"].format(files=files, test=test, limit=_NAMED)
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
-    warnings: list[str] = [
-        Notice(
-            NoticeCode.NOT_SEARCHED,
-            "Not searched{in_vault}: {path} ({reason}).",
-            problem=problem,
-            reason=Problem(problem).text,
-            **_file_facts(scope, part_index, path),
-        )
-        for part_index, path, problem, _total in rows
-    ]
-    if rows and (more := rows[0][-1] - len(rows)):
-        warnings.append(more_not_searched(more, _where_listed(scope)))
-    return warnings
+    return [Skipped(*row[:-1]) for row in rows], rows[0][-1] if rows else 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from beadgrep_pg.globs import file_namings, glob_matcher, glob_regex
@@ -66,9 +66,16 @@ class NameFilter:
         tests = [f"CASE {' '.join(cases)} ELSE {otherwise} END"] if cases else []
         if not (cases or otherwise):
             tests.append("false")
-        return tests + self.folder_tests(path, lead)
+        return tests + self._folder_tests(path, lead)
 
-    def folder_tests(self, path: str, lead: str) -> list[str]:
+    def unentered_tests(self, inside: str, lead: str) -> list[str]:
+        """The SQL conditions for whether a folder could hold a file that passes, given the path of
+        some file `inside` it. Only the excluding globs at the end can rule that out."""
+        last = takewhile(lambda glob: not glob.includes, reversed(self._globs))
+        tests = [f"NOT {glob.sql(_behind(lead, inside))}" for glob in last if not glob.only_folders]
+        return tests + self._folder_tests(inside, lead)
+
+    def _folder_tests(self, path: str, lead: str) -> list[str]:
         """The SQL conditions for whether a file's folder is entered."""
         tests = []
         if (depth := self._options.max_depth) is not None:

@@ -342,7 +342,7 @@ class Scope:
             kind = f"coalesce(substring({inside} FROM '/(notes|chats|skills)/'), 'other')"
             tests.append(f"{inside} IS NOT NULL AND {kind} IN ({', '.join(map(literal, kinds))})")
         if not part.file or options.files_from is not None:
-            by_name = self.names.folder_tests if self.of_folders else self.names.tests
+            by_name = self.names.unentered_tests if self.of_folders else self.names.tests
             tests += by_name(_below(part.root, path), part.glob_lead)
         if part.listed is not None:
             tests.append(_is_one_of(self._rows(part.listed)))

@@ -196,5 +196,5 @@ def test_files_on_disk_are_searched_by_folder_in_a_commons(service, tmp_path, mo
 
 def test_no_vault_is_said_to_list_the_skipped_files_on_disk(service, tmp_path):
     paths = list(map(str, write(tmp_path, {f"{n}.md": "a\0" for n in range(12)}).glob("*.md")))
-    warnings = service.grep("a", paths=paths, from_disk=True)["warnings"]
-    assert warnings[-1] == "2 more files were not searched."
+    [warning] = service.grep("a", paths=paths, from_disk=True)["warnings"]
+    assert warning.endswith("7.md (binary) and 2 more.")

@@ -56,7 +56,7 @@ def run_search(backend: Backend, asked: Invocation) -> int:
     # A search of several words may always have wrapped hits. Saying so each time would be noise.
     unwanted = [NoticeCode.WRAPPED_HITS_UNCOUNTED]
     if flags.no_messages:
-        unwanted += [NoticeCode.NOT_SEARCHED, NoticeCode.MORE_NOT_SEARCHED]
+        unwanted.append(NoticeCode.NOT_SEARCHED)
     print_remarks(end, *unwanted)
     return 0 if end["total_docs"] else 1
 
