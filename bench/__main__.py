@@ -16,6 +16,7 @@ SUITES = (
     "search",
     "shell",
     "serving",
+    "throughput",
     "replace",
     "prose",
     "ranked",

@@ -13,14 +13,17 @@ from bench.common import BIN
 class Client(HTTPConnection):
     def __init__(self, port, token, headers=None):
         super().__init__("127.0.0.1", port)
-        self._token = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        self._token |= headers or {}
+        self._headers = {"Content-Type": "application/json"} | (headers or {})
+        self.use_token(token)
         self._used = time.monotonic()
+
+    def use_token(self, token):
+        self._headers["Authorization"] = f"Bearer {token}"
 
     def call(self, method, path, body=None):
         if time.monotonic() - self._used > 3:  # The server closes an idle connection.
             self.close()
-        self.request(method, path, body and json.dumps(body), self._token)
+        self.request(method, path, body and json.dumps(body), self._headers)
         response = self.getresponse()
         reply, self._used = json.load(response), time.monotonic()
         assert response.status == 200, reply
@@ -32,11 +35,12 @@ class Client(HTTPConnection):
 
 
 @contextmanager
-def server(bench):
+def server(bench, *arguments, env=None):
+    command = [BIN / "bead-vault", "serve", "--port", "0", *arguments]
     log = bench.work / "server.log"
     with (
         open(log, "wb") as file,
-        subprocess.Popen([BIN / "bead-vault", "serve", "--port", "0"], stderr=file) as process,
+        subprocess.Popen(command, stderr=file, env=env) as process,
     ):
         try:
             while "\n" not in log.read_text():

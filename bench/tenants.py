@@ -87,10 +87,10 @@ def small_vaults(bench, count):
             while size < 1e6:
                 file = chance.choice(files)
                 size += (folder / f"{size}-{file.name}").write_bytes(file.read_bytes())
-    return {folder.name: _bare(bench, folder) for folder in folders}
+    return {folder.name: as_bare_repository(bench, folder) for folder in folders}
 
 
-def _bare(bench, folder):
+def as_bare_repository(bench, folder):
     bare = bench.work / "tenant-repositories" / folder.name
     if not bare.exists():
         os.makedirs(bare)
