@@ -77,7 +77,9 @@ def _rates(bench, database, folders):
         rates = []
         for start in range(WARM_UP, len(searches), SEARCHES):
             some = searches[start : start + SEARCHES]
-            (our_totals, our_rate), (totals, rate) = (_in_parallel(f, some) for f in (ours, ripgrep))
+            (our_totals, our_rate), (totals, rate) = (
+                _in_parallel(f, some) for f in (ours, ripgrep)
+            )
             assert our_totals == totals
             rates.append((our_rate, rate, our_rate / rate))
     return [median(column) for column in zip(*rates, strict=True)]

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 from psycopg.errors import LockNotAvailable
@@ -73,6 +74,28 @@ class Freshness:
         if vault.state and not vault.last_error and folder.state() == vault.state:
             return vault
         return self.sync(vault).vault
+
+    def is_fresh(self, vault: Vault) -> bool:
+        """Whether `fresh` would have nothing to do. It syncs nothing, so the row may be old."""
+        runtime = self._runtime
+        is_in_order = vault.synced_at and not (vault.unsettled or vault.last_error)
+        if not is_in_order or vault.needs_rebuild or vault.key not in runtime.database.whole:
+            return False
+        if vault.kind == "url":
+            return True
+        try:
+            if vault.kind == "branch":
+                tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
+                return bool(tip and tip == vault.state)
+            folder = Folder(Path(vault.source), runtime.settings.home)
+            if runtime.watcher and self._is_worth_watching(folder):
+                with runtime.watcher.watching(vault) as watch:
+                    if not watch.blind:
+                        is_same = watch.generation == vault.generation
+                        return is_same and runtime.watcher.is_clean(watch, vault, folder)
+            return bool(vault.state and folder.state() == vault.state)
+        except BeadGrepError:
+            return False  # `fresh` reports it.
 
     def _fresh_by_watch(
         self, vault: Vault, folder: Folder, watcher: Watcher, watch: Watch

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.errors import require_text
@@ -25,6 +25,8 @@ class Runtime:
     database: Database
     standbys: Standbys
     watcher: Watcher | None
+    last_seen: dict[str | int, Vault] = field(default_factory=dict)
+    """The rows that `vaults` has read, by name and by id. They may be out of date."""
 
     def connection(self) -> AbstractContextManager[Connection]:
         return self.database.connection()
@@ -37,10 +39,10 @@ class Runtime:
             if not names:
                 found = vaults.registered(conn, None if caller.owns_all else list(caller.roles))
                 found = [vault for vault in found if caller.may(vault.id, need)]
-                caller.trail.vaults.update(vault.name for vault in found)
+                self._note(caller, found)
                 return found
             found = vaults.named(conn, [require_text("vault", name) for name in names])
-        caller.trail.vaults.update(vault.name for vault in found)
+        self._note(caller, found)
         visible = {
             vault.name: vault
             for vault in found
@@ -52,6 +54,20 @@ class Runtime:
                 raise vaults.no_such_vault(name)
             caller.require(visible[name], need)
         return list(visible.values())
+
+    def _note(self, caller: Caller, found: Sequence[Vault]) -> None:
+        for vault in found:
+            caller.trail.vaults.add(vault.name)
+            self.last_seen[vault.name] = self.last_seen[vault.id] = vault
+
+    def vault_as_last_seen(self, caller: Caller, names: Sequence[str]) -> Vault | None:
+        """The one registered vault that `vaults` would return to a reader, if its row is unchanged.
+        Whoever uses the row must check that. None where it takes the database to tell."""
+        keys: list[str | int] = [*(names or caller.roles)]
+        vault = self.last_seen.get(keys[0]) if len(keys) == 1 else None
+        if not vault or vault.automatic or not caller.may(vault.id, "reader"):
+            return None
+        return vault
 
     def administered(self, caller: Caller, name: str) -> Vault:
         """A vault that the caller is to manage. An administrator needs no role in it for that."""

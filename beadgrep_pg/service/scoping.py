@@ -98,6 +98,14 @@ class Scoping:
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, options, warnings=warnings, freshness_ms=spent)
 
+    def scope_as_last_seen(self, options: Where) -> Scope | None:
+        """The scope of one whole vault, found without the database. It is fresh if the vault's row
+        has not changed, which the search must check. None if it takes `scope` to tell."""
+        vault = self._runtime.vault_as_last_seen(self._caller, words(options.vault))
+        if not vault or _has_other_ignores(vault) or not self._freshness.is_fresh(vault):
+            return None
+        return Scope([Part(vault)], self._caller, options)
+
     def resynced(self, scope: Scope, stale: Sequence[Part]) -> Scope:
         """`scope`, after syncing the vaults of its `stale` parts again."""
         if any(part.vault.is_removed for part in stale):

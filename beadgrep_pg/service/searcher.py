@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
@@ -27,6 +27,7 @@ from beadgrep_pg.replies import (
     Ranked,
 )
 from beadgrep_pg.search.documents import browse, drill, links, reading
+from beadgrep_pg.search.engine import first_page
 from beadgrep_pg.search.engine.run import Search
 from beadgrep_pg.search.ranked import ranking
 from beadgrep_pg.search.results import reply
@@ -46,6 +47,10 @@ _Reply = TypeVar("_Reply", bound=Cut)
 _RETRY_PAUSES = (0, 0.01, 0.05, 0.25, 1)
 
 
+class _VaultChanged(Exception):
+    """A vault was synced between a search's first statement and its second."""
+
+
 class Searcher:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
@@ -53,11 +58,35 @@ class Searcher:
         self._scope = self._scoping.scope
 
     def grep(self, query: Query) -> Hits | Counts | Files:
-        def work(conn: Connection, scope: Scope) -> Hits | Counts | Files:
-            search = Search(conn, scope, query)
-            return reply.listing(search) if query.is_list else reply.hits(search)
+        with suppress(_VaultChanged, TableGone):
+            if answer := self._in_one_round_trip(query):
+                return answer
+        return self._once(self._searched(query), lambda c, s: _reply_to(Search(c, s, query)))
 
-        return self._once(self._searched(query), work)
+    def _in_one_round_trip(self, query: Query) -> Hits | Counts | Files | None:
+        """The reply, if `first_page` can give it."""
+        runtime = self._runtime
+        if runtime.settings.standby_urls or not first_page.can_serve(query):
+            return None
+        scope = self._scoping.scope_as_last_seen(query)
+        if not scope or (vault := scope.parts[0].vault).is_distributed:
+            return None
+
+        def begin_snapshot() -> None:
+            conn.begin_snapshot(runtime.settings.timeout_ms)
+            if not vaults.is_unchanged(conn, vault):
+                raise _VaultChanged
+
+        # Most replies need no second statement, and so no transaction. But a pooler may lose the
+        # request to cancel one, and then only the transaction's time limit would end it.
+        with runtime.connection() as conn:
+            scope.caller.trail.vaults.add(vault.name)
+            if not conn.is_direct:
+                begin_snapshot()
+            if page := first_page.read(conn, scope, query, reply.file_limit(query)):
+                with conn.before_next_statement(begin_snapshot if conn.is_direct else None):
+                    return _reply_to(Search(conn, scope, query, first_page=page))
+        return None
 
     def stream(self, query: Query, read: Callable[[Search], Iterable[_Item]]) -> Generator[_Item]:
         def work(conn: Connection, scope: Scope) -> Iterable[_Item]:
@@ -177,6 +206,10 @@ class Searcher:
                     time.sleep(pause)
                 else:
                     raise
+
+
+def _reply_to(search: Search) -> Hits | Counts | Files:
+    return reply.listing(search) if search.query.is_list else reply.hits(search)
 
 
 def _as_seen(conn: Connection, scope: Scope, *, exactly: bool) -> list[Part] | None:

@@ -6,7 +6,7 @@ settings too. There every statement runs in a transaction that begins with `SET 
 nothing of ours outlasts it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -39,6 +39,7 @@ _SESSION_ONLY_SETTINGS = {
 class Connection(psycopg.Connection[Any]):
     local_settings = ""
     """The `SET LOCAL` statements that begin each transaction. Empty on a direct connection."""
+    _postponed: Callable[[], object] | None = None
 
     def configure(self) -> None:
         """Choose how this connection gets its settings. Call it again after a migration, which
@@ -64,6 +65,11 @@ class Connection(psycopg.Connection[Any]):
         else:
             self.execute(_statements("SET", settings | _SESSION_ONLY_SETTINGS))
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether it reaches one server, with no pooler between."""
+        return not self.local_settings
+
     def is_idle(self) -> bool:
         """Whether no transaction is open."""
         return bool(self.pgconn.transaction_status == pq.TransactionStatus.IDLE)
@@ -78,6 +84,18 @@ class Connection(psycopg.Connection[Any]):
         else:
             self.execute(f"BEGIN {modes}; {settings}")
 
+    def begin_snapshot(self, timeout_ms: int, *, scratch: bool = False) -> None:
+        """Open a transaction that sees one moment.
+
+        It is read-only, unless it needs `scratch` tables. The call's deadline cancels its
+        statements, and `timeout_ms` ends one that the cancel request fails to reach.
+        """
+        settings = f"SET LOCAL statement_timeout = {timeout_ms}"
+        if deadline.wants_one_core():
+            settings += "; SET LOCAL max_parallel_workers_per_gather = 0"
+        access = "READ WRITE" if scratch else "READ ONLY"
+        self.begin(f"ISOLATION LEVEL REPEATABLE READ, {access}", settings)
+
     @contextmanager
     def transaction(
         self, savepoint_name: str | None = None, force_rollback: bool = False
@@ -87,6 +105,15 @@ class Connection(psycopg.Connection[Any]):
             if is_outermost and self.local_settings:
                 self.execute(self.local_settings)
             yield transaction
+
+    @contextmanager
+    def before_next_statement(self, prepare: Callable[[], object] | None) -> Iterator[None]:
+        """Call `prepare` before this block's first statement, if it has any."""
+        self._postponed = prepare
+        try:
+            yield
+        finally:
+            self._postponed = None
 
     def execute_alone(self, statement: str) -> None:
         """Run a statement that cannot be inside a transaction, such as `VACUUM`. It may lack our
@@ -105,6 +132,9 @@ class _Cursor(psycopg.Cursor[Any]):
     def execute(self, *args: Any, **kwargs: Any) -> Self:
         deadline.check()
         conn = self.connection
+        if prepare := conn._postponed:
+            conn._postponed = None
+            prepare()
         if not (conn.local_settings and conn.is_idle()):
             return super().execute(*args, **kwargs)
         if not conn.autocommit:

@@ -84,17 +84,9 @@ class Database:
 
     @contextmanager
     def snapshot(self, timeout_ms: int, *, scratch: bool = False) -> Iterator[Connection]:
-        """A transaction that sees one moment, and is rolled back.
-
-        It is read-only, unless it needs `scratch` tables. The call's deadline cancels its
-        statements, and `timeout_ms` ends one that the cancel request fails to reach.
-        """
+        """A connection after `begin_snapshot`. Its transaction is rolled back."""
         with self.connection() as conn:
-            settings = f"SET LOCAL statement_timeout = {timeout_ms}"
-            if deadline.wants_one_core():
-                settings += "; SET LOCAL max_parallel_workers_per_gather = 0"
-            access = "READ WRITE" if scratch else "READ ONLY"
-            conn.begin(f"ISOLATION LEVEL REPEATABLE READ, {access}", settings)
+            conn.begin_snapshot(timeout_ms, scratch=scratch)
             yield conn
 
     def usage(self) -> tuple[int, int, int]:

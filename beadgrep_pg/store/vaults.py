@@ -61,6 +61,8 @@ class Vault(NamedTuple):
     """For a folder, the `excludes.ignore_config` of whoever synced it last."""
     needs_rebuild: bool | None
     """A migration asks that the next sync read every file again."""
+    row_version: str
+    """Changes whenever the row does."""
     unsettled: bool
     """A replace is journalled, but neither applied nor abandoned."""
     is_distributed: bool
@@ -82,7 +84,8 @@ class Vault(NamedTuple):
 
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
-_COLUMNS = ", ".join((*Vault._fields[:-2], _UNSETTLED, "is_distributed()"))
+_ROW_VERSION = "row_version_of(xmin, key, generation)"
+_COLUMNS = ", ".join((*Vault._fields[:-3], _ROW_VERSION, _UNSETTLED, "is_distributed()"))
 
 
 def _vault(row: Sequence[Any]) -> Vault:
@@ -175,6 +178,10 @@ def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, in
     reads."""
     rows = conn.execute(queries("vaults")["generations"], [array_text(ids)], binary=True)
     return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
+
+
+def is_unchanged(conn: Connection, vault: Vault) -> bool:
+    return _select(conn, "id = %s", vault.id) == [vault]
 
 
 def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:

@@ -36,15 +36,15 @@ class Matcher(NamedTuple):
     """PostgreSQL may end a match elsewhere than ripgrep does. See `backtracking`."""
     by_scan: str
     """The cheapest exact SQL condition on a column `text`."""
-    by_trigrams: str | None
+    by_trigrams: str | None = None
     """An exact condition that the trigram index can serve."""
-    weak: bool | None
+    weak: bool | None = None
     """Its only trigrams are those of a word's edge, which many lines have."""
-    by_pairs: str | None
+    by_pairs: str | None = None
     """A condition on `line_blocks` that every block with a match passes."""
-    ascii_skeletons: list[str] | None
+    ascii_skeletons: list[str] | None = None
     """Every matching line fits one of these. None if they are not all ASCII."""
-    folds: bool
+    folds: bool = True
     """Some pattern ignores case."""
     punctuation_pair: str | None = None
     """See `counted_pair`."""

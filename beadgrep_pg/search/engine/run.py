@@ -11,6 +11,7 @@ from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Ranked
 from beadgrep_pg.search.engine import finders, hits
 from beadgrep_pg.search.engine.findings import Findings, Found, Selection
+from beadgrep_pg.search.engine.first_page import FirstPage
 from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
 from beadgrep_pg.search.engine.template import template_for
@@ -48,13 +49,22 @@ class Search:
     """
 
     def __init__(
-        self, conn: Connection, scope: Scope, query: Query, *, is_preview: bool = False
+        self,
+        conn: Connection,
+        scope: Scope,
+        query: Query,
+        *,
+        is_preview: bool = False,
+        first_page: FirstPage | None = None,
     ) -> None:
-        """`is_preview` says that a replace follows, for which wrapped hits are always counted."""
+        """`is_preview` says that a replace follows, for which wrapped hits are always counted.
+        `first_page` is the result, if it has been read already."""
         self.began = time.perf_counter()
         self.conn, self.query, self._is_preview = conn, query, is_preview
         spanning = None
-        if query.spans_lines:
+        if first_page:
+            self.matcher = first_page.matcher
+        elif query.spans_lines:
             spanning = compile_spanning(conn, query, scope, use_index=query.use_index)
             self.matcher = spanning.lines
         else:
@@ -69,9 +79,9 @@ class Search:
         """The scope before `having`, `lacking` and `where` narrow it."""
         self.scope = conditions.narrowed(conn, self.whole_scope, query, query.use_index)
         self.cursor = Cursor.of(query, self.scope)
-        self.fetcher = Fetcher(conn, self.scope)
+        self.fetcher = first_page.fetcher if first_page else Fetcher(conn, self.scope)
         self.places = Places(conn, self.scope)
-        self.finder = finders.choose(conn, self.scope, query, self.matcher, spanning)
+        self.finder = first_page or finders.choose(conn, self.scope, query, self.matcher, spanning)
         self._substitution = None
         if query.substitute is not None:
             template = template_for(query.substitute, query, self.matcher, preserve_case=False)

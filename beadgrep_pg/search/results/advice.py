@@ -106,7 +106,9 @@ def has_backspace(match: Match) -> bool:
 
 def has_files(conn: Connection, scope: Scope) -> bool:
     statement = f"SELECT 1 FROM ({scope.files()}) f WHERE {scope.wanted} LIMIT 1"
-    return bool(conn.execute(statement).rowcount)
+    if scope.blob_filter:  # It comes from patterns, and nothing that does is cached.
+        return bool(conn.execute(statement).rowcount)
+    return bool(until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement)))
 
 
 def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list[str]:

@@ -96,7 +96,20 @@ class Fetcher:
             for (_, sizes), (_, blob) in zip(rows, batch, strict=True)
         ]
 
-    def in_blocks(
+    def hit_lines(
+        self, files: Sequence[Found], blocks: Sequence[Sequence[int]], text: str, test: str
+    ) -> list[tuple[int, int, str]]:
+        """File index, line and `text` of the lines that pass `test`, in each file's `blocks`."""
+        # A file's `line_mask` counts lines modulo 64, so it serves both halves of each block.
+        unsigned = [file.line_mask % 2**64 for file in files]
+        masks = {
+            (index, block): unsigned[index] << 64 | unsigned[index]
+            for index, of_file in enumerate(blocks)
+            for block in of_file
+        }
+        return self._in_blocks(files, masks, text, test)
+
+    def _in_blocks(
         self, files: Sequence[Found], masks: LineMasks, text: str = "text", test: str = "true"
     ) -> list[tuple[int, int, str]]:
         """File index, line and `text` of the lines that `masks` names and that pass `test`."""
@@ -116,7 +129,7 @@ class Fetcher:
         for index, line in wanted:
             block, position = divmod(line, 1 << BLOCK_BITS)
             masks[index, block] |= 1 << position
-        return self.in_blocks(files, masks, text)
+        return self._in_blocks(files, masks, text)
 
     def _ask(
         self,

@@ -77,15 +77,8 @@ class HitReader:
     def _hits(self, files: Sequence[Found], blocks: Sequence[Sequence[int]]) -> list[list[Line]]:
         if self._known_hits is not None:
             return self._hits_already_known(files, blocks, self._known_hits)
-        # A file's `line_mask` counts lines modulo 64, so it serves both halves of each block.
-        unsigned = [file.line_mask % 2**64 for file in files]
-        wanted = {
-            (index, block): unsigned[index] << 64 | unsigned[index]
-            for index, of_file in enumerate(blocks)
-            for block in of_file
-        }
         hits: list[list[Line]] = [[] for _ in files]
-        for index, number, marked in self._fetcher.in_blocks(files, wanted, self._text, self._test):
+        for index, number, marked in self._fetcher.hit_lines(files, blocks, self._text, self._test):
             text, spans, _ = self._matcher.unmarked(marked, most=self._max_spans)
             if spans or self._invert:
                 hits[index].append(

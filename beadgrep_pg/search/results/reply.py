@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from beadgrep_pg.events import Line, with_context
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.prose.outline import sections
 from beadgrep_pg.replies import Counts, Cut, Files, Hits, Match, Place, Reply, Result
 from beadgrep_pg.search.engine.findings import Findings, Found
@@ -32,9 +33,14 @@ _CONTEXT_LINE_CHARS = 30
 _HitWithContext = tuple[Line, list[Line]]
 
 
+def file_limit(query: Query) -> int:
+    """How many files to find. One more than a reply can hold shows whether it is cut."""
+    return (MAX_LIST_BYTES // len(_SHORTEST_URI) if query.is_list else query.limit) + 1
+
+
 def listing(search: Search) -> Counts | Files:
     query = search.query
-    findings = search.find(MAX_LIST_BYTES // len(_SHORTEST_URI) + 1)
+    findings = search.find(file_limit(query))
     follow_up = search.follow_up(findings)
     common = _common_fields(search, findings, follow_up)
     budget = _budget(search, common)
@@ -58,7 +64,7 @@ def listing(search: Search) -> Counts | Files:
 
 def hits(search: Search) -> Hits:
     query = search.query
-    findings = search.find(query.limit + 1)  # One more than a reply holds shows whether it is cut.
+    findings = search.find(file_limit(query))
     follow_up = search.follow_up(findings)
     common = _common_fields(search, findings, follow_up)
     budget = _budget(search, common)

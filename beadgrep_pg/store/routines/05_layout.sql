@@ -49,3 +49,9 @@ BEGIN
     RAISE object_not_in_prerequisite_state USING MESSAGE = format('a worker does not have the last sync of %s', behind),
                                                  HINT = 'Try again. If it stays so, sync that vault.';
 END $$;
+
+-- A text that changes whenever a vault's row does. `xmin` alone could come round again after a restore.
+CREATE OR REPLACE FUNCTION beadgrep_store.row_version_of(xmin xid, key text, generation bigint) RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT concat_ws(' ', xmin, key, generation)
+$$;

@@ -56,6 +56,16 @@ BEGIN
     RETURN joined;
 END $$;
 
+-- The members of a class that has only ASCII letters and digits, and at most 16; else null.
+CREATE OR REPLACE FUNCTION beadgrep_store.alphanumeric_members(ranges int[], exact_case boolean) RETURNS text[]
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT array_agg(member) FROM (
+        SELECT DISTINCT CASE WHEN exact_case THEN chr(code) ELSE lower(chr(code) COLLATE "C") END AS member
+        FROM generate_series(1, cardinality(ranges), 2) i, generate_series(ranges[i], ranges[i + 1]) code
+        WHERE 0 < ALL(ranges) AND 128 > ALL(ranges)) m
+    HAVING count(*) <= 16 AND bool_and(member ~ '[0-9A-Za-z]')
+$$;
+
 -- An escape such as \p{Lu} or \P{Greek}, as members of a bracket expression. As in ripgrep, the other cases
 -- are added before a negation is applied.
 CREATE OR REPLACE FUNCTION beadgrep_store.unicode_members(escape text, exact_case boolean) RETURNS text
@@ -150,6 +160,16 @@ BEGIN
     groups := '{}';
     traits := '{}';
     literal := '';
+    -- Most patterns are plain ASCII text, which needs no tokens.
+    IF reading = 'line' AND pattern ~ '^[ -~]+$' AND NOT (is_regex AND pattern ~ '[\\.^$*+?()[{|]') THEN
+        FOREACH piece IN ARRAY string_to_array(pattern, NULL) LOOP
+            regex := regex || letter_regex(piece, exact_case);
+        END LOOP;
+        literal := pattern;
+        skeletons := ARRAY[pattern];
+        traits := ARRAY[CASE WHEN exact_case THEN 'exact' ELSE 'folds' END];
+        RETURN;
+    END IF;
     FOR t IN SELECT * FROM pattern_tokens(pattern, is_regex, reading) LOOP
         literal := CASE t.kind WHEN 'char' THEN literal || t.source END;
         is_exact := coalesce(t.flagged_exact, exact_case);
@@ -177,8 +197,14 @@ BEGIN
             IF t.low = 1 OR t.source <> '' OR E'\x02' = ANY(atom) OR cardinality(atom) > 4 THEN
                 atom := ARRAY[E'\x02'];
             END IF;
+            -- After `0x`, each member of [0-9a-f] makes a trigram, which the pattern would otherwise lack.
+            IF t.low = 0 AND t.source = '' AND cardinality(branch) = 1
+               AND branch[1] ~ '[0-9A-Za-z]{2}$' AND branch[1] !~ '[0-9A-Za-z]{3}' THEN
+                atom := coalesce(alphanumeric_members(t.ranges, is_exact), atom);
+            END IF;
         WHEN 'edge' THEN
             atom := ARRAY[CASE t.source WHEN '^' THEN E'\x05' WHEN '$' THEN E'\x06' ELSE '' END];
+            traits := traits || 'constraint'::text;
         WHEN 'backref' THEN
             IF t.low > cardinality(groups) THEN
                 PERFORM refuse_regex(format('there is no group %s to refer back to', t.low), 'Put that part in (...).');
@@ -196,7 +222,9 @@ BEGIN
                 regex := left(regex, -length(last_piece));
                 piece := long_repeat(last_piece, t.low, t.high, t.source ~ '.\?$');
             END IF;
-            IF t.low = 0 THEN
+            IF t.low = 0 AND t.high = 1 AND cardinality(atom) = 1 AND atom[1] ~ '^[0-9A-Za-z]+$' THEN
+                atom := atom || ''::text;
+            ELSIF t.low = 0 THEN
                 atom := ARRAY[E'\x01'];
             ELSIF cardinality(atom) = 1 AND length(atom[1]) = 1 AND t.low <= 16 THEN
                 atom := ARRAY[repeat(atom[1], t.low)
@@ -209,6 +237,9 @@ BEGIN
             branch := ARRAY[''];
             traits := traits || 'alternation'::text;
         WHEN 'open' THEN
+            IF t.source NOT IN ('(', '(?:') THEN
+                traits := traits || 'constraint'::text;
+            END IF;
             IF t.source = '(' AND outer_groups && ARRAY['(?=', '(?!', '(?<=', '(?<!'] THEN
                 piece := '(?:';  -- In PostgreSQL, a group inside a lookaround captures nothing.
             ELSIF t.source = '(' THEN
@@ -242,7 +273,8 @@ BEGIN
     skeletons := branches || followed_by(branch, atom);
 END $$;
 
--- Several patterns as one regex. `plain` says that each is literal text, and that all treat case alike.
+-- Several patterns as one regex. `plain` says that the skeletons are all the texts that match, and that all
+-- the patterns treat case alike.
 --
 -- A back reference ignores case only under (?i), which holds for a whole regex. The patterns that need
 -- that are in `flagged`, and `regex` is null unless another pattern wants exact case. Each of the two
@@ -271,7 +303,8 @@ BEGIN
         groups := groups || one.groups;
         traits := traits || one.traits;
         is_exact := 'exact' = ANY(one.traits);
-        plain := plain AND is_exact = exact_case AND coalesce(one.literal = one.skeletons[1], false);
+        plain := plain AND is_exact = exact_case AND array_to_string(one.skeletons, '') !~ '[\x01-\x06]'
+                 AND NOT ('constraint' = ANY(one.traits) OR one.traits @> '{exact,folds}');
         regexes := regexes || one.regex;
         need_flag := need_flag || CASE WHEN 'folded backref' = ANY(one.traits) THEN ARRAY[cardinality(regexes)] END;
         skeletons := skeletons || one.skeletons;
@@ -296,9 +329,11 @@ BEGIN
     -- prefers. Alternatives, and back references, keep PostgreSQL's rule unless something is lazy.
     by_priority := 'lazy' = ANY(traits)
         OR 'repeated group' = ANY(traits) AND NOT ('alternation' = ANY(traits) OR refers_back OR cardinality(regexes) > 1);
-    IF cardinality(groups) > 1 AND EXISTS (SELECT FROM unnest(groups) g WHERE g <> '' GROUP BY g HAVING count(*) > 1) THEN
-        PERFORM refuse_regex('two groups have the same name', 'Rename one of them.');
-    END IF;
+    FOREACH pattern IN ARRAY array_remove(groups, '') LOOP
+        IF cardinality(array_positions(groups, pattern)) > 1 THEN
+            PERFORM refuse_regex('two groups have the same name', 'Rename one of them.');
+        END IF;
+    END LOOP;
 END $$;
 
 -- Ripgrep's smart case: exact unless the patterns have a literal and none of them is a capital.

@@ -134,6 +134,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     letters text;
     odd text;
+    lacks_odd text;
 BEGIN
     SELECT CASE WHEN count(scan) = count(*) AND count(*) <= 8 THEN string_agg(scan, ' OR ') END,
            CASE WHEN count(lookup) = count(*) THEN string_agg(lookup, ' OR ') END,
@@ -142,9 +143,11 @@ BEGIN
     -- Three letters outside ASCII bear on ASCII patterns: ſ is an s, the Kelvin sign is a k, and İ,
     -- which ILIKE lowers to i, is no i. Lines that hold them go to the regex.
     odd := CASE WHEN letters ~ 's' THEN ' OR text LIKE ''%ſ%''' ELSE '' END;
+    lacks_odd := concat_ws(' AND ', CASE WHEN letters ~ 'i' THEN 'text NOT LIKE ''%İ%''' END,
+                           CASE WHEN letters ~ 's' THEN 'text NOT LIKE ''%ſ%''' END);
     by_trigrams := '(' || by_trigrams || odd || ')' || CASE
         WHEN NOT plain THEN ' AND ' || exact
-        WHEN letters ~ '[is]' THEN format(' AND (octet_length(text) = length(text) OR %s)', exact) ELSE '' END;
+        WHEN letters ~ '[is]' THEN format(' AND (%s OR %s)', lacks_odd, exact) ELSE '' END;
     odd := odd || CASE WHEN letters ~ 'k' THEN U&' OR text LIKE ''%\212A%''' ELSE '' END;
     by_scan := CASE WHEN by_scan IS NULL THEN exact
                     WHEN plain THEN format('(%s OR (false%s) AND %s)', by_scan, odd, exact)
@@ -179,30 +182,49 @@ BEGIN
     RETURN c;
 END $$;
 
+-- A pattern with its regex as its only condition, and what `narrowed` needs to add the others.
+CREATE FUNCTION beadgrep_store.exact_pattern(
+    patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean, word boolean, whole_url boolean,
+    line_regexp boolean, OUT compiled beadgrep_store.compiled_pattern, OUT skeletons text[], OUT plain boolean)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    t record := translate_patterns(
+        CASE WHEN whole_url THEN url_spellings(patterns) ELSE patterns END, is_regex AND NOT whole_url,
+        case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex, 'line'), 'line');
+    regexes text[] := array_remove(ARRAY[t.regex, t.flagged], NULL);
+    regex text;
+    tests text[];
+BEGIN
+    FOR i IN 1 .. cardinality(regexes) LOOP
+        regex := bounded(regexes[i], word, whole_url, line_regexp);
+        regexes[i] := CASE WHEN regexes[i] = t.flagged THEN '(?i)' ELSE '' END || regex;
+        -- With a back reference, PostgreSQL can miss an empty match at the line's end, unless asked for just that.
+        CONTINUE WHEN NOT t.refers_back;
+        IF EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s ~ '^[\x01\x05\x06]*$') THEN
+            regexes := regexes || format('%s$(?:%s)', left(regexes[i], -length(regex)), regex);
+        END IF;
+    END LOOP;
+    FOREACH regex IN ARRAY regexes LOOP
+        plain := '' ~ regex;  -- Only to have a bad regex refused here.
+        -- As a function call, so that the planner never hands the whole regex to pg_trgm.
+        tests := tests || format('textregexeq(text, %L)', regex);
+    END LOOP;
+    compiled := (array_to_string(regexes, E'\n'), t.groups, t.by_priority, '(' || array_to_string(tests, ' OR ') || ')',
+                 NULL, false, NULL, NULL, t.folds);
+    skeletons := CASE WHEN line_regexp THEN followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06'])
+                      ELSE t.skeletons END;
+    plain := t.plain AND (line_regexp OR NOT (word OR whole_url));
+END $$;
+
 -- Its statements read few rows, and planning them for each pattern would take most of its time.
 CREATE FUNCTION beadgrep_store.compile_pattern(
     patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean DEFAULT false,
     word boolean DEFAULT false, whole_url boolean DEFAULT false, line_regexp boolean DEFAULT false)
 RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    t record := translate_patterns(
-        CASE WHEN whole_url THEN url_spellings(patterns) ELSE patterns END, is_regex AND NOT whole_url,
-        case_sensitive OR whole_url OR smart_case AND wants_exact_case(patterns, is_regex, 'line'), 'line');
-    c compiled_pattern := (NULL, t.groups, t.by_priority, NULL, NULL, false, NULL, NULL, t.folds);
+    exact record := exact_pattern(patterns, is_regex, case_sensitive, smart_case, word, whole_url, line_regexp);
 BEGIN
-    -- As a function call, so that the planner never hands the whole regex to pg_trgm.
-    SELECT string_agg(r, E'\n'), '(' || string_agg(format('textregexeq(text, %L)', r), ' OR ') || ')'
-    INTO c.regex, c.by_scan
-    FROM (VALUES ('', t.regex), ('(?i)', t.flagged)) v (flag, regex), (VALUES ('%s%s'), ('%s$(?:%s)')) f (form),
-         format(form, flag, bounded(regex, word, whole_url, line_regexp)) r
-    -- With a back reference, PostgreSQL can miss an empty match at the line's end, unless asked for just that.
-    WHERE regex IS NOT NULL
-      AND (form = '%s%s' OR t.refers_back AND EXISTS (SELECT FROM unnest(t.skeletons) s WHERE s ~ '^[\x01\x05\x06]*$'));
-    PERFORM '' ~ r FROM string_to_table(c.regex, E'\n') r;
-    IF line_regexp THEN
-        t.skeletons := followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06']);
-    END IF;
-    RETURN narrowed(c, t.skeletons, t.plain AND (line_regexp OR NOT (word OR whole_url)));
+    RETURN narrowed(exact.compiled, exact.skeletons, exact.plain);
 END $$;
 
 -- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines: at

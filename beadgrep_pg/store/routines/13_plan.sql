@@ -126,17 +126,18 @@ BEGIN
     END IF;
     IF by_trigrams IS NOT NULL AND ascii_skeletons IS NOT NULL
        AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
-        SELECT array_agg(r.pieces), sum(r.candidates) INTO pieces, candidates
+        SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 20000;
-        IF pieces <> ascii_skeletons THEN
+        IF NOT pieces <@ ascii_skeletons THEN
             -- Planner: coalesce hides the exact test, which it would otherwise run on its sample of lines.
             by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;
         END IF;
-        IF folds AND cardinality(pieces) = 1 AND candidates > 1e-3 THEN
+        IF folds AND candidates > 2e-4 THEN
             -- ILIKE takes five times as long over a line as LIKE. Most hits are spelled as they were
             -- typed, and sparing them that is worth reading the index twice.
-            by_trigrams := format('(text LIKE %L OR %s', like_pattern(pieces[1]), substr(by_trigrams, 2));
+            SELECT format('(%s OR %s', string_agg(format('text LIKE %L', like_pattern(piece)), ' OR '), substr(by_trigrams, 2))
+            INTO by_trigrams FROM unnest(pieces) piece;
         END IF;
     END IF;
     -- Planner: it tries a pattern on about a hundred sample lines. One chance match makes it expect thousands of

@@ -2,6 +2,11 @@
 SELECT * FROM compile_pattern(%(pattern)s::text[], %(regex)s, %(case_sensitive)s, %(smart_case)s,
                               %(word)s, %(whole_url)s, %(line_regexp)s);
 
+-- name: first_page
+SELECT first_page(%(vault)s, %(row_version)s, string_to_array(%(patterns)s, E'\n'), %(regex)s, %(case_sensitive)s,
+                  %(smart_case)s, %(word)s, %(whole_url)s, %(line_regexp)s, %(is_tenant)s,
+                  ARRAY[%(token_folder)s, %(asked_folder)s], %(with_text_files)s, %(file_limit)s, %(line_limit)s);
+
 -- name: case_folds
 SELECT letter, folded FROM case_folds;
 

@@ -146,6 +146,8 @@ def check_agreement(service, folder, examples):
         assert hits(service, patterns, **options, use_index=False) == right, search
         reply = service.grep(patterns, **options, stats=True, count_only=True)
         assert reply["total_matches"] == len(right), search
+        in_one_round_trip = service.grep(patterns, **options, vault="v", count_only=True)
+        assert in_one_round_trip["by_doc"] == reply["by_doc"], search
         methods.update(reply["stats"]["methods"])
         if len(patterns) == 1 and len(options) == 2:
             with service.database.connection() as conn:
