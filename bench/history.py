@@ -29,6 +29,9 @@ def suite(bench, out):
         said = git("log", "--format=%H", f"-G{pattern}", cwd=repository)
         return said.decode().split()
 
+    def is_own_change(merge, pattern):
+        return git("show", "--remerge-diff", "--format=", f"-G{pattern}", merge, cwd=repository)
+
     def ours(pattern):
         changes = (event for event in service.stream(pattern, **asked) if "commit" in event)
         return list(dict.fromkeys(change["commit"] for change in changes))
@@ -42,7 +45,9 @@ def suite(bench, out):
     for pattern in PATTERNS:
         # Git leaves out every merge, even one that changed a line itself.
         commits = ours(pattern)
-        if set(commits) - merges != set(theirs(pattern)):
+        if set(commits) - merges != set(theirs(pattern)) or not all(
+            is_own_change(merge, pattern) for merge in merges.intersection(commits)
+        ):
             sys.exit(f"The commits for {pattern!r} are not git's.")
         runners = {
             "page": lambda p=pattern: service.grep(p, **asked),
@@ -77,6 +82,6 @@ def suite(bench, out):
                     ["First indexing, in runs of `git log -G`", indexing / once],
                 ],
             ),
-            "The commits that are not merges equal git's, for every pattern.\n",
+            "The commits equal git's for every pattern, but for merges that changed such a line.\n",
         ]
     )

@@ -62,7 +62,8 @@ def limited_to(prefix: str, files: Sequence[str] = ()) -> list[str]:
 def differences(
     git: Repository, commits: Sequence[LogEntry], prefix: str, only_file: str | None
 ) -> Generator[FileDiff]:
-    """What each commit changed below `prefix`, file by file, in no particular order.
+    """What each commit changed below `prefix`, file by file, in no particular order. `commits`
+    come after their parents.
 
     A merge changed whatever differs from git's own merge of its parents. Git cannot make a merge
     of three or more parents again, but nor does it let one have conflicts.
@@ -74,7 +75,9 @@ def differences(
     with tempfile.TemporaryDirectory() as objects:
         os.mkdir(f"{objects}/info")
         Path(objects, "info/alternates").write_bytes(bytes(git.common_dir.resolve() / "objects"))
-        merges = [each.commit for each in commits if len(each.parents) == 2]
+        # Newest first: `log` forgets the parents of a commit that it has shown, and would then
+        # find the wrong base for a later merge.
+        merges = [each.commit for each in reversed(commits) if len(each.parents) == 2]
         drivers = filter(_MERGE_DRIVER.fullmatch, git.config) if merges else ()
         command = [*(f"--config-env={name}=BEAD_GREP_DRIVER" for name in drivers), *_REMERGE]
         env = {"GIT_OBJECT_DIRECTORY": objects, "BEAD_GREP_DRIVER": "git merge-file %A %O %B"}

@@ -62,7 +62,7 @@ def edit(repo, chance):
 
 def step(repo, chance):
     there = [name for name in NAMES if (repo / name).exists()]
-    kind = chance.choice(["edit"] * 3 + ["merge", "rename", "revert", "delete"])
+    kind = chance.choice(["edit"] * 3 + ["merge", "old branch", "rename", "revert", "delete"])
     if kind == "merge":
         git(repo, "switch", "-qC", "side")
         for _ in range(2):
@@ -71,6 +71,12 @@ def step(repo, chance):
         git(repo, "switch", "-q", "main")
         if chance.random() < 0.7:
             commit(repo, {"main.md": f"rare {chance.random()}\n"})
+        git(repo, "merge", "-q", "--no-ff", "--no-edit", "side")
+        return
+    if kind == "old branch":
+        git(repo, "switch", "-qC", "side", git(repo, "rev-list", "--first-parent", "-6", "@")[-40:])
+        commit(repo, {f"{chance.random()}.md": "rare\n"})
+        git(repo, "switch", "-q", "main")
         git(repo, "merge", "-q", "--no-ff", "--no-edit", "side")
         return
     if kind == "revert":
