@@ -89,7 +89,7 @@ class _Prefetched(Fetcher):
         conn: Connection,
         scope: Scope,
         blobs: Mapping[int, BlobInfo],
-        hits: Sequence[Sequence[Any]] | None,
+        hits: Sequence[tuple[int, int, str]] | None,
     ) -> None:
         """`hits` has a blob, a line and its marked text for each, or is None if they were many."""
         super().__init__(conn, scope)
