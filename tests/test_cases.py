@@ -61,7 +61,8 @@ def test_replace_or_refusal_leaves_exactly_these_bytes(case, repo, bead_grep):
         }
 
     before, after = state(), case.get("after", {})
-    ran = bead_grep("--format", "api", *["--write"] * ("-r" in case["args"]), *case["args"], ".")
+    write = ["--write"] if {"-r", "--rename"} & set(case["args"]) else []
+    ran = bead_grep("--format", "api", *write, *case["args"], ".")
     assert (ran.code, ran.json.get("code")) == (2 if "error" in case else 0, case.get("error"))
     assert state() == before | {
         name: (as_bytes(spec), before[name][1]) for name, spec in after.items()

@@ -5,11 +5,12 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.options.calls import OPTIONS
 from beadgrep_pg.options.declare import declared, taken_by
 from beadgrep_pg.options.models import Texts, taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replies import Counts, Document, Files, History, Hits, Links, Ranked
+from beadgrep_pg.replies import Counts, Document, Files, History, Hits, Links, Moved, Ranked
 from beadgrep_pg.service import Service
 
 
@@ -46,12 +47,14 @@ class ReplaceArguments(GrepArguments, Acknowledging):
         self, service: Service, max_chars: int | None = None
     ) -> Hits | Counts | Files | History:
         writing = taken_by(Writing, vars(self))
-        if self.replace is not None:
+        if self.replace is not None or writing["rename"]:
             # The reply holds both the search's hits and the diffs, so each gets half the budget.
             query = self.query(max_chars=max_chars // 2 or 1) if max_chars else self.query()
             return service.replace(query, self.replace, **writing)
         if writing["plan_id"] or writing["dry_run"]:
-            raise invalid("plan_id and dry_run need replace.", "Repeat the preview's arguments.")
+            raise invalid(
+                "plan_id and dry_run need replace or rename.", "Repeat the preview's arguments."
+            )
         return service.grep(self.query(max_chars=max_chars))
 
 
@@ -87,12 +90,26 @@ class ReadArguments(Arguments):
         return service.read(**self.model_dump())
 
 
+@taking(each for each in OPTIONS["move"] if each.agents)
+class MoveArguments(Acknowledging):
+    vault: str
+    old: str
+    """A file's or a folder's path, from the vault's root."""
+    new: str
+    """Its new path. A folder that exists, or that ends in a slash, is moved into."""
+
+    def call(self, service: Service) -> Moved:
+        return service.move(**self.model_dump(exclude={"guide_ack", "hunks"}))
+
+
 class LinksArguments(Arguments):
     vault: str
     to: str | None = None
-    """Only links to this file: its path from the vault's root, or its URI."""
+    """Only links to this: a path from the vault's root, a wiki name or a URI."""
     broken: bool = False
     """Only links whose file or heading is missing."""
+    orphans: bool = False
+    """List the documents that nothing links to, in place of links."""
     limit: int = Field(1000, ge=1, le=10_000)
     offset: int = 0
 

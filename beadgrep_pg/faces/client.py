@@ -23,6 +23,8 @@ from beadgrep_pg.uri import redact
 
 _CONNECT_SECONDS = 10
 _SYNC_POLL_SECONDS = 0.2
+_MAX_LINKS = 10_000
+_OnDiff = Callable[[Diff], None]
 
 
 class Client:
@@ -74,22 +76,42 @@ class Client:
         return self.stream(query, offsets=False, max_files=max_files)
 
     def replace(
-        self, query: Query, new: str, /, *, on_diff: Callable[[Diff], None] | None, **writing: Any
+        self, query: Query, new: str | None, /, *, on_diff: _OnDiff | None, **writing: Any
     ) -> Replaced:
+        body = query.chosen() | {"replace": new, **writing}
+        return cast(Replaced, self._write("replace", body, on_diff))
+
+    def move(self, old: str, new: str, *, on_diff: _OnDiff | None, **given: Any) -> replies.Moved:
+        return cast(replies.Moved, self._write("move", {"old": old, "new": new, **given}, on_diff))
+
+    def _write(self, route: str, body: dict[str, Any], on_diff: _OnDiff | None) -> Any:
         """With `on_diff`, fetches every page of a preview and passes on each file's diff."""
         while True:
-            with self._post("replace", query, replace=new, **writing) as response:
-                reply: Replaced = restore_notices(json.load(response))
+            reply = self._call("POST", route, body)
             if not (on_diff and reply.get("dry_run")):
                 return reply
             hits = defaultdict(list)
             for hit in reply.get("hits", ()):
                 hits[hit["path"]].append(hit)
             for entry in reply["diffs"]:
-                on_diff({**entry, "hits": hits[entry["path"]]})
+                on_diff(cast(Diff, {**entry, "hits": hits[entry["path"]]}))
             if "next_cursor" not in reply:
                 return reply
-            writing["cursor"] = reply["next_cursor"]
+            body["cursor"] = reply["next_cursor"]
+
+    def check_campaign_text(self, text: str, **given: object) -> replies.CampaignPlan:
+        return cast(replies.CampaignPlan, self._call("POST", "check", {"text": text, **given}))
+
+    def links(self, vault: str, **asked: object) -> replies.Links:
+        """Fetches every page."""
+        reply: Any = self._call("GET", _route("links", vault=vault, limit=_MAX_LINKS, **asked))
+        listing = "orphans" if "orphans" in reply else "links"
+        while reply["truncated"]:
+            earlier = reply[listing]
+            route = _route("links", vault=vault, limit=_MAX_LINKS, offset=len(earlier), **asked)
+            reply = self._call("GET", route)
+            reply[listing] = earlier + reply[listing]
+        return cast(replies.Links, reply)
 
     # The journal
 

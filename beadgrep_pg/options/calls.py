@@ -14,6 +14,10 @@ _SEARCH = [each for each in declared(Query) if each.name != "pattern"]
 _FOR_CONDITIONS = ("regex", "case_sensitive", "smart_case", "word", "line_regexp", "phrase")
 """To ranked search, these say only how `having` and `lacking` are read."""
 _OF_INDEXED_DOCUMENTS = ("paths", "commons", "at", "iglob", "max_depth", "sync")
+_OF_A_MOVE = (
+    *("dry_run", "plan_id", "message", "branch", "no_commit", "exclude_hits", "allow_breaking"),
+    *("write_id", "cursor", "max_chars"),
+)
 
 OPTIONS: dict[str, list[Option]] = {
     "search": _SEARCH,
@@ -25,6 +29,7 @@ OPTIONS: dict[str, list[Option]] = {
     ],
     "replace": [each for each in _SEARCH if each.replaces or each.name == "cursor"]
     + list(declared(Writing)),
+    "move": [each for each in (*_SEARCH, *declared(Writing)) if each.name in _OF_A_MOVE],
     "campaign": [each for each in declared(Writing) if each.campaigns],
 }
 _NAMES = {call: {each.name for each in options} for call, options in OPTIONS.items()}

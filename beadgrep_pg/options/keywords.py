@@ -18,6 +18,7 @@ class SearchKeywords(TypedDict, total=False):
     skip: Words | None
     line_regexp: bool
     phrase: bool
+    term: bool
     multiline: bool
     only: Words | None
     having: Words | None
@@ -126,6 +127,7 @@ class ReplaceKeywords(TypedDict, total=False):
     skip: Words | None
     line_regexp: bool
     phrase: bool
+    term: bool
     multiline: bool
     only: Words | None
     having: Words | None
@@ -162,11 +164,27 @@ class ReplaceKeywords(TypedDict, total=False):
     plan_id: str | None
     single_commit: bool
     message: str | None
-    preserve_case: bool
+    rename: str | None
+    preserve_case: bool | None
+    prose_defaults: bool
+    write_id: str | None
     branch: str | None
     no_commit: bool
     exclude_hits: Words | None
     fix_anchors: bool
+    allow_breaking: bool
+
+
+class MoveKeywords(TypedDict, total=False):
+    cursor: str | None
+    max_chars: int | None
+    dry_run: bool
+    plan_id: str | None
+    message: str | None
+    write_id: str | None
+    branch: str | None
+    no_commit: bool
+    exclude_hits: Words | None
     allow_breaking: bool
 
 

@@ -1,6 +1,7 @@
 """What a search matches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from beadgrep_pg import notices
 from beadgrep_pg.errors import invalid, located, require_text
@@ -16,7 +17,7 @@ SKIPS = ("code", "urls", "frontmatter", "headings")
 _EXCLUSIVE = {
     "phrase": ("regex", "multiline", "whole_url"),  # A phrase is literal prose.
     "multiline": ("whole_url",),
-    "invert": ("phrase", "multiline", "skip", "only"),  # It gives whole lines, and no matches.
+    "invert": ("phrase", "multiline", "skip", "only", "term"),  # It gives lines, not matches.
 }
 _PATTERN = Option(
     f"The text to find, at most {MAX_PATTERN_BYTES} bytes. Literal unless `regex` is set."
@@ -51,6 +52,12 @@ class Match(Declared):
         False,
         "The pattern is literal prose, and may be wrapped across the lines of a paragraph.",
         "--phrase",
+    )
+    term: bool = option(
+        False,
+        "Only whole words of prose, outside code, URLs and markup. `rename` sets it.",
+        agents=False,
+        campaigns=False,
     )
     multiline: bool = option(False, "The pattern may span lines.", "-U", "--multiline")
     only: Words | None = option(
@@ -110,8 +117,15 @@ class Match(Declared):
         """One of `having` or `lacking`: read as the main pattern is, and found in any region."""
         options = taken_by(Match, vars(self))
         options.update(dict.fromkeys(("skip", "only", "having", "lacking", "where")))
-        options.update(pattern=[pattern], invert=False)
+        options.update(pattern=[pattern], invert=False, term=False)
         return Match(**options)
+
+    def as_term(self) -> Self:
+        """What `rename` finds."""
+        for other in ("regex", "multiline", "whole_url"):
+            if getattr(self, other):
+                raise exclusion("rename", other)
+        return replace(self, phrase=True, term=True, word=False)
 
     @property
     def has_conditions(self) -> bool:
@@ -137,7 +151,7 @@ class Match(Declared):
 
     @property
     def has_regions(self) -> bool:
-        return bool(self.skip or self.only)
+        return bool(self.skip or self.only or self.term)
 
     @property
     def is_filtered(self) -> bool:

@@ -10,7 +10,7 @@ from beadgrep_pg.options.page import Page
 from beadgrep_pg.options.where import Where
 
 _NOT_IN_HISTORY = (
-    *("having", "lacking", "where", "skip", "only", "multiline", "blame", "max_count"),
+    *("having", "lacking", "where", "skip", "only", "term", "multiline", "blame", "max_count"),
     *("count_only", "count_matches", "files", "files_with_matches", "files_without_match"),
     *("then_ranked", "hidden", "no_ignore", "from_disk", "unindexed_from_disk", "substitute"),
 )

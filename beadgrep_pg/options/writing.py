@@ -32,8 +32,37 @@ class Writing(Declared):
         False, "One commit in all, not one for each document.", "--single-commit"
     )
     message: str | None = option(None, "The commit message.", "--message", metavar="TEXT")
-    preserve_case: bool = option(
-        False, "Give the new text the case of each match.", "--preserve-case", campaigns=False
+    rename: str | None = option(
+        None,
+        "In place of `replace`: the new name for a term of prose. Only whole words change, each "
+        "in its own case and with its `a` or `an`; code and URLs stay.",
+        "--rename",
+        metavar="NEW",
+        flag_help="Preview renaming a term of prose: whole words, each in its own case, and "
+        "never in code or URLs.",
+        campaigns=False,
+    )
+    preserve_case: bool | None = option(
+        None,
+        "Give the new text the case of each match.",
+        "--preserve-case/--no-preserve-case",
+        flag_help="Give the new text the case of each match. It is on if smart case ignores "
+        "case, and the new text has no capital or group.",
+        campaigns=False,
+    )
+    prose_defaults: bool = option(
+        False,
+        "Use the command's defaults: preserve case if the new text has no capital, and need a "
+        "`plan_id` for words that match both in prose and in URLs.",
+        agents=False,
+        campaigns=False,
+    )
+    write_id: str | None = option(
+        None,
+        "Your own unique name for this write. Its outcome can be asked for by that name, and a "
+        "repeat writes nothing.",
+        agents=False,
+        campaigns=False,
     )
     branch: str | None = option(
         None,
@@ -48,10 +77,10 @@ class Writing(Declared):
         None, "Leave out these matches, by their ids in a preview.", "--exclude-hit", metavar="ID"
     )
     fix_anchors: bool = option(
-        False, "Make links follow the headings that are renamed.", "--fix-anchors"
+        True, "Make links follow the headings that are renamed.", "--fix-anchors/--no-fix-anchors"
     )
     allow_breaking: bool = option(
-        False, "Write even if valid JSON or front matter becomes invalid.", "--allow-breaking"
+        False, "Write even if it breaks links, URLs, JSON or front matter.", "--allow-breaking"
     )
 
     def __post_init__(self) -> None:
@@ -63,6 +92,8 @@ class Writing(Declared):
             raise invalid(
                 f"{self.branch[:60]!r} is not a name that git takes for a branch.", remedy
             )
+        if self.rename and self.rename.isspace():
+            raise invalid("The new name is only white space.", "To delete text, use a replace.")
         if self.branch and self.no_commit:
             raise exclusion("branch", "no_commit")
 

@@ -13,6 +13,11 @@ _VOWEL = re.compile(r"[aeiouàâäéèêîïôö]|hour|honest|hono|heir|8|1[18](
 _CONSONANT = re.compile(r"e[uw]|on(?:ce|e)$|u(?:ni(?![dmn])|nan|[bfkst][aeiou]|r[aeiou])|u$")
 # Those that people say either way, or that spelling cannot settle: `herb`, `xml`.
 _UNCERTAIN = re.compile(r"herb|histor|uni[dmn]|[fhlmnrsx][^aeiouy]*$|x|[^a-z\dàâäéèêîïôö]")
+_ARTICLE_BEFORE = re.compile(
+    r"""(?<![\w'’/.-])([Aa][Nn]?)[*_]*(?:[ \t]*\n[ \t>]*|[ \xa0]+)(?:[*_~\["“'‘(]|<\w+>)*\Z"""
+)
+_FIRST_WORD = re.compile(r"[^\W_]+")
+_NEAR = 80
 _LETTERS_SAID_WITH_VOWEL = "AEFHILMNORSX"
 
 
@@ -22,6 +27,26 @@ def misfits(text: str) -> Iterator[re.Match[str]]:
         takes_an, has_an = _takes_an(pair[2]), len(pair[1]) == 2
         if takes_an is not None and takes_an != has_an:
             yield pair
+
+
+def mended_before(
+    text: str, earliest: int, start: int, old: str, new: str
+) -> tuple[tuple[int, int], str] | None:
+    """If `new` at `start` needs another article: the old one's range, and the right one."""
+    found = _ARTICLE_BEFORE.search(text, max(earliest, start - _NEAR), start)
+    word = _FIRST_WORD.search(new)
+    if not (found and word):
+        return None
+    # In a text that is all capitals, a word is no acronym.
+    is_shouted = old.isupper() and new.isupper() and found[1].isupper() and len(word[0]) > 3
+    takes_an = _takes_an(word[0].lower() if is_shouted else word[0])
+    if takes_an in (None, len(found[1]) == 2):
+        return None
+    # Inside a sentence, as in `a type A opcode`, the capital is a name.
+    before = text[max(found.start() - 2, 0) : found.start()]
+    if found[1] == "A" and before[:1].isalpha() and before[1:] == " " and not old[:1].isupper():
+        return None
+    return found.span(1), found[1][0] + ("N" if is_shouted else "n") * bool(takes_an)
 
 
 @lru_cache(50_000)

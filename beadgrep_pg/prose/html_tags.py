@@ -15,6 +15,7 @@ CODE = ("code", "pre", "script", "style")
 RAW_TEXT = ("pre", "script", "style")
 """Elements in which nothing is a link or a heading."""
 
+_SHOWN = ("alt", "title", "label", "summary", "aria-label")
 _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>{]++))""")
 
 
@@ -29,6 +30,16 @@ class Tag(NamedTuple):
         """Where in `text` each attribute's value is."""
         found = _ATTRIBUTE.finditer(text, self.start, self.end)
         return {each[1].lower(): each.span(each.lastindex or 0) for each in found}
+
+    def unseen_parts(self, text: str) -> Iterator[Span]:
+        """All of the tag but the attributes' values that a reader is shown. A comment is prose."""
+        if not self.name:
+            return
+        position, attributes = self.start, self.attributes(text)
+        for start, end in sorted(attributes[name] for name in _SHOWN if name in attributes):
+            yield position, start
+            position = end
+        yield position, self.end
 
 
 def tags(text: str, start: int, end: int) -> Iterator[Tag]:

@@ -1,6 +1,7 @@
 """A link into a vault: what its target means, and the form in which a sync stores it."""
 
 import json
+import posixpath
 import re
 from collections.abc import Sequence
 from html import unescape
@@ -17,6 +18,7 @@ WIKI_LINK = re.compile(
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:|//")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_TEMPLATE = re.compile(r"\{[{%]|<%")  # A site's generator fills these in.
 _MAX_TARGET = 2048
 
 
@@ -30,11 +32,15 @@ class Link(NamedTuple):
     anchor: str | None
     start: int
     """Where `target` stands in the text."""
+    is_html: bool = False
+    """MkDocs passes these on as they are, so they start from the page's URL and not its file."""
+    is_unseen: bool = False
+    """No reader sees it: it is in a comment, or is a definition that no link uses."""
 
 
 def read_target(target: str, is_wiki: bool) -> tuple[str, str | None] | None:
     """The path and the anchor that a target names, or None if it does not lead into the vault."""
-    if len(target) > _MAX_TARGET or not target.strip():
+    if len(target) > _MAX_TARGET or not target.strip() or _TEMPLATE.search(target):
         return None
     if is_wiki:
         path, _, anchor = map(str.strip, normalize("NFC", target).partition("#"))
@@ -49,7 +55,13 @@ def _decoded(text: str) -> str:
     return normalize("NFC", UNSTORABLE.sub("\ufffd", unquote(text)))
 
 
+def joined_path(folder: str, path: str) -> str | None:
+    """`path` as seen from `folder`, or None if it leaves the vault. SQL has the same function."""
+    joined = posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
+    return None if joined.split("/")[0] == ".." else "" if joined == "." else joined
+
+
 def as_json(links: Sequence[Link]) -> str | None:
-    """The column `blobs.links`, which `resolved_links` reads in SQL."""
-    rows = [(link.line, link.is_wiki, link.target, link.path, link.anchor) for link in links]
+    """The column `blobs.links`, which `followed_links` reads in SQL."""
+    rows = [(*link[:5], link.is_html, link.is_unseen) for link in links]
     return json.dumps(rows, ensure_ascii=False, separators=(",", ":")) if rows else None

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, zip_longest
+from typing import NamedTuple
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.prose import commonmark, extensions, html_tags
-from beadgrep_pg.prose.anchors import slugs
+from beadgrep_pg.prose.anchors import ATTRIBUTES, id_in, slug, slugs
 from beadgrep_pg.prose.commonmark import LinkNode, Nodes
+from beadgrep_pg.prose.dialects import Flavour
 from beadgrep_pg.prose.front_matter import body_start
 from beadgrep_pg.prose.html_tags import Tag
 from beadgrep_pg.prose.links import WIKI_LINK, Link, read_target
@@ -22,20 +24,51 @@ _TARGET = re.compile(r"[ \t]*+(?:\n[ \t>]*+)?(?:<((?:[^<>\n\\]|\\.)*+)>|(\S*+))"
 _LABEL = re.compile(r"(?s)\[(?:[^\]\\]|\\.)*+\]:")
 _BLOCK_ID = re.compile(r"(?m)\^(?<!\S\^)[A-Za-z0-9-]{1,200}$")
 _CODE_SPAN = re.compile(r"`[^`]+`")
-_LINKING_ATTRIBUTE = {"a": "href", "img": "src"}
+_LINKING_ATTRIBUTES = {
+    **dict.fromkeys(("a", "link"), ("href",)),
+    **dict.fromkeys(("img", "source"), ("src", "srcset")),
+    **dict.fromkeys(("audio", "embed", "iframe", "script", "video"), ("src",)),
+}
+_INCLUDE = re.compile(r"(?m)^[ \t]*+(?::::[ \t]+[\w.]|-+8<-+[ \t\n]|\{%-?[ \t]*include|\{!).*")
+_MDX_MODULE = re.compile(r"(?m)^(?:import|export) .*+(?:\n.++)*+")
+_CALLOUT = re.compile(r"\[![\w-]+\]|^[ \t>]*+:{3,}[\w-]+", re.MULTILINE)
+_IN_SRCSET = re.compile(r"(\S*[^\s,])[^,]*+,?")
+_TAG = re.compile(r"(?<!\S)#[^\W\d][\w/-]*")
+_FOOTNOTE = re.compile(r"\[\^[^\[\]\n]++\]")
 
-# The last of the signs without which there is no heading, link into the vault, or HTML tag.
-_UP_TO_LAST_SIGN = re.compile(
-    r"(?s).*(?:[#^]|\]\((?!https?:)|\][:\]]|<(?!https?:)[A-Za-z!/]|[-=][ \t\r]*\n)"
+ANY_ANCHOR = "*"
+"""Among the anchors of a page that gets more of them when its site is built."""
+
+_PLAIN_TITLE = re.compile(r"# ([^\W_][^\n\r\[\]<&_\\`#^{]{0,100}+)\n")
+# What any other heading, link into the vault or anchor needs: a sign, and that sign in its place.
+_SIGNS = (
+    ("#", re.compile(r"(?m)^(?:[^\w\n`#]|\d)*+#|^(?:!!!|\?\?\?|===)")),
+    ("]", re.compile(r"\](?:\((?!https?:)|[:\]])")),
+    ("<", re.compile(r"<(?!https?:)[A-Za-z!/]")),
+    ("^", _BLOCK_ID),
+    ("\n", re.compile(r"\n[ \t>]*+[-=]++[ \t\r]*+\n")),
 )
 
 
-def structure_of(text: str) -> "Markdown":
-    """For the headings, links and anchors alone. Many short notes have a title and no other
-    structure, and what follows the paragraph of the last sign of any is not parsed."""
-    last_sign = _UP_TO_LAST_SIGN.match(text)
-    end = text.find("\n\n", last_sign.end() - 1) + 1 if last_sign else 0
-    return Markdown(text[:end] if end or not last_sign else text)
+class Structure(NamedTuple):
+    """What a sync stores of a document."""
+
+    headings: list[Heading]
+    links: list[Link]
+    anchors: list[str]
+
+
+def structure_of(text: str, flavour: Flavour = Flavour.GITHUB) -> Structure:
+    """Many short notes have a title and no other structure, and need no parse."""
+    if not flavour.is_mkdocs and (title := _PLAIN_TITLE.match(text)):
+        rest = text[title.end() - 1 :]
+        for sign, in_place in _SIGNS:
+            if sign in rest and in_place.search(rest):
+                break
+        else:
+            heading = title[1].strip()
+            return Structure([(1, 1, heading)], [], [slug(heading)])
+    return Markdown(text, flavour).structure
 
 
 class Markdown:
@@ -44,8 +77,11 @@ class Markdown:
     `spaced` also takes what would be a link but for a space in its target, as a replace may leave.
     """
 
-    def __init__(self, text: str, *, is_mdx: bool = False, spaced: bool = False) -> None:
-        self._text = text
+    def __init__(
+        self, text: str, flavour: Flavour = Flavour.GITHUB, *, spaced: bool = False
+    ) -> None:
+        self._text, self._flavour = text, flavour
+        is_mdx = flavour == Flavour.MDX
         self._body_start = body = body_start(text)
         # To Markdown, but not to a search, a lone CR ends a line.
         source = extensions.blanked(text[:body]) + text[body:].replace("\r", " ")
@@ -61,6 +97,10 @@ class Markdown:
             if is_mdx or _HOLDS_MARKDOWN.search(source, start, end):
                 self._parse_inside_html(start, end)
 
+    @property
+    def structure(self) -> Structure:
+        return Structure(self.headings, self.links, self.anchors)
+
     @cached_property
     def headings(self) -> list[Heading]:
         """In document order, with those in quotes, in lists and in HTML."""
@@ -70,7 +110,7 @@ class Markdown:
         for opening, closing in self._html_headings:
             inside = html_tags.TAG_OR_COMMENT.sub("", self._text[opening.end : closing.start])
             found.append((opening.start, int(opening.name[1]), " ".join(inside.split())))
-        found.sort()
+        found = sorted(heading for heading in found if heading[0] not in self._commented)
         lines = self._line_numbers([start for start, _, _ in found])
         return [
             (line, level, title[:MAX_HEADING])
@@ -87,19 +127,32 @@ class Markdown:
             if name in ("id", "name") and 0 < end - start <= MAX_HEADING
         ]
         blocks = _BLOCK_ID.findall(self._text) if "^" in self._text else []
-        return slugs(self.headings) + [name for name in ids if "\n" not in name] + blocks
+        others = [name for name in ids if "\n" not in name] + blocks
+        if not self._flavour.is_mkdocs:
+            return slugs(self.headings) + others
+        code = _Ranges(self._code)
+        lists = (each for each in ATTRIBUTES.finditer(self._text) if each.start() not in code)
+        listed = [name for each in lists if (name := id_in(each[0]))]
+        if any(each.start() not in code for each in _INCLUDE.finditer(self._text)):
+            others.append(ANY_ANCHOR)
+        return slugs(self.headings, self._flavour, listed) + listed + others
 
     @cached_property
     def links(self) -> list[Link]:
         """Those into the vault. A link by reference is given once, at its definition."""
-        targets = [(span, False) for span in self._targets()]
-        targets += [(span, True) for span in self._wiki_targets()]
+        targets = [(span, "markdown") for span in self._inline_targets()]
+        targets += self._defined_targets()
+        targets += [(span, "html") for span in self._html_targets()]
+        targets += [(span, "wiki") for span in self._wiki_targets()]
         targets.sort()
         found = []
         lines = self._line_numbers([start for (start, _), _ in targets])
-        for line, ((start, end), is_wiki) in zip(lines, targets, strict=True):
-            if named := read_target(target := self._text[start:end], is_wiki):
-                found.append(Link(line, is_wiki, target, *named, start))
+        for line, ((start, end), kind) in zip(lines, targets, strict=True):
+            if named := read_target(target := self._text[start:end], kind == "wiki"):
+                is_unseen = kind == "unused" or start in self._commented
+                found.append(
+                    Link(line, kind == "wiki", target, *named, start, kind == "html", is_unseen)
+                )
         return found
 
     def regions(self) -> Iterator[tuple[str, int, int]]:
@@ -120,6 +173,34 @@ class Markdown:
             # A label must go on matching the links that use it, whose code is left alone.
             yield from (("code", *code.span()) for code in _CODE_SPAN.finditer(text, start, end))
         yield from (("urls", *span) for span in self._wiki_targets())
+
+    def markup(self) -> Iterator[Span]:
+        """What a reader does not see, or what only a tool reads. Unlike the region `urls`, it
+        leaves out the text of a link that is also its label."""
+        text = self._text
+        for link in self._nodes.links:
+            is_address = link.kind in ("Autolink", "Email")
+            yield link.start if is_address else self._after_text(link), link.end
+        yield from self._nodes.definitions.values()
+        yield from self._wiki_targets()
+        for tag in self._tags:
+            yield from tag.unseen_parts(text)
+        forms = [ATTRIBUTES, _BLOCK_ID, _CALLOUT, _INCLUDE, extensions.ADMONITION, _FOOTNOTE, _TAG]
+        for form in [*forms, _MDX_MODULE] if self._flavour == Flavour.MDX else forms:
+            yield from (found.span() for found in form.finditer(text))
+
+    def self_labelled(self) -> list[tuple[Span, int, str]]:
+        """For each `[text]` and `[text][]`: the range of its text, its end, and its label."""
+        return sorted(
+            ((self._source.index("[", link.start) + 1, self._after_text(link) - 1), *rest)
+            for link in self._nodes.links
+            if link.kind in ("Shortcut", "Collapsed")
+            for rest in [(self._end_of(link), link.label)]
+        )
+
+    def _end_of(self, link: LinkNode) -> int:
+        """The parser leaves the `[]` of a collapsed link out of its range."""
+        return self._after_text(link) + (len("[]") if link.kind == "Collapsed" else 0)
 
     def _read_tags(self) -> Iterator[Tag]:
         """Without those that a `<pre>`, a `<script>` or a `<style>` block holds."""
@@ -161,17 +242,35 @@ class Markdown:
     def _after_text(self, link: LinkNode) -> int:
         return self._source.index("]", link.text_end) + 1
 
-    def _targets(self) -> Iterator[Span]:
+    @cached_property
+    def _commented(self) -> "_Ranges":
+        """Obsidian's `%% comments %%`. One that is never closed runs to the end."""
+        if self._flavour != Flavour.OBSIDIAN or "%%" not in self._text:
+            return _NO_RANGES
+        code = _Ranges(self._code)
+        marks = [each.start() for each in re.finditer("%%", self._text) if each.start() not in code]
+        return _Ranges(list(zip_longest(marks[::2], marks[1::2], fillvalue=len(self._text))))
+
+    def _inline_targets(self) -> Iterator[Span]:
         for link in self._nodes.links:
             if link.kind == "Inline":
                 yield self._target(self._after_text(link) + len("("), link.end - len(")"))
-        for start, end in self._nodes.definitions.values():
+
+    def _defined_targets(self) -> Iterator[tuple[Span, str]]:
+        used = {_label_key(link.label) for link in self._nodes.links if link.label}
+        for name, (start, end) in self._nodes.definitions.items():
             if label := _LABEL.search(self._source, start, end):
-                yield self._target(label.end(), end)
+                kind = "markdown" if _label_key(name) in used else "unused"
+                yield self._target(label.end(), end), kind
+
+    def _html_targets(self) -> Iterator[Span]:
         for tag in self._tags:
-            attribute = _LINKING_ATTRIBUTE.get(tag.name)
-            if attribute and (span := tag.attributes(self._text).get(attribute)):
-                yield span
+            for name in _LINKING_ATTRIBUTES.get(tag.name, ()):
+                span = tag.attributes(self._text).get(name)
+                if span and name == "srcset":
+                    yield from (url.span(1) for url in _IN_SRCSET.finditer(self._text, *span))
+                elif span:
+                    yield span
 
     def _target(self, start: int, end: int) -> Span:
         found = _TARGET.match(self._source, start, end)
@@ -187,7 +286,7 @@ class Markdown:
         for link in WIKI_LINK.finditer(self._text):
             is_escaped = self._text[link.start() - 1 : link.start()] == "\\"
             # `[[label]]` is a link by reference in brackets, if that label is defined.
-            if not (is_escaped or link.start() in hidden or link[1].lower() in labels):
+            if not (is_escaped or link.start() in hidden or link[0][2:-2].lower() in labels):
                 yield link.span(1)
 
     def _line_numbers(self, ascending: list[int]) -> Iterator[int]:
@@ -209,6 +308,13 @@ class _Ranges:
     def __contains__(self, offset: int) -> bool:
         index = bisect_right(self._starts, offset) - 1
         return index >= 0 and offset < self._furthest_end[index]
+
+
+_NO_RANGES = _Ranges([])
+
+
+def _label_key(label: str) -> str:
+    return " ".join(label.casefold().split())
 
 
 def _add_shifted(nodes: Nodes, more: Nodes, by: int) -> None:

@@ -10,7 +10,7 @@ left out of an anchor."""
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith((".md", ".markdown", ".mdx"))
 
 
 def sections(outline: list[Heading], lines: list[int]) -> list[str]:

@@ -96,17 +96,24 @@ class FileRecord(NamedTuple):
     old_blob: str = ""
     new_blob: str = ""
     """These five are git's, and are empty if nothing is committed."""
+    moved_from: str | None = None
+    """If it was moved to `path`, where it was."""
     old_bytes: bytes | None = None
     new_bytes: bytes | None = None
     """The bytes are kept only where git's blobs would not give them back: when nothing is
-    committed, or when git converts the file's line endings or encoding."""
+    committed, or when git converts the file's line endings or encoding. They are empty for a
+    file that was only moved."""
+
+    @property
+    def old_path(self) -> str:
+        return self.moved_from or self.path
 
 
 # The last two fields of a campaign are computed by the query, and those of a file are read apart.
 _CAMPAIGN_COLUMNS = ", ".join(CampaignRecord._fields[:-2])
 _FILE_COLUMNS_WITHOUT_BYTES = ", ".join(FileRecord._fields[:-2])
 # For a binary COPY: the campaign's key, and then the fields of `FileRecord`.
-_ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 6, "bytea", "bytea")
+_ENTRY_TYPES = ("int4", "text", "text", "bool", *["text"] * 7, "bytea", "bytea")
 
 
 def _sql(name: str) -> str:
@@ -123,6 +130,10 @@ def _select(
 
 def get(conn: Connection, vault: int, campaign: str) -> CampaignRecord:
     return _select(conn, "vault = %s AND id = %s", vault, campaign)[0]
+
+
+def find(conn: Connection, vault: int, campaign: str) -> CampaignRecord | None:
+    return next(iter(_select(conn, "vault = %s AND id = %s", vault, campaign)), None)
 
 
 class Request(NamedTuple):
@@ -238,6 +249,11 @@ def entries(conn: Connection, campaign: CampaignRecord) -> list[FileRecord]:
     """The campaign's files in order of path, without their bytes."""
     statement = _sql("entries").format(columns=_FILE_COLUMNS_WITHOUT_BYTES)
     return [FileRecord(*row) for row in conn.execute(statement, campaign.key)]
+
+
+def only_moved(conn: Connection, campaign: CampaignRecord) -> set[str]:
+    """The new paths of the files that kept their bytes."""
+    return {path for (path,) in conn.execute(_sql("only_moved"), campaign.key)}
 
 
 def stored_bytes(

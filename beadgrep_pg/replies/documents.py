@@ -151,3 +151,7 @@ class Links(Cut):
     """How many are on this page."""
     links: list[Link]
     """The links."""
+    orphans: NotRequired[list[str]]
+    """If asked for: the Markdown documents that nothing links to. The counts are theirs."""
+    folder: NotRequired[str]
+    """If a path was given: the folder on disk from which the reply's paths start."""

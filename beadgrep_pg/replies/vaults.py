@@ -168,6 +168,8 @@ class VaultState(TypedDict):
     """Seconds between fetches. Null for the default."""
     max_bytes: int | None
     """The cap on its size, if it has one."""
+    dialect: str | None
+    """The dialect of Markdown that it was set to. Null if its files decide."""
     has_webhook: bool
     """Whether a webhook secret has been made for it."""
     commit: str | None

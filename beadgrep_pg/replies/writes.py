@@ -17,6 +17,8 @@ class Replacement(Named):
     """The commit that changed it. Empty with `no_commit`."""
     previous_commit: str
     """That commit's parent."""
+    moved_from: NotRequired[str]
+    """Its old path, if it was moved."""
 
 
 class PlannedHit(TypedDict):
@@ -34,6 +36,61 @@ class PlannedHit(TypedDict):
     """The text that matches."""
     new: str
     """The text that would take its place."""
+    is_link: NotRequired[bool]
+    """It is no match, but a link's target that follows a heading or a moved file."""
+
+
+class BrokenLink(TypedDict):
+    """A link that works today, and would not after the change."""
+
+    path: str
+    """The file that holds it."""
+    line: int
+    """Its line, from 1."""
+    target: str
+    """Its target, as it is written today."""
+    harm: Literal["broken", "misled", "outside_scope"]
+    """It would lead nowhere, to another file or heading, or out of the token's scope."""
+    cause: Literal["left_out", "target_changed", "heading_changed", "no_target"]
+    """Its hit is excluded; a rule rewrites it; its heading goes, or links do not follow; or no
+    target that it could be given leads there."""
+
+
+class Blocker(TypedDict):
+    """An error with which applying a preview would be refused. A warning has its words."""
+
+    code: str
+    """The error's code."""
+    reason: NotRequired[str]
+    """Its reason, if it has one."""
+    paths: list[str]
+    """The files that it is about, if any: at most 1,000."""
+
+
+class Left(TypedDict):
+    """The matches that a rename leaves as they are."""
+
+    code: int
+    """In code."""
+    urls: int
+    """In URLs, links' targets, file names and tags."""
+    longer_forms: int
+    """In longer words and other forms, such as plurals."""
+
+
+class Finding(TypedDict):
+    """A match that `campaign check` reports."""
+
+    path: str
+    """The file that holds it."""
+    line: int
+    """Its line, from 1."""
+    col: int
+    """Its column, in characters from 1."""
+    rule: int
+    """The rule's number, from 1."""
+    message: str
+    """The rule's own, or else the change that it would make."""
 
 
 class DiffLine(TypedDict):
@@ -52,6 +109,10 @@ class Diff(Named):
 
     diff: str
     """A unified diff of its text."""
+    moved_from: NotRequired[str]
+    """Its old path, if it is moved. `path` is then the new one."""
+    content_hash: NotRequired[str]
+    """In a preview, the SHA-256 of the bytes that would be changed."""
     hunks: NotRequired[list[list[DiffLine]]]
     """The same diff as data. Only over HTTP, when the request sets `hunks`."""
     hits: NotRequired[list[PlannedHit]]
@@ -94,6 +155,18 @@ class Planned(Cut, total=False):
     """Pass it when applying, to be refused if anything has changed since the preview."""
     already_applied: bool
     """Whether this campaign file was applied to the vault before."""
+    blockers: list[Blocker]
+    """Why applying it would be refused now. Empty if it would not."""
+    broken_links: list[BrokenLink]
+    """Every working link that it would break, up to 10,000."""
+    findings: list[Finding]
+    """Of a check: where its rules match. Over HTTP, at most 20,000."""
+    folder: str
+    """Of the operator's check in a folder: where on disk its paths start."""
+    left: Left
+    """What its renames leave."""
+    holding_old_path: list[str]
+    """The files that name a moved path, but not in a link that could be mended."""
 
 
 class Written(Cut):
@@ -121,11 +194,24 @@ class Replaced(Hits, Written, Planned):
     """The reply of a replace or of its preview."""
 
     replace: str
-    """The replacement, as given."""
+    """The replacement or the new name, as given."""
     max_replacements: int
     """The most files that this call was allowed to change."""
     unchanged_docs: int
     """How many files match, but would read the same afterwards."""
+
+
+class Moved(Written, Planned):
+    """The reply of a move or of its preview."""
+
+    vault: str
+    """The vault's name."""
+    old: str
+    """The file's or the folder's path, from the vault's root."""
+    new: str
+    """Its whole new path."""
+    moved_files: int
+    """How many files get a new path."""
 
 
 class Outcome(Written):
@@ -227,13 +313,14 @@ class Campaign(TypedDict):
     user: str | None
     """Who made it. Null for the operator, and for a user who has been removed."""
     kind: str
-    """`replace`, `campaign`, `edit` or `undo`."""
+    """`replace`, `campaign`, `move`, `edit` or `undo`."""
     name: str
     """A campaign file's name, or a summary of the change."""
     author: str
     """The author of its commits."""
     state: str
-    """`prepared`, `applied`, `abandoned`, `proposed` or `superseded`."""
+    """`prepared`, `applied`, `abandoned`, `proposed`, `superseded`, or `withdrawn` if
+    the branch of a proposal is gone and was not merged."""
     documents: int
     """How many files it changes."""
     old_head: str

@@ -3,38 +3,61 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
+from typing import Any, NamedTuple
 
+from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.notice_codes import NoticeCode, Reason
 from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.options.declare import declared, words
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import Where
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.prose.terms import Use
 from beadgrep_pg.replace import journal
-from beadgrep_pg.replace.checks import cautions, validity
+from beadgrep_pg.replace.checks import broken_links, cautions, mentions, validity
+from beadgrep_pg.replace.checks.review import Review
 from beadgrep_pg.replace.destinations.destination import Intent
 from beadgrep_pg.replace.destinations.proposals import branch_tip
 from beadgrep_pg.replace.git.target import refusal, repository_of
-from beadgrep_pg.replace.planning import link_updates, preview
-from beadgrep_pg.replace.planning.plan import Changes, Plan, make_plan
+from beadgrep_pg.replace.planning import preview
+from beadgrep_pg.replace.planning.changes import Changes
+from beadgrep_pg.replace.planning.link_updates import LinkFollower
+from beadgrep_pg.replace.planning.moves import Moves, expanded
+from beadgrep_pg.replace.planning.plan import Plan, make_plan
 from beadgrep_pg.replace.planning.preview import OnDiff
-from beadgrep_pg.replace.rules import CampaignSpec
-from beadgrep_pg.replies import Planned, Replacement, Written
+from beadgrep_pg.replace.planning.renaming import other_forms
+from beadgrep_pg.replace.rules import CampaignSpec, Move
+from beadgrep_pg.replies import Left, Planned, Written
+from beadgrep_pg.search.documents.links import VisibleLinks
 from beadgrep_pg.search.results import advice
-from beadgrep_pg.search.results.budget import MAX_LIST_BYTES, cut, within_bytes
+from beadgrep_pg.search.results.budget import MAX_LIST_BYTES
 from beadgrep_pg.search.scope import conditions
 from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service.linked_vaults import require_linking_documents
+from beadgrep_pg.service.outcomes import outcome, unwritten
 from beadgrep_pg.service.write_scope import writable_scope
 from beadgrep_pg.service.write_session import WriteSession
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.uri import clean_path, make_uri
+from beadgrep_pg.uri import clean_path, join
 
 _MAX_PAGE_BYTES = 8 * 2**20
+_MAX_LISTED = 10_000
 _PREVIEW_CURSOR = re.compile(r"(?P<plan_id>[0-9a-f]{16})\.(?P<start>[0-9]{1,9})")
+
+
+class Reviewed(NamedTuple):
+    """A plan that has been checked."""
+
+    plan: Plan
+    id: str
+    moves: Moves
+    holding_old_path: list[str]
+    review: Review
 
 
 class CampaignRun:
@@ -49,79 +72,168 @@ class CampaignRun:
         self.shown: Callable[[str], str] = parts[0].shown if len(parts) == 1 else str
         """Turns a path in the vault into the path that a reply shows."""
         self._request = _request(self.scope, campaign)
+        write_id = campaign.writing.write_id
+        self._id = campaign_id_for(session.caller, write_id) if write_id else None
         self.earlier = journal.made_for(session.conn, session.vault.id, self._request, "applied")
         """The times that the same rules were applied to the same scope, newest first."""
 
-    def check_max_replacements(self, documents: int) -> None:
+    def too_many(self, documents: int) -> BeadGrepError | None:
+        """The error for a write to more documents than it may change. A move names what it moves,
+        and so has no such limit."""
         most = self._campaign.writing.max_replacements
-        if documents > most:
-            raise BeadGrepError(
-                "bulk_too_large",
-                Wording(
-                    "{documents} documents match, and {option:max_replacements} is {most}. "
-                    "Nothing was written.",
-                    documents=documents,
-                    most=most,
-                ),
-                Wording(
-                    "Preview it, then raise {option:max_replacements} to {documents}, "
-                    "or narrow the scope.",
-                    documents=documents,
-                ),
-                {"total_docs": documents, "max_replacements": most, "writes_applied": 0},
-            )
+        if documents <= most or not self._campaign.rules:
+            return None
+        return BeadGrepError(
+            "bulk_too_large",
+            Wording(
+                "{documents} documents match, and {option:max_replacements} is {most}. "
+                "Nothing was written.",
+                documents=documents,
+                most=most,
+            ),
+            Wording(
+                "Preview it, then raise {option:max_replacements} to {documents}, "
+                "or narrow the scope.",
+                documents=documents,
+            ),
+            {"total_docs": documents, "max_replacements": most, "writes_applied": 0},
+        )
 
     def repeated(self) -> journal.CampaignRecord | None:
-        """The campaign that applied or proposed this same plan, if the request is a repeat."""
+        """The campaign that applied or proposed this same write, if the request is a repeat."""
         session, writing = self._session, self._campaign.writing
-        if writing.dry_run or not writing.plan_id:
+        if writing.dry_run or not (writing.plan_id or self._id):
             return None
-        for done in self.earlier:
+        proposed = journal.made_for(session.conn, session.vault.id, self._request, "proposed")
+        if self._id and (named := journal.find(session.conn, session.vault.id, self._id)):
+            if named.state != "abandoned":
+                if named not in self.earlier + proposed or not self._has_same_hits(named):
+                    cause = Wording("Another write has had this {option:write_id}.")
+                    raise refusal(cause, "Give each write a name of its own.")
+                return named
+            with session.runtime.database.apart() as log:
+                journal.forget(log, named)
+        for done in self.earlier if writing.plan_id else ():
             if done.plan_id == writing.plan_id:
+                if not self._has_same_hits(done):
+                    raise BeadGrepError(
+                        "conflict",
+                        f"This plan was applied with other hits left out, as campaign {done.id}. "
+                        "Nothing was written.",
+                        "Preview again to see what is left.",
+                        {"campaign_id": done.id},
+                        Reason.OTHER_EXCLUSIONS,
+                    )
                 return done
-        for done in journal.made_for(session.conn, session.vault.id, self._request, "proposed"):
+        for done in proposed if writing.plan_id else ():
             if (done.plan_id, done.branch) == (writing.plan_id, writing.branch):
-                excluded = journal.stored_reply(session.conn, done).get("excluded_hits", ())
                 tip = branch_tip(session.vault, repository_of(session.source), done.ref)
-                if set(excluded) == set(words(writing.exclude_hits)) and tip == done.new_head:
+                if self._has_same_hits(done) and tip == done.new_head:
                     return done
         return None
 
-    def plan(self, *, has_all_exclusions: bool = True) -> tuple[Plan, str, list[str]]:
-        """The plan, its id and its warnings. Except in a preview, a failed check raises.
+    def _has_same_hits(self, done: journal.CampaignRecord) -> bool:
+        excluded = journal.stored_reply(self._session.conn, done).get("excluded_hits", ())
+        return set(excluded) == set(words(self._campaign.writing.exclude_hits))
+
+    def repeated_reply(self, done: journal.CampaignRecord) -> Any:
+        """The reply that this request got the first time. Nothing is written again."""
+        session = self._session
+        stored = journal.stored_reply(session.conn, done)
+        if (
+            warnings := [_plan_undone(done.undone_by)]
+            if done.undone_by
+            else session.off_branch(done)
+        ):
+            stored["warnings"] = warnings
+        return {**stored, **outcome(session.conn, session.vault, done, self.shown)}
+
+    def plan(self, *, has_all_exclusions: bool = True, with_moves: bool = True) -> Reviewed:
+        """Except in a preview, a failed check raises.
 
         With `has_all_exclusions`, each id in `exclude_hits` must be found in this vault. A campaign
         file's ids may be spread over several.
         """
-        session, rules, writing = self._session, self._campaign.rules, self._campaign.writing
+        session, writing = self._session, self._campaign.writing
         if writing.no_commit:
             session.caller.must("names_paths")
         unwanted = set(words(writing.exclude_hits))
+        moves = self._moves() if with_moves else Moves()
         needs_hit_ids = bool(unwanted) or writing.dry_run
-        plan, plan_id = self._make_plan(session.changes, unwanted if needs_hit_ids else None)
+        plan, plan_id = self._make_plan(session.changes, moves, unwanted if needs_hit_ids else None)
+        require_linking_documents(session, plan.lost_anchors)
+        is_other_plan = writing.plan_id not in (None, "", plan_id)
+        if unwanted and (is_other_plan or unwanted - set(plan.excluded)):
+            # The hits may have been chosen from a preview that excluded none. That has another id,
+            # and hits for the links to headings that now stay as they are.
+            with closing(Changes()) as whole:
+                whole_id = self._make_plan(whole, moves, set())[1]
+                ids = {hit.id for path in whole.paths_with_hits for hit in whole.hits(path)}
+            plan.excluded += sorted(unwanted & ids - set(plan.excluded))
+            plan_id = whole_id if is_other_plan else plan_id
         if has_all_exclusions:
             require_hits(unwanted, plan.excluded)
-        session.guard_guide(plan.paths)
-        if not writing.dry_run:
-            self.check_max_replacements(plan.matched)
-        if plan.excluded and writing.plan_id not in (None, "", plan_id):
-            # The caller may have chosen the hits from a preview that excluded none. Compare their
-            # id with that preview's.
-            with closing(Changes()) as whole:
-                plan_id = self._make_plan(whole, None)[1]
+        session.guard_guide([*plan.paths, *moves.files, *moves.files.values()])
+        if not writing.dry_run and (error := self.too_many(plan.matched)):
+            raise error
         require_plan(writing.plan_id, plan_id)
-        warnings = validity.check(session.changes, writing, self.shown) + plan.broken_links
-        if writing.dry_run:
-            warnings += cautions.literal_escapes(rules)
-            warnings += cautions.articles(session.changes, self.shown)
-        if writing.dry_run and self._campaign.name:  # A replace gets these from its search.
+        for link in plan.broken_links:
+            link["path"] = self.shown(link["path"])
+        holding = mentions.holding_old_paths(session.conn, self.scope, moves, session.changes)
+        planned = Reviewed(
+            plan, plan_id, moves, list(map(self.shown, holding)), Review(writing.dry_run)
+        )
+        self._add_warnings(planned)
+        self._add_blockers(planned)
+        return planned
+
+    def _add_warnings(self, planned: Reviewed) -> None:
+        session, rules, plan = self._session, self._campaign.rules, planned.plan
+        warnings = planned.review.warnings
+        warnings += self._encoding_warnings()
+        warnings += broken_links.warnings(plan.broken_links)
+        warnings += cautions.literal_escapes(rules)
+        warnings += cautions.articles(session.changes, self.shown) if rules else ()
+        if self._campaign.name:  # A replace gets these from its search.
             warnings += cautions.backspaces(rules)
             warnings += cautions.wrapped_hits(session.conn, self.scope, rules)
-        warnings += preview.warnings(session.source, plan, rules, writing)
-        warnings = self._encoding_warnings() + warnings
+        warnings += preview.warnings(session.source, plan, rules, self._campaign.writing)
+        warnings += mentions.warnings(planned.holding_old_path)
+        if not session.caller.is_narrowed:
+            warnings += mentions.left_behind(session.source, planned.moves)
         if match := next((rule.match for rule in rules if rule.match.where), None):
             warnings += conditions.warnings(session.conn, self.scope, match)
-        return plan, plan_id, warnings
+
+    def _add_blockers(self, planned: Reviewed) -> None:
+        session, writing = self._session, self._campaign.writing
+        plan, review = planned.plan, planned.review
+        errors = (
+            []
+            if writing.allow_breaking
+            else [
+                *validity.refusals(session.changes, self.shown),
+                *broken_links.refusals(plan.broken_links),
+            ]
+        )
+        for rule, tally in zip(self._campaign.rules, plan.tallies, strict=True):
+            if not rule.forbids and broken_links.is_prose_and_urls(rule, tally):
+                review.warnings.append(warning := broken_links.rewritten_urls(rule, tally))
+                is_reviewed = writing.dry_run or writing.plan_id or writing.allow_breaking
+                if writing.prose_defaults and not is_reviewed:
+                    errors.append(broken_links.url_refusal(warning))
+        for error in errors:
+            review.refuse(error)
+        if not writing.dry_run:  # A write makes the other checks as it goes.
+            return
+        if too_many := self.too_many(plan.matched):
+            template = "Applying this needs {option:max_replacements} of {count} or more."
+            review.refuse(
+                too_many, Notice(NoticeCode.OVER_MAX_REPLACEMENTS, template, count=plan.matched)
+            )
+        with review.refusing():
+            preview.require_destination(session.source, session.changes, writing)
+        with review.refusing():
+            session.require_writable()
 
     def _encoding_warnings(self) -> list[str]:
         """Of the files that are not UTF-8. They are named once, however many rules they concern."""
@@ -131,12 +243,27 @@ class CampaignRun:
                 return warnings
         return []
 
-    def _make_plan(self, changes: Changes, unwanted: set[str] | None) -> tuple[Plan, str]:
+    def _moves(self) -> Moves:
+        if not self._campaign.moves:
+            return Moves()
+        session, root = self._session, self.scope.parts[0].root
+        asked = [Move(join(root, old), join(root, new)) for old, new in self._campaign.moves]
+        visible = VisibleLinks(session.conn, self.scope)
+        for _, new in asked:  # First, so that no other error tells what lies outside its scope.
+            visible.require_allowed([join(clean_path(new, "path"), "_")])
+        moves = expanded(asked, visible.files(), session.caller)
+        visible.require_allowed(list(moves.files.values()))
+        return moves
+
+    def _make_plan(
+        self, changes: Changes, moves: Moves, unwanted: set[str] | None
+    ) -> tuple[Plan, str]:
         session, campaign = self._session, self._campaign
         conn, source, progress = session.conn, session.source, session.runtime.progress
         plan = make_plan(conn, self.scope, source, campaign.rules, changes, progress, unwanted)
-        fix_anchors = campaign.writing.fix_anchors
-        plan.broken_links = link_updates.follow(conn, self.scope, source, plan, fix_anchors)
+        visible, follows = VisibleLinks(conn, self.scope), campaign.writing.fix_anchors
+        LinkFollower(conn, self.scope, source, plan, visible, moves, follows).follow(unwanted)
+        changes.settle(moves.files, moves.documents)
         # The id counts the earlier runs. After an undo the files are as they were, and the new plan
         # would otherwise be taken for a repeat of the one that was undone.
         plan_id = digest(self._request, len(self.earlier), changes.digest.hexdigest(), plan.paths)
@@ -144,13 +271,37 @@ class CampaignRun:
 
     def described(
         self,
-        plan: Plan,
-        plan_id: str,
+        planned: Reviewed,
         on_diff: OnDiff | None,
         cursor: str | None = None,
         room: int | None = None,
     ) -> Planned:
-        """One page of the preview."""
+        """What the reply says of the plan. For a preview, that includes one page of its diffs."""
+        plan, facts = planned.plan, Planned()
+        if plan.excluded:
+            facts["excluded_hits"] = plan.excluded
+        if plan.broken_links:
+            facts["broken_links"] = plan.broken_links[:_MAX_LISTED]
+        if planned.holding_old_path:
+            facts["holding_old_path"] = planned.holding_old_path[:_MAX_LISTED]
+        if any(rule.match.term for rule in self._campaign.rules):
+            facts["left"] = self._left(plan)
+        if not self._campaign.writing.dry_run:
+            return facts
+        facts.update({"dry_run": True, "plan_id": planned.id, "blockers": planned.review.blockers})
+        return {**facts, **self._page(plan, planned.id, on_diff, cursor, room)}
+
+    def _left(self, plan: Plan) -> Left:
+        conn, uses = self._session.conn, sum((tally.left for tally in plan.tallies), Counter[Use]())
+        for match in (rule.match for rule in self._campaign.rules if rule.match.term):
+            uses[Use.LONGER] += other_forms(
+                conn, conditions.narrowed(conn, self.scope, match), match
+            )
+        return Left(code=uses[Use.CODE], urls=uses[Use.URL], longer_forms=uses[Use.LONGER])
+
+    def _page(
+        self, plan: Plan, plan_id: str, on_diff: OnDiff | None, cursor: str | None, room: int | None
+    ) -> Planned:
         session, start = self._session, 0
         if cursor:
             if not (found := _PREVIEW_CURSOR.fullmatch(cursor)):
@@ -187,6 +338,7 @@ class CampaignRun:
             plan_id=plan_id,
             branch=writing.branch,
             no_commit=writing.no_commit,
+            id=self._id,
         )
         return outcome(session.conn, session.vault, session.commit(intent), self.shown)
 
@@ -199,58 +351,23 @@ class CampaignRun:
                 raise refusal(cause, "Choose another name for the branch.")
 
 
-def unwritten(*, is_complete: bool) -> Written:
-    """What a reply says when nothing was written."""
-    return {
-        "replaced_docs": 0,
-        "replacement_complete": is_complete,
-        "campaign_id": None,
-        "replacements": [],
-    }
+def require_preview(page: Query, writing: Writing) -> None:
+    if page.cursor and not writing.dry_run:
+        raise invalid("Only a preview has pages.", Wording("Leave out {option:cursor}."))
 
 
-def outcome(
-    conn: Connection,
-    vault: Vault,
-    campaign: journal.CampaignRecord,
-    shown: Callable[[str], str] = str,
-    start: int = 0,
-) -> Written:
-    """What a reply says of an applied campaign."""
-    listed: list[Replacement] = [
-        {
-            "uri": make_uri(vault.name, entry.path, entry.is_document),
-            "path": shown(entry.path),
-            "title": entry.title,
-            "commit": entry.commit,
-            "previous_commit": entry.previous_commit,
-        }
-        for entry in journal.entries(conn, campaign)
-    ]
-    page = list(within_bytes(listed[start:], lambda row: len(str(row).encode())))
-    written: Written = {
-        "replaced_docs": len(listed),
-        "replacement_complete": not campaign.left_alone,
-        "campaign_id": campaign.id,
-        "replacements": page,
-    }
-    if campaign.left_alone:
-        written["left_alone"] = list(map(shown, campaign.left_alone))
-        written["left_alone_because"] = campaign.left_alone_because
-    if campaign.branch:
-        written["branch"] = campaign.branch
-    if campaign.remote_said:
-        written["remote_said"] = campaign.remote_said
-    if (end := start + len(page)) >= len(listed):
-        return written
-    hint = Notice(
-        NoticeCode.REPLACEMENTS_CUT,
-        "The list of replacements is cut. For the rest, see the campaign's page, or "
-        "GET /api/v1/campaigns/{campaign_id}?start={start}.",
-        campaign_id=campaign.id,
-        start=end,
+def campaign_id_for(caller: Caller, write_id: str) -> str:
+    """The id of the campaign that a caller has named. Nobody can choose another's."""
+    return digest(caller.user, caller.collection, caller.bead, write_id)[:12]
+
+
+def _plan_undone(undo_id: str) -> Notice:
+    return Notice(
+        NoticeCode.PLAN_UNDONE,
+        "This plan was applied, and then undone by {undo_id}. Nothing was written: preview again "
+        "to redo it.",
+        undo_id=undo_id,
     )
-    return {**written, **cut(["resource_limit"], len(page), hint)}
 
 
 def require_plan(previewed_id: str | None, current_id: str) -> None:
@@ -291,9 +408,15 @@ def _request(scope: Scope, campaign: CampaignSpec) -> journal.Request:
     )
     collection = clean_path(scope.options.collection or "")
     narrowing = scope.caller.collection, scope.caller.bead
+    kind, name = "campaign", campaign.name
+    if not name and campaign.moves:
+        kind, name = "move", "Move {} to {}".format(*campaign.moves[0])
+    elif not name:
+        rule = campaign.rules[0]
+        kind, name = "replace", f"{'Rename' if rule.match.term else 'Replace'} {rule.label}"
     return journal.Request(
-        kind="campaign" if campaign.name else "replace",
-        name=campaign.name or f"Replace {campaign.rules[0].label}",
-        rules=[rule.described() for rule in campaign.rules],
+        kind=kind,
+        name=name,
+        rules=[rule.described() for rule in campaign.rules] + [m._asdict() for m in campaign.moves],
         scope_digest=digest(places, collection, scope.bead, filters, narrowing),
     )

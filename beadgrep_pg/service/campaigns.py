@@ -7,17 +7,19 @@ from functools import partial
 
 from beadgrep_pg import replies
 from beadgrep_pg.access.caller import Caller, Role
-from beadgrep_pg.errors import DatabaseError, invalid, not_found, require_text
+from beadgrep_pg.errors import BeadGrepError, DatabaseError, invalid, not_found, require_text
 from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.destination import Intent
+from beadgrep_pg.replace.destinations.proposals import branch_tip
 from beadgrep_pg.replace.git.commits import versions
 from beadgrep_pg.replace.git.target import Target, refusal
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.diff import unified
 from beadgrep_pg.replace.planning.undo import plan_undo
 from beadgrep_pg.search.results.budget import MAX_LIST_BYTES
-from beadgrep_pg.service.campaign_run import outcome
+from beadgrep_pg.service.campaign_run import campaign_id_for
 from beadgrep_pg.service.freshness import Freshness, SourceError
+from beadgrep_pg.service.outcomes import outcome
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vaults import VaultManager
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
@@ -44,6 +46,16 @@ class CampaignHistory:
             rules = journal.stored_rules(conn, campaign)
         return {**_row(vault, campaign), "rules": rules, **written}
 
+    def named(self, name: str, write_id: str) -> replies.CampaignDetail:
+        [vault] = self._runtime.vaults(self._caller, [name], "writer")
+        campaign_id = campaign_id_for(self._caller, require_text("write_id", write_id))
+        # A write holds the vault until it has ended, and taking the vault settles one that died.
+        with Freshness(self._runtime, self._caller).holding(vault) as (conn, _, _):
+            found = journal.find(conn, vault.id, campaign_id)
+        if not found or found.state == "abandoned":
+            raise not_found("No write of that name was made.", "It is safe to send it again.")
+        return self.detail(campaign_id, 0)
+
     def diffs(self, campaign_id: str, start: int) -> replies.Diffs:
         vault, campaign = self._find(campaign_id)
         start = max(start, 0)
@@ -59,7 +71,7 @@ class CampaignHistory:
                 if old is None or new is None:
                     cause = f"Git no longer has the commits of {campaign.id}."
                     raise not_found(cause, "Their branch was deleted or rewritten.")
-                diff = unified(entry.path, old, new)
+                diff = unified(entry.path, old, new, entry.old_path)
                 room -= len(diff.encode())
                 if room < 0 and page["diffs"]:
                     return {**page, "next_start": start + len(page["diffs"])}
@@ -67,12 +79,17 @@ class CampaignHistory:
                 page["diffs"].append(
                     {"uri": uri, "path": entry.path, "title": entry.title, "diff": diff}
                 )
+                if entry.moved_from:
+                    page["diffs"][-1]["moved_from"] = entry.moved_from
         return page
 
     def undo(self, campaign_id: str) -> replies.Outcome:
         vault, found = self._find(campaign_id)
         if found.user_name != self._caller.user:
             self._caller.require(vault, "admin")
+        if found.state == "withdrawn":
+            cause = f"Campaign {found.id} was not merged, and its branch is gone."
+            raise refusal(cause, "There is nothing to undo.")
         try:
             work = partial(_undo, campaign_id=found.id)
             return in_write_session(self._runtime, self._caller, vault, work, dry_run=False)
@@ -108,7 +125,21 @@ class CampaignHistory:
                     Freshness(runtime, caller).sync(vault)
             with runtime.connection() as conn:
                 found = journal.visible(conn, among, caller, limit, only)
-        return [(by_id[campaign.vault], campaign) for campaign in found]
+        return [
+            (by_id[each.vault], self._with_branch_checked(by_id[each.vault], each))
+            for each in found
+        ]
+
+    def _with_branch_checked(self, vault: Vault, campaign: CampaignRecord) -> CampaignRecord:
+        """A proposal whose branch is gone is shown as withdrawn. The journal keeps it as proposed,
+        since its commits may have been pushed elsewhere, and yet be merged."""
+        if campaign.state != "proposed" or vault.is_removed:
+            return campaign
+        with suppress(BeadGrepError):  # If the source cannot be asked, nothing is known.
+            git = open_source(vault, self._runtime.settings.home).repository
+            if git and not branch_tip(vault, git, campaign.ref):
+                return campaign._replace(state="withdrawn")
+        return campaign
 
     def _find(self, campaign_id: str) -> tuple[Vault, CampaignRecord]:
         for vault, found in self._visible((), "reader", 1, require_text("id", campaign_id)):

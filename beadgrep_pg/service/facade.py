@@ -18,6 +18,7 @@ from beadgrep_pg.options.calls import usable
 from beadgrep_pg.options.declare import Words, taken_by
 from beadgrep_pg.options.keywords import (
     CampaignKeywords,
+    MoveKeywords,
     RankKeywords,
     ReplaceKeywords,
     ScopeKeywords,
@@ -28,6 +29,8 @@ from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.planning.preview import OnDiff
+from beadgrep_pg.replace.rules import Move
+from beadgrep_pg.search.documents.links import LinkQuery
 from beadgrep_pg.search.results import stream
 from beadgrep_pg.service.accounts import Accounts, TokenKeywords
 from beadgrep_pg.service.audit import AuditLog
@@ -35,6 +38,7 @@ from beadgrep_pg.service.campaign_files import CampaignFiles
 from beadgrep_pg.service.campaigns import CampaignHistory
 from beadgrep_pg.service.history_search import Histories
 from beadgrep_pg.service.maintenance import Maintenance
+from beadgrep_pg.service.mover import Mover
 from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.polling import Polling
 from beadgrep_pg.service.runtime import Runtime
@@ -94,6 +98,7 @@ class Service:
         self._searcher = Searcher(runtime, caller)
         self._histories = Histories(runtime, caller)
         self._replacer = Replacer(runtime, caller)
+        self._mover = Mover(runtime, caller)
         self._campaigns = CampaignHistory(runtime, caller)
         self._campaign_files = CampaignFiles(runtime, caller)
         self._vaults = VaultManager(runtime, caller)
@@ -210,15 +215,18 @@ class Service:
     @_time_limited
     def links(
         self,
-        vault: str,
+        vault: str | None = None,
         *,
+        path: str | Path | None = None,
         to: str | None = None,
         broken: bool = False,
+        orphans: bool = False,
         limit: int | None = None,
         offset: int = 0,
     ) -> replies.Links:
-        """The links between a vault's files; or those `to` one path, or those that are `broken`."""
-        return self._searcher.links(vault, to, broken, limit, offset)
+        """The links in a vault, or in a `path` on this machine: all, those `to` a file, a folder or
+        a wiki name, or those that are `broken`. Or the `orphans`, to which nothing links."""
+        return self._searcher.links(vault, path, LinkQuery(to, broken, orphans, limit, offset))
 
     @_time_limited
     def browse(
@@ -256,7 +264,7 @@ class Service:
     def replace(
         self,
         pattern: Words | Query,
-        replace: str,
+        replace: str | None = None,
         *,
         on_diff: OnDiff | None = None,
         **options: Unpack[ReplaceKeywords],
@@ -269,6 +277,23 @@ class Service:
         # A pager or a person may be slow to take a diff, and that time is not the call's.
         on_diff = on_diff and exempt()(on_diff)
         return self._replacer.replace(query, replace, Writing(**writing), on_diff)
+
+    @_time_limited
+    def move(
+        self,
+        old: str,
+        new: str,
+        *,
+        vault: str | None = None,
+        on_diff: OnDiff | None = None,
+        **options: Unpack[MoveKeywords],
+    ) -> replies.Moved:
+        """Move a file or a folder, and mend the links to it and inside it, in one commit. The paths
+        are from the root of `vault`, or without one, on this machine."""
+        given = usable("move", options)
+        page, writing = Query("*", **taken_by(Query, given)), Writing(**taken_by(Writing, given))
+        on_diff = on_diff and exempt()(on_diff)
+        return self._mover.move(vault, Move(str(old), str(new)), page, writing, on_diff)
 
     @_time_limited
     def edit(
@@ -306,10 +331,23 @@ class Service:
         return self._campaign_files.plan(Path(file), on_diff, usable("campaign", options))
 
     def check_campaign(
-        self, file: str | Path, *, on_diff: OnDiff | None = None
+        self,
+        file: str | Path,
+        *,
+        paths: Sequence[str | Path] = (),
+        staged: bool = False,
+        on_diff: OnDiff | None = None,
     ) -> replies.CampaignPlan:
-        """As `plan_campaign`, but counting the hits that the file excludes too."""
-        return self._campaign_files.check(Path(file), on_diff)
+        """Where a campaign file's rules match, as `findings`, excluded hits too. With `paths` or
+        `staged`, it reads those files or what git would commit, in place of the file's vaults."""
+        return self._campaign_files.check(Path(file), list(map(str, paths)), staged, on_diff)
+
+    @_time_limited
+    def check_campaign_text(
+        self, text: str, *, name: str = "campaign.toml", tables: Mapping[str, str] | None = None
+    ) -> replies.CampaignPlan:
+        """The same for a file's text, which must name vaults. `tables` has each CSV's, by name."""
+        return self._campaign_files.check_text(name, text, tables or {})
 
     def apply_campaign(
         self,
@@ -333,6 +371,12 @@ class Service:
         return self._campaigns.detail(campaign_id, start)
 
     @_time_limited
+    def write_outcome(self, vault: str, write_id: str) -> replies.CampaignDetail:
+        """The campaign that the caller named `write_id`, once any write to the vault has ended. It
+        is `not_found` if that write changed nothing."""
+        return self._campaigns.named(vault, write_id)
+
+    @_time_limited
     def campaign_diffs(self, campaign_id: str, *, start: int = 0) -> replies.Diffs:
         """What a campaign changed, from its document number `start` on."""
         return self._campaigns.diffs(campaign_id, start)
@@ -351,10 +395,11 @@ class Service:
         documents: Sequence[str] = (),
         poll: float | None = None,
         max_bytes: int | None = None,
+        dialect: str | None = None,
     ) -> replies.Synced:
         """Register a folder, a bare repository or a git URL, and sync it. A repeat is harmless.
         `documents` are globs, and `poll` is the seconds between a URL's fetches."""
-        options = given_options(documents or None, poll, max_bytes)
+        options = given_options(documents or None, poll, max_bytes, dialect)
         return self._vaults.add(name, str(source), branch, options)
 
     def set_vault(
@@ -366,9 +411,11 @@ class Service:
         documents: Sequence[str] | None = None,
         poll: float | None = None,
         max_bytes: int | None = None,
+        dialect: str | None = None,
     ) -> replies.Synced:
         """Change a vault, keeping its grants and index. Empty `documents` restores the default."""
-        return self._vaults.set(name, source, branch, given_options(documents, poll, max_bytes))
+        options = given_options(documents, poll, max_bytes, dialect)
+        return self._vaults.set(name, source, branch, options)
 
     def put_vault(
         self, name: str, *, create_only: bool = False, **given: Unpack[VaultKeywords]

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
+from pathlib import Path
 from typing import TypeVar
 
 from beadgrep_pg import deadline
@@ -34,6 +35,7 @@ from beadgrep_pg.search.results import reply
 from beadgrep_pg.search.scope import conditions
 from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Part, Scope
+from beadgrep_pg.service.linked_vaults import linked_vault
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping, is_stale
 from beadgrep_pg.store import vaults
@@ -54,6 +56,7 @@ class _VaultChanged(Exception):
 class Searcher:
     def __init__(self, runtime: Runtime, caller: Caller) -> None:
         self._runtime = runtime
+        self._caller = caller
         self._scoping = Scoping(runtime, caller)
         self._scope = self._scoping.scope
 
@@ -146,18 +149,10 @@ class Searcher:
         asked = mode == "outline", section, pattern
         return self._once(self._of_file(uri), lambda c, s: drill.drill_down(c, s, *asked))
 
-    def links(
-        self, vault: str, to: str | None, broken: bool, limit: int | None, offset: int
-    ) -> Links:
-        if not (0 <= offset < 2**31 and (limit is None or 0 < limit < 2**31)):
-            raise invalid(
-                Wording("{option:limit} or {option:offset} is out of range."),
-                Wording("{option:limit} starts at 1, and {option:offset} at 0."),
-            )
-        if to is not None:
-            to = parse_uri(to).path if to.startswith("akb://") else clean_path(to, "path")
-        asked = to, broken, limit, offset
-        return self._once(self._scope(Where(vault=vault)), lambda c, s: links.listed(c, s, *asked))
+    def links(self, name: str | None, path: str | Path | None, asked: links.LinkQuery) -> Links:
+        vault, inner = linked_vault(self._runtime, self._caller, name, path)
+        scope = self._scoping.scope(Where(paths=vault.source) if path else Where(vault=name))
+        return self._once(scope, lambda conn, seen: links.listed(conn, seen, asked, inner))
 
     def _of_file(self, uri: str, version: str | None = None) -> Scope:
         resource = parse_uri(uri)

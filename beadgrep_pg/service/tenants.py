@@ -99,6 +99,7 @@ def _state(vault: Vault, is_sync_requested: bool, has_webhook: bool) -> VaultSta
         "documents": vault.documents,
         "poll": vault.poll_seconds,
         "max_bytes": vault.max_bytes,
+        "dialect": vault.dialect,
         "has_webhook": has_webhook,
         "commit": vault.commit,
         "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,

@@ -7,6 +7,7 @@ from beadgrep_pg.errors import invalid, require_text
 from beadgrep_pg.globs import require_small
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.options.declare import words
+from beadgrep_pg.prose.dialects import DIALECTS
 from beadgrep_pg.sync.blobs import document_test
 
 
@@ -19,6 +20,8 @@ class VaultOptions(TypedDict, total=False):
     """Seconds between fetches of a git URL."""
     max_bytes: int | None
     """A cap on the size of the vault's files."""
+    dialect: str | None
+    """How its links resolve: `github`, `mkdocs` or `obsidian`. With `auto`, its files say."""
 
 
 class VaultKeywords(VaultOptions, total=False):
@@ -28,7 +31,7 @@ class VaultKeywords(VaultOptions, total=False):
 
 
 def given_options(
-    documents: Sequence[str] | None, poll: float | None, max_bytes: int | None
+    documents: Sequence[str] | None, poll: float | None, max_bytes: int | None, dialect: str | None
 ) -> VaultOptions:
     """For the calls in which None means that an option was not given."""
     options: VaultOptions = {}
@@ -38,6 +41,8 @@ def given_options(
         options["poll"] = poll
     if max_bytes is not None:
         options["max_bytes"] = max_bytes
+    if dialect is not None:
+        options["dialect"] = dialect
     return options
 
 
@@ -61,4 +66,11 @@ def option_columns(options: VaultOptions) -> dict[str, Any]:
             cause = Wording("{option:max_bytes} is {cap}.", cap=cap)
             raise invalid(cause, "Give a number of bytes, or 0 for no cap.")
         columns["max_bytes"] = cap or None
+    if "dialect" in options:
+        dialect = options["dialect"] or "auto"
+        if dialect not in ("auto", *DIALECTS):
+            raise invalid(
+                f"There is no dialect {dialect[:40]!r}.", f"Use auto, {', '.join(DIALECTS)}."
+            )
+        columns["dialect"] = None if dialect == "auto" else dialect
     return columns

@@ -5,19 +5,18 @@ from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 from beadgrep_pg import deadline
-from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.access.caller import Caller, Role
 from beadgrep_pg.access.guide import GUIDE, require_read
 from beadgrep_pg.errors import BeadGrepError, DatabaseError
 from beadgrep_pg.notice_codes import NoticeCode, Reason
 from beadgrep_pg.notices import Notice
 from beadgrep_pg.replace.checks.space import DiskFull, is_disk_full, require_within_cap
-from beadgrep_pg.replace.checks.validity import cannot_apply
 from beadgrep_pg.replace.destinations.apply import apply
 from beadgrep_pg.replace.destinations.destination import BranchMoved, Intent, Job
 from beadgrep_pg.replace.destinations.pending import Blocked, Pending
 from beadgrep_pg.replace.git.target import require_in_place
 from beadgrep_pg.replace.journal import CampaignRecord
-from beadgrep_pg.replace.planning.plan import Changes
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
@@ -28,6 +27,7 @@ from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history
 from beadgrep_pg.sync.run import sync
+from beadgrep_pg.sync.sites import may_change_sites
 from beadgrep_pg.sync.source import tip_of
 
 _MAX_ATTEMPTS = 5
@@ -59,18 +59,11 @@ class WriteSession(NamedTuple):
             require_in_place(self.vault.source)
         require_within_cap(self.vault, self.source, self.changes)
 
-    def obstacles(self) -> list[str]:
-        """What `require_writable` would refuse, as a preview's warnings."""
-        try:
-            self.require_writable()
-        except BeadGrepError as error:
-            return [cannot_apply(error)]
-        return []
-
     def commit(self, intent: Intent) -> CampaignRecord:
         if intent.no_commit:
             self.caller.must("names_paths")
-        self.guard_guide(change.path for change in self.changes.listed)
+        paths = {path for change in self.changes.listed for path in (change.old_path, change.path)}
+        self.guard_guide(paths)
         self.require_writable()
         # From here on, stopping would cost more than finishing, so no time limit applies.
         deadline.lift()
@@ -83,9 +76,13 @@ class WriteSession(NamedTuple):
             if can_defer and len(self.changes.listed) >= _MIN_FILES_TO_DEFER
             else None
         )
+        # A move, or a change to a site's settings, concerns more files than the plan has read.
+        indexes = not (defer or self.changes.has_moves or may_change_sites(self.vault, paths, ()))
         with self.runtime.database.apart() as log:
-            job = Job(self.conn, log, self.source, self.changes, intent, indexes=not defer)
+            job = Job(self.conn, log, self.source, self.changes, intent, indexes=indexes)
             campaign = apply(job, self.vault, self.runtime.progress)
+        if not (indexes or defer or intent.branch):
+            sync(self.conn, self.vault, self.source, self.runtime.database, self.runtime.progress)
         if defer:
             defer(self.vault.name)
         return campaign
@@ -117,9 +114,10 @@ def in_write_session(
     work: Callable[[WriteSession], _Result],
     *,
     dry_run: bool,
+    need: Role = "writer",
 ) -> _Result:
     """Run `work` in a session, and again if someone moves the branch with plain git meanwhile."""
-    caller.require(vault, "writer")
+    caller.require(vault, need)
     # Try first without the freshness check: it stats every file, and the session repeats it under
     # the lock. If the folder has changed after all, the session raises `BranchMoved`.
     is_synced = vault.kind == "folder" and vault.state and not (vault.unsettled or vault.last_error)

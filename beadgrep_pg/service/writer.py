@@ -1,41 +1,42 @@
 """A replace, and the edit of one document."""
 
 import hashlib
+import os
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import invalid, require_text
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, Wording, joined
-from beadgrep_pg.options.declare import words
+from beadgrep_pg.options.declare import exclusion
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.destinations.destination import Intent
 from beadgrep_pg.replace.git.target import Target, conflict, tree_entries
 from beadgrep_pg.replace.planning.edit import edited
 from beadgrep_pg.replace.planning.plan import drafts, encoded
 from beadgrep_pg.replace.planning.preview import OnDiff
 from beadgrep_pg.replace.rules import CampaignSpec, Rule
-from beadgrep_pg.replies import Edited, Planned, Replaced
+from beadgrep_pg.replies import Edited, Replaced
 from beadgrep_pg.search.documents.reading import only_file
 from beadgrep_pg.search.engine.run import Search
 from beadgrep_pg.search.results import phrase_hint, reply
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope
-from beadgrep_pg.service.campaign_run import CampaignRun, outcome, unwritten
+from beadgrep_pg.service.campaign_run import CampaignRun, require_preview
+from beadgrep_pg.service.linked_vaults import LinkedFromOutside, linked_vault, project_of, rehomed
+from beadgrep_pg.service.outcomes import unwritten
+from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
+from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join, make_uri, parse_uri
 
 _HITS_CUT = Notice(
     NoticeCode.REPLACE_HITS_CUT, "The list of hits is cut; the totals and the replace are not."
-)
-_OTHER_EXCLUSIONS = Notice(
-    NoticeCode.OTHER_EXCLUSIONS,
-    "This plan was applied with other hits left out. Nothing was written.",
 )
 
 
@@ -45,16 +46,36 @@ class Replacer:
         self._caller = caller
         self._scoping = Scoping(runtime, caller)
 
-    def replace(self, query: Query, new: str, writing: Writing, on_diff: OnDiff | None) -> Replaced:
-        if query.cursor and not writing.dry_run:
-            raise invalid("Only a preview has pages.", Wording("Leave out {option:cursor}."))
-        rule = Rule(query, new, writing.preserve_case)
+    def replace(
+        self, query: Query, new: str | None, writing: Writing, on_diff: OnDiff | None
+    ) -> Replaced:
+        require_preview(query, writing)
+        rule = _rule(query, new, writing)
+        query = query.as_term() if writing.rename else query
         campaign = CampaignSpec(name="", where=query, rules=(rule,), writing=writing)
+
+        def run(parts: list[Part]) -> Replaced:
+            work = partial(_replace, parts, query, campaign, on_diff)
+            return in_write_session(
+                self._runtime, self._caller, parts[0].vault, work, dry_run=writing.dry_run
+            )
+
         parts = self._scoping.writable(query)
-        work = partial(_replace, parts, query, campaign, on_diff)
-        return in_write_session(
-            self._runtime, self._caller, parts[0].vault, work, dry_run=writing.dry_run
-        )
+        if wider := self._wider_vault(parts[0].vault):
+            parts = [rehomed(part, wider) for part in parts]
+        try:
+            return run(parts)
+        except LinkedFromOutside as outside:
+            wider, _ = linked_vault(self._runtime, self._caller, None, outside.project)
+            return run([rehomed(part, wider) for part in parts])
+
+    def _wider_vault(self, vault: Vault) -> Vault | None:
+        """The vault that an earlier write, or its preview, made to follow links from outside."""
+        if not (vault.automatic and os.path.exists(vault.source)):
+            return None
+        project = project_of(Path(vault.source), self._runtime.settings.home)
+        wider = Paths(self._runtime, self._caller).holding(project)
+        return wider if wider and wider.source == str(project) != vault.source else None
 
     def edit(
         self,
@@ -112,6 +133,19 @@ class Replacer:
         return in_write_session(self._runtime, self._caller, vault, work, dry_run=False)
 
 
+def _rule(query: Query, new: str | None, writing: Writing) -> Rule:
+    preserve_case = writing.preserve_case
+    if writing.rename:
+        if new:
+            raise exclusion("rename", "replace")
+        return Rule(query.as_term(), writing.rename, preserve_case)
+    if new is None:
+        raise invalid(
+            Wording("It needs {option:replace} or {option:rename}."), "Give the new text."
+        )
+    return Rule(query, new, preserve_case if writing.prose_defaults else bool(preserve_case))
+
+
 def _replace(
     parts: list[Part],
     query: Query,
@@ -122,61 +156,30 @@ def _replace(
     run = CampaignRun(session, parts, campaign)
     writing = campaign.writing
     if done := run.repeated():
-        return _repeated_reply(session, run, done, writing)
+        repeated: Replaced = run.repeated_reply(done)
+        return repeated
     # The cursor pages the preview's diffs, and means nothing to the search that lists its hits.
     cursor = query.cursor
     query = replace(query, cursor=None)
     search = Search(session.conn, run.scope, query, is_preview=True)
     found = reply.hits(search)
-    if not (writing.dry_run or writing.exclude_hits):
-        # Refuse now, before the cost of planning.
-        run.check_max_replacements(found["total_docs"])
-    plan, plan_id, warnings = run.plan()
+    # Refuse now, before the cost of planning.
+    if not (writing.dry_run or writing.exclude_hits) and (
+        error := run.too_many(found["total_docs"])
+    ):
+        raise error
+    planned = run.plan()
     found.pop("next_cursor", None)
     if found["truncated"]:
         found["hint"] = joined([_HITS_CUT, *phrase_hint.among(found["hint"])])
-    if writing.dry_run:
-        warnings += session.obstacles()
-    if warnings := found.get("warnings", []) + warnings:
+    if warnings := found.get("warnings", []) + planned.review.warnings:
         found["warnings"] = list(dict.fromkeys(warnings))
-    planned: Planned = {}
-    if writing.dry_run:
-        planned = run.described(plan, plan_id, on_diff, cursor, query.max_chars)
-        planned.update({"dry_run": True, "plan_id": plan_id})
-    if plan.excluded:
-        planned["excluded_hits"] = plan.excluded
     result: Replaced = {
         **found,
         "replace": campaign.rules[0].replace,
         "max_replacements": writing.max_replacements,
-        "unchanged_docs": plan.matched - len(session.changes.listed),
+        "unchanged_docs": planned.plan.matched - len(session.changes.listed),
         **unwritten(is_complete=False),
-        **planned,
+        **run.described(planned, on_diff, cursor, query.max_chars),
     }
-    return {**result, **run.commit(plan_id, result)}
-
-
-def _repeated_reply(
-    session: WriteSession, run: CampaignRun, done: journal.CampaignRecord, writing: Writing
-) -> Replaced:
-    """The reply that this request got the first time. Nothing is written again."""
-    stored: Replaced = journal.stored_reply(session.conn, done)
-    warnings: list[str] = []
-    if done.undone_by:
-        warnings.append(_plan_undone(done.undone_by))
-    else:
-        warnings += session.off_branch(done)
-    if set(stored.get("excluded_hits", ())) != set(words(writing.exclude_hits)):
-        warnings.append(_OTHER_EXCLUSIONS)
-    if warnings:
-        stored["warnings"] = warnings
-    return {**stored, **outcome(session.conn, session.vault, done, run.shown)}
-
-
-def _plan_undone(undo_id: str) -> Notice:
-    return Notice(
-        NoticeCode.PLAN_UNDONE,
-        "This plan was applied, and then undone by {undo_id}. Nothing was written: preview again "
-        "to redo it.",
-        undo_id=undo_id,
-    )
+    return {**result, **run.commit(planned.id, result)}

@@ -18,6 +18,8 @@ from beadgrep_pg.sources.walk import Walk
 # Up to these sizes, a folder is indexed while its first search waits.
 _SMALL_FILES = 300
 _SMALL_BYTES = 2**19
+LINK_IGNORE = ".linkignore"
+"""At a vault's root: globs for the links that are never reported as broken."""
 
 
 class Folder:
@@ -45,6 +47,12 @@ class Folder:
     def _stats(self) -> StatList:
         return StatList(self._home, self._source)
 
+    @property
+    def folders_above(self) -> list[Path]:
+        """Those that may hold the settings of its site: up to the repository's top, or else one."""
+        depth = len(Path(self.prefix).parts) if self.repository else 1
+        return list(self.root.parents[:depth])
+
     def state(self) -> str | None:
         stats = self._stats.check()
         return stats and f"{stats} {self.commit()}"
@@ -53,6 +61,8 @@ class Folder:
         commit = self.commit()
         walk = self.walk([""] if within is None else within)
         IgnoreList(self._home, self._source).save(walk.ignore_files, within)
+        if not self.only_file:  # It counts even if it is no file of the vault.
+            walk.consulted.append(str(self.root / LINK_IGNORE))
         # One that changed during the walk gets a stamp that nothing equals.
         self.consulted = {path: stamp_of(path, walk.began_ns) for path in walk.consulted}
         self.linked = walk.linked

@@ -15,7 +15,7 @@ TABLES: tuple[str, ...] = ("vaults", "schedules", "users", "grants", "tokens", "
 TABLES += ("group_grants", "campaigns", "campaign_files", "audit_log")
 # These describe an index, which the restored vault does not have.
 _INDEXED = ["commit", "state", "synced_at", "own_tables", "next_blob", "generation"]
-_INDEXED += ["last_error", "last_error_at", "needs_rebuild"]
+_INDEXED += ["last_error", "last_error_at", "needs_rebuild", "sites"]
 _COLUMNS = "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0"
 _REVISION = "SELECT version_num FROM alembic_version"
 

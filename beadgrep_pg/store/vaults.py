@@ -61,6 +61,10 @@ class Vault(NamedTuple):
     """For a folder, the `excludes.ignore_config` of whoever synced it last."""
     needs_rebuild: bool | None
     """A migration asks that the next sync read every file again."""
+    dialect: str | None
+    """The dialect of Markdown that it was set to. None leaves that to its files."""
+    sites: str | None
+    """What those files said at the last sync, for `sites_from_json`."""
     row_version: str
     """Changes whenever the row does."""
     unsettled: bool

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from beadgrep_pg.globs import glob_matcher
-from beadgrep_pg.prose import front_matter, links, outline
+from beadgrep_pg.prose import front_matter, links
+from beadgrep_pg.prose.dialects import NO_SITES, Flavour, Sites
 from beadgrep_pg.sources.text import decode
 
 _DEFAULT_DOCUMENT = re.compile(r"\.(?:md|mdx|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
@@ -29,8 +30,8 @@ def document_test(globs: list[str] | None) -> Callable[[str], bool]:
     return lambda path: next((k for rule, k in rules if rule.fullmatch(path)), otherwise(path))
 
 
-def flavour_of(path: str, is_document: bool) -> str:
-    return "text" if not is_document else "markdown" if outline.is_markdown(path) else "document"
+def flavour_of(path: str, is_document: bool, sites: Sites = NO_SITES) -> str:
+    return (sites.flavour_of(path) or "document") if is_document else "text"
 
 
 class Blob(NamedTuple):
@@ -84,11 +85,11 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
 
 
 def outlined(blob: Blob) -> Blob:
-    if blob.flavour != "markdown":
+    if blob.flavour in ("text", "document"):
         return blob
     from beadgrep_pg.prose.markdown import structure_of
 
-    document = structure_of(blob.text)
+    document = structure_of(blob.text, Flavour(blob.flavour))
     headings = document.headings
     first_heading = headings[0][2] if headings else None
     return blob._replace(

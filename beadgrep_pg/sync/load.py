@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.prose.dialects import sites_from_json
 from beadgrep_pg.sources.git import blob_id
 from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -63,6 +64,7 @@ class Loader:
         self._writer = writer or BlobWriter(conn, vault)
         self._algorithm = source.repository.object_format if source.repository else "sha1"
         self._is_document = document_test(vault.documents)
+        self._sites = sites_from_json(vault.sites)
         self._first_load = self._writer.is_afresh or vault.next_blob == 1
         self._known: dict[tuple[str, str], int | None] = {}
         self._next_blob = vault.next_blob
@@ -99,7 +101,7 @@ class Loader:
             elif isinstance(data, Problem):
                 rows.append(FileRow(path, None, is_document, data, stamp))
             else:
-                key = (oid, flavour_of(path, is_document))
+                key = (oid, flavour_of(path, is_document, self._sites))
                 if key not in self._known:
                     blob = parse(self._next_blob, *key, data)
                     self._known[key] = blob and blob.id

@@ -8,6 +8,7 @@ from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.prose.dialects import sites_from_json
 from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.snapshot import Entry, Source
@@ -21,6 +22,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import quota, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
+from beadgrep_pg.sync.sites import find_sites, may_change_sites
 
 if TYPE_CHECKING:
     from beadgrep_pg.sync.writers import BlobWriter
@@ -62,10 +64,16 @@ def sync(
         # The last sync went by another caller's global ignore file, so any path may differ.
         within, vault = None, vaults.update(conn, vault, ignore_config=ignore_config())
     snapshot = source.snapshot(within)
+    if within is not None and may_change_sites(vault, within, snapshot.entries):
+        within, snapshot = None, source.snapshot()
     if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
         cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."
         remedy = Wording("Remove some, or have its {option:max_bytes} raised.")
         raise BeadGrepError("too_large", cause, remedy)
+    sites_before = sites = sites_from_json(vault.sites)
+    if within is None and (sites := find_sites(vault, source, snapshot.entries)) != sites_before:
+        vault = vaults.update(conn, vault, sites=sites.as_json())
+    has_other_sites = sites != sites_before
     if within is None:
         stored = conn.execute(queries("sync")["stamps"], [vault.id], binary=True)
     else:
@@ -77,6 +85,8 @@ def sync(
         entry = snapshot.entries.get(path)
         if entry is None:
             removed.append(path)
+        elif has_other_sites and sites.flavour_of(path) != sites_before.flavour_of(path):
+            replaced.append(path)
         elif stamp is not None and stamp == entry.stamp:
             written.pop(path, None)
         else:
@@ -89,7 +99,7 @@ def sync(
         progress.start(f"Syncing {vault.name}", len(written))
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
     progress.finish()
-    changed = rebuild or bool(written or removed)
+    changed = rebuild or has_other_sites or bool(written or removed)
     vault = mark_synced(conn, vault, snapshot.commit, snapshot.state, changed)
     return SyncResult(vault, len(written), len(removed))
 

@@ -109,6 +109,12 @@ SAMPLES = {
     "section": ["Title", "Launch"],
     "cursor": ["nonsense"],
     "replace": ["term"],
+    "rename": ["term"],
+    "old": FILES,
+    "new": ["{in}/notes/new.md", "{in}/plan.md", "sec/plan.md", "sec/free.md", "sec", "{in}2"],
+    "write_id": ["named"],
+    "text": [f'vaults = "v"\n[[rule]]\npattern = "{word}"' for word in ("word", "zanzibar")],
+    "tables": [{}],
     "old_string": ["word", "zanzibar"],
     "new_string": ["word"],
     "expected_content_hash": ["0" * 64],
@@ -142,6 +148,7 @@ WRITES = [
     {"pattern": "Title", "replace": "Heading", "fix_anchors": True, "dry_run": False},
     {"pattern": "word", "replace": "term", "branch": "proposal", "dry_run": False},
     {"uri": "akb://v/coll/{in}/doc/b.md", "old_string": "# Part", "new_string": "# Piece"},
+    {"vault": "v", "old": "{in}/a.md", "new": "{in}/notes/a.md", "write_id": "named"},
 ]
 # /mcp is asked through its tools. /metrics has the whole server's counts, and names nothing.
 NOT_ABOUT_VAULTS = {"/", "/static", "/healthz", "/metrics", "/openapi.json", "/mcp", "/mcp/"}
@@ -303,7 +310,9 @@ def requests(schemas, required):
         arguments = usual | change
         if "q" in arguments and arguments.keys() & {"pattern", "query"}:
             del arguments["q"]
-        if "replace" in arguments:
+        if {"replace", "hunks"} <= schemas.keys():  # That route needs it or `rename`.
+            arguments.setdefault("replace", None if "rename" in arguments else "term")
+        if arguments.keys() & {"replace", "rename", "old"}:
             arguments["dry_run"] = True
         yield arguments
 

@@ -19,6 +19,7 @@ FILES = {
     f".agents/{OTHER_GUID}/about.md": "Slug: zanzibar\nword\n",
 }
 PREVIEW = {"pattern": "word", "replace": "term", "vault": "v", "dry_run": True}
+MOVE = {"vault": "v", "old": "closed/a.md", "new": "closed/moved.md", "dry_run": True}
 # What each call needs: a token, a role in the vault, or that and a scope which holds `closed/`.
 ROUTES = {
     ("GET", "/api/v1/grep"): ("reader", "?q=word&vault=v", None),
@@ -29,6 +30,9 @@ ROUTES = {
     ),
     ("POST", "/api/v1/events"): ("reader", "", {"pattern": "word", "vault": "v", "at": "HEAD"}),
     ("POST", "/api/v1/replace"): ("writer", "", PREVIEW),
+    ("POST", "/api/v1/move"): ("writer of closed", "", MOVE),
+    ("POST", "/api/v1/check"): ("reader", "", {"text": 'vaults = "v"\n[[rule]]\npattern = "word"'}),
+    ("GET", "/api/v1/vaults/{name}/writes/{write_id}"): ("writer, and finds nothing", "", None),
     ("GET", "/api/v1/search"): ("reader", "?q=zanzibra&vault=v", None),
     ("GET", "/api/v1/documents"): ("reader of closed", f"?uri={URI}", None),
     ("GET", "/api/v1/links"): ("reader", "?vault=v", None),
@@ -103,7 +107,9 @@ def expected(needs, role, is_narrowed):
         return None if role == "administrator" else "permission_denied"
     if role in ("stranger", "administrator") or (is_narrowed and "closed" in needs):
         return "not_found"
-    return "permission_denied" if RANKS.index(role) < RANKS.index(needs.split()[0]) else None
+    if RANKS.index(role) < RANKS.index(needs.split()[0].rstrip(",")):
+        return "permission_denied"
+    return "not_found" if "nothing" in needs else None
 
 
 def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, provider):
@@ -113,7 +119,7 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, pr
     service.grant("owner", "w", "owner")
     add({"a.md": "word\n"}, "spare")
     spare = token_for(vault="spare", user="spare").split("_")[1]
-    ids = {"campaign_id": campaign, "user": "spare", "token_id": spare}
+    ids = {"campaign_id": campaign, "user": "spare", "token_id": spare, "write_id": "none"}
     revoked, removed = token_for(), token_for(user="gone")
     service.grant("group:readers", "v", "reader")
     service.grant("group:writers", "v", "writer")

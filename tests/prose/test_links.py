@@ -7,6 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from beadgrep_pg.prose.anchors import slugs
+from beadgrep_pg.prose.dialects import Flavour
 from beadgrep_pg.prose.markdown import Markdown, structure_of
 from tests.support import contents, git, refused, write
 
@@ -74,12 +75,12 @@ def test_headings_are_those_that_a_full_parser_finds():
         assert [(*place, title.split()) for *place, title in headings(text)] == expected, text
 
 
-def test_leaving_out_the_plain_end_of_a_text_changes_no_structure():
+def test_a_note_that_is_not_parsed_gets_the_structure_that_a_parse_would_give():
     rows = ["a", "", "", "===", "# h", "[a](b)", "[a](https://x)", "[r]", "[r]:", "c", "`", "```"]
     rows += ["<a id=x>", "<https://x>", "<!--", "-->", "[[w]]", "é ^b", "<h2>t", "</h2>", "- i"]
     rng = random.Random(0)
     for _ in range(3000):
-        text = "\n".join(rng.choices(rows, k=7)) + "\n"
+        text = "# A title\n" + "\n".join(rng.choices(rows, k=rng.randint(1, 4))) + "\n"
         short, whole = structure_of(text), Markdown(text)
         assert (short.headings, short.links) == (whole.headings, whole.links), text
         assert short.anchors == whole.anchors, text
@@ -94,7 +95,7 @@ def test_headings_in_html_quotes_and_lists_are_numbered_in_document_order():
 
 def test_mdx_has_markdown_inside_its_elements():
     text = '<Tabs>\n  <Tab label="x">\n    [a](b)\n\n    ## Deep\n  </Tab>\n</Tabs>\n'
-    document = Markdown(text, is_mdx=True)
+    document = Markdown(text, Flavour.MDX)
     assert [(link.line, link.target) for link in document.links] == [(3, "b")]
     assert document.headings == [(5, 2, "Deep")]
 
@@ -182,11 +183,11 @@ def test_links_follow_renamed_and_renumbered_headings_and_undo_takes_it_back(add
     )
     tree = git(repo, "rev-parse", "HEAD^{tree}")
     asked = {"regex": True, "case_sensitive": True, "collection": "d"}
-    preview = service.replace("Quick Tour|Größe", "Size", dry_run=True, **asked)
-    assert [text.split("'")[1] for text in preview["warnings"]] == [
+    preview = service.replace("Quick Tour|Größe", "Size", dry_run=True, fix_anchors=False, **asked)
+    assert [link["target"] for link in preview["broken_links"]] == [
         *("a#Quick Tour", "d/a.md#size-1", "d/a.md#gr%C3%B6%C3%9Fe")
     ]
-    done = service.replace("Quick Tour|Größe", "Size", fix_anchors=True, **asked)
+    done = service.replace("Quick Tour|Größe", "Size", **asked)
     assert (
         contents(repo)["b.md"]
         == b"[[a#Size|t]] [r] [s](d/a.md#size-3)\r\n\r\n[r]: d/a.md#size-1\r\n"
@@ -197,7 +198,7 @@ def test_links_follow_renamed_and_renumbered_headings_and_undo_takes_it_back(add
 
 def test_an_anchor_that_the_replace_itself_spoils_is_mended(add, service):
     repo = add({"a.md": "# The tour\n[x](#the-tour) [y](tour.md)\n", "tour.md": ""})
-    done = service.replace("tour", "first steps", fix_anchors=True)
+    done = service.replace("tour", "first steps", allow_breaking=True)
     assert "[x](#the-first-steps)" in (repo / "a.md").read_text()
     assert ["'tour.md'" in text and "skip=urls" in text for text in done["warnings"]] == [True]
 

@@ -4,7 +4,7 @@ import pytest
 
 from beadgrep_pg import Service
 from beadgrep_pg.progress import Progress
-from beadgrep_pg.replace.planning.csv_table import read_table
+from beadgrep_pg.replace.planning.csv_table import read_table, read_text
 from tests.support import commit, contents, git, refused, write
 
 
@@ -41,7 +41,7 @@ def test_a_table_applies_in_one_pass_longest_first(service, add, campaign):
         'table = "t.csv"', t="old,new\nA,B\nB,C\nAB,long\ncrème,cream\nνομος,law\nunused,x\n"
     )
     assert service.apply_campaign(file)["unmatched_rows"] == [{"rule": 1, "rows": ["unused"]}]
-    assert (repo / "a.md").read_bytes() == b"B C long\r\nlong cream law\n"
+    assert (repo / "a.md").read_bytes() == b"B C LONG\r\nlong CREAM LAW\n"
 
 
 @pytest.mark.parametrize("mode", ["whole_url", "word"])
@@ -132,7 +132,7 @@ def test_a_rerun_after_an_interruption_applies_nothing_twice(service, add, campa
     ("rules", "words"),
     [
         ('patern = "a"', "rule 1: Unknown key 'patern'. Did you mean pattern?"),
-        ('pattern = "a"', "rule 1: It needs both"),
+        ('replace = "a"', "rule 1: It needs a pattern"),
         ('pattern = "a"\nreplace = "b"\nword = "yes"', "word is 'yes'"),
         ('pattern = "a"\nreplace = "b"\nvaults = ["v"]', "Move it above"),
         (
@@ -159,7 +159,7 @@ def test_a_fault_in_the_file_says_where(service, add, campaign, rules, words):
     ],
 )
 def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, saved):
-    assert read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", {}) == (
+    assert read_table("t.csv", read_text(write(tmp_path, {"t.csv": saved}) / "t.csv"), {}) == (
         ("a,1", "b"),
         ("café", "d"),
     )
@@ -180,7 +180,9 @@ def test_a_table_is_read_as_spreadsheets_save_it(tmp_path, saved):
 )
 def test_a_bad_table_says_where(tmp_path, saved, words):
     with refused("invalid_argument", words):
-        read_table(write(tmp_path, {"t.csv": saved}) / "t.csv", {ord("A"): ord("a")})
+        read_table(
+            "t.csv", read_text(write(tmp_path, {"t.csv": saved}) / "t.csv"), {ord("A"): ord("a")}
+        )
 
 
 def test_a_whole_url_may_follow_anything_but_another_url(service, add):

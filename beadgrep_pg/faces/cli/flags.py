@@ -123,9 +123,9 @@ def parameters(*groups: type) -> Iterator[click.Option]:
     for each in (each for group in groups for each in declared(group) if each.flags):
         names, help = [*each.flags, each.name], each.flag_help or each.description.replace("`", "")
         many = each.kind == Words | None
-        if each.kind is bool:
+        if each.kind is bool and "/" not in each.flags[0]:
             yield click.Option(names, flag_value=not each.default, default=None, help=help)
-        elif each.kind == bool | None:
+        elif each.kind in (bool, bool | None):
             yield click.Option(names, default=None, help=help)
         elif each.choices and not many:
             yield click.Option(

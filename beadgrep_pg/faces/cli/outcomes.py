@@ -1,10 +1,12 @@
 """What the commands say of a preview or of a write."""
 
+import shlex
 from collections.abc import Sequence
 
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.output.style import counted
-from beadgrep_pg.replies import Diff, Planned, Written
+from beadgrep_pg.replies import Diff, Left, Planned, Written
+from beadgrep_pg.uri import redact
 
 _LEFT_ALONE = {
     "edited": "was edited before the change reached it, and is left as it was edited.",
@@ -18,6 +20,21 @@ def written(reply: Written) -> str:
     if "branch" in reply:
         return f"Proposed changes to {some} on the branch {reply['branch']}, as campaign {name}."
     return f"Changed {some}, as campaign {name}."
+
+
+def undo_command(campaign_id: str, url: str | None) -> str:
+    server = ["--url", redact(url)] if url else []
+    return shlex.join(["bead-vault", *server, "undo", campaign_id])
+
+
+def left_by_rename(left: Left) -> str | None:
+    places = {
+        "in code": left["code"],
+        "in URLs and markup": left["urls"],
+        "in longer forms": left["longer_forms"],
+    }
+    counts = [f"{count:,} {place}" for place, count in places.items() if count]
+    return f"Left as they are: {', '.join(counts)}." if counts else None
 
 
 def print_write_notes(reply: Written, lead: str = "") -> None:
@@ -37,9 +54,14 @@ def exit_code(*replies: Written) -> int:
 def as_one_page(entries: Sequence[Diff]) -> Planned:
     """The entries that `on_diff` received, as the `diffs` and `hits` of a preview."""
     return {
-        "diffs": [
-            {"uri": e["uri"], "path": e["path"], "title": e["title"], "diff": e["diff"]}
-            for e in entries
-        ],
+        "diffs": list(map(_as_in_a_reply, entries)),
         "hits": [hit for entry in entries for hit in entry["hits"]],
     }
+
+
+def _as_in_a_reply(entry: Diff) -> Diff:
+    entry = entry.copy()
+    entry.pop("hits", None)
+    entry.pop("local_path", None)
+    entry.pop("patch", None)
+    return entry

@@ -41,6 +41,8 @@ def flag_for(name: str, value: str) -> str:
     if phrase := WITHOUT_A_FLAG.get(f"{name}={value}") or WITHOUT_A_FLAG.get(name):
         return phrase
     flag = _declared_flags().get(name) or "--" + name.replace("_", "-")
+    if "/" in flag:  # As in --fix-anchors/--no-fix-anchors.
+        return flag.split("/")[value == "false"]
     return f"{flag} {value}" if value else flag
 
 

@@ -45,6 +45,8 @@ class VaultBody(BaseModel):
     poll: float | str | None = None
     """Seconds between fetches, or a duration such as `15m`."""
     max_bytes: int | None = None
+    dialect: str | None = None
+    """How its links resolve: `github`, `mkdocs` or `obsidian`. By default its files say."""
     create_only: bool = False
     """Refuse a name that is taken, so that no other vault is changed by mistake."""
 

@@ -95,6 +95,20 @@ async def replace_all(request: Request, given: models.ReplaceBody) -> Response:
     return await answer(request, given.call)
 
 
+@router.post("/move", response_model=replies.Moved)
+async def move(request: Request, given: models.MoveBody) -> Response:
+    """Move a file or a folder and mend its links, in one commit; with `dry_run`, preview that."""
+    if given.hunks:
+        return await answer(request, lambda service: _with_hunks(given.call(service)))
+    return await answer(request, given.call)
+
+
+@router.post("/check", response_model=replies.CampaignPlan)
+async def check(request: Request, given: models.CheckBody) -> Response:
+    """Where the rules of a campaign file match. Nothing is written."""
+    return await answer(request, lambda service: service.check_campaign_text(**vars(given)))
+
+
 def _with_hunks(reply: Any) -> Any:
     for entry in reply.get("diffs", ()):
         entry["hunks"] = patches.hunks(entry["diff"])
@@ -170,6 +184,12 @@ async def status(request: Request, name: str) -> Response:
 async def sync(request: Request, name: str) -> Response:
     """Sync now, and wait for it."""
     return await answer(request, lambda service: service.sync_vault(name))
+
+
+@router.get("/vaults/{name}/writes/{write_id}", response_model=replies.CampaignDetail)
+async def write_outcome(request: Request, name: str, write_id: str) -> Response:
+    """The campaign that you named `write_id`, once it has ended. 404 if it wrote nothing."""
+    return await answer(request, lambda service: service.write_outcome(name, write_id))
 
 
 @router.get("/campaigns", response_model=replies.Campaigns)

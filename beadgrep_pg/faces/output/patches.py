@@ -1,6 +1,7 @@
 """A preview as a patch, as hunks of numbered lines, and as a list of hits."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -31,20 +32,36 @@ def path_from(folder: str, entry: Diff) -> str:
     return on_disk.removeprefix(inside) if on_disk.startswith(inside) else entry["path"]
 
 
-def patch(entry: Diff, path: str, style: Style) -> Iterator[str]:
-    """A terminal gets the file's text, and anything else its bytes, which `git apply` needs."""
+def patch(entry: Diff, path: str, style: Style, *, with_git_header: bool = False) -> Iterator[str]:
+    """A terminal gets the file's text, and anything else its bytes, which `git apply` needs. In a
+    patch that moves a file, git needs its own header on every file."""
     text = entry["diff"] if style.terminal else entry.get("patch", entry["diff"])
-    for sign, side in (("---", "a"), ("+++", "b")):
-        yield style.paint("path", f"{sign} {_quoted_name(f'{side}/{path}')}") + "\n"
-    for line in text.split("\n")[2:-1]:
+    lines, old = text.split("\n")[2:-1], path
+    if "moved_from" in entry:
+        relative = posixpath.relpath(f"/{entry['moved_from']}", f"/{entry['path']}")
+        old = posixpath.normpath(posixpath.join(path, relative))
+    headers = []
+    if with_git_header or old != path:
+        headers.append(f"diff --git {_quoted(f'a/{old}')} {_quoted(f'b/{path}')}")
+    if old != path:
+        headers += [f"rename from {_quoted(old)}", f"rename to {_quoted(path)}"]
+    if lines:
+        headers += [f"--- {_quoted_name(f'a/{old}')}", f"+++ {_quoted_name(f'b/{path}')}"]
+    for header in headers:
+        yield style.paint("path", header) + "\n"
+    for line in lines:
         kind = {"+": "added", "-": "removed", "@": "bead"}.get(line[:1], "")
         yield style.paint(kind, line.removesuffix("\r") if style.terminal else line) + "\n"
 
 
 def _quoted_name(path: str) -> str:
     """The path as git writes it in a patch's header."""
+    return path + "\t" if " " in path and _quoted(path) == path else _quoted(path)
+
+
+def _quoted(path: str) -> str:
     escaped = re.sub(r'[\0-\x1f"\\\x7f]', lambda found: f"\\{ord(found[0]):03o}", path)
-    return f'"{escaped}"' if escaped != path else path + "\t" * (" " in path)
+    return f'"{escaped}"' if escaped != path else path
 
 
 def hit(found: PlannedHit, path: str, style: Style) -> str:

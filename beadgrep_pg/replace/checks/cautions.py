@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice
 from beadgrep_pg.prose.articles import misfits
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.replace.planning.edit import lf_text
-from beadgrep_pg.replace.planning.plan import Changes
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.results import advice, phrase_hint
 from beadgrep_pg.search.scope import conditions

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.destinations.files import WRITER_THREADS
-from beadgrep_pg.replace.planning.plan import Changes, FileChange
+from beadgrep_pg.replace.planning.changes import Changes, FileChange
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.store.vaults import Vault

@@ -6,26 +6,23 @@ from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, Wording
-from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.prose.front_matter import body_start
+from beadgrep_pg.notices import Wording
+from beadgrep_pg.prose.front_matter import Block, block_of
 from beadgrep_pg.prose.outline import is_markdown
-from beadgrep_pg.prose.properties import NOT_A_MAPPING, Fault, parse, syntax_fault
+from beadgrep_pg.prose.properties import NOT_A_MAPPING, Fault, syntax_fault
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.replace.planning.edit import lf_text
-from beadgrep_pg.replace.planning.plan import Changes
 
-_OPENING = re.compile(r"---[ \t]*\n")
+_OPENING = re.compile(r"(?:---|\+\+\+)[ \t]*\n")
 
 
-def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> list[str]:
-    """Raises `would_break` if the changes break a file. For a preview, returns it as a warning."""
-    faults = [] if writing.allow_breaking else list(_faults(changes))
-    if not faults:
-        return []
+def refusals(changes: Changes, shown: Callable[[str], str]) -> Iterator[BeadGrepError]:
+    """`would_break`, if the changes break a file."""
+    if not (faults := list(_faults(changes))):
+        return
     path, kind, (line, reason) = faults[0]
     others = f", and so would {len(faults) - 1} more file(s)" if len(faults) > 1 else ""
-    error = BeadGrepError(
+    yield BeadGrepError(
         "would_break",
         f"The {kind} of {shown(path)} would become invalid at line {line} ({reason}){others}.",
         Wording(
@@ -33,19 +30,6 @@ def check(changes: Changes, writing: Writing, shown: Callable[[str], str]) -> li
             "{option:allow_breaking}."
         ),
         {"path": shown(path), "line": line, "paths": [shown(each) for each, _, _ in faults[:1000]]},
-    )
-    if writing.dry_run:
-        return [cannot_apply(error)]
-    raise error
-
-
-def cannot_apply(error: BeadGrepError) -> Notice:
-    """A preview's warning of the error with which applying it would be refused."""
-    return Notice(
-        NoticeCode.CANNOT_APPLY,
-        "This cannot be applied yet ({error_code}). {error}",
-        error_code=error.code,
-        error=error.wording,
     )
 
 
@@ -55,8 +39,8 @@ def _faults(changes: Changes) -> Iterator[tuple[str, str, Fault]]:
         if not (is_json or is_markdown(change.path)):
             continue
         old_data, new_data = changes.read(change)
-        # Front matter starts with a dash, after at most a byte order mark. Decode no other file.
-        if not is_json and b"-" not in old_data[:8]:
+        # Front matter starts with - or +, after at most a byte order mark. Decode no other file.
+        if not is_json and not re.search(b"[-+]", old_data[:8]):
             continue
         old, new = lf_text(old_data), lf_text(new_data)
         if is_json and (fault := _in_json(new)) and not _in_json(old):
@@ -80,27 +64,24 @@ def _in_json(text: str) -> Fault | None:
 
 
 def _in_front_matter(old: str, new: str) -> Fault | None:
-    before, after = old[: body_start(old)], new[: body_start(new)]
+    before, after = block_of(old), block_of(new)
     if not before or before == after:
         return None
-    old_block = _yaml_of(before)
-    was = parse(old_block)
-    # YAML that the index does not read only because of a limit, such as its size, is guarded too.
-    is_past_limit = was.problem not in (None, NOT_A_MAPPING) and not syntax_fault(old_block)
+    was = before.parsed()
+    # What the index does not read only because of a limit, such as its size, is guarded too.
+    is_past_limit = was.problem not in (None, NOT_A_MAPPING) and not _syntax_fault(before)
     if not (was.fields or is_past_limit):
         return None
     if not after:
-        return Fault(1, "its closing --- is gone") if _OPENING.match(new) else None
-    new_block = _yaml_of(after)
-    if fault := syntax_fault(new_block):
+        return Fault(1, f"its closing {new[:3]} is gone") if _OPENING.match(new) else None
+    if fault := _syntax_fault(after):
         return fault
-    now = parse(new_block)
+    now = after.parsed()
     if now.problem and not was.problem:
         return Fault(2, now.problem)
     repeats_another_key = len(now.repeats) > len(was.repeats) and not was.problem
     return now.repeats[-1] if repeats_another_key else None
 
 
-def _yaml_of(front_matter: str) -> str:
-    """The YAML, without the --- lines around it."""
-    return front_matter[front_matter.index("\n") + 1 : front_matter.rindex("\n", 0, -1) + 1]
+def _syntax_fault(block: Block) -> Fault | None:
+    return syntax_fault(block.text, is_toml=block.is_toml)

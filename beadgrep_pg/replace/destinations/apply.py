@@ -27,7 +27,7 @@ def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
     campaign = journal.begin(
         log,
         vault=vault.id,
-        id=secrets.token_hex(6),
+        id=intent.id or secrets.token_hex(6),
         kind=intent.kind,
         name=intent.name,
         user_name=intent.caller.user,

@@ -262,10 +262,11 @@ class CheckedOutBranch(BareBranch):
             # branch still has as the campaign left them.
             paths = {join(campaign.prefix, entry.path): entry for entry in listed}
             is_on_branch = git.head_ref() == campaign.ref
-            now = tree_entries(git, campaign.ref, paths) if is_on_branch else {}
+            old_paths = {join(campaign.prefix, entry.old_path): entry for entry in listed}
+            now = tree_entries(git, campaign.ref, paths | old_paths) if is_on_branch else {}
             listed = [e for path, e in paths.items() if now.get(path) == (e.mode, e.new_blob)]
             reverted = [
-                e.path for path, e in paths.items() if now.get(path) == (e.mode, e.old_blob)
+                e.path for path, e in old_paths.items() if now.get(path) == (e.mode, e.old_blob)
             ]
         if not listed:
             return Ending("applied", reverted)

@@ -9,7 +9,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.journal import Ending as Ending
-from beadgrep_pg.replace.planning.plan import Changes
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.connection import Connection
@@ -41,6 +41,8 @@ class Intent:
     undoes: str | None = None
     branch: str | None = None
     no_commit: bool = False
+    id: str | None = None
+    """The campaign's id, if the caller has named the write."""
 
 
 class Job(NamedTuple):

@@ -4,7 +4,7 @@ import fcntl
 import math
 import os
 import stat as modes
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replace.destinations import attributes
+from beadgrep_pg.replace.destinations.renames import rename_all
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.replace.planning.merging import has_change
 
@@ -36,9 +37,17 @@ class Swap(NamedTuple):
     new: bytes
 
 
-def swap_all(top: Path, scratch_name: str, swaps: Iterable[Swap], progress: Progress) -> set[str]:
-    """Returns the paths that someone else has changed first, which are left alone."""
-    left_alone: set[str] = set()
+def swap_all(
+    top: Path,
+    scratch_name: str,
+    swaps: Iterable[Swap],
+    progress: Progress,
+    moves: Mapping[str, str],
+) -> set[str]:
+    """Make the `moves`, from old path to new, and then the swaps. Returns the paths that someone
+    else has changed first, which are left alone."""
+    left_alone = rename_all(top, moves)
+    swaps = (each for each in swaps if each.old != each.new and each.path not in left_alone)
 
     @cache
     def is_behind_symlink(folder: str) -> bool:

@@ -4,7 +4,7 @@ The journal holds each file's old and new bytes, and storing them there is the c
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from beadgrep_pg.errors import BeadGrepError, invalid
@@ -18,7 +18,7 @@ from beadgrep_pg.replace.destinations.pending import Pending
 from beadgrep_pg.replace.git.commits import author_for
 from beadgrep_pg.replace.git.target import require_writable
 from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
-from beadgrep_pg.replace.planning.plan import Changes
+from beadgrep_pg.replace.planning.changes import Changes, FileChange
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository
@@ -30,7 +30,7 @@ def writable_folder(source: Folder | Branch, changes: Changes) -> Folder:
     if not isinstance(source, Folder):
         cause = Wording("{option:no_commit} changes a folder's files, and this vault is a branch.")
         raise invalid(cause, Wording("To have the change reviewed first, use {option:branch}."))
-    require_writable(source.root, {change.path: change.path for change in changes.listed})
+    require_writable(source.root, "", changes)
     return source
 
 
@@ -63,9 +63,8 @@ class Uncommitted:
         def entries() -> Iterable[FileRecord]:
             for change in changes.listed:
                 old, new = changes.read(change)
-                yield FileRecord(
-                    change.path, change.is_document, change.title, old_bytes=old, new_bytes=new
-                )
+                entry = FileRecord(change.path, change.is_document, change.title)
+                yield entry._replace(moved_from=change.moved_from, old_bytes=old, new_bytes=new)
                 self._progress.advance()
 
         self._progress.start("Keeping the old text", len(changes.listed))
@@ -73,8 +72,8 @@ class Uncommitted:
         return None
 
     def finish(self, job: Job, campaign: CampaignRecord) -> Ending:
-        paths = [change.path for change in job.changes.listed]
-        return self._write(campaign, paths, map(job.changes.read, job.changes.listed))
+        listed = job.changes.listed
+        return self._write(campaign, listed, map(job.changes.read, listed))
 
     def recover(self, conn: Connection, campaign: CampaignRecord) -> Ending:
         if campaign.new_head is None:
@@ -83,7 +82,7 @@ class Uncommitted:
         paths = [entry.path for entry in listed]
         try:
             files.sweep(self._root(campaign), files.scratch_name(campaign), paths)
-            return self._write(campaign, paths, journal.stored_bytes(conn, campaign, listed))
+            return self._write(campaign, listed, journal.stored_bytes(conn, campaign, listed))
         except OSError as error:
             raise Pending(campaign, error) from error
 
@@ -99,11 +98,15 @@ class Uncommitted:
     def _write(
         self,
         campaign: CampaignRecord,
-        paths: list[str],
+        listed: Sequence[FileChange] | Sequence[FileRecord],
         contents: Iterable[tuple[bytes, bytes] | None],
     ) -> Ending:
+        paths = [each.path for each in listed]
+        moves = {each.moved_from: each.path for each in listed if each.moved_from}
         self._progress.start("Writing files", len(paths))
         pairs = zip(paths, contents, strict=True)
         swaps = (files.Swap(path, *versions) for path, versions in pairs if versions)
         root, scratch = self._root(campaign), files.scratch_name(campaign)
-        return Ending("applied", sorted(files.swap_all(root, scratch, swaps, self._progress)))
+        return Ending(
+            "applied", sorted(files.swap_all(root, scratch, swaps, self._progress, moves))
+        )

@@ -4,7 +4,7 @@ import getpass
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from beadgrep_pg.replace.git import signing
 from beadgrep_pg.replace.git.leftovers import scratch_pack
 from beadgrep_pg.replace.git.pack import Pack
 from beadgrep_pg.replace.git.target import Target, Write, commit_warnings
-from beadgrep_pg.replace.git.trees import Trees
+from beadgrep_pg.replace.git.trees import TreeEntry, Trees, rebuilt_tree
 from beadgrep_pg.replace.journal import CampaignRecord, FileRecord
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
@@ -56,6 +56,7 @@ def write_commits(
 ) -> tuple[str, Iterator[FileRecord]]:
     """The last commit, and the journal's entry for each file."""
     git, changes, single = target.git, job.changes, job.intent.single_commit
+    single |= changes.has_moves  # Between two commits, links would be broken.
     writes = target.writes(changes)
     groups = [writes] if single else [[write] for write in writes]
     messages = _messages(job, campaign, groups)
@@ -73,14 +74,19 @@ def write_commits(
     scratch.parent.mkdir(exist_ok=True)
     with open(scratch, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         pack = Pack(git, file)
-        trees = Trees(git, pack, target.head, (join(target.prefix, c.path) for c in changes.listed))
+        paths = (join(target.prefix, change.path) for change in changes.listed)
+        trees = None if changes.has_moves else Trees(git, pack, target.head, paths)
         for group in groups:
             changed = {}
             for write in group:
                 path = join(target.prefix, write.change.path)
                 blob = _store_blob(git, pack, path, write, changes.read(write.change)[1])
                 changed[path] = blobs[write.change.path] = blob
-            root_trees.append(trees.store(changed).hex())
+            if trees:
+                root_trees.append(trees.store(changed).hex())
+            else:
+                entries_by_path = _moved_entries(target.prefix, writes, blobs)
+                root_trees.append(rebuilt_tree(git, pack, target.head, entries_by_path).hex())
             if not is_signed:
                 text = f"tree {root_trees[-1]}\nparent {commits[-1]}\n{people}\n\n{next(messages)}"
                 commits.append(pack.add("commit", text.encode()).hex())
@@ -109,6 +115,7 @@ def write_commits(
                 mode=mode,
                 old_blob=old_blob,
                 new_blob=blobs[change.path].hex(),
+                moved_from=change.moved_from,
                 old_bytes=old_bytes,
                 new_bytes=new_bytes,
             )
@@ -123,12 +130,25 @@ def versions(
     if not (git and campaign.commits):
         yield from (own or (None, None) for own in journal.stored_bytes(conn, campaign, listed))
         return
-    # `blobs` is zipped twice below, to take each file's old and new blob in turn.
-    blobs = git.blobs(oid for entry in listed for oid in (entry.old_blob, entry.new_blob))
-    for own, old, new in zip(
-        journal.stored_bytes(conn, campaign, listed), blobs, blobs, strict=True
-    ):
-        yield own or (old, new)
+    rewritten = (entry for entry in listed if not _is_only_moved(entry))
+    blobs = iter(git.blobs(oid for entry in rewritten for oid in (entry.old_blob, entry.new_blob)))
+    for entry, own in zip(listed, journal.stored_bytes(conn, campaign, listed), strict=True):
+        in_git = (b"", b"") if _is_only_moved(entry) else (next(blobs), next(blobs))
+        yield own or in_git
+
+
+def _is_only_moved(entry: FileRecord) -> bool:
+    return bool(entry.moved_from) and entry.old_blob == entry.new_blob
+
+
+def _moved_entries(
+    prefix: str, writes: Sequence[Write], blobs: Mapping[str, bytes]
+) -> dict[str, TreeEntry | None]:
+    entries: dict[str, TreeEntry | None] = {}
+    for change, mode, *_ in writes:
+        entries[join(prefix, change.old_path)] = None
+        entries[join(prefix, change.path)] = TreeEntry(mode.encode(), blobs[change.path])
+    return entries
 
 
 TRAILER = "Campaign: "
@@ -144,12 +164,16 @@ def _messages(
     given, name = (job.intent.message or "").strip(), " ".join(job.intent.name.split())[:100]
     for group in groups:
         what = f"{len(group)} documents" if len(group) > 1 else group[0].change.path
-        subject = given or " ".join(f"{name} in {what}".split())
+        subject = given or (
+            name if job.intent.kind == "move" else " ".join(f"{name} in {what}".split())
+        )
         yield f"{subject}\n\n{trailer(campaign)}\n"
 
 
 def _store_blob(git: Repository, pack: Pack, path: str, write: Write, new: bytes) -> bytes:
     """Store the blob that `git add` would make of `new`, and return its id."""
+    if not write.change.is_rewritten:
+        return bytes.fromhex(write.old_blob)
     if write.conversion == "other":
         return bytes.fromhex(git.text("hash-object", "-w", "--stdin", f"--path={path}", input=new))
     return pack.add("blob", new.replace(b"\r\n", b"\n") if write.conversion else new)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, Wording
 from beadgrep_pg.replace.destinations import attributes
+from beadgrep_pg.replace.destinations.renames import is_free
 from beadgrep_pg.replace.git import signing
-from beadgrep_pg.replace.planning.plan import Changes, FileChange
+from beadgrep_pg.replace.planning.changes import Changes, FileChange
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, blob_id, find_repository, read_ref
@@ -73,7 +74,8 @@ class Target:
 
     def writes(self, changes: Changes) -> list[Write]:
         """Refuses unless each file is committed exactly as the plan read it."""
-        paths = {join(self.prefix, change.path): change for change in changes.listed}
+        paths = {join(self.prefix, change.old_path): change for change in changes.listed}
+        self._require_free(changes)
         committed = tree_entries(self.git, self.head, paths)
         staged, recoded = committed, set[str]()
         if self.git.work_tree:
@@ -86,8 +88,13 @@ class Target:
         doubtful: list[str] = []
         for path, change in paths.items():
             entry, old = committed.get(path), changes.read(change)[0]
-            if not entry or staged.get(path) != entry or not entry.mode.startswith("100"):
-                dirty.append(change.path)
+            is_staged = entry and staged.get(path) == entry
+            if entry and is_staged and not change.is_rewritten:
+                # As with `git mv`, an edit that is not staged moves along.
+                writes[path] = Write(change, *entry, None)
+                continue
+            if not (entry and is_staged and entry.mode.startswith("100")):
+                dirty.append(change.old_path)
                 continue
             conversion = "other" if path in recoded else None
             if blob_id(old, algorithm) != entry.oid:
@@ -100,13 +107,23 @@ class Target:
             command = ("-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
             hashed = zip(doubtful, self.git.text(*command, input=listed).split(), strict=True)
             doubtful = [path for path, oid in hashed if oid != committed[path].oid]
-        if dirty := sorted(dirty + [paths[path].path for path in doubtful]):
+        if dirty := sorted(dirty + [paths[path].old_path for path in doubtful]):
             self._refuse_other_repositories(dirty)
             remedy = "Commit or stash them first."
             raise conflict("Uncommitted changes are in the way", dirty, remedy)
         if top := self.git.work_tree:
-            require_writable(top, {path: change.path for path, change in paths.items()})
+            require_writable(top, self.prefix, changes)
         return list(writes.values())
+
+    def _require_free(self, changes: Changes) -> None:
+        """Git may have a file at a new path, though the work tree does not."""
+        new = {join(self.prefix, c.path): c.path for c in changes.listed if c.moved_from}
+        taken = set(tree_entries(self.git, self.head, new)) if new else set()
+        if new and self.git.work_tree:
+            taken |= index_entries(self.git, new).keys()
+        if taken:
+            remedy = "Commit their removal first, or choose another path."
+            raise conflict("Git has files at the new paths", sorted(new[p] for p in taken), remedy)
 
     def _refuse_other_repositories(self, paths: Sequence[str]) -> None:
         if not (top := self.git.work_tree):
@@ -132,7 +149,9 @@ class Target:
                 having[attribute].add(path)
         recoded = having["working-tree-encoding"]
         causes = {
-            "A git filter, which is never run, applies": having["filter"],
+            "A git filter, which is never run, applies": {
+                p for p in having["filter"] if paths[p].is_rewritten
+            },
             "skip-worktree or assume-unchanged is set": flagged,
             # Plain ASCII does not show which encoding the new text should be written in.
             "working-tree-encoding would misread the new text": {
@@ -142,7 +161,7 @@ class Target:
             },
         }
         for cause, named in causes.items():
-            if files := sorted(paths[path].path for path in named):
+            if files := sorted(paths[path].old_path for path in named):
                 raise conflict(cause, files, "Leave those files out with a glob.")
         return recoded
 
@@ -155,11 +174,26 @@ def refuse_if_checked_out(git: Repository, ref: str, remedy: str) -> None:
             raise refusal("The branch is checked out in a linked work tree.", remedy)
 
 
-def require_writable(top: Path, shown: Mapping[str, str]) -> None:
-    """`shown` has each path below `top`, with its name in the vault."""
-    folders = {os.path.dirname(path): name for path, name in shown.items()}
+def require_writable(top: Path, prefix: str, changes: Changes) -> None:
+    """Refuses what the file system would. The vault lies at `prefix` below `top`."""
+    folders = {os.path.dirname(join(prefix, c.old_path)): c.old_path for c in changes.listed}
+    for change in (change for change in changes.listed if change.moved_from):
+        old, new = (top / prefix / path for path in (change.old_path, change.path))
+        nearest = next(folder for folder in new.parents if os.path.lexists(folder))
+        is_blocked = (
+            not nearest.is_dir() or nearest.resolve() != top.resolve() / nearest.relative_to(top)
+        )
+        if is_blocked or not is_free(str(old), str(new)):
+            remedy = "Choose another path, or move that first."
+            raise conflict("Something on disk is in the way of", [change.path], remedy)
+        if nearest.stat().st_dev != old.parent.stat().st_dev:
+            raise conflict(
+                "It would move to another file system", [change.path], "Move it by hand."
+            )
+        folders[str(nearest)] = change.path
     if locked := [name for folder, name in folders.items() if not os.access(top / folder, os.W_OK)]:
         raise conflict("A folder cannot be written to", locked, "Check its permissions.")
+    shown = {join(prefix, c.old_path): c.old_path for c in changes.listed if c.is_rewritten}
     for cause, names in attributes.obstacles(top, shown).items():
         raise conflict(cause, sorted(names), "Leave those files out with a glob, and edit them.")
 

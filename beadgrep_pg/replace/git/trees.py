@@ -1,22 +1,26 @@
 """A commit's trees, as files in them get new blobs.
 
-No name or mode changes, so a tree keeps its size and only ids in it are overwritten. That makes
-each version's delta known in advance, where `git fast-import` sorts and compares the whole tree
-for every commit.
+Unless files move, no name or mode changes. So a tree keeps its size, and only ids in it are
+overwritten. That makes each version's delta known in advance, where `git fast-import` sorts and
+compares the whole tree for every commit.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from typing import NamedTuple
 
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replace.git.pack import Pack
 from beadgrep_pg.sources.git import Repository
+from beadgrep_pg.uri import join
 
 # A tree's versions are stored in runs of this many. Inside a run, each is a delta against the one
 # before. A run's first is a delta against the previous run's first, and every 25th run starts with
 # a whole tree. So no chain is longer than 50, git's usual limit, past which a push would recompute.
 _RUN = 25
+_FOLDER_MODE = b"40000"
 
 
 class _Tree:
@@ -89,8 +93,7 @@ class Trees:
             below: dict[bytes, str] = {}
             for folder, data in zip(level, git.blobs(level.values()), strict=True):
                 if data is None:
-                    cause = "The repository lacks one of the branch's trees."
-                    raise BeadGrepError("unavailable", cause, "Check it with `git fsck`.")
+                    raise _lacks_a_tree()
                 tree = self._trees[folder] = _Tree(pack, data, names[folder])
                 inside = {(folder + b"/" + name).lstrip(b"/"): name for name in names[folder]}
                 below |= {p: tree.get(name).hex() for p, name in inside.items() if p in names}
@@ -107,3 +110,65 @@ class Trees:
                 parent, _, name = folder.rpartition(b"/")
                 depths[depth - 1][parent][name] = self._trees[folder].store(changed)
         return self._trees[b""].store(depths[0][b""])
+
+
+class TreeEntry(NamedTuple):
+    mode: bytes
+    oid: bytes
+
+
+def rebuilt_tree(
+    git: Repository, pack: Pack, commit: str, entries: Mapping[str, TreeEntry | None]
+) -> bytes:
+    """The id of the commit's tree with these paths added, changed or, for None, removed."""
+    parents = {path.rpartition("/")[0] for path in entries}
+    folders = {"", *(up for parent in parents for up in accumulate(parent.split("/"), join))}
+    trees: dict[str, dict[bytes, TreeEntry]] = {folder: {} for folder in folders}
+    width = pack.hasher("tree", 0).digest_size
+    level = {"": f"{commit}^{{tree}}"}
+    while level:  # One git command for each level of folders.
+        below = {}
+        for folder, data in zip(level, git.blobs(level.values()), strict=True):
+            if data is None:
+                raise _lacks_a_tree()
+            for mode, name, oid in re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % width, data):
+                trees[folder][name] = TreeEntry(mode, oid)
+                if (path := join(folder, name.decode(errors="surrogateescape"))) in folders:
+                    if mode.lstrip(b"0") != _FOLDER_MODE:
+                        raise _in_the_way(path)
+                    below[path] = oid.hex()
+        level = below
+
+    def put(path: str, entry: TreeEntry | None) -> None:
+        folder, _, name = path.rpartition("/")
+        trees[folder].pop(name.encode(), None)
+        if entry:
+            trees[folder][name.encode()] = entry
+
+    for path, entry in entries.items():
+        folder, _, name = path.rpartition("/")
+        if (there := trees[folder].get(name.encode())) and there.mode.lstrip(b"0") == _FOLDER_MODE:
+            raise _in_the_way(path)
+        put(path, entry)
+    for folder in sorted(folders - {""}, reverse=True):  # Each comes after those inside it.
+        tree = trees[folder]
+        put(folder, TreeEntry(_FOLDER_MODE, _stored(pack, tree)) if tree else None)
+    return _stored(pack, trees[""])
+
+
+def _stored(pack: Pack, tree: Mapping[bytes, TreeEntry]) -> bytes:
+    # Git sorts a folder as if its name ended in a slash.
+    names = sorted(
+        tree, key=lambda name: name + b"/" * (tree[name].mode.lstrip(b"0") == _FOLDER_MODE)
+    )
+    return pack.add("tree", b"".join(b"%b %b\0%b" % (tree[n].mode, n, tree[n].oid) for n in names))
+
+
+def _in_the_way(path: str) -> BeadGrepError:
+    cause = f"The last commit has {path.rpartition('/')[2]}, which is in the way of a new path."
+    return BeadGrepError("conflict", cause, "Commit its removal first, or choose another path.")
+
+
+def _lacks_a_tree() -> BeadGrepError:
+    cause = "The repository lacks one of the branch's trees."
+    return BeadGrepError("unavailable", cause, "Check it with `git fsck`.")

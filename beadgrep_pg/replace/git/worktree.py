@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +30,12 @@ class Followed(NamedTuple):
     """The files that do not have the campaign's text."""
     behind: list[str]
     """Those of them that lack it because HEAD does, and not because of an edit."""
+
+
+class _Version(NamedTuple):
+    path: str
+    """From the top of the work tree."""
+    blob: str
 
 
 class WorkTree:
@@ -76,7 +82,9 @@ class WorkTree:
         This is done before the branch moves. If the disk filled in between, the old index would
         have to stay locked, or else the next `git commit` would revert the change.
         """
-        records = (f"{e.mode} {e.new_blob}\t{join(self._prefix, e.path)}\0" for e in listed)
+        records = (
+            self._restaged(self._old(entry), self._new(entry), entry.mode) for entry in listed
+        )
         self._write_index(self._next_index, "-z", "--index-info", records="".join(records))
 
     def install_index(self) -> None:
@@ -91,14 +99,13 @@ class WorkTree:
 
         The index's lock does not hold HEAD still: `git switch -c` and `git reset --soft` need none.
         """
-        paths = {join(self._prefix, entry.path): entry for entry in listed}
         head = self._git.head()
         while True:
-            wanted = {path: entry.new_blob for path, entry in paths.items()}
+            in_head = set(map(self._new, listed))
             if head != self._new_head:
-                now = tree_entries(self._git, head, paths) if head else {}
-                wanted = {path: tracked.oid for path, tracked in now.items()}
-            followed = self._check_out(paths, wanted, contents(listed), progress)
+                now = tree_entries(self._git, head, self._paths(listed)) if head else {}
+                in_head = {_Version(path, tracked.oid) for path, tracked in now.items()}
+            followed = self._check_out(listed, in_head, contents(listed), progress)
             time.sleep(_LINGER_SECONDS)
             followed_head, head = head, self._git.head()
             if head == followed_head:
@@ -106,47 +113,56 @@ class WorkTree:
 
     def _check_out(
         self,
-        paths: Mapping[str, FileRecord],
-        wanted: Mapping[str, str],
+        listed: Sequence[FileRecord],
+        in_head: Collection[_Version],
         contents: Iterable[Versions],
         progress: Progress,
     ) -> Followed:
-        """`wanted` has the blob that HEAD has for each path: the campaign's new one, or its old."""
-        followed = Followed(left_alone=[], behind=[])
-        # For each path to stage, the blob that the index must still have. Any other is a user's.
-        staging: dict[str, str] = {}
-        missed: set[str] = set()
+        """HEAD has each file's new version, or its old one, or neither."""
+        # For each file that HEAD has a version of: the other version, and that one.
+        steps: dict[FileRecord, tuple[_Version, _Version]] = {}
+        for entry in listed:
+            old, new = self._old(entry), self._new(entry)
+            if new in in_head or old in in_head:
+                steps[entry] = (old, new) if new in in_head else (new, old)
+        behind = [entry.path for entry in listed if self._new(entry) not in in_head]
+        missed = {join(self._prefix, path) for path in behind}
 
         def swaps() -> Iterator[files.Swap]:
-            for (path, entry), (old, new) in zip(paths.items(), contents, strict=True):
-                blob = wanted.get(path)
-                if blob == entry.new_blob:
-                    staging[path] = entry.old_blob
-                else:
-                    followed.behind.append(entry.path)
+            for entry, (old, new) in zip(listed, contents, strict=True):
                 if old is None or new is None:
-                    missed.add(path)
-                elif blob == entry.new_blob:
-                    yield files.Swap(path, old, new)
-                elif blob == entry.old_blob:
-                    staging[path] = entry.new_blob
-                    yield files.Swap(path, new, old)
+                    missed.add(self._new(entry).path)
+                elif self._new(entry) in in_head:
+                    yield files.Swap(self._new(entry).path, old, new)
+                elif entry in steps:
+                    yield files.Swap(self._old(entry).path, new, old)
 
-        progress.start("Writing files", len(paths))
-        missed.update(files.swap_all(self._top, self._scratch, swaps(), progress))
-        followed.left_alone.extend(
-            entry.path
-            for path, entry in paths.items()
-            if path in missed or wanted.get(path) != entry.new_blob
-        )
+        progress.start("Writing files", len(listed))
+        moves = {was.path: wanted.path for was, wanted in steps.values() if was.path != wanted.path}
+        missed.update(files.swap_all(self._top, self._scratch, swaps(), progress, moves))
         progress.start("Staging")
-        staged = index_entries(self._git, paths)
+        staged = index_entries(self._git, self._paths(listed))
         self._stage(
-            f"{paths[path].mode} {wanted[path]}\t{path}\0"
-            for path, before in staging.items()
-            if staged.get(path) == (paths[path].mode, before)
+            self._restaged(was, wanted, entry.mode)
+            for entry, (was, wanted) in steps.items()
+            if staged.get(was.path) == (entry.mode, was.blob)  # Any other is a user's.
         )
-        return followed
+        return Followed([e.path for e in listed if self._new(e).path in missed], behind)
+
+    def _old(self, entry: FileRecord) -> _Version:
+        return _Version(join(self._prefix, entry.old_path), entry.old_blob)
+
+    def _new(self, entry: FileRecord) -> _Version:
+        return _Version(join(self._prefix, entry.path), entry.new_blob)
+
+    def _paths(self, listed: Iterable[FileRecord]) -> set[str]:
+        return {join(self._prefix, path) for e in listed for path in (e.old_path, e.path)}
+
+    @staticmethod
+    def _restaged(was: _Version, wanted: _Version, mode: str) -> str:
+        """Records for `git update-index --index-info`, to which the mode 0 means removal."""
+        removal = f"0 {was.blob}\t{was.path}\0" if was.path != wanted.path else ""
+        return f"{removal}{mode} {wanted.blob}\t{wanted.path}\0"
 
     def _create_lock(self) -> None:
         """Write the lock elsewhere and link it in, so that no kill leaves it without our name."""

@@ -29,15 +29,15 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", decoded.text)
 
 
-def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], ...]:
+def read_table(name: str, text: str, folds: Mapping[int, int]) -> tuple[tuple[str, str], ...]:
     """The old and new text of each row. Rows whose old texts are equal under `folds` must agree."""
 
     def fault(row: int | str, cause: str, remedy: str) -> BeadGrepError:
         where = row if isinstance(row, str) else f"row {row}"
-        return invalid(f"{path.name}, {where}: {cause}.", remedy)
+        return invalid(f"{name}, {where}: {cause}.", remedy)
 
-    lines = read_text(path).split("\n")
-    header, delimiter, names = _header(lines, path)
+    lines = text.split("\n")
+    header, delimiter, names = _header(lines, name)
     old_at, new_at = names.index("old"), names.index("new")
     body = io.StringIO("\n".join(lines[header:]))
     rows: dict[str, tuple[int, str, str]] = {}  # Number, old and new, by the folded old text.
@@ -92,7 +92,7 @@ def read_table(path: Path, folds: Mapping[int, int]) -> tuple[tuple[str, str], .
     return tuple((old, new) for _, old, new in rows.values())
 
 
-def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
     """The number of the row that has the headings, its delimiter, and its cells."""
     for number, line in enumerate(lines[:_MAX_ROWS_BEFORE_HEADER], 1):
         for delimiter in ",;\t":
@@ -103,6 +103,6 @@ def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
             if names.count("old") == names.count("new") == 1:
                 return number, delimiter, names
     raise invalid(
-        f"{path.name} has no row with one heading old and one heading new.",
+        f"{name} has no row with one heading old and one heading new.",
         "Add one, with commas, semicolons or tabs between its cells.",
     )

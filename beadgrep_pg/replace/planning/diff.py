@@ -43,10 +43,10 @@ def hunks(old: Sequence[str], new: Sequence[str], *, in_place: bool = False) -> 
     return [Hunk(*(head + n for n in bounds)) for tag, *bounds in opcodes if tag != "equal"]
 
 
-def unified(path: str, old_data: bytes, new_data: bytes) -> str:
+def unified(path: str, old_data: bytes, new_data: bytes, old_path: str | None = None) -> str:
     """A diff of the decoded text, for people."""
     old, new = (found.text if (found := decode(data)) else "" for data in (old_data, new_data))
-    return _unified(path, split(old), split(new))
+    return _unified(path, split(old), split(new), old_path)
 
 
 def patch(path: str, old_data: bytes, new_data: bytes) -> str:
@@ -55,15 +55,14 @@ def patch(path: str, old_data: bytes, new_data: bytes) -> str:
     return _unified(path, split(old), split(new))
 
 
-def _unified(path: str, old: Sequence[str], new: Sequence[str]) -> str:
+def _unified(path: str, old: Sequence[str], new: Sequence[str], old_path: str | None = None) -> str:
     groups: list[list[Hunk]] = []
     for hunk in hunks(old, new, in_place=True):
         if groups and hunk.old_start - groups[-1][-1].old_end <= 2 * _CONTEXT:
             groups[-1].append(hunk)
         else:
             groups.append([hunk])
-    name = re.sub(r"[\0-\x1f]", lambda control: ascii(control[0])[1:-1], path)
-    out = [f"--- a/{name}\n+++ b/{name}\n"]
+    out = [f"--- a/{_printable(old_path or path)}\n+++ b/{_printable(path)}\n"]
     for group in groups:
         first, last = group[0], group[-1]
         lead, trail = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
@@ -79,6 +78,10 @@ def _unified(path: str, old: Sequence[str], new: Sequence[str]) -> str:
             position = hunk.old_end
         out += _marked(" ", old[position : position + trail])
     return "".join(out)
+
+
+def _printable(path: str) -> str:
+    return re.sub(r"[\0-\x1f]", lambda control: ascii(control[0])[1:-1], path)
 
 
 def _range(start: int, end: int) -> str:

@@ -17,6 +17,8 @@ class IdentifiedEdit(NamedTuple):
     col: int
     old: str
     new: str
+    rule: int | None
+    """The index of the rule that makes it. None for a link that follows."""
 
 
 class _Shifts:
@@ -43,6 +45,7 @@ class _Kept(NamedTuple):
     id: str
     old: str
     new: str
+    rule: int
 
 
 class HitSelection:
@@ -56,10 +59,13 @@ class HitSelection:
         self._name, self._hash, self._text, self._unwanted = name, content_hash, text, unwanted
         self._earlier: list[_Shifts] = []
         self._kept: list[_Kept] = []
-        self.excluded: list[str] = []
+        self._excluded: list[_Kept] = []
 
-    def keep(self, rule: int, text: str, edits: Sequence[Edit]) -> list[bool]:
-        """Whether each of a rule's edits of `text` is wanted."""
+    def keep(
+        self, rule: int, text: str, edits: Sequence[Edit], *, forbids: bool = False
+    ) -> list[bool]:
+        """Whether each of a rule's edits of `text` is wanted. Those of a rule that `forbids` change
+        nothing, and are listed all the same."""
         wanted = []
         for start, end, new in edits:
             deadline.check()
@@ -72,17 +78,23 @@ class HitSelection:
             hit_id = edit.id(f"{self._name} {rule} {depths}", self._hash)
             wanted.append(hit_id not in self._unwanted)
             if not wanted[-1]:
-                self.excluded.append(hit_id)
-            elif text[start:end] != new:
-                self._kept.append(_Kept(offset, hit_id, text[start:end], new))
+                self._excluded.append(_Kept(offset, hit_id, text[start:end], new, rule))
+            elif forbids or text[start:end] != new:
+                self._kept.append(_Kept(offset, hit_id, text[start:end], new, rule))
         self._earlier.append(_Shifts([e for e, keep in zip(edits, wanted, strict=True) if keep]))
         return wanted
 
-    def kept_edits(self) -> Iterator[IdentifiedEdit]:
+    def kept_edits(self) -> list[IdentifiedEdit]:
         """The wanted edits that change something, in the document's order."""
+        return list(self._placed(self._kept))
+
+    def excluded_edits(self) -> list[IdentifiedEdit]:
+        return list(self._placed(self._excluded))
+
+    def _placed(self, edits: list[_Kept]) -> Iterator[IdentifiedEdit]:
         text, line, line_start, position = self._text, 1, 0, 0
-        for offset, hit_id, old, new in sorted(self._kept, key=lambda kept: kept.offset):
+        for offset, hit_id, old, new, rule in sorted(edits, key=lambda kept: kept.offset):
             if breaks := text.count("\n", position, offset):
                 line, line_start = line + breaks, text.rfind("\n", position, offset) + 1
             position = offset
-            yield IdentifiedEdit(hit_id, line, offset - line_start + 1, old, new)
+            yield IdentifiedEdit(hit_id, line, offset - line_start + 1, old, new, rule)

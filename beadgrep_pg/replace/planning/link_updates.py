@@ -1,231 +1,347 @@
-"""What a plan does to a vault's links: those that it would break, and making them follow."""
+"""What a plan does to a vault's links: making them follow, and naming those that would break.
 
-import json
-import re
+SQL says where each link leads before the plan and after it. A link that would lead elsewhere gets
+a new target, and SQL is asked again, until every link is right or has no target left to try.
+"""
+
+import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
-from urllib.parse import quote
 
-from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, Wording
-from beadgrep_pg.prose.links import Link, as_json
-from beadgrep_pg.prose.markdown import Markdown
-from beadgrep_pg.prose.outline import Heading, is_markdown
+from beadgrep_pg import deadline
+from beadgrep_pg.prose.dialects import Flavour, sites_from_json
+from beadgrep_pg.prose.links import Link, read_target
 from beadgrep_pg.replace.checks.rewording import is_rewording
-from beadgrep_pg.replace.planning.edit import Edit, lf_text, spliced, with_lf
-from beadgrep_pg.replace.planning.plan import Plan, drafts, encoded
+from beadgrep_pg.replace.planning import link_targets, navigation
+from beadgrep_pg.replace.planning.document_shapes import Reshaped, Shape
+from beadgrep_pg.replace.planning.edit import Edit, lf_text
+from beadgrep_pg.replace.planning.link_hits import Mend, add_mends
+from beadgrep_pg.replace.planning.link_targets import Origin
+from beadgrep_pg.replace.planning.moves import Moves
+from beadgrep_pg.replace.planning.plan import Draft, Plan, drafts
+from beadgrep_pg.replies import BrokenLink
 from beadgrep_pg.search.documents.links import VisibleLinks
-from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Scope
-from beadgrep_pg.sequence_diff import compare
 from beadgrep_pg.sources.snapshot import Source
-from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.queries import queries
 
-_MAX_NAMED = 20
-_NOT_IN_WIKI_LINK = re.compile(r"[\[\]|#^\s]+")
-# Past this many items, aligning two lists takes too long to be worth it.
-_MAX_ALIGNED = 5000
-
-
-class _Shape(NamedTuple):
-    """A Markdown text's own links, and the headings and anchors that links may lead to."""
-
-    links: list[Link]
-    outline: list[Heading]
-    anchors: list[str]
-
-    @classmethod
-    def of(cls, data: bytes, *, spaced: bool = False) -> "_Shape":
-        document = Markdown(lf_text(data), spaced=spaced)
-        return cls(document.links, document.headings, document.anchors)
-
-    @property
-    def targets(self) -> list[str]:
-        return [link.target for link in self.links]
-
-    @property
-    def titles(self) -> list[str]:
-        return [title for _, _, title in self.outline]
-
-
-class _Changed(NamedTuple):
-    """A document whose links or headings the plan changes."""
-
-    before: _Shape
-    after: _Shape
-    links: Mapping[int, int]
-    """Each link's new number, by its old one."""
-    headings: Mapping[int, int]
-    """The same for its headings."""
+_Key = tuple[str, int]
+"""A link: the path that its document has today, and its number there."""
 
 
 class _Resolved(NamedTuple):
-    """A link, and where it leads."""
+    """A row of `followed_links`, which explains the fields."""
 
     path: str
     number: int
-    """Its index among the links of its file."""
     line: int
     target: str
     to_path: str | None
-    broken: bool
+    document: str | None
+    base: str
+    is_found: bool
+    is_broken: bool
     heading: int | None
-    """The index of the heading that it leads to."""
+    is_exempt: bool
+    is_unseen: bool
     leads_inside: bool
     """False if it finds nothing in a narrowed token's scope. It then counts as broken."""
 
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.path, self.number
 
-
-class _Harmed(NamedTuple):
-    """A working link that the plan would break, or lead to another heading."""
+@dataclass
+class _Harmed:
+    """A link that the plan would break, or lead somewhere else."""
 
     was: _Resolved
     now: _Resolved
-    heading: int | None
-    """The heading that it should follow, if that is all that it needs."""
+    """Where it would lead if it were not mended."""
+    target: str | None = None
+    """The last target that was tried."""
+    paths_to_try: Iterator[str] | None = None
+    has_tried_anchor: bool = False
+    is_mended: bool = False
 
 
-def follow(conn: Connection, scope: Scope, source: Source, plan: Plan, fix: bool) -> list[str]:
-    """Warnings of the links that the plan breaks. With `fix`, it first gains edits to mend them."""
-    changed = dict(_changed(plan))
-    harmed = list(_harmed(VisibleLinks(conn, scope), changed)) if changed else []
-    if not harmed:
-        return []
-    part = scope.parts[0]
-    if not fix:
-        return _warnings(harmed, part.shown)
-    by_path = defaultdict(list)
-    for each in harmed:
-        if each.heading is not None:
-            by_path[each.now.path].append(each)
-    planned = {change.path: change for change in plan.changes.listed}
-    mended, matched = set[tuple[str, int]](), set(plan.paths)
-    rows = conn.execute(queries("links")["files"], [part.vault.id, list(by_path)], prepare=False)
-    for draft in drafts(Fetcher(conn, scope), source, [Found(*row) for row in rows]):
-        path = draft.file.path
-        data = plan.changes.read(planned[path])[1] if path in planned else draft.data
-        text = (decode(data) or draft.decoded).editable
-        own = changed[path].after.links if path in changed else Markdown(with_lf(text)).links
-        edits = {
-            each.now.number: _pointed(own[each.now.number], changed[each.now.to_path].after, index)
-            for each in by_path[path]
-            if each.now.to_path and (index := each.heading) is not None
-        }
-        edits = {n: edit for n, edit in edits.items() if not own[n].target.endswith(f"#{edit.new}")}
-        if edits:
-            new = encoded(path, draft.decoded, spliced(text, sorted(edits.values())), draft.data)
-            plan.changes.add(path, True, draft.blob.title, draft.data, new)
-            if path not in matched:
-                plan.paths.append(path)
-            mended |= {(path, number) for number in edits}
-    # A file that was in the plan already has now been added twice. Keep its last version.
-    latest = {change.path: change for change in plan.changes.listed}
-    plan.changes.listed[:] = [latest[path] for path in sorted(latest)]
-    left = [each._replace(heading=None) for each in harmed if each.now.key not in mended]
-    return _warnings(left, part.shown)
+@dataclass
+class LinkFollower:
+    conn: Connection
+    scope: Scope
+    source: Source
+    plan: Plan
+    visible: VisibleLinks
+    moves: Moves
+    follows_headings: bool
+    _shapes: dict[str, Reshaped] = field(default_factory=dict)
+    """The documents that have been parsed, by the paths that they have today."""
 
+    def __post_init__(self) -> None:
+        self._sites = sites_from_json(self.scope.parts[0].vault.sites)
+        self._new_sites = self.moves.sites(self._sites)
+        self._planned = {change.path: change for change in self.plan.changes.listed}
 
-def _changed(plan: Plan) -> Iterator[tuple[str, _Changed]]:
-    for change in plan.changes.listed:
-        if change.is_document and is_markdown(change.path):
-            old_data, new_data = plan.changes.read(change)
-            if is_rewording(old_data, new_data):
+    def follow(self, unwanted: Collection[str] | None) -> None:
+        """Adds the mended links to the plan, and tells it of those that would break."""
+        self._parse_changed()
+        if not (self._shapes or self.moves.files):
+            return
+        # The old texts are parsed afresh too. Headings are compared by their indexes, and an
+        # outline that another release stored may count them differently.
+        documents = {path: each.before.as_draft() for path, each in self._shapes.items()}
+        before = {(was.path, was.number): was for was in self._resolved({"documents": documents})}
+        harmed = self._harmed(was for was in before.values() if was.is_found)
+        self._mend(list(harmed.values()))
+        mends: dict[str, list[Mend]] = defaultdict(list)
+        for (path, number), each in harmed.items():
+            if each.is_mended and each.target:
+                mends[path].append(self._mend_of(path, number, each.target))
+        for (path, number), target in self._rebased(before):
+            mends[path].append(self._mend_of(path, number, target))
+        mends |= self._navigation_mends()
+        left_out = add_mends(self.plan, self.scope, self._read(mends), mends, unwanted)
+        self.plan.broken_links = [
+            _broken_link(each, is_left_out=key in left_out)
+            for key, each in harmed.items()
+            if (key in left_out or not each.is_mended)
+            and not (each.was.is_broken or each.was.is_unseen)
+        ]
+
+    # Reading documents
+
+    def _parse_changed(self) -> None:
+        for path, change in self._planned.items():
+            deadline.check()
+            if not (change.is_document and self._sites.flavour_of(path)):
                 continue
-            old, new = _Shape.of(old_data), _Shape.of(new_data, spaced=True)
-            if (old.targets, old.titles, old.anchors) != (new.targets, new.titles, new.anchors):
-                moves = _aligned(old.targets, new.targets), _aligned(old.titles, new.titles)
-                yield change.path, _Changed(old, new, *moves)
+            old, new = self.plan.changes.read(change)
+            if not is_rewording(old, new) and (shapes := self._reshaped(path, old, new)).differs:
+                self._shapes[path] = shapes
+                self.plan.lost_anchors |= shapes.lost_names()
+        self._parse(self.moves.documents)
+        # A link that the rule changed must change back if its heading's hit was left out.
+        self._parse(self.plan.excluded_edits if self._shapes else ())
+        self._followed = set(self._shapes)
 
+    def _parse(self, paths: Iterable[str]) -> None:
+        wanted = (p for p in paths if p not in self._shapes and self._sites.flavour_of(p))
+        for draft in self._read(wanted):
+            deadline.check()
+            path = draft.file.path
+            self._shapes[path] = self._reshaped(path, draft.data, self._planned_bytes(draft))
 
-def _aligned(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """For each old item that is still there, perhaps reworded, its new index."""
-    if len(old) == len(new) and sorted(old) != sorted(new):
-        return {index: index for index in range(len(old))}
-    moves: dict[int, int] = {}
-    matcher = compare(old, new, autojunk=len(old) > _MAX_ALIGNED)
-    for _, first, last, start, end in matcher.get_opcodes():
-        if last - first == end - start:
-            moves.update(zip(range(first, last), range(start, end), strict=True))
-    return moves
+    def _reshaped(self, path: str, old: bytes, new: bytes) -> Reshaped:
+        flavour = self._sites.flavour_of(path) or Flavour.GITHUB
+        new_flavour = self._new_sites.flavour_of(self.moves.place(path)) or flavour
+        before = after = Shape.of(old, flavour)
+        if (new, new_flavour) != (old, flavour):
+            after = Shape.of(new, new_flavour, spaced=new != old)
+            if len(after.links) > len(before.links):  # The old text had such spaces already.
+                after = Shape.of(new, new_flavour)
+        return Reshaped.between(before, after)
 
+    def _read(self, paths: Iterable[str]) -> Iterator[Draft]:
+        files = self.visible.indexed(wanted) if (wanted := list(paths)) else []
+        return drafts(Fetcher(self.conn, self.scope), self.source, files)
 
-def _harmed(visible: VisibleLinks, changed: Mapping[str, _Changed]) -> Iterator[_Harmed]:
-    def resolved(shapes: Mapping[str, _Shape]) -> Iterator[_Resolved]:
-        texts = {
-            path: {
-                "links": as_json(shape.links),
-                "anchors": "\n".join(shape.anchors),
-                "outline": json.dumps(shape.outline),
-            }
-            for path, shape in shapes.items()
+    def _planned_bytes(self, draft: Draft) -> bytes:
+        change = self._planned.get(draft.file.path)
+        return self.plan.changes.read(change)[1] if change else draft.data
+
+    # Asking where links lead
+
+    def _resolved(self, draft: Mapping[str, object]) -> Iterator[_Resolved]:
+        test = "true"  # A move can change what any name means.
+        if not self.moves.files:
+            draft = {**draft, "only_near": True}
+            test = "$1::jsonb -> 'documents' ?| ARRAY[path COLLATE \"default\", document]"
+        return map(_Resolved._make, self.visible.select("around_changes", draft, test=test))
+
+    def _after(self, trying: Iterable[_Harmed]) -> dict[_Key, _Resolved]:
+        """By each link's new path and new number, with the targets that are being tried."""
+        shapes = {p: s.after._replace(links=list(s.after.links)) for p, s in self._shapes.items()}
+        for each in trying:
+            links = shapes[each.was.path].links
+            links[each.now.number] = _with_target(links[each.now.number], each.target)
+        draft = {
+            "documents": {path: shape.as_draft() for path, shape in shapes.items()},
+            "moves": self.moves.files,
+            "sites": self._new_sites.as_dict(),
         }
-        return map(_Resolved._make, visible.select("around_changes", texts))
+        return {(now.path, now.number): now for now in self._resolved(draft)}
 
-    # Resolve against a fresh parse of the old text too. Headings are compared by their indexes, and
-    # an outline that another release stored may count them differently.
-    before = resolved({path: each.before for path, each in changed.items()})
-    if not (working := [link for link in before if not link.broken]):
-        return
-    drafted = {path: each.after for path, each in changed.items()}
-    after = {link.key: link for link in resolved(drafted)}
-    for was in working:
-        number = changed[was.path].links.get(was.number, -1) if was.path in changed else was.number
-        if not (now := after.get((was.path, number))):
-            continue
-        heading = None
-        if was.heading is not None and was.to_path in changed and now.to_path == was.to_path:
-            heading = changed[str(was.to_path)].headings.get(was.heading)
-        # A link that is left as it was may come to mean another heading of the same name.
-        is_misled = heading not in (None, now.heading) and now.heading is not None
-        if now.broken or (is_misled and now.target == was.target):
-            yield _Harmed(was, now, heading if "#" in now.target else None)
+    def _harmed(self, found: Iterable[_Resolved]) -> dict[_Key, _Harmed]:
+        if not (found := list(found)):
+            return {}
+        after, harmed = self._after(()), {}
+        for was in found:
+            shapes = self._shapes.get(was.path)
+            if (number := shapes.links.get(was.number) if shapes else was.number) is None:
+                continue
+            path = self.moves.place(was.path)
+            # A link that has no row any more leaves the vault.
+            target = shapes.after.links[number].target if shapes else was.target
+            gone = _lost(was._replace(path=path, number=number, target=target))
+            now = after.get((path, number), gone)
+            if not self._is_right(was, now):
+                harmed[was.path, was.number] = _Harmed(was, now)
+        return harmed
 
+    def _is_right(self, was: _Resolved, now: _Resolved) -> bool:
+        is_retargeted = now.target.partition("#")[0] != was.target.partition("#")[0]
+        if is_retargeted and now.is_found and not self._has_right_file(was, now):
+            return was.is_broken or not now.is_broken  # A rule has sent it there on purpose.
+        return self._has_right_file(was, now) and self._has_right_heading(was, now)
 
-def _pointed(link: Link, target: _Shape, heading: int) -> Edit:
-    """The edit that points a link's fragment at that heading of `target`."""
-    end = link.start + len(link.target)
-    if link.is_wiki:
-        name = _NOT_IN_WIKI_LINK.sub(" ", target.titles[heading]).strip()
-        return Edit(link.start + link.target.rindex("#") + 1, end, name)
-    name, fragment = target.anchors[heading], link.target.partition("#")[2]
-    return Edit(end - len(fragment), end, quote(name) if "%" in fragment else name)
+    def _has_right_file(self, was: _Resolved, now: _Resolved) -> bool:
+        if (was.base, now.base) == ("url", "file") and self._is_published(now.path):
+            # A link that relied on the page's URL would not work there, unless it names the file.
+            extension = posixpath.splitext(now.document or "")[1]
+            if not now.target.partition("#")[0].endswith(extension):
+                return False
+        if was.document:
+            return now.is_found and now.document == self.moves.place(was.document)
+        return now.is_found and now.to_path == self.moves.place(str(was.to_path))
 
+    def _is_published(self, new_path: str) -> bool:
+        site = self._new_sites.holding(new_path)
+        return bool(site and site.flavour.is_mkdocs)
 
-def _warnings(harmed: Sequence[_Harmed], shown: Callable[[str], str]) -> list[str]:
-    found: list[str] = [
-        Notice(
-            NoticeCode.BROKEN_LINK,
-            "The link {target} in {path}, line {line}, would {harm}: {remedy}",
-            target=repr(link.was.target),
-            path=shown(link.was.path),
-            line=link.was.line,
-            harm=_harm(link.now),
-            remedy=_remedy(link),
+    def _has_right_heading(self, was: _Resolved, now: _Resolved) -> bool:
+        if was.is_broken or now.is_broken:
+            return was.is_broken
+        if not (shapes := self._shapes.get(str(was.document))) or was.heading is None:
+            return True
+        if link_targets.with_parents(now.target, shapes) != now.target:
+            return False
+        # A fragment that is left as it was may come to mean another heading of the same name.
+        is_unchanged = now.target.partition("#")[2] == was.target.partition("#")[2]
+        wanted = shapes.headings.get(was.heading)
+        return not is_unchanged or None in (wanted, now.heading) or wanted == now.heading
+
+    # Mending
+
+    def _mend(self, harmed: list[_Harmed]) -> None:
+        self._parse({each.was.path for each in harmed})
+        trying = [each for each in harmed if self._try_next(each, each.now)]
+        while trying:
+            after, left = self._after(trying), []
+            for each in trying:
+                now = after.get((each.now.path, each.now.number)) or _lost(each.now)
+                each.is_mended = self._is_mended(each, now)
+                if not each.is_mended and self._try_next(each, now):
+                    left.append(each)
+            trying = left
+
+    def _is_mended(self, each: _Harmed, now: _Resolved) -> bool:
+        was = each.was
+        if not (self._has_right_file(was, now) and self._has_right_heading(was, now)):
+            return False
+        if not each.has_tried_anchor:
+            return True
+        return now.heading == self._shapes[str(was.document)].headings[was.heading or 0]
+
+    def _try_next(self, each: _Harmed, now: _Resolved) -> bool:
+        """Gives the link its next target to try, if there is one. `now` is where its last led."""
+        was = each.was
+        if was.path not in self._shapes:
+            return False
+        link = _with_target(self._shapes[was.path].after.links[each.now.number], each.target)
+        if not self._has_right_file(was, now):
+            each.paths_to_try = each.paths_to_try or self._paths_for(each, link)
+            each.target = next(each.paths_to_try, None)
+            return each.target is not None
+        shapes = self._shapes[was.document] if was.document in self._followed else None
+        if each.has_tried_anchor or not shapes or was.heading not in shapes.headings:
+            return False
+        if was.heading is None or "#" not in link.target or not self.follows_headings:
+            return False
+        flavour = self._new_sites.flavour_of(each.now.path)
+        each.target = link_targets.with_anchor(link, shapes, was.heading, flavour)
+        each.has_tried_anchor = True
+        return True
+
+    def _paths_for(self, each: _Harmed, link: Link) -> Iterator[str]:
+        was, moves = each.was, self.moves
+        is_moved = moves.place(str(was.to_path)) != was.to_path
+        is_retargeted = link.target.partition("#")[0] != was.target.partition("#")[0]
+        if not moves.files or (is_retargeted and not is_moved):
+            return  # A rule has spoilt its path, and we cannot know what was meant.
+        origin = Origin(each.now.path, self._new_sites.holding(each.now.path))
+        base = "url" if link.is_html and self._is_published(origin.path) else was.base
+        # A link to a folder stays one, unless its README has left the folder.
+        for place in dict.fromkeys(filter(None, (was.to_path, was.document))):
+            for way in dict.fromkeys((base, "file")):
+                yield from link_targets.with_paths(link, way, origin, moves.place(place))
+
+    def _rebased(self, before: Mapping[_Key, _Resolved]) -> Iterator[tuple[_Key, str]]:
+        """A moved document's links to what the vault lacks, such as a file above it or one that a
+        build makes. Each goes on naming the same place."""
+        for path in sorted(self.moves.documents & self._shapes.keys()):
+            shapes, new_path = self._shapes[path], self.moves.place(path)
+            old = Origin(path, self._sites.holding(path))
+            new = Origin(new_path, self._new_sites.holding(new_path))
+            flavour = self._sites.flavour_of(path) or Flavour.GITHUB
+            for number, new_number in shapes.links.items():
+                link, was = shapes.after.links[new_number], before.get((path, number))
+                is_name = link.is_wiki or (flavour == Flavour.OBSIDIAN and link.path[:1] != ".")
+                if (was and was.is_found) or is_name or link.path[:1] in ("", "/"):
+                    continue
+                base = "url" if flavour.is_mkdocs and link.is_html else "file"
+                place = self.moves.place(_beside(old.folder(base), link.path))
+                if place != _beside(new.folder(base), link.path):
+                    yield (path, number), link_targets.rebased(link, base, new, place)
+
+    def _mend_of(self, path: str, number: int, target: str) -> Mend:
+        shapes = self._shapes[path]
+        old, new = shapes.before.links[number], shapes.after.links[shapes.links[number]]
+        return Mend(
+            number, old.start, old.target, Edit(new.start, new.start + len(new.target), target)
         )
-        for link in harmed[:_MAX_NAMED]
-    ]
-    if len(harmed) > _MAX_NAMED:
-        count = len(harmed) - _MAX_NAMED
-        found.append(Notice(NoticeCode.BROKEN_LINK, "{count} more links would break.", count=count))
-    return found
+
+    def _navigation_mends(self) -> dict[str, list[Mend]]:
+        sites = {site.config: site for site in self._sites.listed if site.config}
+        mends = {}
+        for draft in self._read(sites if self.moves.files else ()):
+            text = lf_text(self._planned_bytes(draft))
+            if edits := list(navigation.edits(text, sites[draft.file.path], self.moves)):
+                mends[draft.file.path] = [
+                    Mend(number, edit.start, text[edit.start : edit.end], edit)
+                    for number, edit in enumerate(edits)
+                ]
+        return mends
 
 
-def _harm(link: _Resolved) -> str:
-    if not link.leads_inside:
-        return "lead to nothing in the token's scope"
-    return "break" if link.broken else "lead to another heading"
+def _beside(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
-def _remedy(link: _Harmed) -> str:
-    if link.heading is not None:
-        return Wording("add {option:fix_anchors} to make it follow.")
-    if link.now.target != link.was.target:
-        return Wording("its target changes; {option:skip=urls} leaves targets alone.")
-    return "mend it by hand."
+def _lost(link: _Resolved) -> _Resolved:
+    return link._replace(to_path=None, document=None, is_found=False, is_broken=True, heading=None)
+
+
+def _with_target(link: Link, target: str | None) -> Link:
+    if target is None or not (named := read_target(target, link.is_wiki)):
+        return link
+    return link._replace(target=target, path=named[0], anchor=named[1])
+
+
+def _broken_link(each: _Harmed, *, is_left_out: bool) -> BrokenLink:
+    was, now = each.was, each.now
+    link: BrokenLink = {
+        "path": was.path,
+        "line": was.line,
+        "target": was.target,
+        "harm": "broken" if now.is_broken else "misled",
+        "cause": "no_target",
+    }
+    if not now.leads_inside and now.to_path:
+        link["harm"] = "outside_scope"
+    if is_left_out:
+        link["cause"] = "left_out"
+    elif now.target != was.target:
+        link["cause"] = "target_changed"
+    elif now.is_found and was.heading is not None and not each.has_tried_anchor:
+        link["cause"] = "heading_changed"
+    return link

@@ -1,24 +1,26 @@
 """A plan: the new bytes of every file that would change. Making one writes nothing."""
 
 import hashlib
-import json
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import NamedTuple
 
 from beadgrep_pg import deadline
 from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.progress import Progress
+from beadgrep_pg.prose import terms
+from beadgrep_pg.prose.regions import in_external_urls
+from beadgrep_pg.replace.planning import renaming
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.replace.planning.edit import Edit, searchable, spliced, with_lf
 from beadgrep_pg.replace.planning.growth import GrowthBudget
 from beadgrep_pg.replace.planning.hit_selection import HitSelection, IdentifiedEdit
 from beadgrep_pg.replace.planning.reflow import fitted
 from beadgrep_pg.replace.planning.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
+from beadgrep_pg.replies import BrokenLink
 from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.hits import Hit, by_line, filtered
 from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
@@ -34,54 +36,6 @@ _URL_GOES_ON = re.compile(r"[.,;:!?*_~']{0,20}[\w/%&=+@$-]")
 _URL_ENDS = re.compile(r'[\s<>()\[\]"]')
 
 
-class FileChange(NamedTuple):
-    path: str
-    is_document: bool
-    title: str
-    start: int
-    """Where its old bytes, and then its new ones, are in the spool of `Changes`."""
-    old_size: int
-    new_size: int
-
-
-class Changes:
-    """Old and new bytes, kept on disk so that memory does not grow with them."""
-
-    def __init__(self) -> None:
-        self.listed: list[FileChange] = []
-        self.digest = hashlib.sha256()
-        self._spool = tempfile.TemporaryFile()  # noqa: SIM115
-        self._size = 0
-        self.total_hits = 0
-        self._hits: dict[str, tuple[int, int]] = {}
-
-    def add(self, path: str, is_document: bool, title: str | None, old: bytes, new: bytes) -> None:
-        title = title or path.rpartition("/")[2]
-        self.listed.append(FileChange(path, is_document, title, self._size, len(old), len(new)))
-        self._spool.seek(self._size)
-        self._size += self._spool.write(old) + self._spool.write(new)
-        for data in (path.encode(), old, new):
-            self.digest.update(hashlib.sha256(data).digest())
-
-    def read(self, change: FileChange) -> tuple[bytes, bytes]:
-        self._spool.seek(change.start)
-        return self._spool.read(change.old_size), self._spool.read(change.new_size)
-
-    def add_hits(self, path: str, hits: list[IdentifiedEdit]) -> None:
-        self.total_hits += len(hits)
-        self._spool.seek(self._size)
-        size = self._spool.write(json.dumps(hits).encode())
-        self._hits[path], self._size = (self._size, size), self._size + size
-
-    def hits(self, change: FileChange) -> list[IdentifiedEdit]:
-        start, size = self._hits.get(change.path, (0, 0))
-        self._spool.seek(start)
-        return list(map(IdentifiedEdit._make, json.loads(self._spool.read(size) or b"[]")))
-
-    def close(self) -> None:
-        self._spool.close()
-
-
 @dataclass
 class Tally:
     """What one rule matched."""
@@ -91,6 +45,10 @@ class Tally:
     matches: int = 0
     left_out: int = 0
     inside_urls: int = 0
+    """Matches that end before their URL does."""
+    in_external_urls: int = 0
+    left: Counter[terms.Use] = field(default_factory=Counter)
+    """For a rename: the matches that are not the term in prose."""
     spellings: Counter[str] = field(default_factory=Counter)
 
 
@@ -104,8 +62,11 @@ class Plan:
     """How many text files match, but were not asked for."""
     excluded: list[str] = field(default_factory=list)
     """The ids of the hits that were left out."""
-    broken_links: list[str] = field(default_factory=list)
-    """As warnings."""
+    excluded_edits: dict[str, list[IdentifiedEdit]] = field(default_factory=dict)
+    """Those of the rules' hits, by path."""
+    broken_links: list[BrokenLink] = field(default_factory=list)
+    lost_anchors: set[str] = field(default_factory=set)
+    """The old anchors and titles of the headings that change."""
 
     @property
     def matched(self) -> int:
@@ -120,10 +81,13 @@ def make_plan(
     changes: Changes,
     progress: Progress,
     unwanted: Collection[str] | None = None,
+    *,
+    lists_forbidden: bool = False,
 ) -> Plan:
     """Fills `changes`. The index must be equal to `source`.
 
-    With `unwanted`, even if it is empty, each hit gets an id, and those ids are left out.
+    With `unwanted`, even if it is empty, each hit gets an id, and those ids are left out. The
+    matches of a rule that only forbids are counted, and with `lists_forbidden` are hits too.
     """
     rewriters = [rewriter(conn, rule) for rule in rules]
     plan = Plan(changes, [Tally() for _ in rules])
@@ -155,7 +119,10 @@ def make_plan(
             # Also try the files that an earlier rule matched: the index lacks their new text.
             some = [draft for draft in batch if draft.matched or draft.file.path in paths]
             some = [draft for draft in some if own.passes(draft.file.part_index, draft.file.blob)]
-            _apply(number, rule, each, some, tally, budget)
+            if rule.forbids:
+                _forbid(number, rule, each, some, tally, lists_forbidden)
+            else:
+                _apply(number, rule, each, some, tally, budget)
         for draft in batch:
             if draft.matched:
                 plan.paths.append(draft.file.path)
@@ -165,8 +132,10 @@ def make_plan(
                     draft.file.path, draft.file.is_document, draft.blob.title, draft.data, new
                 )
             if draft.selection:
-                plan.excluded += draft.selection.excluded
-                changes.add_hits(draft.file.path, list(draft.selection.kept_edits()))
+                changes.set_hits(draft.file.path, draft.selection.kept_edits())
+                if excluded := draft.selection.excluded_edits():
+                    plan.excluded += (edit.id for edit in excluded)
+                    plan.excluded_edits[draft.file.path] = excluded
         progress.advance(len(batch))
     progress.finish()
     return plan
@@ -225,16 +194,10 @@ def _apply(
     budget: GrowthBudget,
 ) -> None:
     """Apply one rule to the drafts' texts."""
-    if not batch:
-        return
-    if rule.match.multiline:  # It could match a last line break, so none is added.
-        texts = [searchable(draft.text) for draft in batch]
-    else:
-        texts = [with_lf(draft.text) for draft in batch]
-    for draft, text, found in zip(batch, texts, rewriter.hits(texts), strict=True):
-        hits = filtered(rule.match, draft.file.path, text, found)
-        tally.left_out += len(found) - len(hits)
+    for draft, text, hits in _matches(rule, rewriter, batch, tally):
         edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter, budget)))
+        if rule.match.term:
+            edits = renaming.completed(draft.file.path, text, edits)
         if hits and draft.selection:
             wanted = draft.selection.keep(number, text, edits)
             hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
@@ -242,6 +205,39 @@ def _apply(
             draft.matched = True
             _count(text, hits, tally)
             draft.text = spliced(draft.text, edits)
+
+
+def _forbid(
+    number: int, rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally, lists: bool
+) -> None:
+    for draft, text, hits in _matches(rule, rewriter, batch, tally):
+        _count(text, hits, tally)
+        if lists and draft.selection:
+            unchanged = [Edit(start, end, text[start:end]) for start, end, _ in hits]
+            draft.selection.keep(number, text, unchanged, forbids=True)
+
+
+def _matches(
+    rule: Rule, rewriter: Rewriter, batch: list[Draft], tally: Tally
+) -> Iterator[tuple[Draft, str, list[Hit]]]:
+    """Each draft that the rule matches, with the text in which its hits are counted."""
+    if not batch:
+        return
+    if rule.match.multiline:  # It could match a last line break, so none is added.
+        texts = [searchable(draft.text) for draft in batch]
+    else:
+        texts = [with_lf(draft.text) for draft in batch]
+    regions = replace(rule.match, term=False)
+    for draft, text, found in zip(batch, texts, rewriter.hits(texts), strict=True):
+        hits = found
+        if found and rule.match.term:
+            uses = terms.uses(draft.file.path, text, [(hit.start, hit.end) for hit in found])
+            tally.left.update(use for use in uses if use != terms.Use.PROSE)
+            hits = list(compress(found, (use == terms.Use.PROSE for use in uses)))
+        hits = filtered(regions, draft.file.path, text, hits)
+        tally.left_out += len(found) - len(hits)
+        if hits:
+            yield draft, text, hits
 
 
 def _edits(
@@ -263,6 +259,8 @@ def _count(text: str, hits: list[Hit], tally: Tally) -> None:
     tally.documents += 1
     tally.lines += len(by_line(text, hits))
     tally.matches += len(hits)
+    if "://" in text or "www." in text:
+        tally.in_external_urls += sum(in_external_urls(text, [hit[:2] for hit in hits]))
     for start, end, _ in hits:
         deadline.check()
         old = text[start:end]

@@ -1,5 +1,6 @@
 """What a plan looks like to the person who has to approve it."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,15 +8,16 @@ from pathlib import Path
 from unicodedata import normalize
 
 from beadgrep_pg import deadline
-from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replace.checks.validity import cannot_apply
+from beadgrep_pg.replace.checks.broken_links import is_prose_and_urls
 from beadgrep_pg.replace.destinations.uncommitted import writable_folder
 from beadgrep_pg.replace.git.target import Target, commit_warnings
+from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.replace.planning.diff import patch, unified
-from beadgrep_pg.replace.planning.plan import Changes, Plan, Tally
+from beadgrep_pg.replace.planning.hit_selection import IdentifiedEdit
+from beadgrep_pg.replace.planning.plan import Plan, Tally
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replies import Diff, Planned, PlannedHit, RuleCounts
 from beadgrep_pg.search.results.budget import MAX_LIST_BYTES, cut
@@ -58,12 +60,13 @@ def described(
         deadline.check()
         uri, path = make_uri(vault, change.path, change.is_document), shown(change.path)
         versions = plan.changes.read(change)
-        diff = unified(path, *versions)
+        diff = unified(path, *versions, old_path=shown(change.old_path))
         entry: Diff = {"uri": uri, "path": path, "title": change.title, "diff": diff}
-        hits: list[PlannedHit] = [
-            {"id": name, "path": path, "line": line, "col": col, "old": old, "new": new}
-            for name, line, col, old, new in plan.changes.hits(change)
-        ]
+        if change.moved_from:
+            entry["moved_from"] = shown(change.moved_from)
+        if change.is_rewritten:
+            entry["content_hash"] = hashlib.sha256(versions[0]).hexdigest()
+        hits = [_planned_hit(path, edit) for edit in plan.changes.hits(change.old_path)]
         if on_diff:
             entry["hits"] = hits
             if folder:
@@ -79,6 +82,13 @@ def described(
         preview["diffs"].append(entry)
         preview["hits"] += hits
     return preview
+
+
+def _planned_hit(path: str, edit: IdentifiedEdit) -> PlannedHit:
+    hit = PlannedHit(
+        id=edit.id, path=path, line=edit.line, col=edit.col, old=edit.old, new=edit.new
+    )
+    return {**hit, "is_link": True} if edit.rule is None else hit
 
 
 def _is_plain_utf8(data: bytes) -> bool:
@@ -107,11 +117,13 @@ def warnings(
             )
         )
     if source.repository and plan.changes.listed and not writing.no_commit:
-        found += commit_warnings(source.repository, plan.changes, writing.single_commit)
-    if not writing.dry_run:
-        return found
+        found += commit_warnings(
+            source.repository, plan.changes, writing.single_commit or plan.changes.has_moves
+        )
     for rule, tally in zip(rules, plan.tallies, strict=True):
-        if tally.inside_urls and not rule.match.whole_url:
+        if tally.inside_urls and not (
+            rule.match.whole_url or rule.forbids or is_prose_and_urls(rule, tally)
+        ):
             found.append(
                 Notice(
                     NoticeCode.INSIDE_URL,
@@ -121,18 +133,6 @@ def warnings(
                     pattern=repr(rule.match.patterns[0]),
                 )
             )
-    if plan.matched > writing.max_replacements:
-        found.append(
-            Notice(
-                NoticeCode.OVER_MAX_REPLACEMENTS,
-                "Applying this needs {option:max_replacements} of {count} or more.",
-                count=plan.matched,
-            )
-        )
-    try:
-        require_destination(source, plan.changes, writing)
-    except BeadGrepError as error:
-        found.append(cannot_apply(error))
     return found
 
 

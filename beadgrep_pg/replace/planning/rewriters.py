@@ -58,7 +58,7 @@ class _SpanningRewriter:
 
     def candidates(self, scope: Scope) -> Iterable[Found]:
         spanning = compile_spanning(self._conn, self._match, scope)
-        anywhere = replace(self._match, skip=None, only=None)
+        anywhere = replace(self._match, skip=None, only=None, term=False)
         return SpanningFinder(self._conn, scope, spanning, anywhere).find().files
 
     def hits(self, texts: Sequence[str]) -> list[list[Hit]]:
@@ -69,4 +69,4 @@ class _SpanningRewriter:
 
 
 def _template(rule: Rule, matcher: Matcher) -> Template:
-    return template_for(rule.replace, rule.match, matcher, preserve_case=rule.preserve_case)
+    return template_for(rule.replace, rule.match, matcher, preserve_case=rule.keeps_case())

@@ -131,7 +131,7 @@ class TableRewriter:
 
     def new(self, old: str, groups: Sequence[str]) -> str:
         new = self._rows[(flattened(old)[0] if self._is_phrase else old).translate(self._folds)]
-        return in_case_of(old, new) if self._rule.preserve_case else new
+        return in_case_of(old, new) if self._rule.keeps_case(new, old) else new
 
     def _occurrences(self, text: str) -> Iterator[tuple[int, int]]:
         """Every row that stands anywhere in `text`: leftmost first, then longest first."""

@@ -12,6 +12,7 @@ from psycopg.types.array import ListBinaryDumper
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.match import Match
+from beadgrep_pg.prose import terms
 from beadgrep_pg.prose.regions import Regions
 from beadgrep_pg.search.engine.findings import LineHits
 from beadgrep_pg.search.engine.matcher import Hit as Hit
@@ -49,10 +50,13 @@ def verify(
 
 
 def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
-    """The hits that `skip` and `only` leave."""
-    if not (hits and match.has_regions):
-        return hits
+    """The hits that `term`, `skip` and `only` leave."""
+    if hits and match.term:
+        uses = terms.uses(path, text, [(hit.start, hit.end) for hit in hits])
+        hits = [hit for hit, use in zip(hits, uses, strict=True) if use == terms.Use.PROSE]
     skip, only = words(match.skip), words(match.only)
+    if not (hits and (skip or only)):
+        return hits
     regions = Regions(path, text, skip + only, [(hit.start, hit.end) for hit in hits])
     unwanted = regions.touching(skip) if skip else [False] * len(hits)
     wanted = regions.holding(only) if only else [True] * len(hits)

@@ -2,7 +2,7 @@
 -- tables only through the views.
 
 REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error,
-    beadgrep_store.resolved_links, beadgrep_store.rows_of, beadgrep_store.vault_totals
+    beadgrep_store.followed_links, beadgrep_store.rows_of, beadgrep_store.vault_totals
 FROM PUBLIC;
 
 DO $$
@@ -33,7 +33,7 @@ BEGIN
     EXECUTE format($grants$
         GRANT USAGE ON SCHEMA beadgrep TO %1$I;
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
-        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, resolved_links,
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, followed_links,
             rows_of, vault_totals TO %1$I;
         GRANT SELECT ON named_files, named_lines, named_properties, named_changes, campaigns TO %1$I;
         GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I

@@ -10,7 +10,7 @@ campaigns = sa.Table(
     metadata,
     sa.Column("vault", sa.Integer, vault_reference(), primary_key=True),
     sa.Column("id", sa.Text, primary_key=True),
-    # `replace`, `campaign`, `edit` or `undo`.
+    # `replace`, `campaign`, `move`, `edit` or `undo`.
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
     # Null for the operator.
@@ -68,6 +68,7 @@ campaign_files = sa.Table(
     # The work tree's bytes, where git converts them on the way in; else they are the blobs'.
     sa.Column("old_bytes", sa.LargeBinary),
     sa.Column("new_bytes", sa.LargeBinary),
+    sa.Column("moved_from", sa.Text(collation="C")),
     sa.ForeignKeyConstraint(
         ["vault", "campaign"],
         ["beadgrep_store.campaigns.vault", "beadgrep_store.campaigns.id"],

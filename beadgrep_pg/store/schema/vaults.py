@@ -62,6 +62,10 @@ vaults = sa.Table(
     # For a folder, a digest of where whoever last synced it finds git's global ignore file.
     sa.Column("ignore_config", sa.Text),
     sa.Column("needs_rebuild", sa.Boolean),
+    # The dialect of Markdown that it was set to. Null leaves that to its files.
+    sa.Column("dialect", sa.Text),
+    # A `prose.dialects.Sites` as JSON, from the last sync.
+    sa.Column("sites", sa.Text),
     sa.Column("synced_at", sa.DateTime(timezone=True)),
     sa.Column("last_error", sa.Text),
     sa.Column("last_error_at", sa.DateTime(timezone=True)),
@@ -79,7 +83,7 @@ blobs = sa.Table(
     _vault(),
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("oid", sa.Text(collation="C"), nullable=False),
-    # What was read out of the bytes besides lines: `markdown`, `document` or `text`.
+    # What was read out of the bytes besides lines: `text`, `document`, or a `Flavour` of Markdown.
     sa.Column("flavour", sa.Text(collation="C"), nullable=False),
     sa.Column("content_hash", sa.Text, nullable=False),
     sa.Column("size", sa.Integer, nullable=False),
@@ -95,7 +99,7 @@ blobs = sa.Table(
     sa.Column("encoding", sa.Text),
     # The path that gave it up at `released_at`.
     sa.Column("released_by", sa.Text),
-    # A JSON list of [line, is_wiki, target, path, anchor].
+    # A JSON list of [line, is_wiki, target, path, anchor, is_html, is_unseen].
     sa.Column("links", sa.Text),
     # The names that a link can point to, one on each line. The headings' come first.
     sa.Column("anchors", sa.Text),

@@ -15,7 +15,8 @@ FROM campaigns c WHERE {test} ORDER BY created_at DESC, id LIMIT {limit};
 -- name: within_reach
 -- A narrowed token sees a campaign only if it could have made all of it.
 vault = {vault} AND new_head IS NOT NULL AND NOT EXISTS (
-    SELECT FROM campaign_files f WHERE f.vault = c.vault AND f.campaign = c.id AND NOT ({allowed}));
+    SELECT FROM campaign_files e, unnest(ARRAY[e.path, coalesce(e.moved_from, e.path)]) f (path)
+    WHERE e.vault = c.vault AND e.campaign = c.id AND NOT ({allowed}));
 
 -- name: same_request
 -- A row with no digest of its scope counts for any scope, so that nothing is applied twice.
@@ -39,6 +40,11 @@ SELECT {columns} FROM campaign_files WHERE vault = %s AND campaign = %s ORDER BY
 
 -- name: converted
 SELECT path FROM campaign_files WHERE vault = %s AND campaign = %s AND old_bytes IS NOT NULL;
+
+-- name: only_moved
+SELECT path FROM campaign_files
+WHERE vault = %s AND campaign = %s AND moved_from IS NOT NULL AND old_blob = new_blob
+  AND old_bytes IS NOT DISTINCT FROM new_bytes;
 
 -- name: bytes
 SELECT old_bytes, new_bytes FROM campaign_files WHERE vault = %s AND campaign = %s AND path = %s;

@@ -34,5 +34,5 @@ def test_a_large_table_on_a_small_vault_is_applied(add, service, tmp_path):
     rows = "".join(f"row{n}x,new{n}\n" for n in range(30_000))
     files = {"c.toml": 'vaults = "v"\n[[rule]]\ntable = "t.csv"', "t.csv": f"old,new\n{rows}"}
     [result] = service.apply_campaign(write(tmp_path, files) / "c.toml")["vaults"]
-    assert contents(repo)["a.md"] == b"new17 new29999\n"
+    assert contents(repo)["a.md"] == b"New17 new29999\n"
     assert "left in 1 text file" in result["warnings"][0]

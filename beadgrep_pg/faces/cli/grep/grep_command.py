@@ -20,6 +20,7 @@ from beadgrep_pg.faces.cli.grep.backend import with_backend
 from beadgrep_pg.faces.cli.grep.invocation import (
     Invocation,
     parse_invocation,
+    rename_as_replacement,
     replacement_as_output,
 )
 from beadgrep_pg.faces.cli.grep.replace import run_replace
@@ -37,14 +38,14 @@ _COMMON_FLAGS = (
     *("-i", "-F", "-w", "-v"),
     *("-g", "-t", "--all", "--vault"),
     *("-C", "-l", "-c", "--json"),
-    *("-r", "--write"),
+    *("--rename", "-r", "--write"),
 )
 _LISTS = ("count_only", "count_matches", "files_with_matches", "files_without_match")
 _EXAMPLES = """\
 Examples:
   bead-grep -C 2 'time(out|limit)' docs     Search a folder, with context
   bead-grep -l -F 'a.b()' --vault notes     List a vault's files that hold a text
-  bead-grep -w colour -r color docs         Preview a replace; --write applies it
+  bead-grep colour --rename color docs      Preview a rename; --write applies it
 
 bead-grep --help lists every flag."""
 
@@ -147,7 +148,7 @@ def command(**parsed: Any) -> int:
     """
     given = {name: value for name, value in parsed.items() if value not in (None, ())}
     try:
-        given = replacement_as_output(given)
+        given = replacement_as_output(rename_as_replacement(given))
         flags = Flags(**taken_by(Flags, given))
         if flags.generate:
             shell().require_own_process()

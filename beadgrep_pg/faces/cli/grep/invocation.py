@@ -17,14 +17,14 @@ from beadgrep_pg.faces.cli.grep.operands import Operand
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.output.style import Style, View
 from beadgrep_pg.globs import escape
-from beadgrep_pg.options.declare import declared, taken_by
+from beadgrep_pg.options.declare import declared, exclusion, taken_by
 from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.uri import is_uri
 
-_NEVER_EMPTY = ("at", "bead", "plan_id", "branch", "since", "until")
+_NEVER_EMPTY = ("rename", "at", "bead", "plan_id", "branch", "since", "until")
 """Options for which an empty value is refused, since it is probably an unset shell variable."""
 _NAME_A_SCOPE = {
     *("vault", "collection", "in_beads", "bead", *KINDS),
@@ -88,6 +88,15 @@ class Invocation:
         return on_disk.removeprefix(os.path.join(shell().cwd, "")) if on_disk else file["uri"]
 
 
+def rename_as_replacement(given: dict[str, Any]) -> dict[str, Any]:
+    """To the rest of the command, --rename is a kind of -r."""
+    if "rename" not in given:
+        return given
+    if "replace" in given:
+        raise exclusion("rename", "replace")
+    return given | {"replace": given["rename"]}
+
+
 def replacement_as_output(given: dict[str, Any]) -> dict[str, Any]:
     """With -o, -r only changes what is printed, as in ripgrep. So the command is a search."""
     if not (given.get("only_matching") and "replace" in given):
@@ -102,7 +111,7 @@ def replacement_as_output(given: dict[str, Any]) -> dict[str, Any]:
 def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     """`given` has the flags that were given, by their options' names."""
     options, words = taken_by(Query, given), list(given.get("operands", ()))
-    is_regex = not (flags.fixed_strings or given.get("whole_url") or given.get("phrase"))
+    is_regex = not (flags.fixed_strings or given.keys() & {"whole_url", "phrase", "rename"})
     patterns, is_regex = (
         ([], is_regex and any(map(given.get, _CONDITIONS)))
         if "files" in given
@@ -114,7 +123,11 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
         if each.choices and isinstance(options.get(each.name), tuple):  # As in --skip code,urls.
             options[each.name] = [w.strip() for text in given[each.name] for w in text.split(",")]
     _refuse_bad_combinations(given, flags, has_paths=bool(words))
-    writing = Writing(dry_run=not (flags.write or flags.interactive), **taken_by(Writing, given))
+    chosen = taken_by(Writing, given)
+    if given.get("case") == "ignore" and "rename" not in given:  # It is no default, then.
+        chosen.setdefault("preserve_case", False)
+    is_preview = not (flags.write or flags.interactive)
+    writing = Writing(dry_run=is_preview, prose_defaults=flags.replace is not None, **chosen)
     kinds = [kind for kind in KINDS if given.get(kind)]
     in_the_past = "history" in given or "at" in given
     url, in_commons = given.get("url"), False
@@ -172,10 +185,10 @@ def _refuse_bad_combinations(given: Mapping[str, Any], flags: Flags, has_paths: 
         for each in (*declared(Writing), *declared(ReplaceFlags)):
             # A limit such as --max-replacements is harmless in a search, so an alias may set it.
             if given.get(each.name) and not each.bounds:
-                remedy = "Give one with -r."
+                remedy = "Give one with -r or --rename."
                 if each.name == "interactive":
                     remedy += " For ripgrep's -p, use --color always --heading."
-                raise invalid(f"{each.flags[0]} needs a replacement.", remedy)
+                raise invalid(f"{each.flags[0].partition('/')[0]} needs a replacement.", remedy)
     if flags.interactive and (given.get("exclude_hits") or flags.output != "text" or flags.quiet):
         cause = "-p asks about every match, so it takes no --exclude-hit, --format or -q."
         raise invalid(cause, "Drop one of the two.")

@@ -10,7 +10,14 @@ from beadgrep_pg.faces.cli.grep import interactive
 from beadgrep_pg.faces.cli.grep.backend import Backend
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
 from beadgrep_pg.faces.cli.grep.search import print_remarks
-from beadgrep_pg.faces.cli.outcomes import as_one_page, exit_code, print_write_notes, written
+from beadgrep_pg.faces.cli.outcomes import (
+    as_one_page,
+    exit_code,
+    left_by_rename,
+    print_write_notes,
+    undo_command,
+    written,
+)
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
@@ -37,7 +44,7 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             return 0
         writing |= chosen
     on_diff = entries.append if as_json else show
-    reply = backend.replace(asked.query, str(flags.replace), on_diff=on_diff, **writing)
+    reply = backend.replace(asked.query, _new_text(asked), on_diff=on_diff, **writing)
     if as_json:
         console.print_json(reply | as_one_page(entries) if reply.get("dry_run") else reply)
     else:
@@ -50,11 +57,17 @@ def run_replace(backend: Backend, asked: Invocation) -> int:
             NoticeCode.MORE_PAGES,
             NoticeCode.TEXT_CUT,
         )
+        if "left" in reply and (left := left_by_rename(reply["left"])):
+            console.note(left)
         if not asked.writing.dry_run:
             _print_outcome(reply, asked.url)
         elif reply["total_docs"]:
             _print_plan(reply, flags.hits)
     return exit_code(reply) if reply["total_docs"] else 1
+
+
+def _new_text(asked: Invocation) -> str | None:
+    return None if asked.writing.rename else asked.flags.replace
 
 
 def _ask_about_each_match(
@@ -63,7 +76,7 @@ def _ask_about_each_match(
     """The options that write what the user accepts; None if they accept nothing."""
     entries: list[Diff] = []
     writing = asked.writing.chosen() | {"dry_run": True}
-    plan = backend.replace(asked.query, str(asked.flags.replace), on_diff=entries.append, **writing)
+    plan = backend.replace(asked.query, _new_text(asked), on_diff=entries.append, **writing)
     for warning in without(plan.get("warnings", ()), NoticeCode.OVER_MAX_REPLACEMENTS):
         console.warn(warning)
     files = [(patches.path_from(folder, entry), entry) for entry in entries]
@@ -108,5 +121,4 @@ def _print_outcome(reply: Replaced, url: str | None) -> None:
     console.echo(written(reply))
     print_write_notes(reply)
     if "branch" not in reply:
-        undo = f"POST /api/v1/campaigns/{name}/undo" if url else f"bead-vault undo {name}"
-        console.echo(f"To undo it: {undo}")
+        console.echo(f"To undo it: {undo_command(name, url)}")

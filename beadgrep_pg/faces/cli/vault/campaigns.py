@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,20 +12,25 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.flags import parameters
-from beadgrep_pg.faces.cli.outcomes import as_one_page, exit_code, print_write_notes, written
+from beadgrep_pg.faces.cli.outcomes import (
+    as_one_page,
+    exit_code,
+    left_by_rename,
+    print_write_notes,
+    written,
+)
 from beadgrep_pg.faces.cli.shared import as_json, server_url, service, service_or_client
-from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
-from beadgrep_pg.faces.output.style import Style, counted
-from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.faces.output.style import Style, counted, escape_controls
 from beadgrep_pg.options.writing import Writing
-from beadgrep_pg.replies import Campaign, CampaignPlan, Diff
+from beadgrep_pg.replies import Campaign, CampaignPlan, Diff, VaultPlan
+from beadgrep_pg.uri import is_within
 
 _WRITING_FLAGS = [
-    p for p in parameters(Writing) if p.name in ("branch", "no_commit", "exclude_hits")
+    p
+    for p in parameters(Writing)
+    if p.name in ("branch", "no_commit", "exclude_hits", "allow_breaking")
 ]
-_ABOUT_APPLYING = (NoticeCode.CANNOT_APPLY, NoticeCode.OVER_MAX_REPLACEMENTS)
-"""Warnings that `check` leaves out, since it never applies anything."""
 
 
 @click.group()
@@ -55,19 +61,50 @@ def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
 
 @campaign.command()
 @click.argument("file")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--staged", is_flag=True, help="Check what git would commit.")
+@click.option("--url", help="Check the vaults on this server, with BEAD_GREP_TOKEN.")
 @as_json
-def check(file: str, as_json: bool) -> int:
-    """List what a campaign file's rules would change today. Exit 1 if anything, else 0."""
-    results = _previewed(partial(service().check_campaign, file), True, as_json)["vaults"]
-    for result in () if as_json else results:
-        for warning in without(result["warnings"], *_ABOUT_APPLYING):
-            console.warn(warning, about=result["vault"])
-        some = counted(result["total_hits"], "match"), counted(result["changed_docs"], "document")
-        left = (
-            "{} in {} to change.".format(*some) if result["changed_docs"] else "nothing to change."
-        )
-        console.note(f"{result['vault']}: {left}")
-    return int(any(result["changed_docs"] for result in results))
+def check(file: str, paths: tuple[str, ...], staged: bool, url: str | None, as_json: bool) -> int:
+    """List where a campaign file's rules match today. Exit 1 if anywhere, else 0."""
+    if url := url or server_url():
+        if paths or staged:
+            raise invalid("A server cannot check this machine's files.", "Drop --url.")
+        checked = _checked_by(url, Path(file))
+        if as_json:
+            console.print_json(checked)
+    else:
+        check = partial(service().check_campaign, file, paths=paths, staged=staged)
+        checked = _previewed(check, True, True) if as_json else check(on_diff=lambda _: None)
+    for result in () if as_json else checked["vaults"]:
+        _print_findings(result, with_vault=len(checked["vaults"]) > 1)
+    return int(any(result["findings"] for result in checked["vaults"]))
+
+
+def _checked_by(url: str, file: Path) -> CampaignPlan:
+    from beadgrep_pg.faces.client import Client
+    from beadgrep_pg.replace.campaign_file import CampaignText
+
+    read = CampaignText.at(file)
+    return Client(url).check_campaign_text(read.text, name=read.name, tables=read.tables())
+
+
+def _print_findings(result: VaultPlan, with_vault: bool) -> None:
+    def shown(path: str) -> str:
+        """From the working folder, if it lies in that."""
+        on_disk = os.path.normpath(os.path.join(result.get("folder", ""), path))
+        if "folder" in result and (not result["vault"] or is_within(on_disk, os.getcwd())):
+            return os.path.relpath(on_disk)
+        return f"{result['vault']}/{path}" if with_vault else path
+
+    findings, lead = result["findings"], f"{result['vault']}: " if result["vault"] else ""
+    lines = (f"{shown(f['path'])}:{f['line']}:{f['col']}: {f['message']}" for f in findings)
+    console.write(escape_controls(line) + "\n" for line in lines)
+    for warning in result["warnings"]:
+        console.warn(warning, about=result["vault"])
+    documents = counted(len({each["path"] for each in findings}), "document")
+    found = f"{counted(result['total_hits'], 'match')} in {documents} to change."
+    console.note(lead + (found if findings else "nothing to change."))
 
 
 @campaign.command(params=[*_WRITING_FLAGS])
@@ -100,18 +137,21 @@ def _previewed(preview: Callable[..., CampaignPlan], as_hits: bool, as_json: boo
     """Run a preview, printing each document's diff as it arrives, or all as JSON at the end."""
     style, folder = Style(console.wants_colour(), console.is_terminal()), os.path.realpath(".")
     by_vault: dict[str, list[Diff]] = {}
+    has_moved: set[str] = set()
 
     def show(entry: Diff) -> None:
         vault, path = entry["uri"].split("/")[2], patches.path_from(folder, entry)
         if vault not in by_vault and not as_json:
             console.echo(f"Vault {vault}")
         entries = by_vault.setdefault(vault, [])
+        if "moved_from" in entry:
+            has_moved.add(vault)
         if as_json:
             entries.append(entry)
         elif as_hits:
             console.write(patches.hit(hit, path, style) for hit in entry["hits"])
         else:
-            console.write(patches.patch(entry, path, style))
+            console.write(patches.patch(entry, path, style, with_git_header=bool(has_moved)))
 
     planned = preview(on_diff=show)
     if as_json:
@@ -127,7 +167,8 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
         for number, rule in enumerate(result["rules"], 1)
     ]
     keys = ("vault", "rule", "documents", "matches", "skipped_matches")
-    console.print_rows(rows, keys, skipped_matches="skipped")
+    if rows:
+        console.print_rows(rows, keys, skipped_matches="skipped")
     for rule in summary["unmatched_rules"]:
         console.echo(f"Rule {rule['rule']} matches nothing: {rule['label']}")
     for unmatched in summary["unmatched_rows"]:
@@ -147,6 +188,8 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
         elif result["campaign_id"]:
             state = f"{changed} changed, as campaign {result['campaign_id']}."
         console.echo(f"{result['vault']}: {state}")
+        if "left" in result and (left := left_by_rename(result["left"])):
+            console.note(f"{result['vault']}: {left}")
         for warning in result["warnings"]:
             console.warn(warning, about=result["vault"])
         print_write_notes(result, f"{result['vault']}: ")

@@ -18,9 +18,10 @@ from beadgrep_pg.faces.cli.shared import (
     service,
     service_or_client,
 )
-from beadgrep_pg.faces.cli.vault import accounts, campaigns, links, maintenance, servers
+from beadgrep_pg.faces.cli.vault import accounts, campaigns, links, maintenance, move, servers
 from beadgrep_pg.faces.cli.wording import worded_error
 from beadgrep_pg.faces.output.style import counted
+from beadgrep_pg.prose.dialects import DIALECTS
 from beadgrep_pg.replies import Status, Synced, VaultState
 
 
@@ -50,6 +51,11 @@ def _vault_options(function: Any) -> Any:
         click.option("--max-bytes", type=int, help="A sync of more than this fails. 0 is no cap."),
         click.option(
             "--branch", help="The branch of a bare repository or git URL. HEAD follows its default."
+        ),
+        click.option(
+            "--dialect",
+            type=click.Choice(("auto", *DIALECTS)),
+            help="How its links resolve. With auto, the default, its files say.",
         ),
     ):
         function = option(function)
@@ -225,7 +231,7 @@ def verify(names: tuple[str, ...]) -> int:
     return int(differs or bool(failed))
 
 
-command.add_section("Vaults", [*command.commands.values(), *links.COMMANDS])
+command.add_section("Vaults", [*command.commands.values(), *links.COMMANDS, *move.COMMANDS])
 command.add_section("Campaigns", campaigns.COMMANDS)
 command.add_section("Users and tokens", accounts.COMMANDS)
 command.add_section("Servers", servers.COMMANDS)

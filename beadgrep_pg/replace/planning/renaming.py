@@ -1,0 +1,67 @@
+"""What a rename does beyond replacing its term: the article before it, and the links it labels."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from beadgrep_pg.options.match import Match
+from beadgrep_pg.prose.articles import mended_before
+from beadgrep_pg.prose.dialects import flavour_by_name
+from beadgrep_pg.prose.markdown import Markdown
+from beadgrep_pg.prose.outline import is_markdown
+from beadgrep_pg.replace.planning.edit import Edit, spliced
+from beadgrep_pg.search.engine.spanning import compile_spanning
+from beadgrep_pg.search.engine.windows import SpanningFinder
+from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.store.connection import Connection
+
+
+def completed(path: str, text: str, edits: Sequence[Edit]) -> list[Edit]:
+    """One edit for each of `edits`, widened to whatever must change along with it."""
+    if not edits:
+        return []
+    widened = list(_with_articles(text, edits))
+    return _keeping_labels(path, text, widened) if is_markdown(path) and "]:" in text else widened
+
+
+def _with_articles(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
+    done = 0
+    for start, end, new in edits:
+        word = start + len(text[start:end]) - len(text[start:end].lstrip())
+        if mended := mended_before(text, done, word, text[word:end], new):
+            (article_start, article_end), article = mended
+            start, new = article_start, article + text[article_end:start] + new
+        done = end
+        yield Edit(start, end, new)
+
+
+def _keeping_labels(path: str, text: str, edits: list[Edit]) -> list[Edit]:
+    """`[old]` becomes `[new][old]`, so that it still finds its definition."""
+    ends = [edit.end for edit in edits]
+    for (text_start, text_end), link_end, label in Markdown(
+        text, flavour_by_name(path)
+    ).self_labelled():
+        first, past = bisect_left(ends, text_start + 1), bisect_left(ends, text_end + 1)
+        if first == past:
+            continue
+        # The link's edits become one, since none can be made without the label.
+        start = edits[first].start
+        inside = (Edit(e.start - start, e.end - start, e.new) for e in edits[first:past])
+        whole = Edit(start, link_end, f"{spliced(text[start:text_end], inside)}][{label}]")
+        edits[first:past] = [whole] + [Edit(link_end, link_end, "")] * (past - first - 1)
+    return edits
+
+
+def other_forms(conn: Connection, scope: Scope, term: Match) -> int:
+    """How often the prose has a form that does not hold the term: `libraries`, or `block-list`."""
+    forms = {re.sub(r"(?i)(?<=[^\Waeiou])y$", "ies", pattern) for pattern in term.patterns}
+    forms |= {"-".join(pattern.split()) for pattern in term.patterns}
+    if not (forms := forms - set(term.patterns)):
+        return 0
+    match = replace(term, pattern=sorted(forms))
+    found = SpanningFinder(conn, scope, compile_spanning(conn, match, scope), match).find()
+    known = found.known_hits or {}
+    return sum(
+        len(hits.spans) if hits else 1 for file in found.files for hits in known[file.key].values()
+    )

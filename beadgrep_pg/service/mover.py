@@ -1,0 +1,93 @@
+"""Moving a file or a folder, with the links to it and inside it."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from beadgrep_pg.access.caller import Caller
+from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.options.query import Query
+from beadgrep_pg.options.where import Where
+from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.replace.planning.preview import OnDiff
+from beadgrep_pg.replace.rules import CampaignSpec, Move
+from beadgrep_pg.replies import Moved
+from beadgrep_pg.search.scope.parts import Part
+from beadgrep_pg.service.campaign_run import CampaignRun, require_preview
+from beadgrep_pg.service.linked_vaults import linked_vault
+from beadgrep_pg.service.outcomes import unwritten
+from beadgrep_pg.service.runtime import Runtime
+from beadgrep_pg.service.write_session import WriteSession, in_write_session
+from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.uri import is_uri, parse_uri
+
+
+class Mover:
+    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+        self._runtime = runtime
+        self._caller = caller
+
+    def move(
+        self, name: str | None, move: Move, page: Query, writing: Writing, on_diff: OnDiff | None
+    ) -> Moved:
+        """Of `page`, only the cursor and `max_chars` count."""
+        require_preview(page, writing)
+        if not (require_text("path", move.old) and require_text("path", move.new)):
+            raise invalid("A move needs an old path and a new one.", "Give both.")
+        if is_uri(move.old):
+            name, move = (
+                name or parse_uri(move.old).vault,
+                move._replace(old=parse_uri(move.old).path),
+            )
+        if name:
+            [vault] = self._runtime.vaults(self._caller, [name], "writer")
+        else:
+            vault, move = self._on_disk(move)
+        writing = replace(writing, single_commit=True)
+        campaign = CampaignSpec("", Where(), (), writing, (move,))
+        work = partial(_move, campaign, page, on_diff)
+        return in_write_session(self._runtime, self._caller, vault, work, dry_run=writing.dry_run)
+
+    def _on_disk(self, move: Move) -> tuple[Vault, Move]:
+        """The vault that holds two paths on this machine, and those paths from its root."""
+        self._caller.must("names_paths")
+        old, new = map(_with_real_folder, move)
+        # The old path is gone if this repeats a move that was made.
+        shared = Path(os.path.commonpath([old.parent, new]))
+        holder = next(folder for folder in (shared, *shared.parents) if folder.is_dir())
+        nearest = next(folder for folder in old.parents if folder.is_dir())
+        vault, _ = linked_vault(self._runtime, self._caller, None, nearest, holding=holder)
+        if not new.is_relative_to(vault.source):
+            cause = f"{move.new} lies outside {vault.source}, which holds {move.old}."
+            raise invalid(cause, "Give a path in the same repository or vault.")
+        inner = (str(path.relative_to(vault.source)) for path in (old, new))
+        return vault, Move(next(inner), next(inner) + "/" * move.new.endswith("/"))
+
+
+def _with_real_folder(path: str) -> Path:
+    """Absolute. A symbolic link is itself moved, so the last name is not resolved."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return Path(os.path.realpath(folder), name)
+
+
+def _move(
+    campaign: CampaignSpec, page: Query, on_diff: OnDiff | None, session: WriteSession
+) -> Moved:
+    run = CampaignRun(session, [Part(session.vault)], campaign)
+    if done := run.repeated():
+        repeated: Moved = run.repeated_reply(done)
+        return repeated
+    planned = run.plan()
+    [(old, new)] = planned.moves.named
+    result: Moved = {
+        "vault": session.vault.name,
+        "old": old,
+        "new": new,
+        "moved_files": len(planned.moves.files),
+        **unwritten(is_complete=False),
+        **run.described(planned, on_diff, page.cursor, page.max_chars),
+    }
+    if planned.review.warnings:
+        result["warnings"] = planned.review.warnings
+    return {**result, **run.commit(planned.id, result)}
