@@ -34,6 +34,7 @@ def test_a_result_describes_its_document(service, add):
     }
     assert (reply["truncated"], "truncation" in reply) == (False, False)
     assert service.grep("error", count_only=True) == {
+        "text_files_left_out": 1,
         "pattern": "error",
         "regex": False,
         "total_matches": 2,
