@@ -143,7 +143,7 @@ def test_http_names_arguments_and_the_command_flags_with_or_without_a_server(
         assert bead_grep("--url", server.url, "--vault", "v", *arguments) == local
 
 
-@pytest.mark.parametrize("flags", [["-c", "-l"], ["--history", "--max-count", "1"]])
+@pytest.mark.parametrize("flags", [["-c", "--blame"], ["--history", "--max-count", "1"]])
 def test_the_commands_errors_name_no_argument(bead_grep, flags):
     ran = bead_grep(*flags, "--vault", "v", "word")
     assert ran.code == 2

@@ -33,6 +33,7 @@ CALLS = {
 LISTS = {
     "vault": ["v"],
     "glob": ["d/*"],
+    "files_from": ["d/b.md"],
     "kind": ["notes"],
     "type": ["py"],
     "skip": ["headings"],
