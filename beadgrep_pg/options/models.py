@@ -47,7 +47,9 @@ def _field(option: Option) -> tuple[Any, Any]:
     if default is MISSING:
         kind, default = str, ...
     elif kind == Words | None:
-        kind, default = Choices if option.choices else Texts, None if option.may_be_empty else []
+        kind, default = Choices if option.choices else Texts, []
     elif kind == str | None:
         kind, default = str, ""
+    if option.may_be_empty:
+        default = None
     return kind, Field(default, description=option.description)
