@@ -60,14 +60,14 @@ def suite(bench, out):
         [
             ["Documents changed", len(paths)],
             ["A commit for each, s", each],
-            ["The same, until the next search has answered, s", each_seen],
+            ["The first search after it, s", each_seen - each],
             [
                 f"A loop of `sed -i` and `git commit`, ms for each of {LOOPED} documents",
                 looped * 1000,
             ],
             ["Times the speed of that loop, for each document", looped / (each / len(paths))],
             ["`--single-commit`, s", single],
-            ["The same, until the next search has answered, s", single_seen],
+            ["The first search after it, s", single_seen - single],
             ["`rg -l | xargs sed -i` and one commit, s", piped],
             ["`--single-commit`, times that", single / piped],
             ["The command's peak memory, MB", max(each_peak, single_peak)],

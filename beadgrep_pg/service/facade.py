@@ -150,7 +150,7 @@ class Service:
         """Every hit in up to `max_files` files, from one snapshot. `offsets` adds each line's byte
         offset and ending. It holds a connection until it ends or is closed."""
         read = partial(stream.events, limit=max_files, offsets=offsets)
-        yield from self._stream(self._query(pattern, options), read, max_files)
+        yield from self._stream(self._query(pattern, options), read, max_files, offsets)
 
     def batches(
         self,
@@ -166,12 +166,12 @@ class Service:
         yield from self._stream(self._query(pattern, options), read, max_files)
 
     def _stream(
-        self, query: Query, read: Callable[..., Any], max_files: int | None
+        self, query: Query, read: Callable[..., Any], max_files: int | None, offsets: bool = False
     ) -> Generator[Any]:
         if query.history:
             items = self._histories.stream(query, max_files)
         else:
-            items = self._searcher.stream(query, read)
+            items = self._searcher.stream(query, read, offsets)
         # The operator's stream goes on for as long as it gives hits, as ripgrep's output does.
         return self._deadline_for_call().enforced_on(items, renews=self.caller.user is None)
 

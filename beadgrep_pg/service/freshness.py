@@ -31,7 +31,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import SyncResult, mark_synced, sync
 from beadgrep_pg.sync.source import on_wanted_branch, open_source, prefetch, tip_of
-from beadgrep_pg.sync.tables import has_lines, in_step
+from beadgrep_pg.sync.tables import build_trigram_index, has_lines, in_step
 from beadgrep_pg.sync.watch import Watch, Watcher
 
 
@@ -40,7 +40,9 @@ class SourceError(BeadGrepError):
 
 
 class Freshness:
-    def __init__(self, runtime: Runtime, caller: Caller) -> None:
+    def __init__(self, runtime: Runtime, caller: Caller, *, must_be_quick: bool = False) -> None:
+        """With `must_be_quick`, a sync that would be long raises `LongSync` instead."""
+        self._must_be_quick = must_be_quick
         self._runtime = runtime
         self._caller = caller
 
@@ -60,10 +62,7 @@ class Freshness:
         if vault.kind == "url":
             return vault
         if vault.kind == "branch":
-            tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
-            is_current = tip and tip == vault.state and not vault.last_error
-            is_on_branch = is_current and on_wanted_branch(vault) == vault
-            return vault if is_on_branch else self.sync(vault).vault
+            return vault if _is_at_tip(vault) and not vault.last_error else self.sync(vault).vault
         with self.reporting(vault):
             folder = open_source(vault, self._runtime.settings.home)
         watcher = self._runtime.watcher
@@ -85,8 +84,7 @@ class Freshness:
             return True
         try:
             if vault.kind == "branch":
-                tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
-                return bool(tip and tip == vault.state)
+                return _is_at_tip(vault)
             folder = Folder(Path(vault.source), runtime.settings.home)
             if runtime.watcher and self._is_worth_watching(folder):
                 with runtime.watcher.watching(vault) as watch:
@@ -138,7 +136,13 @@ class Freshness:
         insist: bool = False,
     ) -> SyncResult:
         """`folder` is the source, if the caller has opened it, and `within` has the only paths that
-        may have changed. For `fetched` see `holding`, and for `insist` see `follow_history`."""
+        may have changed. For `fetched` see `holding`.
+
+        `insist` marks a sync that was asked for by name, and that no search is waiting for. It also
+        builds a missing trigram index, and does what `follow_history` says.
+        """
+        if insist:  # Before the vault's row is locked, since another process may be building it.
+            self._finish_index(vault)
         try:
             with self.reporting(vault):
                 fetched = fetched or prefetch(vault, self._runtime.settings.home)
@@ -151,7 +155,7 @@ class Freshness:
                         mark_synced(conn, vault, vault.commit, vault.state, False), 0, 0
                     )
                 else:
-                    with self._progress(vault) as progress:
+                    with self._progress(vault, insist) as progress:
                         synced = sync(
                             conn,
                             vault,
@@ -160,6 +164,8 @@ class Freshness:
                             progress,
                             rebuild=is_rebuilt,
                             within=within,
+                            must_be_quick=self._must_be_quick,
+                            indexes_later=insist and vault.automatic,
                         )
         finally:
             self._runtime.progress.finish()
@@ -168,6 +174,8 @@ class Freshness:
                 tidy(conn, synced.vault)
         if vault.kind == "folder" and not (vault.synced_at or vault.is_removed):
             retention.take_over(self._runtime, synced.vault)
+        if insist:
+            self._finish_index(synced.vault)
         if rebuild:
             with self._runtime.connection() as conn:
                 history.outdate(conn, vault)
@@ -199,9 +207,21 @@ class Freshness:
                 if insist:
                     raise self.source_error(vault, error) from None
 
-    def _progress(self, vault: Vault) -> AbstractContextManager[Progress]:
+    def _finish_index(self, vault: Vault) -> None:
+        if not vault.lacks_trigram_index:
+            return
+        with self._progress(vault, True) as progress, self._runtime.database.apart() as conn:
+            progress.start(f"Indexing {vault.name}")
+            self._runtime.database.lower_priority(conn)
+            build_trigram_index(conn, vault)
+            progress.finish()
+
+    def _progress(self, vault: Vault, insist: bool) -> AbstractContextManager[Progress]:
+        """Other processes are shown the progress of a sync that may be long."""
         home, progress = self._runtime.settings.home, self._runtime.progress
-        return nullcontext(progress) if vault.synced_at else marker.published(home, vault, progress)
+        if vault.synced_at is None or (insist and vault.kind == "folder"):
+            return marker.published(home, vault, progress)
+        return nullcontext(progress)
 
     @contextmanager
     def holding(
@@ -349,3 +369,8 @@ def _follow_default_branch(conn: Connection, vault: Vault, fetched: Vault | None
     if (wanted.branch, wanted.follows_default) == (vault.branch, vault.follows_default):
         return vault
     return vaults.update(conn, vault, branch=wanted.branch, follows_default=wanted.follows_default)
+
+
+def _is_at_tip(vault: Vault) -> bool:
+    tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
+    return bool(tip and tip == vault.state and on_wanted_branch(vault) == vault)

@@ -159,7 +159,9 @@ def completed(part: Part, options: Where, home: Path) -> Part:
 
     def walked(ignores: dotignore.Ignores = ()) -> Walk:
         unhides = dotignore.unhider(ignores)
-        return folder.walk([_with_its_bead(part)], options.hidden, options.no_ignore, unhides)
+        return folder.walk(
+            [_with_its_bead(part)], options.hidden, options.no_ignore, unhides, is_for_search=True
+        )
 
     walk = None
     if is_all or (is_folder and (options.hidden or options.no_ignore)):

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,7 +30,8 @@ from beadgrep_pg.sources.log import shallow_ends
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.upkeep import tidy
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.sync.run import load_revision
+from beadgrep_pg.sync import marker
+from beadgrep_pg.sync.run import LongSync, load_revision
 from beadgrep_pg.sync.source import open_source, tip_of
 
 NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
@@ -54,8 +56,8 @@ class Scoping:
         self._paths = Paths(runtime, caller)
 
     def scope(self, options: Where, sync: bool = True, *, waits: bool = True) -> Scope:
-        """Without `waits`, a large folder that has no index yet is read from disk, while the caller
-        indexes it in the background."""
+        """Without `waits`, a folder whose sync would be long is read from disk, while the caller
+        syncs it in the background."""
         began = time.perf_counter()
         parts, is_named = self._parts(options, "reader"), options.vault or options.paths
         by_id = {part.vault.id: part.vault for part in parts}
@@ -64,11 +66,11 @@ class Scoping:
         warnings: list[str] = []
         for vault in by_id.values():
             try:
-                if not vault.is_stored or (not (waits or options.at) and self._is_deferred(vault)):
+                if not vault.is_stored:
                     ready[vault.id] = vault, None
                     continue
                 if sync or vault.synced_at is None or _has_other_ignores(vault):
-                    vault = self._freshness.fresh(vault)
+                    vault = self._fresh(vault, waits or bool(options.at))
             except SourceError as error:
                 if is_named:
                     raise
@@ -116,14 +118,28 @@ class Scoping:
         parts = [part._replace(vault=synced.get(part.vault.id, part.vault)) for part in scope.parts]
         return replace(scope, parts=parts)
 
-    def _is_deferred(self, vault: Vault) -> bool:
-        defer = self._caller.defer
-        if not (defer and vault.synced_at is None and vault.kind == "folder"):
-            return False
-        with self._freshness.reporting(vault):
-            if is_large := Folder(Path(vault.source), self._runtime.settings.home).is_large():
-                defer(vault.name)
-        return is_large
+    def _fresh(self, vault: Vault, waits: bool) -> Vault:
+        """The vault once it is synced. If that is left to the background, it has no `synced_at`,
+        which makes the search read its folder."""
+        defer, home = self._caller.defer, self._runtime.settings.home
+        # The files of an unsettled campaign may be half written.
+        if waits or not defer or vault.kind != "folder" or vault.unsettled:
+            return self._freshness.fresh(vault)
+        if vault.synced_at is None:
+            with self._freshness.reporting(vault):
+                is_large = Folder(Path(vault.source), home).is_large()
+            if not is_large:
+                return self._freshness.fresh(vault)
+        elif marker.read(home, vault) and not vault.lacks_trigram_index:
+            return vault._replace(synced_at=None, last_error=None)
+        else:
+            with suppress(LongSync):
+                vault = Freshness(self._runtime, self._caller, must_be_quick=True).fresh(vault)
+                if vault.lacks_trigram_index:  # Whoever was building it may have died.
+                    defer(vault.name)
+                return vault
+        defer(vault.name)
+        return vault._replace(synced_at=None, last_error=None)
 
     def writable(self, options: Where) -> list[Part]:
         """The parts of the one vault that a replace is to change."""

@@ -91,9 +91,11 @@ class Searcher:
                     return _reply_to(Search(conn, scope, query, first_page=page))
         return None
 
-    def stream(self, query: Query, read: Callable[[Search], Iterable[_Item]]) -> Generator[_Item]:
+    def stream(
+        self, query: Query, read: Callable[[Search], Iterable[_Item]], offsets: bool
+    ) -> Generator[_Item]:
         def work(conn: Connection, scope: Scope) -> Iterable[_Item]:
-            return read(Search(conn, scope, query))
+            return read(Search(conn, scope, query, is_plain_stream=not offsets))
 
         yield from self._in_snapshot(self._searched(query), work)
 

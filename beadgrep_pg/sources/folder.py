@@ -78,8 +78,9 @@ class Folder:
         hidden: bool = False,
         ignored: bool = False,
         unhides: Callable[[str], bool] | None = None,
+        is_for_search: bool = False,
     ) -> Walk:
-        walk = Walk(self.root, self._home, self.on_folder, hidden, ignored, unhides)
+        walk = Walk(self.root, self._home, self.on_folder, hidden, ignored, unhides, is_for_search)
         try:
             if self.only_file:
                 walk.add_file(self.only_file)

@@ -17,8 +17,8 @@ _POINTERS = {
 }
 _MAX_POINTER_BYTES = 1024
 # Latin-1 has the five bytes that Windows-1252 leaves undefined.
-_WINDOWS_1252 = "".join(bytes([n]).decode("windows-1252", "ignore") or chr(n) for n in range(256))
-_ESCAPED_BYTES = {0xDC00 + byte: _WINDOWS_1252[byte] for byte in range(128, 256)}
+WINDOWS_1252 = "".join(bytes([n]).decode("windows-1252", "ignore") or chr(n) for n in range(256))
+_ESCAPED_BYTES = {0xDC00 + byte: WINDOWS_1252[byte] for byte in range(128, 256)}
 _MAY_START_UTF8 = re.compile(rb"[\xc2-\xf4][\x80-\xbf]|\Z")
 STRAY_BYTES = "stray-bytes-as-windows-1252"
 """An error handler for `bytes.decode`."""
@@ -29,7 +29,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     resumes = _MAY_START_UTF8.search(error.object, error.end)
     end = resumes.start() if resumes and error.encoding == "utf-8" else error.end
-    return error.object[error.start : end].decode("latin-1").translate(_WINDOWS_1252), end
+    return error.object[error.start : end].decode("latin-1").translate(WINDOWS_1252), end
 
 
 codecs.register_error(STRAY_BYTES, _as_windows_1252)

@@ -14,6 +14,10 @@ from beadgrep_pg.sources.snapshot import Entry, named
 from beadgrep_pg.sources.stats import fold, is_settled, stamp
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
 
+MEASURED_FILES = 3000
+"""A walk for one search takes the stats of only this many files, which shows whether it is long."""
+_UNMEASURED = Entry(None, 0)
+
 
 class Walk:
     """One pass over `root`. Paths passed in and kept are relative to it."""
@@ -26,9 +30,12 @@ class Walk:
         hidden: bool = False,
         ignored: bool = False,
         unhides: Callable[[str], bool] | None = None,
+        is_for_search: bool = False,
     ) -> None:
         """`hidden` and `ignored` bring in those kinds of files, which a vault leaves out. `unhides`
-        brings in those of them that it says yes to, by absolute path."""
+        brings in those of them that it says yes to, by absolute path. For `is_for_search` see
+        `MEASURED_FILES`."""
+        self._is_for_search = is_for_search
         self.unhidden: list[str] = []
         """The paths that `unhides` has brought in. A folder's ends in a slash."""
         self._unhides = unhides
@@ -167,10 +174,14 @@ class Walk:
         lead = f"{folder}/" if folder else ""
         subfolders = []
         self.ignore_files += [lead + name for name in NAMES if name in children]
+        skips_stats = self._is_for_search and len(self.entries) > MEASURED_FILES
         for name, child in children.items():
-            if not child.is_dir(follow_symlinks=False):
-                if rules.admits_file(child.path, name):
+            if child.is_dir(follow_symlinks=False):
+                if child.path != self._home and (inner := rules.for_subfolder(child.path, name)):
+                    subfolders.append((lead + name, inner))
+            elif rules.admits_file(child.path, name):
+                if skips_stats and child.is_file(follow_symlinks=False):
+                    self._add(lead + name, _UNMEASURED)
+                else:
                     self.add_file(lead + name)
-            elif child.path != self._home and (inner := rules.for_subfolder(child.path, name)):
-                subfolders.append((lead + name, inner))
         return subfolders

@@ -17,7 +17,7 @@ from beadgrep_pg.store import migrate
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import translated
 from beadgrep_pg.store.idle_stop import IdleTimer
-from beadgrep_pg.store.private import PrivateServer
+from beadgrep_pg.store.private import PrivateServer, lower_priority
 
 if TYPE_CHECKING:
     from psycopg_pool import ConnectionPool
@@ -88,6 +88,12 @@ class Database:
         with self.connection() as conn:
             conn.begin_snapshot(timeout_ms, scratch=scratch)
             yield conn
+
+    def lower_priority(self, conn: Connection) -> None:
+        """Let searches go before the work of a connection from `apart`. PostgreSQL has no setting
+        for that, so it can be done only for the private server's processes."""
+        if not self.settings.database_url:
+            lower_priority(conn.info.backend_pid)
 
     def usage(self) -> tuple[int, int, int]:
         """The pool's connections at most and in use, and the calls that wait for one."""

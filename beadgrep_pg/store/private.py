@@ -29,6 +29,7 @@ _SOCKET = ".s.PGSQL.5432"
 _MAX_SOCKET_PATH = 103  # Linux allows 107 bytes, macOS 103.
 _START_SECONDS = 600  # Recovery after a crash may have gigabytes to replay.
 _LINGER_SECONDS = 60  # For the processes of a server that was killed or is stopping.
+_LOWEST_PRIORITY = 19
 _PLAINLY: dict[str, Any] = {"cwd": "/", "env": {"PATH": "/usr/bin:/bin", "LC_ALL": "C"}}
 
 
@@ -259,6 +260,12 @@ def _build(programs: Path) -> str | None:
         found = (programs / "postgres").stat()
         return f"{found.st_ino} {found.st_size} {found.st_mtime_ns}"
     return None
+
+
+def lower_priority(pid: int) -> None:
+    with suppress(OSError):
+        if _is_postgres(pid):
+            os.setpriority(os.PRIO_PROCESS, pid, _LOWEST_PRIORITY)
 
 
 def _is_postgres(pid: int) -> bool:

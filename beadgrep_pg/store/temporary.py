@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
+from beadgrep_pg import deadline
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
@@ -34,6 +35,7 @@ class TemporaryLoader:
     ) -> None:
         copy_rows(self._conn, f"temporary_blobs ({', '.join(columns)})", types, rows)
 
-    def finish(self) -> None:
-        """Split the blobs' texts into lines, and index them."""
-        self._conn.execute(queries("temporary")["split"])
+    def finish(self, test: str) -> None:
+        """Split the blobs' texts into lines, keep those that pass `test`, and index them."""
+        deadline.renew()
+        self._conn.execute(queries("temporary")["split"].format(test=test), prepare=False)

@@ -65,6 +65,8 @@ class Vault(NamedTuple):
     """The dialect of Markdown that it was set to. None leaves that to its files."""
     sites: str | None
     """What those files said at the last sync, for `sites_from_json`."""
+    lacks_trigram_index: bool
+    """Its lines are stored, and are searched by scan or by pairs until that index is built."""
     row_version: str
     """Changes whenever the row does."""
     unsettled: bool
@@ -88,8 +90,13 @@ class Vault(NamedTuple):
 
 
 _UNSETTLED = "id IN (SELECT vault FROM campaigns WHERE state = 'prepared')"
-_ROW_VERSION = "row_version_of(xmin, key, generation)"
-_COLUMNS = ", ".join((*Vault._fields[:-3], _ROW_VERSION, _UNSETTLED, "is_distributed()"))
+_COMPUTED = (
+    "lacks_trigram_index(own_tables)",
+    "row_version_of(xmin, key, generation)",
+    _UNSETTLED,
+    "is_distributed()",
+)
+_COLUMNS = ", ".join((*Vault._fields[: -len(_COMPUTED)], *_COMPUTED))
 
 
 def _vault(row: Sequence[Any]) -> Vault:
@@ -185,7 +192,8 @@ def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, in
 
 
 def is_unchanged(conn: Connection, vault: Vault) -> bool:
-    return _select(conn, "id = %s", vault.id) == [vault]
+    now = [(each.row_version, each.unsettled) for each in _select(conn, "id = %s", vault.id)]
+    return now == [(vault.row_version, vault.unsettled)]
 
 
 def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:

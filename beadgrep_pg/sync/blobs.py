@@ -11,19 +11,21 @@ from beadgrep_pg.prose import front_matter, links
 from beadgrep_pg.prose.dialects import NO_SITES, Flavour, Sites
 from beadgrep_pg.sources.text import decode
 
-_DEFAULT_DOCUMENT = re.compile(r"\.(?:md|mdx|markdown|json|mjs|js|html)\Z", re.IGNORECASE)
-_NEVER_DOCUMENT = re.compile(r"(?:^|/)(?:uploads/|\.(?!agents/))")
+_DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".json", ".mjs", ".js", ".html")
+_NEVER_DOCUMENT = re.compile(r"/(?:uploads/|\.(?!agents/))")
 
 
 def _is_usual_document(path: str) -> bool:
-    return bool(_DEFAULT_DOCUMENT.search(path) and not _NEVER_DOCUMENT.search(path))
+    return path.lower().endswith(_DOCUMENT_SUFFIXES) and not _NEVER_DOCUMENT.search(f"/{path}")
 
 
 def document_test(globs: list[str] | None) -> Callable[[str], bool]:
     """Tells a vault's documents from its other files. Of `globs`, the last that matches decides."""
+    if not globs:
+        return _is_usual_document
     rules = [
         (glob_matcher(glob.removeprefix("!"), below=not keep), keep)
-        for glob in reversed(globs or ())
+        for glob in reversed(globs)
         for keep in [glob[:1] != "!"]
     ]
     otherwise = (lambda _: False) if any(keep for _, keep in rules) else _is_usual_document

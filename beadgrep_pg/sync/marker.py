@@ -1,4 +1,4 @@
-"""A first sync's progress, in a file that other processes can read while it runs."""
+"""A long sync's progress, in a file that other processes can read while it runs."""
 
 import fcntl
 import json
@@ -21,7 +21,7 @@ def _path(home: Path, vault: Vault) -> Path:
 
 @contextmanager
 def published(home: Path, vault: Vault, progress: Progress) -> Iterator[Progress]:
-    """The caller holds the vault's row. The file's lock shows that its writer is alive."""
+    """The file's lock shows that its writer is alive."""
     path = _path(home, vault)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(path, "w") as file:

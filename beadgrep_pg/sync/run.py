@@ -33,6 +33,17 @@ _FILE_TYPES = ("text", "int4", "bool", "text")
 _KEEP_UNUSED = "1 hour"
 
 
+# A sync is long if it writes this much, and more than this share of the vault. A search can read
+# the whole folder from disk in the time that it takes to sync that share.
+_LONG_SYNC_BYTES, _LONG_SYNC_SHARE = 2 * 2**20, 1 / 30
+_BYTES_FOR_A_FILE = 1000
+"""What a file costs a sync besides its text."""
+
+
+class LongSync(Exception):
+    """A sync that had to be quick would not be, and has changed nothing."""
+
+
 class SyncResult(NamedTuple):
     vault: Vault
     written: int
@@ -49,10 +60,13 @@ def sync(
     *,
     rebuild: bool = False,
     within: Collection[str] | None = None,
+    must_be_quick: bool = False,
+    indexes_later: bool = False,
 ) -> SyncResult:
     """The caller holds the vault's row lock and the repository's lock.
 
-    `within` promises that nothing has changed but at or below those paths.
+    `within` promises that nothing has changed but at or below those paths. `must_be_quick` lets it
+    raise `LongSync`. For `indexes_later` see `BulkWriter`.
     """
     if within and (vault.max_bytes or max(map(len, within)) >= KEPT_OF_LONG_PATH):
         within = None  # A cap is on the whole, and a shortened path is not found below it.
@@ -92,9 +106,13 @@ def sync(
         else:
             replaced.append(path)
 
+    if must_be_quick and (written or removed or rebuild):
+        to_load = snapshot.entries if rebuild else written
+        if vault.lacks_trigram_index or _is_long(conn, vault, to_load):
+            raise LongSync
     if rebuild or _outgrows_shared(conn, vault, _size(written), database.settings.own_table_bytes):
         written = snapshot.entries if within is None else source.snapshot().entries
-        vault = _load_afresh(conn, vault, source, written, database, progress)
+        vault = _load_afresh(conn, vault, source, written, database, progress, indexes_later)
     elif written or removed:
         progress.start(f"Syncing {vault.name}", len(written))
         point(conn, vault, source, contents(source, written), removed + replaced, progress)
@@ -172,11 +190,19 @@ def _size(entries: Mapping[str, Entry]) -> int:
     return sum(entry.size for entry in entries.values() if not entry.problem)
 
 
+def _is_long(conn: Connection, vault: Vault, to_load: Mapping[str, Entry]) -> bool:
+    cost = _size(to_load) + _BYTES_FOR_A_FILE * len(to_load)
+    return cost > _LONG_SYNC_BYTES and cost > _LONG_SYNC_SHARE * _stored_bytes(conn, vault)
+
+
+def _stored_bytes(conn: Connection, vault: Vault) -> int:
+    return int(conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0])
+
+
 def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> bool:
     if vault.tables.is_large or not added:
         return False
-    stored: int = conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0]
-    return stored + added >= limit
+    return _stored_bytes(conn, vault) + added >= limit
 
 
 def _load_afresh(
@@ -186,6 +212,7 @@ def _load_afresh(
     entries: Mapping[str, Entry],
     database: Database,
     progress: Progress,
+    indexes_later: bool,
 ) -> Vault:
     from beadgrep_pg.sync.writers import BulkWriter
 
@@ -199,7 +226,7 @@ def _load_afresh(
         point(conn, vault, source, files, [], progress)
         return vault
     with database.apart() as aside:
-        writer = BulkWriter(conn, aside, vault, settings.home)
+        writer = BulkWriter(conn, aside, vault, settings.home, indexes_later=indexes_later)
         point(conn, vault, source, files, [], progress, writer)
     tables.drop_own(conn, old)
     return vault

@@ -1,5 +1,8 @@
 """Emptying a vault's tables, and deleting the blobs and tables that it no longer uses."""
 
+from contextlib import suppress
+
+from psycopg import errors
 from psycopg.sql import SQL, Composed, Identifier
 
 from beadgrep_pg.store import vaults
@@ -20,6 +23,13 @@ def statement(name: str, vault: Vault) -> Composed:
         lines_name=tables.lines,
         trigrams=Identifier(f"{tables.lines}_trigrams"),
     )
+
+
+def build_trigram_index(conn: Connection, vault: Vault) -> None:
+    """Searches go on meanwhile, but a sync that changes the vault's lines has to wait."""
+    # Another process may have been quicker, or may have rebuilt or removed the vault.
+    with suppress(errors.UniqueViolation, errors.DuplicateTable, errors.UndefinedTable):
+        conn.execute(statement("index_own_trigrams", vault))
 
 
 def drop_orphans(conn: Connection, vault: Vault) -> None:

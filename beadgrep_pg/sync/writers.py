@@ -108,12 +108,25 @@ class BlobWriter:
 
 class BulkWriter(BlobWriter):
     """Fills new tables. The trigram index takes as long as all the rest, so it gets a connection
-    of its own, and everything that it does not need is put off until it has begun."""
+    of its own, and everything that it does not need is put off until it has begun.
+
+    With `indexes_later` it leaves that index to `tables.build_trigram_index`, so that the lines can
+    be searched in half the time.
+    """
 
     is_afresh = True
 
-    def __init__(self, conn: Connection, aside: Connection, vault: Vault, scratch: Path) -> None:
+    def __init__(
+        self,
+        conn: Connection,
+        aside: Connection,
+        vault: Vault,
+        scratch: Path,
+        *,
+        indexes_later: bool,
+    ) -> None:
         super().__init__(conn, vault)
+        self._indexes_later = indexes_later
         self._lines = _BackgroundConnection(aside)
         scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._put_off = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
@@ -132,7 +145,8 @@ class BulkWriter(BlobWriter):
         self._lines.wait()
         # No search reads this table until the caller's transaction makes it the vault's.
         aside.execute(tables.statement("end_own_lines", vault))
-        self._lines.then(partial(aside.execute, tables.statement("index_own_trigrams", vault)))
+        if not self._indexes_later:
+            self._lines.then(partial(aside.execute, tables.statement("index_own_trigrams", vault)))
         progress.start(f"Indexing {vault.name}", self._batches + 2)
         self._put_off.seek(0)
         for _ in range(self._batches):

@@ -11,6 +11,7 @@ from beadgrep_pg import detached
 from beadgrep_pg.faces.daemon import wire
 
 _STOP_SECONDS = 20
+_INDEXER_PRIORITY = 10
 
 
 def start(path: str) -> _socket.socket | None:
@@ -47,8 +48,11 @@ def spawn(module: str, *arguments: str, inherit: tuple[int, ...] = ()) -> "subpr
 
 
 def spawn_sync(name: str) -> "subprocess.Popen[bytes]":
-    """Index a vault in the background."""
-    return spawn("beadgrep_pg.faces.cli.vault.vault_command", "sync", "--", name)
+    """Index a vault in the background, and let searches go first."""
+    indexer = spawn("beadgrep_pg.faces.cli.vault.vault_command", "sync", "--", name)
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, indexer.pid, _INDEXER_PRIORITY)
+    return indexer
 
 
 def stop_all() -> int:

@@ -43,9 +43,11 @@ class Matcher(NamedTuple):
     by_pairs: str | None = None
     """A condition on `line_blocks` that every block with a match passes."""
     ascii_skeletons: list[str] | None = None
-    """Every matching line fits one of these. None if they are not all ASCII."""
+    """`skeletons`, if they are all ASCII and narrow the search."""
     folds: bool = True
     """Some pattern ignores case."""
+    skeletons: list[str] | None = None
+    """Every matching line fits one of these. None if any line may match."""
     punctuation_pair: str | None = None
     """See `counted_pair`."""
     is_regex: bool = False
@@ -100,7 +102,7 @@ def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> 
     # The lines of an inverted search have no matches to locate.
     by_priority = matcher.by_priority and not match.invert
     return matcher._replace(
-        by_scan=by_scan, by_trigrams=None, by_pairs=None, by_priority=by_priority
+        by_scan=by_scan, by_trigrams=None, by_pairs=None, skeletons=None, by_priority=by_priority
     )
 
 

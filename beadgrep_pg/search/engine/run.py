@@ -55,9 +55,11 @@ class Search:
         query: Query,
         *,
         is_preview: bool = False,
+        is_plain_stream: bool = False,
         first_page: FirstPage | None = None,
     ) -> None:
         """`is_preview` says that a replace follows, for which wrapped hits are always counted.
+        `is_plain_stream` says that no byte offset, title or section will be asked for.
         `first_page` is the result, if it has been read already."""
         self.began = time.perf_counter()
         self.conn, self.query, self._is_preview = conn, query, is_preview
@@ -73,7 +75,13 @@ class Search:
         if scope.reads_disk:
             # The files that only the phrase matches are needed for the hint.
             prefilter = phrase_hint.widened(conn, scope, self.matcher, self._phrase)
-            unindexed.load(conn, scope, query, prefilter)
+            reads_more = (
+                (self._phrase and phrase_hint.reads_little(scope))
+                or (query.is_filtered or query.has_conditions or query.substitute is not None)
+                or query.around != (0, 0)
+            )
+            only_hits = is_plain_stream and not reads_more
+            unindexed.load(conn, scope, query, prefilter, only_hits=only_hits)
         scope = without_ignored(conn, scope)
         self.whole_scope = with_bead(conn, scope if is_preview else with_text_folders(conn, scope))
         """The scope before `having`, `lacking` and `where` narrow it."""

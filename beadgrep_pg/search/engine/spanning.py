@@ -89,7 +89,7 @@ def compile_spanning(
     lines = lines._replace(is_regex=match.regex)
     if use_index:
         return Spanning(lines, entered, exited, tail, reach, stretches, match.phrase)
-    lines = lines._replace(by_scan="true", by_trigrams=None, by_pairs=None)
+    lines = lines._replace(by_scan="true", by_trigrams=None, by_pairs=None, skeletons=None)
     return Spanning(lines, None, None, None, None, None, match.phrase)
 
 

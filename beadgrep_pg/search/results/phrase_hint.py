@@ -12,6 +12,7 @@ from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.engine.spanning import compile_spanning
 from beadgrep_pg.search.engine.windows import SpanningFinder
 from beadgrep_pg.search.scope.parts import Scope
+from beadgrep_pg.sources.walk import MEASURED_FILES
 from beadgrep_pg.store.connection import Connection
 
 UNCOUNTED = Notice(
@@ -37,16 +38,16 @@ def as_phrase(match: Match) -> Match | None:
 
 def widened(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None) -> Matcher:
     """`matcher`, with the phrase's skeletons added, for choosing which files on disk to load."""
-    if not (phrase and matcher.ascii_skeletons and reads_little(scope)):
+    if not (phrase and matcher.skeletons and reads_little(scope)):
         return matcher
-    more = compile_spanning(conn, phrase).lines.ascii_skeletons
-    return matcher._replace(ascii_skeletons=more and matcher.ascii_skeletons + more)
+    more = compile_spanning(conn, phrase).lines.skeletons
+    return matcher._replace(skeletons=more and matcher.skeletons + more)
 
 
 def reads_little(scope: Scope) -> bool:
     """Whether so little is read from disk that the phrase's files can be loaded too."""
-    sizes = (entry.size for disk in scope.disks for entry in disk.entries.values())
-    return sum(sizes) <= _MAX_DISK_BYTES
+    sizes = [entry.size for disk in scope.disks for entry in disk.entries.values()]
+    return len(sizes) <= MEASURED_FILES and sum(sizes) <= _MAX_DISK_BYTES
 
 
 def missed(conn: Connection, scope: Scope, phrase: Match) -> int:

@@ -55,3 +55,8 @@ CREATE OR REPLACE FUNCTION beadgrep_store.row_version_of(xmin xid, key text, gen
 LANGUAGE sql STABLE AS $$
     SELECT concat_ws(' ', xmin, key, generation)
 $$;
+
+-- Whether a large vault's lines have been stored, and their trigram index is still to be built.
+CREATE OR REPLACE FUNCTION beadgrep_store.lacks_trigram_index(own_tables text) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT own_tables IS NOT NULL AND NOT is_distributed() AND to_regclass('blob_lines' || own_tables || '_trigrams') IS NULL
+$$;

@@ -65,6 +65,13 @@ BEGIN
     RETURN keys;
 END $$;
 
+-- A condition on `line_blocks` that passes every block in which a line fits one of `skeletons`, or null.
+CREATE OR REPLACE FUNCTION beadgrep_store.pair_test(skeletons text[]) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')'
+            FROM unnest(skeletons) s, without_implied(pair_keys(s)) keys HAVING bool_and(keys <> '{}'));
+END $$;
+
 CREATE OR REPLACE FUNCTION beadgrep_store.like_pattern(skeleton text) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
     SELECT CASE WHEN left(skeleton, 1) = E'\x05' THEN '' ELSE '%' END
@@ -164,11 +171,14 @@ CREATE TYPE beadgrep_store.compiled_pattern AS (
     weak boolean,            -- The trigrams are only those of a word's edge.
     by_pairs text,           -- A condition on blocks, or null.
     ascii_skeletons text[],
-    folds boolean);          -- Some pattern ignores case.
+    folds boolean,           -- Some pattern ignores case.
+    skeletons text[]);       -- Every matching line fits one of them.
 
--- `c` with the conditions for lines that fit one of `skeletons` and pass `c.by_scan`.
-CREATE FUNCTION beadgrep_store.narrowed(c beadgrep_store.compiled_pattern, skeletons text[], plain boolean)
+-- `c` with the conditions for lines that fit one of its skeletons and pass `c.by_scan`.
+CREATE FUNCTION beadgrep_store.narrowed(c beadgrep_store.compiled_pattern, plain boolean)
 RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    skeletons text[] := c.skeletons;
 BEGIN
     IF cardinality(skeletons) > 2000
        OR EXISTS (SELECT FROM unnest(skeletons) s WHERE s ~ '^[\x01-\x06]*$' AND s <> E'\x05\x06') THEN
@@ -177,15 +187,16 @@ BEGIN
     SELECT * INTO c.by_scan, c.by_trigrams FROM line_tests(skeletons, c.folds, plain, c.by_scan);
     c.ascii_skeletons := CASE WHEN array_to_string(skeletons, '') ~ '^[\x01-~]*$' THEN skeletons END;
     c.weak := EXISTS (SELECT FROM unnest(skeletons) s WHERE s !~ '[[:alnum:]]{3}');
-    SELECT '(' || string_agg(format('pairs @> %L::smallint[]', keys), ' OR ') || ')' INTO c.by_pairs
-    FROM unnest(skeletons) s, without_implied(pair_keys(s)) keys WHERE c.weak HAVING bool_and(keys <> '{}');
+    IF c.weak THEN
+        c.by_pairs := pair_test(skeletons);
+    END IF;
     RETURN c;
 END $$;
 
 -- A pattern with its regex as its only condition, and what `narrowed` needs to add the others.
 CREATE FUNCTION beadgrep_store.exact_pattern(
     patterns text[], is_regex boolean, case_sensitive boolean, smart_case boolean, word boolean, whole_url boolean,
-    line_regexp boolean, OUT compiled beadgrep_store.compiled_pattern, OUT skeletons text[], OUT plain boolean)
+    line_regexp boolean, OUT compiled beadgrep_store.compiled_pattern, OUT plain boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     t record := translate_patterns(
@@ -209,10 +220,11 @@ BEGIN
         -- As a function call, so that the planner never hands the whole regex to pg_trgm.
         tests := tests || format('textregexeq(text, %L)', regex);
     END LOOP;
+    IF line_regexp THEN
+        t.skeletons := followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06']);
+    END IF;
     compiled := (array_to_string(regexes, E'\n'), t.groups, t.by_priority, '(' || array_to_string(tests, ' OR ') || ')',
-                 NULL, false, NULL, NULL, t.folds);
-    skeletons := CASE WHEN line_regexp THEN followed_by(followed_by(ARRAY[E'\x05'], t.skeletons), ARRAY[E'\x06'])
-                      ELSE t.skeletons END;
+                 NULL, false, NULL, NULL, t.folds, t.skeletons);
     plain := t.plain AND (line_regexp OR NOT (word OR whole_url));
 END $$;
 
@@ -224,7 +236,7 @@ RETURNS beadgrep_store.compiled_pattern LANGUAGE plpgsql STABLE SET plan_cache_m
 DECLARE
     exact record := exact_pattern(patterns, is_regex, case_sensitive, smart_case, word, whole_url, line_regexp);
 BEGIN
-    RETURN narrowed(exact.compiled, exact.skeletons, exact.plain);
+    RETURN narrowed(exact.compiled, exact.plain);
 END $$;
 
 -- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines: at

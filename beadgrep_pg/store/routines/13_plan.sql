@@ -89,6 +89,10 @@ DECLARE
     total float;
     found int;
 BEGIN
+    IF lacks_trigram_index(own_tables) THEN
+        by_trigrams := NULL;
+        by_pairs := coalesce(by_pairs, pair_test(ascii_skeletons));
+    END IF;
     IF by_pairs IS NOT NULL THEN
         IF own_tables IS NULL AND cardinality(vault_ids) <= 8 THEN
             -- Planner: IS TRUE hides the test from the pairs index. A few small vaults' blocks are read in less

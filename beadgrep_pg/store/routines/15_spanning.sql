@@ -208,7 +208,8 @@ BEGIN
     ELSE
         PERFORM '' ~ regex;
     END IF;
-    lines := narrowed(ROW(regex, t.groups, t.by_priority, test, NULL, false, NULL, NULL, t.folds),
-                      CASE WHEN reach = 0 THEN t.skeletons
-                           ELSE ARRAY(SELECT DISTINCT anchor_of(s, counted) FROM unnest(t.skeletons) s) END, false);
+    IF reach IS DISTINCT FROM 0 THEN
+        t.skeletons := ARRAY(SELECT DISTINCT anchor_of(s, counted) FROM unnest(t.skeletons) s);
+    END IF;
+    lines := narrowed(ROW(regex, t.groups, t.by_priority, test, NULL, false, NULL, NULL, t.folds, t.skeletons), false);
 END $$;

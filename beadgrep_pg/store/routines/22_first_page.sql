@@ -50,12 +50,12 @@ BEGIN
     c := exact.compiled;
     IF strpos(c.regex, E'\n') > 0 THEN
         RETURN NULL;
-    ELSIF own IS NULL AND cardinality(exact.skeletons) = 1
-          AND exact.skeletons[1] ~ '^[\x01-~]*[0-9A-Za-z]{3}[\x01-~]*$' THEN
+    ELSIF own IS NULL AND cardinality(c.skeletons) = 1
+          AND c.skeletons[1] ~ '^[\x01-~]*[0-9A-Za-z]{3}[\x01-~]*$' THEN
         -- ILIKE lowers the line first, which can change its length, so it cannot count characters.
-        lookup := like_pattern(translate(exact.skeletons[1], E'\x02', E'\x01'));
+        lookup := like_pattern(translate(c.skeletons[1], E'\x02', E'\x01'));
     ELSE
-        c := narrowed(c, exact.skeletons, exact.plain);
+        c := narrowed(c, exact.plain);
         IF own IS NULL AND is_tenant AND is_regex THEN
             query := confined_lines(ARRAY[vault_id], own, c.by_scan, c.by_trigrams, c.weak, c.by_pairs, c.ascii_skeletons, c.folds);
         ELSE

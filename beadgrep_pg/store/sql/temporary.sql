@@ -8,11 +8,14 @@ ALTER TABLE temporary_blobs ALTER text SET STORAGE EXTERNAL;
 -- name: split
 -- Every text ends in LF, so its last piece is empty and is not a line.
 CREATE TEMPORARY TABLE temporary_lines ON COMMIT DROP AS
-SELECT vault, id AS blob, l.line::int, l.text
-FROM temporary_blobs b, string_to_table(b.text, E'\n') WITH ORDINALITY l (text, line) WHERE l.line <= b.lines;
+SELECT * FROM (SELECT vault, id AS blob, l.line::int, l.text
+               FROM temporary_blobs b, string_to_table(b.text, E'\n') WITH ORDINALITY l (text, line)
+               WHERE l.line <= b.lines) l
+WHERE {test};
 CREATE INDEX ON temporary_lines (blob, (line >> 7));
 CREATE INDEX ON temporary_blobs (id);
 CREATE INDEX ON temporary_files (listing);
+SET LOCAL default_statistics_target = 5;
 ANALYZE temporary_files (listing, vault, blob), temporary_blobs (vault, id), temporary_lines (vault, blob);
 
 -- name: files
