@@ -37,11 +37,18 @@ from beadgrep_pg.sync.source import open_source, tip_of
 NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
 
 
-def is_stale(part: Part) -> bool:
-    """Whether the part's vault has been retired since the scope was made, or lists its files by
-    another caller's global ignore file."""
-    reads_index = not (part.commit or (part.disk and part.disk.is_all))
-    return part.vault.is_removed or (reads_index and _has_other_ignores(part.vault))
+def stale_parts(parts: Sequence[Part]) -> list[Part]:
+    """Those whose vault has been retired since the scope was made, or lists its files by another
+    caller's global ignore file."""
+    by_id = {part.vault.id: part.vault for part in parts}
+    removed = {key for key, vault in by_id.items() if vault.is_removed}
+    differing = {key for key, vault in by_id.items() if _has_other_ignores(vault)}
+    return [
+        part
+        for part in parts
+        if part.vault.id in removed
+        or (part.vault.id in differing and not (part.commit or (part.disk and part.disk.is_all)))
+    ]
 
 
 def _has_other_ignores(vault: Vault) -> bool:

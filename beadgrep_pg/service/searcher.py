@@ -37,7 +37,7 @@ from beadgrep_pg.search.scope.bead_places import with_bead
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.linked_vaults import linked_vault
 from beadgrep_pg.service.runtime import Runtime
-from beadgrep_pg.service.scoping import Scoping, is_stale
+from beadgrep_pg.service.scoping import Scoping, stale_parts
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
@@ -187,7 +187,7 @@ class Searcher:
             try:
                 with database.snapshot(timeout, scratch=scope.reads_disk) as conn:
                     seen = _as_seen(conn, scope, exactly=database is not primary)
-                    if seen is None or (stale := list(filter(is_stale, seen))):
+                    if seen is None or (stale := stale_parts(seen)):
                         continue
                     read = partial(work, conn, replace(scope, parts=seen))
                     for item in read_consistently(conn, (p.vault for p in scope.parts), read):

@@ -27,5 +27,11 @@ def array_text(values: Iterable[int]) -> str:
     return f"{{{','.join(map(str, values))}}}"
 
 
+def text_array(texts: Iterable[str]) -> str:
+    """The same for `%s::text[]`."""
+    escaped = (text.replace("\\", "\\\\").replace('"', '\\"') for text in texts)
+    return "{" + ",".join(f'"{text}"' for text in escaped) + "}"
+
+
 def integers(values: Iterable[int], kind: str = "int") -> str:
     return f"'{array_text(values)}'::{kind}[]"

@@ -9,7 +9,7 @@ from psycopg.sql import SQL, Composed, Identifier, Placeholder
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.store import marks
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.queries import array_text, queries
+from beadgrep_pg.store.queries import array_text, queries, text_array
 from beadgrep_pg.store.tables import Own, Sharded, Tables
 from beadgrep_pg.uri import GuardedUrl
 
@@ -140,7 +140,7 @@ def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
 def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
     """The folder vaults rooted at any of `folders`."""
     where = "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
-    return _select(conn, f"{where} AND {_IS_PRESENT} ORDER BY name", list(folders), host)
+    return _select(conn, f"{where} AND {_IS_PRESENT} ORDER BY name", text_array(folders), host)
 
 
 def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:

@@ -20,7 +20,7 @@ from beadgrep_pg.sources.branch import Commit
 from beadgrep_pg.sources.dotignore import Ignores
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
-from beadgrep_pg.store.queries import integers, literal
+from beadgrep_pg.store.queries import integers, literal, text_array
 from beadgrep_pg.store.tables import Tables, Temporary, VaultTables, is_among, route_all, rows_of
 from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import clean_path, is_within, join
@@ -386,8 +386,7 @@ def is_listed(part: Part) -> str:
 
 
 def _is_one_of(paths: Iterable[str]) -> str:
-    listed = ", ".join(map(literal, paths))
-    return f"f.path IN ({listed})" if listed else "false"
+    return f"f.path = ANY({literal(text_array(paths))}::text[])"
 
 
 def within(folder: str) -> str:

@@ -129,7 +129,14 @@ class _GrepCommand(GroupedOptions):
     params=[*parameters(OtherFlags)],
     context_settings=console.HELP | {"help_option_names": ["--help"]},
 )
-@click.argument("operands", nargs=-1, type=click.Path(readable=False), metavar="PATTERN [PATH]...")
+@click.argument(
+    "operands",
+    nargs=-1,
+    # Click's own type for paths would stat each of what may be thousands.
+    type=click.UNPROCESSED,
+    shell_complete=click.Path().shell_complete,
+    metavar="PATTERN [PATH]...",
+)
 @click.option(
     "-h",
     is_flag=True,
