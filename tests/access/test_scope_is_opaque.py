@@ -85,6 +85,8 @@ SAMPLES = {
     "to": FILES,
     "collection": ["{in}", "sec", "{in}2", ".agents"],
     "paths": ["/"],
+    "working_folder": ["/"],
+    "files_from": [*FILES, *URIS],
     "glob": ["*.md", "sec/**", "!{in}/**"],
     "iglob": ["SEC/**"],
     "type": ["py"],
