@@ -105,7 +105,7 @@ SAMPLES = {
     "sort": ["path"],
     "having": ["zanzibar", "café"],
     "lacking": ["zanzibar"],
-    "where": ["status=secret", "owner", "!status", "status~e"],
+    "where": ["status=secret", "ownr=x", "due<2025-01-01", "owner", "!status", "status~e"],
     "tags": ["red", "blue"],
     "filter": ["plan", "a"],
     "section": ["Title", "Launch"],
@@ -139,6 +139,7 @@ COMBINATIONS = [
         for heading, fixes in product(("# Title", "# Low", "Title"), (False, True))
     ),
     *({"pattern": pattern, "history": True} for pattern in ("word", "zanzibar")),
+    {"pattern": "common phrase", "history": True, "phrase": True},
     *({"history": True, "at": revision} for revision in REVISIONS),
     *({"history": True, bound: "2024-01-02"} for bound in ("since", "until")),
     *({"pattern": word, "then_ranked": True} for word in WORDS),
