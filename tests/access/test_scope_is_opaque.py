@@ -112,6 +112,7 @@ SAMPLES = {
     "cursor": ["nonsense"],
     "replace": ["term"],
     "rename": ["term"],
+    "substitute": ["[$0]"],
     "old": FILES,
     "new": ["{in}/notes/new.md", "{in}/plan.md", "sec/plan.md", "sec/free.md", "sec", "{in}2"],
     "write_id": ["named"],
@@ -154,7 +155,20 @@ WRITES = [
     {"vault": "v", "old": "{in}/a.md", "new": "{in}/notes/a.md", "write_id": "named"},
 ]
 # /mcp is asked through its tools. /metrics has the whole server's counts, and names nothing.
-NOT_ABOUT_VAULTS = {"/", "/static", "/healthz", "/metrics", "/openapi.json", "/mcp", "/mcp/"}
+NOT_ABOUT_VAULTS = {
+    "/auth/callback",
+    "/auth/login",
+    "/auth/methods",
+    "/.well-known/oauth-protected-resource",
+    "/.well-known/oauth-protected-resource/mcp",
+    "/",
+    "/static",
+    "/healthz",
+    "/metrics",
+    "/openapi.json",
+    "/mcp",
+    "/mcp/",
+}
 
 
 class World:
