@@ -269,6 +269,7 @@ def masked(text):
     text = re.sub(r'(?<!"revision": ")(?<!"revision":")\b[0-9a-f]{40}\b', "COMMIT", text)
     text = re.sub(r"\b[0-9a-f]{12,16}\b", "ID", text)
     text = re.sub(r"\b20(?!2[34])\d\d-\d\d-\d\dT[\d:.]+\+00:00", "NOW", text)
+    text = re.sub(r'"token_id":"\w+"', "TOKEN", text)
     text = re.sub(r'"elapsed(_total)?":{.*?}', "ELAPSED", text)
     return re.sub(r'(_ms\\?": ?)[\d.]+', r"\g<1>0", text)
 
