@@ -159,7 +159,8 @@ class Walk:
             self._on_folder(folder)
         try:
             # Stats before names: a file that appears in between then shows as a change.
-            self._note_stats(folder, os.lstat(place))
+            # The root may have become a link, which is followed here as in `StatList.check`.
+            self._note_stats(folder, os.stat(place, follow_symlinks=not folder))
             with os.scandir(place) as listing:
                 children = {child.name: child for child in listing}
         except OSError as error:

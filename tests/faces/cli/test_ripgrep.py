@@ -213,7 +213,7 @@ def test_globs_start_at_the_working_folder(here, bead_grep):
     -g '{**/c,a}.md' | -g '{lib/**,a.md}' | -g '!lib' -g lib/old.md | -g '!lib/' -g lib -g '*.md'
     -g '!*' -g 'o*.md' | -g '!*' -g 'l*/' -g 'o*.md' | -g '!old.md/' | -g vendor -g v.md"""
     asked = product(globs.replace("\n", " | ").split(" | "), (".", "lib a", f"{here}/lib"))
-    assert differences(bead_grep, [f"-l word -g '!.*' {each} {path}" for each, path in asked]) == {}
+    assert differences(bead_grep, [f"-l word {each} -g '!.*' {path}" for each, path in asked]) == {}
 
 
 def test_ignore_files_have_braces_and_can_show_what_git_hides(here, bead_grep):
