@@ -138,10 +138,11 @@ class Watcher:
         """Called before the folder is listed, so that no new file falls between the two."""
         if watch.blind:
             return
+        place = f"{root}/{path or '.'}"  # The dot follows a root that has become a link.
         with self._lock:
             try:
-                if self._is_local(os.lstat(root / path).st_dev):
-                    self._folders[self._queue.add_watch(root / path, _MASK)][watch] = path
+                if self._is_local(os.lstat(place).st_dev):
+                    self._folders[self._queue.add_watch(place, _MASK)][watch] = path
                     return
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 if not path:  # Any other folder has a parent whose watch tells when that changes.
