@@ -19,6 +19,7 @@ SUITES = (
     "throughput",
     "replace",
     "prose",
+    "links",
     "ranked",
     "filters",
     "history",

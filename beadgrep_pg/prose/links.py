@@ -12,9 +12,10 @@ from urllib.parse import unquote
 from beadgrep_pg.prose.properties import UNSTORABLE
 
 WIKI_LINK = re.compile(
-    r"\[\[((?:[^\[\]|\n\\]|\\(?!\|))++)(?:\\?\|(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)?\]\](?!\()"
+    r"\[\[((?:[^\[\]|\n\\]|\\(?!\|))++)(?:\\?\|(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)?\]\]"
+    r"(?!\(| ?[(（]https?:)"
 )
-"""Its group is the target."""
+"""Its group is the target. Before a URL in brackets, it is the text of a Markdown link."""
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:|//")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from unicodedata import category, name
+from unicodedata import category, name, normalize
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.prose.regions import Regions
@@ -17,16 +17,37 @@ class Use(StrEnum):
     URL = "urls"
     """Also a link's target, a file's name and the inside of a tag."""
     LONGER = "longer_forms"
+    OTHER_CASE = "other_case"
 
 
-def uses(path: str, text: str, spans: Sequence[Span]) -> list[Use]:
-    """What each of the ascending matches is."""
+def uses(path: str, text: str, spans: Sequence[Span], capitals_of: Sequence[str]) -> list[Use]:
+    """What each of the ascending matches is. If `capitals_of` has spellings, a match must have the
+    capitals of one of them, and may have more: `API key` is also `API Key`, but not `api key`."""
     regions = Regions(path, text, ("code", "markup"), spans)
-    found = zip(spans, regions.touching(["code"]), regions.touching(["markup"]), strict=True)
-    return [
-        Use.CODE if in_code else Use.URL if in_markup else _use_in_prose(text, *span)
-        for span, in_code, in_markup in found
-    ]
+    found = []
+    for span, in_code, in_markup in zip(
+        spans, regions.touching(["code"]), regions.touching(["markup"]), strict=True
+    ):
+        if not _has_capitals(text[slice(*span)], capitals_of):
+            found.append(Use.OTHER_CASE)
+        else:
+            found.append(
+                Use.CODE if in_code else Use.URL if in_markup else _use_in_prose(text, *span)
+            )
+    return found
+
+
+def letters(text: str) -> str:
+    """What a term's matches have in common, however they are wrapped or punctuated."""
+    return "".join(filter(str.isalnum, normalize("NFC", text)))
+
+
+def _has_capitals(match: str, spellings: Sequence[str]) -> bool:
+    found = letters(match)
+    alike = [each for each in map(letters, spellings) if each.lower() == found.lower()]
+    return not alike or any(
+        all(b == a for a, b in zip(each, found, strict=False) if a.isupper()) for each in alike
+    )
 
 
 def _use_in_prose(text: str, start: int, end: int) -> Use:

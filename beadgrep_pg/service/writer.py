@@ -1,10 +1,8 @@
 """A replace, and the edit of one document."""
 
 import hashlib
-import os
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.errors import invalid, require_text
@@ -26,13 +24,11 @@ from beadgrep_pg.search.results import phrase_hint, reply
 from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Part, Scope
 from beadgrep_pg.service.campaign_run import CampaignRun, require_preview
-from beadgrep_pg.service.linked_vaults import LinkedFromOutside, linked_vault, project_of, rehomed
+from beadgrep_pg.service.linked_vaults import LinkedFromOutside, linked_vault, rehomed
 from beadgrep_pg.service.outcomes import unwritten
-from beadgrep_pg.service.paths import Paths
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
-from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import join, make_uri, parse_uri
 
 _HITS_CUT = Notice(
@@ -61,21 +57,11 @@ class Replacer:
             )
 
         parts = self._scoping.writable(query)
-        if wider := self._wider_vault(parts[0].vault):
-            parts = [rehomed(part, wider) for part in parts]
         try:
             return run(parts)
         except LinkedFromOutside as outside:
             wider, _ = linked_vault(self._runtime, self._caller, None, outside.project)
             return run([rehomed(part, wider) for part in parts])
-
-    def _wider_vault(self, vault: Vault) -> Vault | None:
-        """The vault that an earlier write, or its preview, made to follow links from outside."""
-        if not (vault.automatic and os.path.exists(vault.source)):
-            return None
-        project = project_of(Path(vault.source), self._runtime.settings.home)
-        wider = Paths(self._runtime, self._caller).holding(project)
-        return wider if wider and wider.source == str(project) != vault.source else None
 
     def edit(
         self,

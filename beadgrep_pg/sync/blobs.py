@@ -12,6 +12,7 @@ from beadgrep_pg.prose.dialects import NO_SITES, Flavour, Sites
 from beadgrep_pg.sources.text import decode
 
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".json", ".mjs", ".js", ".html")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make one each time.
 _NEVER_DOCUMENT = re.compile(r"/(?:uploads/|\.(?!agents/))")
 
 
@@ -98,5 +99,5 @@ def outlined(blob: Blob) -> Blob:
         links=links.as_json(document.links),
         anchors="\n".join(document.anchors) or None,
         title=front_matter.plain_values(blob.text).get("title") or first_heading,
-        outline=json.dumps(headings, ensure_ascii=False) if headings else None,
+        outline=_as_json(headings) if headings else None,
     )

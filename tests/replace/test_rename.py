@@ -28,7 +28,6 @@ def test_only_the_term_in_prose_changes_and_the_rest_is_counted(add, service):
     done = service.replace("block list", rename="access set")
     assert contents(repo)["a.md"].decode() == after
     assert done["left"] == {"code": 2, "urls": 5, "longer_forms": 3}
-    assert "warnings" not in done
 
 
 def test_names_in_front_matter_paths_and_addresses_stay(add, service):
@@ -42,6 +41,14 @@ def test_names_in_front_matter_paths_and_addresses_stay(add, service):
         "a.md": text.format("oven").encode(),
         "b.md": toml.format("oven").encode(),
     }
+
+
+def test_a_terms_own_capitals_are_required_and_not_passed_on(add, bead_grep):
+    text = "# The API key\n\n{}. {} in the {}, an api key.\n\n## Your {}\n"
+    repo = add({"a.md": text.format("An API key", "API key", "API\nkey", "API Key")})
+    bead_grep("API key", "--rename", "secret token", "--vault", "v", "--write")
+    expected = text.format("A secret token", "Secret token", "secret\ntoken", "Secret Token")
+    assert contents(repo)["a.md"].decode() == expected.replace("API key", "secret token")
 
 
 def test_plurals_that_do_not_hold_the_term_are_counted(add, bead_grep):

@@ -1,4 +1,4 @@
-"""The `bead-grep` command as a thin client. Each import here would slow every search."""
+"""The commands as thin clients. Each import here would slow every search."""
 
 import _socket
 import marshal
@@ -10,19 +10,43 @@ from beadgrep_pg.standard_input import has_piped_input
 
 # A command with one of these runs in its own process, so no daemon is started for it. This is only
 # a shortcut: the daemon answers LOCAL to other spellings, such as -ir.
-_LOCAL = ("-h", "--help", "-V", "--version", "-r", "--replace", "--url", "--generate", "-")
+_LOCAL = (
+    "-h",
+    "--help",
+    "-V",
+    "--version",
+    "-r",
+    "--replace",
+    "--rename",
+    "--url",
+    "--generate",
+    "-",
+)
 
 
 def main() -> None:
+    _exit_if_answered(wire.SEARCH)
+    from beadgrep_pg.faces.cli.grep import grep_command
+
+    grep_command.main()
+
+
+def vault_main() -> None:
+    """Of `bead-vault`, the daemon runs only `links`, which a hook may run before every commit."""
+    if sys.argv[1:2] == ["links"]:
+        _exit_if_answered(wire.LINKS)
+    from beadgrep_pg.faces.cli.vault import vault_command
+
+    vault_command.main()
+
+
+def _exit_if_answered(kind: int) -> None:
     try:
-        code = _through_daemon() if _is_for_daemon() else None
+        code = _through_daemon(kind) if _is_for_daemon() else None
     except KeyboardInterrupt:
         code = 130
     if code is not None:
         os._exit(code)
-    from beadgrep_pg.faces.cli.grep import grep_command
-
-    grep_command.main()
 
 
 def _is_for_daemon() -> bool:
@@ -32,7 +56,7 @@ def _is_for_daemon() -> bool:
     return bool(arguments) and not any(word.partition("=")[0] in _LOCAL for word in arguments)
 
 
-def _through_daemon() -> int | None:
+def _through_daemon(kind: int) -> int | None:
     """The exit code; or None, with nothing printed, if this process must do the work."""
     try:
         path = wire.address()
@@ -44,7 +68,7 @@ def _through_daemon() -> int | None:
                 from beadgrep_pg.faces.daemon.control import start
 
                 sock = start(path)
-            ending, code = _relay(sock, request) if sock else (wire.LOCAL, 0)
+            ending, code = _relay(sock, wire.frame(kind, request)) if sock else (wire.LOCAL, 0)
             if ending != wire.STALE:
                 return code if ending == wire.EXIT else None
     except OSError:
@@ -57,7 +81,7 @@ def _relay(sock: _socket.socket, request: bytes) -> tuple[int, int]:
     printed = noted = False
     pending = b""
     try:
-        sock.sendall(wire.frame(wire.SEARCH, request))
+        sock.sendall(request)
         while received := sock.recv(2**18):
             data, at = memoryview(pending + received), 0
             while True:

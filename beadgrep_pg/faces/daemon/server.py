@@ -92,7 +92,7 @@ class Daemon:
                 ending = wire.STALE
             else:
                 worker = self._loaded()
-                code, idle = worker.run(call, *marshal.loads(request))
+                code, idle = worker.run(call, kind, *marshal.loads(request))
                 ending, self._ends_at = wire.EXIT, time.monotonic() + idle
         except Exception:
             # The client then runs the command itself, and reports any error. If output has been

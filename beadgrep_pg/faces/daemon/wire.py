@@ -12,10 +12,11 @@ from beadgrep_pg.home import home
 
 HEAD = 5
 """A frame is a kind, a length in four bytes, and that many bytes."""
-SEARCH, STOP, OUT, ERR, ALIVE, EXIT, LOCAL, STALE = b"sqoeaxlu"
-"""The kinds of frame. A client sends SEARCH or STOP. The daemon sends OUT and ERR for the two
-streams and ALIVE as a heartbeat, and ends with EXIT (and the exit code), LOCAL (run the command in
-your own process) or STALE (this daemon's code is outdated, so start a new one)."""
+SEARCH, LINKS, STOP, OUT, ERR, ALIVE, EXIT, LOCAL, STALE = b"skqoeaxlu"
+"""The kinds of frame. A client sends SEARCH (for `bead-grep`), LINKS (for `bead-vault links`) or
+STOP. The daemon sends OUT and ERR for the two streams and ALIVE as a heartbeat, and ends with EXIT
+(and the exit code), LOCAL (run the command in your own process) or STALE (this daemon's code is
+outdated, so start a new one)."""
 PATIENCE_SECONDS = 5.0
 """A client gives up on a daemon that has sent nothing for this long."""
 

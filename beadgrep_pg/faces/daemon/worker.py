@@ -8,6 +8,8 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
 
+import click
+
 from beadgrep_pg import settings
 from beadgrep_pg.access.caller import OPERATOR
 from beadgrep_pg.deadline import Deadline
@@ -45,6 +47,14 @@ class _ProgressOfCurrentCall(Progress):
         _progress.get().fail(message)
 
 
+def _command(kind: int) -> click.Command:
+    if kind == wire.SEARCH:
+        return grep_command.command
+    from beadgrep_pg.faces.cli.vault import vault_command
+
+    return vault_command.command
+
+
 class CommandWorker:
     def __init__(self) -> None:
         self._service = Service(progress=_ProgressOfCurrentCall(), watch=True)
@@ -56,6 +66,7 @@ class CommandWorker:
     def run(
         self,
         call: Call,
+        kind: int,
         arguments: Sequence[str],
         folder: str,
         env: Mapping[str, str],
@@ -73,7 +84,7 @@ class CommandWorker:
         current.set(Shell(out, err, env, folder, service, has_piped_input))
         _progress.set(progress := ConsoleProgress())
         try:
-            return console.run(grep_command.command, arguments), idle
+            return console.run(_command(kind), arguments), idle
         finally:
             progress.finish()
             for stream in (out, err):

@@ -4,7 +4,9 @@ import re
 
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _UNDERLINE = re.compile(rb"[ \t>]*+[-=]+\s*$")
-_HEADING_OR_TAG = re.compile(rb"(?i)^[\W\d]*#|> #|\^|\[\[|\b(?:id|name|href|src)\s*=|<(?!https?:)")
+_HEADING_OR_TAG = re.compile(
+    rb"(?i)^[\W\d]*#|> #|\^|\[\[|\{|\b(?:id|name|href|src\w*)\s*=|<(?!https?:)"
+)
 # A link's target may stand on the line after its label.
 _LINK_INTO_VAULT = re.compile(rb"\](?:\]|[(:]\s*+<?+(?![A-Za-z]{2,31}:|//))")
 

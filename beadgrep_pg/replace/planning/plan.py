@@ -22,7 +22,7 @@ from beadgrep_pg.replace.planning.rewriters import Rewriter, rewriter
 from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.replies import BrokenLink
 from beadgrep_pg.search.engine.findings import Found
-from beadgrep_pg.search.engine.hits import Hit, by_line, filtered
+from beadgrep_pg.search.engine.hits import Hit, by_line, filtered, term_uses
 from beadgrep_pg.search.results.fetcher import BlobInfo, Fetcher
 from beadgrep_pg.search.scope.conditions import narrowed
 from beadgrep_pg.search.scope.parts import Scope
@@ -195,9 +195,11 @@ def _apply(
 ) -> None:
     """Apply one rule to the drafts' texts."""
     for draft, text, hits in _matches(rule, rewriter, batch, tally):
-        edits = list(fitted(rule.match, text, _edits(draft, text, hits, rewriter, budget)))
+        unfitted = _edits(draft, text, hits, rewriter, budget)
         if rule.match.term:
-            edits = renaming.completed(draft.file.path, text, edits)
+            edits = renaming.completed(rule, draft.file.path, text, unfitted)
+        else:
+            edits = list(fitted(rule.match, text, unfitted))
         if hits and draft.selection:
             wanted = draft.selection.keep(number, text, edits)
             hits, edits = list(compress(hits, wanted)), list(compress(edits, wanted))
@@ -231,7 +233,7 @@ def _matches(
     for draft, text, found in zip(batch, texts, rewriter.hits(texts), strict=True):
         hits = found
         if found and rule.match.term:
-            uses = terms.uses(draft.file.path, text, [(hit.start, hit.end) for hit in found])
+            uses = term_uses(rule.match, draft.file.path, text, found)
             tally.left.update(use for use in uses if use != terms.Use.PROSE)
             hits = list(compress(found, (use == terms.Use.PROSE for use in uses)))
         hits = filtered(regions, draft.file.path, text, hits)

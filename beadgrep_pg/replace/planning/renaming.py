@@ -2,30 +2,53 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from beadgrep_pg.options.match import Match
 from beadgrep_pg.prose.articles import mended_before
+from beadgrep_pg.prose.casing import in_case_of
 from beadgrep_pg.prose.dialects import flavour_by_name
 from beadgrep_pg.prose.markdown import Markdown
 from beadgrep_pg.prose.outline import is_markdown
+from beadgrep_pg.prose.terms import letters
 from beadgrep_pg.replace.planning.edit import Edit, spliced
+from beadgrep_pg.replace.planning.reflow import fitted
+from beadgrep_pg.replace.rules import Rule
 from beadgrep_pg.search.engine.spanning import compile_spanning
 from beadgrep_pg.search.engine.windows import SpanningFinder
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
 
+# What stands before a sentence's first word: the end of another, a block's marks, or a cell's edge.
+_BEFORE_SENTENCE = re.compile(
+    r"""(?:\A|\n[ \t>]*\n|[.!?]["')\]*_]*\s|\||(?m:^[ \t>]*(?:[-*+]|\d+[.)]|title:)[ \t])"""
+    r"""|(?m:^#+[ \t]|^#.*\n))[\s>*_\["'“]*\Z"""
+)
+_NEAR = 200
 
-def completed(path: str, text: str, edits: Sequence[Edit]) -> list[Edit]:
+
+def completed(rule: Rule, path: str, text: str, edits: Iterable[Edit]) -> list[Edit]:
     """One edit for each of `edits`, widened to whatever must change along with it."""
-    if not edits:
-        return []
-    widened = list(_with_articles(text, edits))
+    if rule.keeps_case():
+        edits = _without_own_capitals(rule, text, edits)
+    widened = list(_with_articles(text, fitted(rule.match, text, edits)))
     return _keeping_labels(path, text, widened) if is_markdown(path) and "]:" in text else widened
 
 
-def _with_articles(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
+def _without_own_capitals(rule: Rule, text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """The capitals that a term was typed with are its own, and are not passed on: `SDK` becomes
+    `toolkit`, and not `TOOLKIT`."""
+    typed = {letters(pattern) for pattern in rule.match.patterns if pattern != pattern.lower()}
+    for edit in edits:
+        if typed and letters(old := text[edit.start : edit.end]) in typed:
+            is_first = _BEFORE_SENTENCE.search(text, max(edit.start - _NEAR, 0), edit.start)
+            is_capital = is_first and old[0].isupper() and rule.replace.split()[0].islower()
+            edit = edit._replace(new=in_case_of("Word" if is_capital else "word", rule.replace))
+        yield edit
+
+
+def _with_articles(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
     done = 0
     for start, end, new in edits:
         word = start + len(text[start:end]) - len(text[start:end].lstrip())

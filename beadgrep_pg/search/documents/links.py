@@ -179,11 +179,12 @@ def _orphans(conn: Connection, scope: Scope, visible: VisibleLinks) -> list[str]
     return [path for path in documents if is_markdown(path) and path not in linked]
 
 
-def _in_navigation(conn: Connection, scope: Scope, visible: VisibleLinks) -> Iterator[str | None]:
+def _in_navigation(conn: Connection, scope: Scope, visible: VisibleLinks) -> Iterator[str]:
     """The pages that a `mkdocs.yml` links to."""
     sites = sites_from_json(scope.parts[0].vault.sites).listed
     folders = {site.config: site.folder for site in sites if site.config}
     configs = visible.indexed(list(folders)) if folders else []
     for file, text in zip(configs, Fetcher(conn, scope).texts(configs), strict=True):
         for scalar in filter(mkdocs_config.names_a_page, mkdocs_config.scalars(text)):
-            yield joined_path(folders[file.path], scalar.text.partition("#")[0])
+            if path := joined_path(folders[file.path], scalar.text.partition("#")[0]):
+                yield from (path, f"{path}/index.md", f"{path}/README.md")

@@ -52,7 +52,7 @@ def verify(
 def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
     """The hits that `term`, `skip` and `only` leave."""
     if hits and match.term:
-        uses = terms.uses(path, text, [(hit.start, hit.end) for hit in hits])
+        uses = term_uses(match, path, text, hits)
         hits = [hit for hit, use in zip(hits, uses, strict=True) if use == terms.Use.PROSE]
     skip, only = words(match.skip), words(match.only)
     if not (hits and (skip or only)):
@@ -62,6 +62,11 @@ def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
     wanted = regions.holding(only) if only else [True] * len(hits)
     verdicts = zip(hits, wanted, unwanted, strict=True)
     return [hit for hit, is_wanted, is_unwanted in verdicts if is_wanted and not is_unwanted]
+
+
+def term_uses(match: Match, path: str, text: str, hits: Sequence[Hit]) -> list[terms.Use]:
+    capitals_of = match.patterns if match.smart_case else ()
+    return terms.uses(path, text, [(hit.start, hit.end) for hit in hits], capitals_of)
 
 
 def by_line(text: str, hits: Sequence[Hit]) -> dict[int, list[Span]]:

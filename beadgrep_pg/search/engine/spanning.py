@@ -84,6 +84,8 @@ def compile_spanning(
     large = (part.vault for part in (scope.parts if scope else ()) if part.vault.tables.is_large)
     sample = next((vault.tables.sample_key(vault.id) for vault in large), SHARED_SAMPLE)
     asked = {"pattern": list(match.patterns), "counted": sample, "odd_only": odd_only}
+    if match.term:  # `hits.term_uses` applies smart case, so that a term may start a sentence.
+        asked["smart_case"] = False
     [row] = conn.execute(queries("spanning")["compile"], vars(match) | asked).fetchall()
     lines, (entered, exited, tail, reach, stretches) = Matcher(*row[:-5]), row[-5:]
     lines = lines._replace(is_regex=match.regex)

@@ -90,8 +90,8 @@ BEGIN
     SET LOCAL enable_nestloop = off;
     RETURN QUERY
     WITH present AS MATERIALIZED (
-        SELECT path COLLATE "default" AS path, stored_path, blob, problem,
-               left(path, length(path) - length(split_part(path, '/', -1))) COLLATE "default" AS folder
+        SELECT path COLLATE "C" AS path, stored_path, blob, problem,
+               left(path, length(path) - length(split_part(path, '/', -1))) COLLATE "C" AS folder
         FROM (SELECT coalesce(moves ->> f.path, f.path) AS path, f.path AS stored_path, f.blob, f.problem
               FROM files f WHERE f.vault = vault_id AND NOT hidden ? f.path) f
     ), folders AS MATERIALIZED (
@@ -126,6 +126,7 @@ BEGIN
                kind = 'wiki' OR s.flavour IS NOT DISTINCT FROM 'obsidian' AS may_be_name,
                name ^@ '/' AND s.is_root IS FALSE AS is_unplaced,
                CASE WHEN name ^@ '/' THEN joined_path(coalesce(s.root, ''), substr(name, 2))
+                    WHEN kind = 'wiki' AND NOT name ^@ '.' THEN NULL
                     WHEN name !~ '(?:^|/)\.|/$|//' THEN folder || name
                     ELSE joined_path(folder, name) END AS beside,
                CASE WHEN url <> '/' THEN CASE WHEN name ^@ '/' THEN joined_path(s.root, substr(name, 2))
@@ -158,15 +159,16 @@ BEGIN
         -- MkDocs publishes nothing for a folder that has no index.
         WHERE c.base = 'file' OR p.document IS NOT NULL
     ), asked_names AS MATERIALIZED (
-        SELECT id, folder, root, name ~ '^\.{0,2}/' AS is_path, name_key(CASE WHEN name ~ '^\.{0,2}/' THEN beside ELSE name END) AS key
-        FROM wanted WHERE may_be_name
+        SELECT id, folder, root, is_path, name_key(CASE WHEN is_path THEN beside ELSE name END) COLLATE "C" AS key
+        FROM (SELECT *, name ^@ ANY('{/,./,../}') AS is_path FROM wanted WHERE may_be_name) w
     ), endings AS MATERIALIZED (
         -- Each file by each name that it answers to: any end of its path, with or without `.md`.
         SELECT path, folder, e.above AS lead,
                unnest(ARRAY[key, CASE WHEN key LIKE '%.md' THEN left(key, -3) END]) AS key
-        FROM (SELECT path, folder, above, name_key(substr(path, length(above) + 1)) AS key
-              FROM present JOIN folders USING (folder)
-              WHERE NOT is_unentered(problem) AND EXISTS (SELECT FROM asked_names)) e
+        FROM (SELECT path, folder, above, substr(path_key, length(above_key) + 1) COLLATE "C" AS key
+              FROM (SELECT *, name_key(path) AS path_key FROM present WHERE NOT is_unentered(problem) OFFSET 0) f
+              JOIN (SELECT *, name_key(above) AS above_key FROM folders OFFSET 0) a USING (folder)
+              WHERE EXISTS (SELECT FROM asked_names) OFFSET 0) e
     ), nearest AS MATERIALIZED (
         -- For a name and a folder, the file that lies nearest below that folder.
         SELECT DISTINCT ON (key, above) key, above, path, lead = above AS is_exact
@@ -197,7 +199,7 @@ BEGIN
                CASE WHEN w.name = '' THEN w.path ELSE a.document END AS document,
                w.name = '' OR a.is_found AS is_found, u.id IS NOT NULL AS is_unknowable,
                CASE WHEN w.kind <> 'wiki' OR anchor ^@ '^'
-                    THEN name_key(regexp_replace(split_part(anchor, ':~:', 1), '^user-content-', '')) END AS key,
+                    THEN name_key(split_part(substr(anchor, CASE WHEN anchor ^@ 'user-content-' THEN 14 ELSE 1 END), ':~:', 1)) END AS key,
                CASE WHEN (w.kind = 'wiki' OR s.flavour = 'obsidian') AND NOT anchor ^@ '^'
                     THEN ' ' || heading_key(split_part(anchor, '#', -1)) END AS text_key
         FROM written w LEFT JOIN answered a USING (folder, url, kind, name) LEFT JOIN unknowable u USING (id)
@@ -210,7 +212,7 @@ BEGIN
              LATERAL (SELECT * FROM blobs WHERE vault = vault_id AND id = f.blob AND flavour NOT IN ('text', 'document') OFFSET 0) b
     ), names AS MATERIALIZED (
         -- The first anchors are those of the headings. A heading's text begins with a space here.
-        SELECT path, key, min(heading)::int AS heading
+        SELECT path, key COLLATE "C", min(heading)::int AS heading
         FROM (SELECT path, name_key(name), CASE WHEN n <= jsonb_array_length(outline) THEN n - 1 END
               FROM targets, string_to_table(anchors, E'\n') WITH ORDINALITY a (name, n)
               UNION ALL
@@ -219,7 +221,8 @@ BEGIN
               WHERE path IN (SELECT document FROM placed WHERE text_key IS NOT NULL)) named (path, key, heading)
         GROUP BY 1, 2
     )
-    SELECT p.path, p.number, p.line, p.target, p.to_path, p.document, p.anchor, p.base, p.is_found,
+    SELECT p.path COLLATE "default", p.number, p.line, p.target, p.to_path COLLATE "default", p.document COLLATE "default",
+           p.anchor, p.base, p.is_found,
            NOT p.is_found OR t.path IS NOT NULL AND p.anchor IS NOT NULL AND n.key IS NULL AND h.key IS NULL
                -- These anchors come from the browser, from GitHub or from MkDocs.
                AND (p.key ~ '^(?:top|readme|l\d+(?:c\d+)?(?:-l\d+(?:c\d+)?)?|fn(?:ref)?:\S+|__\S+|)$') IS NOT TRUE,

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Generator
 from typing import Protocol
 
-from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.events import Batch, Event
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.grep.invocation import Invocation
-from beadgrep_pg.faces.cli.shared import service
-from beadgrep_pg.faces.cli.shell import MustRunLocally, shell
+from beadgrep_pg.faces.cli.shared import with_service
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import Counts, Files, History, Hits, Replaced
 
@@ -39,18 +38,4 @@ def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -
     if asked.flags.replace is not None:
         shell().require_own_process()
         return run(writing_service(), asked)
-    daemon_service = shell().service
-    if not daemon_service:
-        return run(service(), asked)
-    try:
-        return run(daemon_service, asked)
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        if isinstance(error, BeadGrepError) and error.code not in ("unavailable", "internal"):
-            raise
-        # The fault may be the daemon's own, such as a stale connection or an SSH agent that has
-        # gone. Drop its connections, and let the command try again in its own process.
-        daemon_service.database.rest(0)
-        shell().out.flush()
-        raise MustRunLocally from None
+    return with_service(lambda backend: run(backend, asked))

@@ -89,7 +89,7 @@ def print_remarks(reply: End | Hits, *unwanted: NoticeCode) -> None:
     """Print a reply's warnings, hint and stats on stderr, except the notices with these codes."""
     for warning in without(reply.get("warnings", ()), *unwanted):
         console.warn(warning)
-    if reply.get("skipped_matches"):
+    if reply.get("skipped_matches") and "left" not in reply:  # A rename says more exactly.
         console.note(f"--only or --skip left out {counted(reply['skipped_matches'], 'match')}.")
     if "hint" in reply and (hints := without(sentences(reply["hint"]), *unwanted)):
         console.note(f"hint: {' '.join(map(worded, hints))}")

@@ -1,14 +1,19 @@
 """`bead-vault links`."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
-from beadgrep_pg.faces.cli.shared import as_json, server_url, service
+from beadgrep_pg.faces.cli.shared import as_json, server_url, with_service
+from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.faces.output.style import counted, escape_controls
 from beadgrep_pg.replies import Links
+
+if TYPE_CHECKING:
+    from beadgrep_pg.service import Service
 
 
 @click.command()
@@ -52,12 +57,17 @@ def _found(
         if not place:
             raise invalid("A server cannot read this machine's paths.", "Name a vault.")
         return Client(url).links(place, to=to, broken=broken, orphans=orphans)
-    backend = service()
-    if place and place in backend.vault_names(automatic=True):
-        return backend.links(place, to=to, broken=broken, orphans=orphans)
-    if to and os.path.exists(to):
-        to = os.path.realpath(to)
-    return backend.links(path=place or ".", to=to, broken=broken, orphans=orphans)
+    cwd = shell().cwd
+
+    def local(backend: "Service") -> Links:
+        if place and place in backend.vault_names(automatic=True):
+            return backend.links(place, to=to, broken=broken, orphans=orphans)
+        on_disk = os.path.realpath(os.path.join(cwd, to or ""))
+        wanted = on_disk if to and os.path.exists(on_disk) else to
+        path = os.path.join(cwd, place or "")
+        return backend.links(path=path, to=wanted, broken=broken, orphans=orphans)
+
+    return with_service(local)
 
 
 def _print_links(found: Links) -> None:
@@ -75,7 +85,7 @@ def _print_links(found: Links) -> None:
 
 def _shown(found: Links, path: str) -> str:
     """For a PATH, a path that opens from the working folder."""
-    return os.path.relpath(f"{found['folder']}/{path}") if "folder" in found else path
+    return os.path.relpath(f"{found['folder']}/{path}", shell().cwd) if "folder" in found else path
 
 
 COMMANDS = (links,)
