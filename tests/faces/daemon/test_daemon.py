@@ -61,6 +61,17 @@ def started(*args, **options):
     return subprocess.Popen([BIN / "bead-grep", *args], **pipes | options)
 
 
+def test_links_are_listed_the_same_either_way(here, monkeypatch):
+    write(here, {"sub/l.md": "[a](../a.md) [b](gone.md)\n"})
+    monkeypatch.chdir(here / "sub")
+    run("bead-vault", "links")
+    assert len(daemons()) == 1
+    for line, code in (("--broken", 1), (". --to ../a.md", 0), ("missing", 2)):
+        ways = (os.environ | {"BEAD_GREP_DAEMON": way} for way in "10")
+        warm, cold = (run("bead-vault", "links", *line.split(), env=env) for env in ways)
+        assert (warm.returncode, warm.stdout, warm.stderr) == (code, cold.stdout, cold.stderr)
+
+
 def test_output_codes_and_settings_are_the_same_either_way(here):
     write(here, {f"notes/.agents/{GUID}/notes/01-a.md": "a word\n"})
     grep("word")

@@ -1,7 +1,8 @@
 import random
 
+from beadgrep_pg.prose.dialects import Flavour
 from beadgrep_pg.replace.checks.rewording import is_rewording
-from beadgrep_pg.replace.planning.link_updates import _Shape
+from beadgrep_pg.replace.planning.document_shapes import Shape
 
 PIECES = [
     *["\n", "\n", "\n\n", "\r\n", "\nplain words\n", "old", "old words ", " ", "> ", "- ", "    "],
@@ -20,6 +21,6 @@ def test_a_rewording_leaves_links_and_headings_as_they_were():
         )
         if old != new and is_rewording(old, new):
             passed += 1
-            a, b = _Shape.of(old), _Shape.of(new)
+            a, b = Shape.of(old, Flavour.GITHUB), Shape.of(new, Flavour.GITHUB)
             assert (a.targets, a.titles, a.anchors) == (b.targets, b.titles, b.anchors), (old, new)
     assert passed > 1000
