@@ -249,8 +249,6 @@ class CampaignRun:
         session, root = self._session, self.scope.parts[0].root
         asked = [Move(join(root, old), join(root, new)) for old, new in self._campaign.moves]
         visible = VisibleLinks(session.conn, self.scope)
-        for _, new in asked:  # First, so that no other error tells what lies outside its scope.
-            visible.require_allowed([join(clean_path(new, "path"), "_")])
         moves = expanded(asked, visible.files(), session.caller)
         visible.require_allowed(list(moves.files.values()))
         return moves

@@ -20,6 +20,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "beadgrep_pg"
 # Only Python, HTTP and MCP can meet the messages that name these.
 NOT_AT_THE_SHELL = {"old_string", "replace_all", "start_line", "end_line", "offset", "cursor"}
+NOT_AT_THE_SHELL |= {"write_id"}
 
 
 def strings_below_faces():

@@ -124,7 +124,9 @@ def _works(function, keyword, value):
     required = {
         name: samples.get(name, "absent")
         for name, parameter in inspect.signature(function).parameters.items()
-        if parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
+        # `replace` has a default only so that `rename` can take its place.
+        if (parameter.default is parameter.empty or name == "replace")
+        and parameter.kind is not parameter.VAR_KEYWORD
     }
     try:
         result = function(**required, **{keyword: value})

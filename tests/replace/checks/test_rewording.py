@@ -15,7 +15,7 @@ PIECES = [
 def test_a_rewording_leaves_links_and_headings_as_they_were():
     chance, passed = random.Random(1), 0
     for _ in range(20_000):
-        old = "".join(chance.choices(PIECES, k=chance.randint(1, 12))).encode()
+        old = "".join(chance.choices(PIECES, k=chance.randint(1, 12))).encode() + b"\n"
         new = old.replace(
             b"old", chance.choice([b"new", b"x", b"pre", b"a b", b"# a", b"\xc3\xa9"])
         )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("place", required=False, metavar="[VAULT | PATH]")
+@click.argument("place", required=False, metavar="[VAULT|PATH]")
 @click.option("--to", metavar="NAME", help="Only links to this file, folder or wiki name.")
 @click.option(
     "--broken", is_flag=True, help="Only links whose file or heading is missing. Exit 1 if any."
