@@ -99,9 +99,11 @@ def sweep(runtime: Runtime) -> None:
     # A submodule's own vault is there for its commits, which its parent's vault lacks.
     for vault in _redundant(runtime, _automatic(runtime), needs_repository=True):
         _retire(runtime, vault)
-    with runtime.connection() as conn, conn.transaction():
-        for (vault_id,) in conn.execute(queries("vaults")["forget_removed"]).fetchall():
-            marks.forget(conn, vault_id)
+    with runtime.connection() as conn:
+        conn.execute("CALL drop_retired()")  # A reader may have kept an earlier call from it.
+        with conn.transaction():
+            for (vault_id,) in conn.execute(queries("vaults")["forget_removed"]).fetchall():
+                marks.forget(conn, vault_id)
 
 
 def _automatic(runtime: Runtime) -> list[Vault]:

@@ -204,6 +204,8 @@ class Database:
         pool.putconn(conn)
 
     def _give_back(self, conn: Connection) -> None:
+        if self.idle_timer:
+            self.idle_timer.touch()  # The idle time runs from the end of a long call.
         try:
             if not conn.closed and not conn.is_idle():
                 # As a statement: `rollback()` would also drop the prepared statements.

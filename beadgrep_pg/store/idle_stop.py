@@ -69,6 +69,8 @@ def main() -> None:
         try:
             with psycopg.connect(url, autocommit=True, application_name="bead-grep idle") as conn:
                 _wait_until_idle(conn, timer := IdleTimer(home))
+                with suppress(psycopg.ProgrammingError):  # There may be no schema yet.
+                    conn.execute(queries("doctor")["drop_retired_when_idle"])
         except psycopg.OperationalError:  # It has stopped, or is recovering from a crash.
             time.sleep(0.05)
             continue

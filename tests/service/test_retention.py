@@ -92,12 +92,16 @@ def processes_of(home):
 
 
 def test_the_private_server_stops_when_idle_and_destroy_removes_it(private_home, top, monkeypatch):
-    monkeypatch.setenv("BEAD_GREP_IDLE", "1")
+    monkeypatch.setenv("BEAD_GREP_IDLE", "2")
     pid_file = private_home / "server/data/postmaster.pid"
     with psycopg.connect(run("bead-vault", "db", "url").stdout.strip()) as client:
-        time.sleep(2)
-        assert client.execute("SELECT 1").fetchone() == (1,)
+        # As a retired vault's table that a reader kept from being dropped.
+        client.execute("SET search_path = beadgrep_store")
+        client.execute("CREATE TABLE blob_lines_9_a () INHERITS (blob_lines)")
+        time.sleep(3)
+        [(file,)] = client.execute("SELECT pg_relation_filepath('blob_lines_9_a')")
     eventually(lambda: not pid_file.exists())
+    assert not (pid_file.parent / file).exists()
     assert run("bead-grep", "-c", "old", top / "a.md").stdout == "1\n"
     eventually(lambda: not processes_of(private_home))
     assert len(list((private_home / "server/data/pg_wal").glob("0*"))) == 1
