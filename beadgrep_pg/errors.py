@@ -72,6 +72,14 @@ class DatabaseError(BeadGrepError):
     """PostgreSQL or its driver failed, which says nothing about any vault's source."""
 
 
+class NoSuchFile(BeadGrepError):
+    """The `not_found` of a path in a vault, as opposed to a vault, a commit or a heading."""
+
+
+def no_such_file(message: str, hint: str) -> NoSuchFile:
+    return NoSuchFile("not_found", message, hint)
+
+
 def unavailable(message: str, hint: str | None = None) -> DatabaseError:
     return DatabaseError("unavailable", message, hint)
 

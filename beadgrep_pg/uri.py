@@ -1,21 +1,28 @@
 """Names of things: vaults, their sources and branches, paths inside them, and `akb://` URIs."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from beadgrep_pg.errors import invalid, require_text
+from beadgrep_pg.errors import NoSuchFile, invalid, require_text
 
 MAX_VAULT_NAME = 100
 _VAULT_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 # The rules of `git check-ref-format --branch`.
 _NO_BRANCH = re.compile(r"^-|(^|/)[./]|\.lock(/|\Z)|[./]\Z|\.\.|@\{|[\0- ~^:?*\[\\\x7f]")
-_URI = re.compile(r"akb://([^/]+)/(?:coll/(.+)/)?(doc|file)/([^/]+)", re.DOTALL)
+_URI = re.compile(r"akb://([^/]+)(?:/(.*))?", re.DOTALL)
+_FILE = re.compile(r"(?:coll/(.+)/)?(?:doc|file)/([^/]+)", re.DOTALL)
+_VERSIONED = re.compile(r"(.+)@([0-9a-f]{7,64}\^?)", re.DOTALL)
+_Found = TypeVar("_Found")
 
 
 class Resource(NamedTuple):
+    """What a URI names."""
+
     vault: str
     path: str
-    is_document: bool
+    version: str | None = None
+    """The commit, if it is a past version."""
 
 
 def check_vault_name(name: str) -> str:
@@ -48,25 +55,63 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
-def make_uri(vault: str, path: str, is_document: bool) -> str:
+def make_uri(vault: str, path: str, is_document: bool, version: str | None = None) -> str:
     collection, _, name = path.rpartition("/")
     place = f"coll/{collection}/" if collection else ""
-    return f"akb://{vault}/{place}{'doc' if is_document else 'file'}/{name}"
+    uri = f"akb://{vault}/{place}{'doc' if is_document else 'file'}/{name}"
+    return f"{uri}@{version}" if version else uri
 
 
 def is_uri(text: str) -> bool:
     return text.startswith("akb://")
 
 
+def split_uri(uri: str) -> tuple[str, str]:
+    """Its vault, and all that follows."""
+    if not (found := _URI.fullmatch(require_text("URI", uri))):
+        remedy = "Use akb://VAULT/PATH, or a URI that a search returned."
+        raise invalid(f"{uri[:200]!r} is not a document URI.", remedy)
+    return found[1], found[2] or ""
+
+
 def parse_uri(uri: str) -> Resource:
-    found = _URI.fullmatch(require_text("URI", uri))
-    if not found:
-        raise invalid(
-            f"{uri[:200]!r} is not a document URI.",
-            "Use akb://VAULT/doc/NAME or akb://VAULT/coll/FOLDER/doc/NAME, as a search returns.",
-        )
-    vault, collection, kind, name = found.groups()
-    return Resource(vault, clean_path(join(collection or "", name), "URI"), kind == "doc")
+    """The likeliest of its `readings`, for when the vault has none of them."""
+    every = readings(uri)
+    return next((each for each in every if each.version), every[0])
+
+
+def readings(uri: str) -> list[Resource]:
+    """What a URI may name. The first that exists is meant.
+
+    `akb://v/doc/a.md` is how a search names `a.md`, and also the short form for a file in a folder
+    called `doc`. Likewise a file's own name may end in what looks like `@COMMIT`.
+    """
+    vault, rest = split_uri(uri)
+    if not clean_path(rest, "URI"):
+        raise invalid(f"{uri[:200]!r} is not a document URI.", "Add a path: akb://VAULT/PATH.")
+    found = [Resource(vault, path) for path in _paths(rest)]
+    if versioned := _VERSIONED.fullmatch(rest):
+        found += [Resource(vault, path, versioned[2]) for path in _paths(versioned[1])]
+    return found
+
+
+def _paths(rest: str) -> list[str]:
+    """As a file's URI, as a collection's, and as a plain path."""
+    file = _FILE.fullmatch(rest)
+    paths = [join(file[1], file[2])] if file else []
+    paths += [rest.removeprefix("coll/"), rest]
+    return list(dict.fromkeys(filter(None, (clean_path(path, "URI") for path in paths))))
+
+
+def first_found(uri: str, find: Callable[[Resource], _Found]) -> _Found:
+    """What `find` gives for the first of the URI's readings that exists."""
+    errors = {}
+    for resource in readings(uri):
+        try:
+            return find(resource)
+        except NoSuchFile as error:
+            errors[resource] = error
+    raise errors[parse_uri(uri)]
 
 
 class GuardedUrl(str):

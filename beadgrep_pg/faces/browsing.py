@@ -1,7 +1,5 @@
 """The arguments of browsing a vault and a document's past, which HTTP and MCP share."""
 
-import re
-
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.arguments import Arguments
 from beadgrep_pg.options.declare import declared
@@ -9,15 +7,13 @@ from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.replies import DocumentDiff, DocumentHistory, Listing, Properties
 from beadgrep_pg.service import Service
-from beadgrep_pg.uri import join
-
-_FOLDER = re.compile(r"akb://([^/]+)(?:/|/coll/(.*))?", re.DOTALL)
+from beadgrep_pg.uri import join, split_uri
 
 
 @taking(each for each in declared(Query) if each.name in ("collection", "where"))
 class BrowseArguments(Arguments):
     uri: str = ""
-    """`akb://VAULT` or `akb://VAULT/coll/FOLDER`, in place of `vault`."""
+    """`akb://VAULT/FOLDER`, in place of `vault`."""
     vault: str = ""
     """The vault's name."""
     depth: int = 1
@@ -30,12 +26,13 @@ class BrowseArguments(Arguments):
     """Items to pass over."""
 
     def call(self, service: Service) -> Listing:
-        options, found = self.model_dump(exclude={"uri"}), _FOLDER.fullmatch(self.uri)
-        if not (found if self.uri else self.vault) or (found and self.vault not in ("", found[1])):
-            remedy = "Give vault, or uri as akb://VAULT or akb://VAULT/coll/FOLDER."
+        options = self.model_dump(exclude={"uri"})
+        vault, folder = split_uri(self.uri) if self.uri else (self.vault, "")
+        if not vault or self.vault not in ("", vault):
+            remedy = "Give vault, or uri as akb://VAULT or akb://VAULT/FOLDER."
             raise invalid("Browsing needs one vault or collection.", remedy)
-        if found:
-            options |= {"vault": found[1], "collection": join(found[2], options["collection"])}
+        folder = folder.removeprefix("coll/")
+        options |= {"vault": vault, "collection": join(folder, options["collection"])}
         return service.browse(**options)
 
 

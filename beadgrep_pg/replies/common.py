@@ -85,7 +85,7 @@ class Named(TypedDict):
     """A file, by each of its names."""
 
     uri: str
-    """Its `akb://` URI."""
+    """Its `akb://` URI. That of a past version ends in `@COMMIT`."""
     path: str
     """Relative to the path that the call named, else to the vault's root."""
     title: str

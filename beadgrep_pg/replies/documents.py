@@ -11,7 +11,7 @@ class DocumentCommit(Logged):
     """A commit that changed a document."""
 
     uri: str
-    """The document's URI as of this commit."""
+    """The document's URI as of this commit: `…@COMMIT`, or `…@COMMIT^` if that deleted it."""
 
 
 class DocumentHistory(Cut):

@@ -163,7 +163,7 @@ class Changed(ContextLine):
     path: str
     """The file's path in that commit."""
     uri: str
-    """The file's URI in that commit."""
+    """The version that holds the line: `…@COMMIT`, or `…@COMMIT^` for a removed line."""
     change: Literal["added", "removed"]
     """What the commit did with the line."""
 

@@ -25,7 +25,7 @@ from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.vaults import Vault, read_consistently
 from beadgrep_pg.sync import history
-from beadgrep_pg.uri import parse_uri
+from beadgrep_pg.uri import first_found, parse_uri
 
 _Item = TypeVar("_Item")
 _Reply = TypeVar("_Reply", bound=Cut)
@@ -47,14 +47,15 @@ class Histories:
     def commits(self, uri: str, limit: int) -> DocumentHistory:
         if not 1 <= limit <= MAX_LIMIT:
             raise invalid(f"The limit is {limit}.", f"Use 1 to {MAX_LIMIT}.")
-        vault, path, _ = parse_uri(uri)
-        return self._about(self._scope(Where(vault=vault)), lambda past: past.commits(path, limit))
+        scope = self._scope(Where(vault=parse_uri(uri).vault))
+        return self._about(
+            scope, lambda log: first_found(uri, lambda f: log.commits(f.path, limit))
+        )
 
     def diff(self, uri: str, revision: str) -> DocumentDiff:
-        vault, path, _ = parse_uri(uri)
-        scope = self._scope(Where(vault=vault))
+        scope = self._scope(Where(vault=parse_uri(uri).vault))
         commit = str(self._scoping.commit_named(scope.parts[0].vault, revision).state())
-        return self._about(scope, lambda past: past.diff(path, commit))
+        return self._about(scope, lambda log: first_found(uri, lambda f: log.diff(f.path, commit)))
 
     def _about(self, scope: Scope, work: Callable[[DocumentLog], _Reply]) -> _Reply:
         runtime, part = self._runtime, scope.parts[0]

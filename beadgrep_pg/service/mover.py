@@ -20,7 +20,7 @@ from beadgrep_pg.service.outcomes import unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.uri import is_uri, parse_uri
+from beadgrep_pg.uri import Resource, first_found, is_uri, parse_uri, readings, split_uri
 
 
 class Mover:
@@ -35,11 +35,26 @@ class Mover:
         require_preview(page, writing)
         if not (require_text("path", move.old) and require_text("path", move.new)):
             raise invalid("A move needs an old path and a new one.", "Give both.")
+        for uri in filter(is_uri, move[:2]):
+            name = name or parse_uri(uri).vault
+            if parse_uri(uri).vault != name:
+                raise invalid(f"{uri[:200]} is not in {name}.", "A move stays in one vault.")
+
+        def from_resource(old: Resource) -> Moved:
+            if old.version:
+                raise invalid("A past version cannot be moved.", "Leave @COMMIT out of the URI.")
+            is_plain = split_uri(move.old)[1].strip("/") == old.path
+            paths = move._replace(old=old.path, new=_new_path(move.new, is_plain))
+            return self._move(name, paths, page, writing, on_diff)
+
         if is_uri(move.old):
-            name, move = (
-                name or parse_uri(move.old).vault,
-                move._replace(old=parse_uri(move.old).path),
-            )
+            return first_found(move.old, from_resource)
+        paths = move._replace(new=_new_path(move.new, is_plain=False))
+        return self._move(name, paths, page, writing, on_diff)
+
+    def _move(
+        self, name: str | None, move: Move, page: Query, writing: Writing, on_diff: OnDiff | None
+    ) -> Moved:
         if name:
             [vault] = self._runtime.vaults(self._caller, [name], "writer")
         else:
@@ -63,6 +78,13 @@ class Mover:
             raise invalid(cause, "Give a path in the same repository or vault.")
         inner = (str(path.relative_to(vault.source)) for path in (old, new))
         return vault, Move(next(inner), next(inner) + "/" * move.new.endswith("/"))
+
+
+def _new_path(new: str, is_plain: bool) -> str:
+    """No file shows which form of URI a new path has, so it is plain only if the old one is."""
+    if not is_uri(new):
+        return new
+    return split_uri(new)[1] if is_plain else readings(new)[0].path + "/" * new.endswith("/")
 
 
 def _with_real_folder(path: str) -> Path:

@@ -28,7 +28,7 @@ from beadgrep_pg.sources.real_paths import RealPaths
 from beadgrep_pg.sources.walk import Walk
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.vaults import Vault
-from beadgrep_pg.uri import is_uri, parse_uri
+from beadgrep_pg.uri import is_uri, readings
 
 
 class _Place(NamedTuple):
@@ -240,7 +240,7 @@ def _among_listed(parts: list[Part], places: Sequence[_Place], options: Where) -
     if options.files_from is None or options.files_from == options.paths:
         return parts
     real_paths, entries = RealPaths(), words(options.files_from)
-    uris = {parse_uri(entry)[:2] for entry in entries if is_uri(entry)}
+    uris = {each[:2] for entry in filter(is_uri, entries) for each in readings(entry)}
     listed = {real_paths.of(os.path.join(options.working_folder or "", e))[0] for e in entries}
     return [
         part

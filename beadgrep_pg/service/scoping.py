@@ -89,7 +89,12 @@ class Scoping:
                 with self._runtime.connection() as conn:
                     warnings += pending_warnings(conn, vault, self._caller)
             if not options.at:
-                ready[vault.id] = vault, None
+                version = self._listed_version(vault, options)
+                ready[vault.id] = (
+                    self._loaded(vault, self.commit_named(vault, version))
+                    if version
+                    else (vault, None)
+                )
             elif commit := self.commit_at(vault, options, len(by_id)):
                 ready[vault.id] = self._loaded(vault, commit)
             elif not vault.commit:
@@ -101,11 +106,24 @@ class Scoping:
             for part in parts
             if (state := ready.get(part.vault.id))
         ]
+        parts = self._with_uris_read(parts, options)
         for index, part in enumerate(parts):
             if part.named is not None or part.vault.synced_at is None:
                 parts[index] = completed(part, options, self._runtime.settings.home)
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, options, warnings=warnings, freshness_ms=spent)
+
+    def _listed_version(self, vault: Vault, options: Where) -> str | None:
+        if not listed_files.has_uris(options):
+            return None
+        with self._runtime.connection() as conn:
+            return listed_files.version_named(conn, Part(vault), options, self._caller)
+
+    def _with_uris_read(self, parts: list[Part], options: Where) -> list[Part]:
+        if not listed_files.has_uris(options):
+            return parts
+        with self._runtime.connection() as conn:
+            return [listed_files.with_uris_read(conn, p, options, self._caller) for p in parts]
 
     def scope_as_last_seen(self, options: Where) -> Scope | None:
         """The scope of one whole vault, found without the database. It is fresh if the vault's row
@@ -159,6 +177,12 @@ class Scoping:
             if options.paths:
                 remedy = "Name one folder that holds them, and narrow it with globs."
             raise invalid("A replace works on one vault.", remedy)
+        if listed_files.has_uris(options) and parts[0].vault.is_stored:
+            vault = self._freshness.fresh(parts[0].vault)
+            if self._listed_version(vault, options):
+                remedy = "To change today's files, leave @COMMIT out of the listed URIs."
+                raise invalid("A past version cannot be changed.", remedy)
+            return self._with_uris_read([part._replace(vault=vault) for part in parts], options)
         return parts
 
     def _parts(self, options: Where, need: Role) -> list[Part]:

@@ -42,7 +42,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.failures import TableGone
 from beadgrep_pg.store.vaults import read_consistently
-from beadgrep_pg.uri import clean_path, parse_uri
+from beadgrep_pg.uri import Resource, clean_path, first_found
 
 _Item = TypeVar("_Item")
 _Reply = TypeVar("_Reply", bound=Cut)
@@ -142,24 +142,30 @@ class Searcher:
         if first < 1 or (last is not None and last < first):
             remedy = Wording("Lines count from 1, and {option:end_line} is included.")
             raise invalid("The line range is empty.", remedy)
-        scope = self._of_file(uri, version)
-        return self._once(scope, lambda c, s: reading.read(c, s, first, last, section))
+        return self._on_file(uri, version, lambda c, s: reading.read(c, s, first, last, section))
 
     def drill_down(self, uri: str, mode: str, section: str | None, pattern: str | None) -> Drilled:
         if mode not in ("sections", "outline"):
             raise invalid(f"Unknown mode {mode[:40]!r}.", "Use sections or outline.")
         asked = mode == "outline", section, pattern
-        return self._once(self._of_file(uri), lambda c, s: drill.drill_down(c, s, *asked))
+        return self._on_file(uri, None, lambda c, s: drill.drill_down(c, s, *asked))
 
     def links(self, name: str | None, path: str | Path | None, asked: links.LinkQuery) -> Links:
         vault, inner = linked_vault(self._runtime, self._caller, name, path)
         scope = self._scoping.scope(Where(paths=vault.source) if path else Where(vault=name))
         return self._once(scope, lambda conn, seen: links.listed(conn, seen, asked, inner))
 
-    def _of_file(self, uri: str, version: str | None = None) -> Scope:
-        resource = parse_uri(uri)
-        scope = self._scope(Where(vault=resource.vault, at=version))
-        return replace(scope, parts=[part._replace(file=resource.path) for part in scope.parts])
+    def _on_file(
+        self, uri: str, version: str | None, work: Callable[[Connection, Scope], _Item]
+    ) -> _Item:
+        """`version` takes the place of the URI's own."""
+
+        def on(resource: Resource) -> _Item:
+            scope = self._scope(Where(vault=resource.vault, at=version or resource.version))
+            parts = [part._replace(file=resource.path) for part in scope.parts]
+            return self._once(replace(scope, parts=parts), work)
+
+        return first_found(uri, on)
 
     def bead_named(self, options: Where) -> str | None:
         return self._once(self._scope(options), with_bead).bead

@@ -29,7 +29,7 @@ from beadgrep_pg.service.outcomes import unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.scoping import Scoping
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
-from beadgrep_pg.uri import join, make_uri, parse_uri
+from beadgrep_pg.uri import Resource, first_found, join, make_uri, parse_uri
 
 _HITS_CUT = Notice(
     NoticeCode.REPLACE_HITS_CUT, "The list of hits is cut; the totals and the replace are not."
@@ -76,17 +76,22 @@ class Replacer:
     ) -> Edited:
         require_text("old_string", old)
         require_text("new_string", new)
-        name, path, _ = parse_uri(uri)
+        name = parse_uri(uri).vault
         [vault] = self._runtime.vaults(self._caller, [name], "writer")
 
         def work(session: WriteSession) -> Edited:
+            return first_found(uri, partial(edit_file, session))
+
+        def edit_file(session: WriteSession, resource: Resource) -> Edited:
+            path = resource.path
             scope = Scope([Part(session.vault, file=path)], self._caller)
             file = only_file(session.conn, scope)
             [draft] = drafts(Fetcher(session.conn, scope), session.source, [file])
             target = Target(session.source)
             is_stale = content_hash not in (None, draft.blob.content_hash)
-            if base_commit:
-                base = str(self._scoping.commit_named(session.vault, base_commit).state())
+            # Whoever edits a past version has read that one, so it must still be the file's text.
+            if revision := base_commit or resource.version:
+                base = str(self._scoping.commit_named(session.vault, revision).state())
                 paths = [join(target.prefix, path)]
                 at_base = tree_entries(target.git, base, paths)
                 is_stale |= at_base != tree_entries(target.git, target.head, paths)

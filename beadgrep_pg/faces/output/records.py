@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from beadgrep_pg.events import Line
+from beadgrep_pg.uri import parse_uri
 
 MAX_QUOTE = 400
+_SHORT_COMMIT = 12
 
 
 def file_fields(file: Mapping[str, Any]) -> dict[str, object]:
@@ -30,9 +32,14 @@ def record(file: Mapping[str, Any], line: Line, context: list[Line]) -> dict[str
 
 
 def source(file: Mapping[str, Any], line: int) -> str:
-    """The part of a citation that says where: `grep-capabilities (815840e8) · notes/02 · L17`."""
+    """The part of a citation that says where: `grep-capabilities (815840e8) · notes/02 · L17`.
+    A past version has its commit after the file: `notes/02@1a2b3c4d5e6f`."""
     bead = file.get("bead")
     where = f"{bead['slug']} ({bead['guid'][:8]}) · {bead['label']}" if bead else file["path"]
+    # A file's own name may end like a version, and then its URI ends with that name.
+    uri, name = file.get("uri") or "", file["path"].rpartition("/")[2]
+    if uri and not uri.endswith(f"/{name}") and (version := parse_uri(uri).version):
+        where += f"@{version[:_SHORT_COMMIT]}"
     return f"{where} · L{line}"
 
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from beadgrep_pg.access.caller import Caller
 from beadgrep_pg.beads.layout import COMMONS
-from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.errors import BeadGrepError, invalid, no_such_file
 from beadgrep_pg.prose.dialects import Sites
 from beadgrep_pg.replace.rules import Move
 from beadgrep_pg.search.documents.links import VaultFile
@@ -63,7 +63,7 @@ def expanded(asked: Sequence[Move], files: Sequence[VaultFile], caller: Caller) 
         inside = [old] if old in by_path else list(_below(paths, old))
         if not (old and inside):
             cause = f"The vault has no file or folder {move.old[:200]!r} to move."
-            raise not_found(cause, "Check its path, and that git does not ignore it.")
+            raise no_such_file(cause, "Check its path, and that git does not ignore it.")
         # As with `mv`, a folder that exists, or that is written with a slash, is moved into.
         is_into = move.new.endswith("/") and old in by_path
         if new != old and (is_into or not new or next(_below(paths, new), None)):

@@ -24,7 +24,7 @@ from beadgrep_pg.search.results.fetcher import Fetcher
 from beadgrep_pg.search.scope.parts import Scope, allowed, within
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
-from beadgrep_pg.uri import clean_path, is_within, join, parse_uri
+from beadgrep_pg.uri import clean_path, is_uri, is_within, join, parse_uri, readings
 
 
 @dataclass(frozen=True)
@@ -155,11 +155,15 @@ def _leads_to(place: str) -> str:
 def _places(scope: Scope, visible: VisibleLinks, to: str, inside: str) -> tuple[list[str], bool]:
     """The files or the folder that `to` means, and whether they exist."""
     part = scope.parts[0]
-    if to.startswith("akb://"):
-        to = parse_uri(to).path
-    elif part.named is not None and is_within(to, part.vault.source):
+    paths = [file.path for file in visible.files()]
+    if is_uri(to):
+        for vault, place, _ in readings(to):
+            if vault == part.vault.name and any(is_within(path, place) for path in paths):
+                return [place], True
+        return [parse_uri(to).path] if vault == part.vault.name else [], False
+    if part.named is not None and is_within(to, part.vault.source):
         to = os.path.relpath(to, part.vault.source)
-    to, paths = clean_path(to, "path"), [file.path for file in visible.files()]
+    to = clean_path(to, "path")
     for place in (to, join(inside, to)):
         if any(is_within(path, place) for path in paths):
             return [place], True

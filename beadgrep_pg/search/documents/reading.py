@@ -2,7 +2,7 @@
 
 import json
 
-from beadgrep_pg.errors import invalid, not_found
+from beadgrep_pg.errors import invalid, no_such_file, not_found
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.prose.sections import Section, named, sections_of
 from beadgrep_pg.replies import Document
@@ -22,8 +22,9 @@ def only_file(conn: Connection, scope: Scope) -> Found:
     rows = run(conn, scope.files("f.path, f.blob, f.is_document, f.problem"))
     part = scope.parts[0]
     if not rows:
-        raise not_found(
-            f"There is no document {part.file!r} in {part.vault.name}.",
+        when = f" as of {part.commit[:12]}" if part.commit else ""
+        raise no_such_file(
+            f"There is no document {part.file!r} in {part.vault.name}{when}.",
             "Take its URI from a search.",
         )
     part_index, path, blob, is_document, problem = rows[0]

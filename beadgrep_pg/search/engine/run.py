@@ -122,8 +122,9 @@ class Search:
 
     def uri(self, file: Found) -> str:
         """Empty for a file that is in no vault."""
-        name = self.scope.parts[file.part_index].vault.name
-        return name and make_uri(name, file.path, file.is_document)
+        part = self.scope.parts[file.part_index]
+        name = part.vault.name
+        return name and make_uri(name, file.path, file.is_document, part.commit)
 
     def reader(self, findings: Findings, around: Around, max_spans: int | None = None) -> HitReader:
         return HitReader(

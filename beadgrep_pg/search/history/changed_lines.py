@@ -225,6 +225,8 @@ class HistorySearch:
             self._conn, statement
         ):
             part, commit = self._scope.parts[part_index], by_number[number]
+            # A removed line is in the version before the commit.
+            version = commit.commit if is_added else f"{commit.commit}^"
             if self._phrases:
                 text, spans = marked, self._phrases[part.vault.id].spans[number, place]
             else:
@@ -238,7 +240,7 @@ class HistorySearch:
                     "date": dates.written(commit.authored),
                     "subject": commit.subject,
                     "path": part.shown(path),
-                    "uri": make_uri(part.vault.name, path, is_document),
+                    "uri": make_uri(part.vault.name, path, is_document, version),
                     "line": line,
                     "change": "added" if is_added else "removed",
                     "text": text,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, takewhile
 
-from beadgrep_pg.errors import BeadGrepError, invalid, not_found
+from beadgrep_pg.errors import BeadGrepError, invalid, no_such_file
 from beadgrep_pg.options import dates
 from beadgrep_pg.replies import Blame, DocumentCommit, DocumentDiff, DocumentHistory
 from beadgrep_pg.search.engine.find import run
@@ -106,7 +106,7 @@ class DocumentLog:
 
     def _arrival(self, path: str) -> Blame:
         """The commit that moved a document to where the caller may see it."""
-        *_, (commit, _) = self._followed(path, None)
+        *_, (commit, _, _) = self._followed(path, None)
         date = dates.written(commit.authored)
         return {"commit": commit.commit, "author": commit.author, "date": date}
 
@@ -127,22 +127,23 @@ class DocumentLog:
                 "author": commit.author,
                 "date": dates.written(commit.authored),
                 "subject": commit.subject,
-                "uri": self._uri(self._inner(then)),
+                "uri": self._uri(self._inner(then), commit.commit + "^" * is_deleted),
             }
-            for commit, then in found[:limit]
+            for commit, then, is_deleted in found[:limit]
         ]
         return {"uri": self._uri(path), "history": listed, "truncated": len(found) > limit}
 
-    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.LogEntry, str]]:
-        """Newest first, each commit with the path that the document then had."""
+    def _followed(self, path: str, limit: int | None) -> Iterator[tuple[log.LogEntry, str, bool]]:
+        """Newest first, each commit with the document's path then, and whether it deleted it."""
         most, commits = [f"-{limit}"] if limit else [], []
-        options = ("--follow", "--name-only", "--root", "--diff-merges=first-parent", *most)
+        options = ("--follow", "--name-status", "--root", "--diff-merges=first-parent", *most)
         output = self._git.run(*_LOG, *options, str(self._tip), "--", path)
         for line in filter(None, output.split(b"\n")):
             if line.startswith(b"\0"):
                 commit = log.logged(line.decode(errors="replace"))
             else:
-                commits.append((commit, changes.unquoted(line)))
+                status, *_, name = line.split(b"\t")  # A rename has its old name in between.
+                commits.append((commit, changes.unquoted(name), status == b"D"))
         return takewhile(lambda each: self._may_see(each[1]), commits)
 
     def diff(self, path: str, commit: str) -> DocumentDiff:
@@ -171,7 +172,7 @@ class DocumentLog:
         # A commit that left the document alone may be wholly about files that the caller can't see.
         is_described = bool(status) or self._sees_whole_repository()
         return {
-            "uri": self._uri(path),
+            "uri": self._uri(path, f"{commit}^" if status == "D" else commit),
             "commit": commit,
             "author": about.author if is_described else "",
             "date": dates.written(about.authored) if is_described else "",
@@ -198,13 +199,13 @@ class DocumentLog:
     def _inner(self, path: str) -> str:
         return path[len(self._prefix) + 1 :] if self._prefix else path
 
-    def _uri(self, path: str) -> str:
+    def _uri(self, path: str, version: str | None = None) -> str:
         vault = self._part.vault
-        return make_uri(vault.name, path, document_test(vault.documents)(path))
+        return make_uri(vault.name, path, document_test(vault.documents)(path), version)
 
     def _unknown(self, path: str) -> Exception:
         cause = f"No such commit of {self._part.vault.name} has a document {path!r}."
-        return not_found(cause, "Take its URI from a search, or from the document's history.")
+        return no_such_file(cause, "Take its URI from a search, or from the document's history.")
 
 
 def _as_text(binary_note: re.Match[bytes], old: bytes | None, new: bytes | None) -> bytes | None:

@@ -32,7 +32,7 @@ def with_bead(conn: Connection, scope: Scope) -> Scope:
 def located(part: Part, file: Found, blob: BlobInfo, place: Place | None) -> Located:
     """How any reply names a file."""
     named: Located = {
-        "uri": make_uri(part.vault.name, file.path, file.is_document),
+        "uri": make_uri(part.vault.name, file.path, file.is_document, part.commit),
         "vault": part.vault.name,
         "path": part.shown(file.path),
         "title": blob.title or file.path.rpartition("/")[2],

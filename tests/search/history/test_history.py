@@ -149,7 +149,7 @@ def test_the_reply_and_the_records_have_their_fields(service, days, bead_grep):
             ("total_commits", "returned_commits", "total_changes", "returned_changes"), 1
         ),
         "truncated": False,
-        "commits": [about | {"changes": [change | {"uri": "akb://v/doc/a.md"}]}],
+        "commits": [about | {"changes": [change | {"uri": f"akb://v/doc/a.md@{days[1]}"}]}],
     }
     asked = ("word 2", "--history", "--vault", "v")
     assert bead_grep(*asked, "--json").records == [about | change]
