@@ -81,8 +81,10 @@ class CampaignCheck:
             tests = next(
                 (rule.match.where for rule in self._campaign.rules if rule.match.where), None
             )
-            everything = Query("*", use_index=False, where=tests)
-            unindexed.load(conn, scope, everything, compile_match(conn, everything))
+            # A matcher that uses no index narrows nothing, so every file's text is loaded.
+            everything = Query("*", where=tests)
+            matcher = compile_match(conn, everything, use_index=False)
+            unindexed.load(conn, scope, everything, matcher)
             result = self._checked(conn, with_bead(conn, scope), disk.folder)
         result["folder"] = str(top)
         return result
