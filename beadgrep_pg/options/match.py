@@ -12,6 +12,7 @@ from beadgrep_pg.options.json_lists import refuse_list_as_regex
 
 MAX_PATTERN_BYTES = 4096
 MAX_PATTERNS = 1000
+_FEW_PATTERNS = 16
 MAX_CONDITIONS = 50
 SKIPS = ("code", "urls", "frontmatter", "headings")
 _EXCLUSIVE = {
@@ -135,6 +136,11 @@ class Match(Declared):
     def patterns(self) -> tuple[str, ...]:
         """A line matches when any of them does."""
         return words(self.pattern)
+
+    @property
+    def has_many_patterns(self) -> bool:
+        """Whether testing every line against them all would be slow, so that it takes an index."""
+        return len(self.patterns) > _FEW_PATTERNS
 
     @property
     def as_given(self) -> str | list[str]:

@@ -100,7 +100,8 @@ class Searcher:
         yield from self._in_snapshot(self._searched(query), work)
 
     def _searched(self, query: Query) -> Scope:
-        scope = self._scope(query, query.sync, waits=query.then_ranked or query.blame)
+        needs_index = query.then_ranked or query.blame or query.has_many_patterns
+        scope = self._scope(query, query.sync, waits=needs_index)
         return self._scoping.with_sources(scope) if query.blame else scope
 
     def rank(self, text: str, query: Query) -> Ranked:

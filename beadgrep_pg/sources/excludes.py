@@ -19,9 +19,9 @@ def ignore_config() -> str:
     Two processes with the same digest ignore the same files in any folder. It reads no file, since
     every search of a folder asks for it.
     """
-    variables = sorted(
-        (name, os.environ[name]) for name in os.environ if name.startswith("GIT_CONFIG")
-    )
+    # By bytes, since to decode every name would take a twentieth of a quick search's time.
+    names = sorted(name for name in os.environb if name.startswith(b"GIT_CONFIG"))
+    variables = [(name, os.environ[name]) for name in map(os.fsdecode, names)]
     places = os.path.expanduser("~"), _config_folder(), _beside_git(os.environ.get("PATH"))
     return hashlib.sha256(ascii((places, variables)).encode()).hexdigest()[:16]
 

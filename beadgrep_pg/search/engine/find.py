@@ -4,8 +4,9 @@ Each has two layers. `_way` gives a query for one group's matching lines, by the
 the pattern. A named query of `search.sql` then groups those lines by blob, and adds their files.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 from psycopg import capabilities
@@ -24,6 +25,14 @@ _FEW_LINES, _FEW_LINES_IF_HEAVY = 30_000, 200_000
 # With this many files, measuring a scope would take as long as searching it.
 _FEW_FILES = 2000
 _STREAMED_ROWS = 100
+_FILES_READ_FOR_A_LOOKUP = 15
+_FOUND_COLUMNS = "matches, block_mask, line_mask, last_line"
+_COLUMNS = {
+    "found": _FOUND_COLUMNS,
+    "found_with_text": f"{_FOUND_COLUMNS}, text",
+    "anchors": "entered, exited, others",
+}
+"""The queries whose blobs are joined to their files, and what each gives of a blob."""
 
 
 def run(conn: Connection, statement: str) -> list[Any]:
@@ -66,10 +75,10 @@ def files_with_text(
     Each line begins with its number and `separator`, unless that is None.
     """
     hit = "text" if separator is None else f"line::text || {literal(separator)} || text"
-    text = f"string_agg({hit}, E'\\n')"
+    text = "string_agg(hit, E'\\n')"
     if max_count:
-        text = f"array_to_string((array_agg({hit}))[:{max_count}], E'\\n')"
-    fields = {"max_count": max_count or "NULL", "text": text}
+        text = f"array_to_string((array_agg(hit))[:{max_count}], E'\\n')"
+    fields = {"max_count": max_count or "NULL", "hit": hit, "text": text}
     with _matching(conn, scope, matcher, "found_with_text", **fields) as (found, methods):
         statement = queries("search")["all_with_text"].format(found=found, wanted=scope.wanted)
         size = _STREAMED_ROWS if capabilities.has_stream_chunked() else 1
@@ -108,17 +117,14 @@ def _matching(
     """
     sql = queries("search")
     if name == "found" and matcher.punctuation_pair and matcher.by_pairs and not scope.reads_disk:
-        selects = [_by_block_counts(group, matcher, **fields) for group in scope.groups]
+        selects = [
+            _with_files(g, name, _by_block_counts(g, matcher, **fields)) for g in scope.groups
+        ]
         yield " UNION ALL ".join(selects), ["pairs"]
         return
     ways = [_way(conn, scope, group, matcher) for group in scope.groups]
     selects = [
-        sql[name].format(
-            part_index=group.part_index,
-            lines=way.lines,
-            files_of_blobs=group.files_of_blobs,
-            **_grouping(group) | fields,
-        )
+        _with_files(group, name, _by_blob(group, matcher, name, way.lines, fields))
         for group, way in zip(scope.groups, ways, strict=True)
     ]
     if is_heavy := any(way.is_heavy for way in ways):
@@ -126,6 +132,40 @@ def _matching(
     yield " UNION ALL ".join(selects), sorted({way.method for way in ways})
     if is_heavy:
         set_everywhere(conn, sql["plan_as_usual"])
+
+
+def _by_blob(
+    group: Group, matcher: Matcher, name: str, lines: str, fields: Mapping[str, object]
+) -> str:
+    sql, fields = queries("search"), {**fields, **_grouping(group)}
+    if name == "anchors":
+        # Few of the lines that begin like the rest of a phrase follow one that ends like its start.
+        # A large vault has so many of them that it pays to tell here, and not by reading windows.
+        neighbour = partial(sql["neighbour_passes"].format, table=group.tables.lines)
+        is_large = group.tables.is_exclusive
+        fields |= {
+            "above_is_exited": neighbour(step=-1, test=fields["exited"]) if is_large else "true",
+            "below_is_entered": neighbour(step=1, test=fields["entered"]) if is_large else "true",
+            "whole": f"textregexeq(text, {literal(matcher.regex)})",
+        }
+    return sql[name].format(lines=lines, **fields)
+
+
+def _with_files(group: Group, name: str, by_blob: str) -> str:
+    if name not in _COLUMNS:
+        return by_blob
+    first = group.first
+    may_merge = group.tables.is_exclusive and not first.commit
+    return queries("search")["with_files_by_lookup_or_merge" if may_merge else "with_files"].format(
+        by_blob=by_blob,
+        columns=_COLUMNS[name],
+        part_index=group.part_index,
+        files_of_blobs=group.files_of_blobs,
+        condition=group.condition,
+        vault=first.vault.id,
+        # The number of blobs that the vault has had stands in for that of its files.
+        many=(first.vault.next_blob or 0) // _FILES_READ_FOR_A_LOOKUP,
+    )
 
 
 def _grouping(group: Group) -> dict[str, object]:
@@ -146,8 +186,6 @@ def _by_block_counts(group: Group, matcher: Matcher, **fields: object) -> str:
         # in less time than that index's entries for all the other vaults.
         by_pairs = f"{by_pairs} IS TRUE"
     return queries("search")["found_by_block_counts"].format(
-        part_index=group.part_index,
-        files_of_blobs=group.files_of_blobs,
         vaults=integers(group.vault_ids),
         lines_table=tables.lines,
         blocks_table=tables.blocks,
@@ -155,7 +193,7 @@ def _by_block_counts(group: Group, matcher: Matcher, **fields: object) -> str:
         by_pairs=by_pairs,
         test=matcher.by_scan,
         route=group.route("l.vault"),
-        **fields,
+        **_grouping(group) | fields,
     )
 
 
@@ -184,6 +222,14 @@ def _indexed_way(
 ) -> _Way:
     sql = queries("search")
     is_confined = confinement.is_needed(scope, matcher, is_shared=not indexed.is_exclusive)
+    if matcher.many and not (is_confined and scope.caller.is_narrowed):
+        options = vars(matcher.many) | {
+            "vaults": integers(group.vault_ids),
+            "suffix": literal(indexed.suffix) if indexed.suffix else "NULL",
+            "is_confined": is_confined,
+            "patterns": ", ".join(map(literal, matcher.many.patterns)),
+        }
+        return _Way(sql["lines_of_each_pattern"].format_map(options), "trigrams", False)
     tests = confinement.filters_only(conn, matcher) if is_confined else matcher
     values = tests._asdict() | {"vaults": array_text(group.vault_ids), "suffix": indexed.suffix}
     way = _Way._make(conn.execute(sql["matching_lines"], values).fetchall()[0])

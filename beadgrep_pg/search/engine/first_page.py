@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.search.engine.findings import BLOCK_BITS, EVERY_FILE, Findings, Found, Selection
 from beadgrep_pg.search.engine.matcher import Matcher
+from beadgrep_pg.search.engine.punctuation_counts import counted_pair
 from beadgrep_pg.search.results.fetcher import BATCH_LINES, BlobInfo, Fetcher
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.store.connection import Connection
@@ -43,7 +44,7 @@ class FirstPage(NamedTuple):
 
 
 def can_serve(query: Query) -> bool:
-    return query.chosen().keys() <= _OPTIONS
+    return query.chosen().keys() <= _OPTIONS and not query.has_many_patterns
 
 
 def read(conn: Connection, scope: Scope, query: Query, file_limit: int) -> FirstPage | None:
@@ -51,6 +52,8 @@ def read(conn: Connection, scope: Scope, query: Query, file_limit: int) -> First
     of that vault's row, since the call first checks that the row has not changed."""
     [part], caller = scope.parts, scope.caller
     if caller.bead or (caller.is_narrowed and query.regex):  # See `confinement`.
+        return None
+    if part.vault.tables.is_large and counted_pair(query):  # `find` counts those by block.
         return None
     folders = (caller.collection, clean_path(query.collection or ""))
     arguments = {name: getattr(query, name) for name in _MATCH_OPTIONS} | {

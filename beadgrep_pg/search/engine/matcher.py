@@ -23,7 +23,7 @@ class Hit(NamedTuple):
 
 
 class Matcher(NamedTuple):
-    """The result of `compile_pattern` in SQL, and two fields of our own.
+    """The result of `compile_pattern` in SQL, and three fields of our own.
 
     A *skeleton* is text that every match must hold, with gaps where anything may stand.
     """
@@ -52,6 +52,8 @@ class Matcher(NamedTuple):
     """See `counted_pair`."""
     is_regex: bool = False
     """The caller wrote the regex, so it may take any time over one line."""
+    many: Match | None = None
+    """What it was compiled from, if that has so many patterns that each is to be looked up."""
 
     def marked(self, groups: Sequence[int] = ()) -> str:
         """SQL for the column `text` with each match, and its `groups`, between line breaks."""
@@ -95,7 +97,9 @@ def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> 
     matcher = Matcher(*conn.execute(queries("search")["compile"], values).fetchall()[0])
     matcher = matcher._replace(is_regex=match.regex)
     if use_index and not match.invert:
-        return matcher._replace(punctuation_pair=counted_pair(match))
+        return matcher._replace(
+            punctuation_pair=counted_pair(match), many=match if match.has_many_patterns else None
+        )
     tests = (f"textregexeq(text, {literal(regex)})" for regex in matcher.regex.split("\n"))
     scan = matcher.by_scan if use_index else f"({' OR '.join(tests)})"
     by_scan = f"NOT ({scan})" if match.invert else scan

@@ -38,6 +38,7 @@ DECLARE
     piece record;
     chosen int[] := '{}';
     taken int[] := '{}';
+    rarest float;
 BEGIN
     FOR piece IN
         -- The start of a word brings along the trigram of its first letter.
@@ -51,9 +52,12 @@ BEGIN
         CONTINUE WHEN piece.at = ANY(taken);
         EXIT WHEN cardinality(chosen) >= 2 AND piece.share > 75 * candidates;
         candidates := coalesce(candidates / 3, piece.share);
+        rarest := coalesce(rarest, piece.share);
         chosen := chosen || piece.at;
         taken := taken || ARRAY[piece.at - 2, piece.at - 1, piece.at + 1, piece.at + 2];
     END LOOP;
+    -- The trigrams of one word go together, so few of the rarest one's lines may lack the others.
+    candidates := sqrt(candidates * rarest);
     pieces := CASE WHEN cardinality(chosen) < 2 OR length(skeleton) < 8 THEN skeleton
                    ELSE (SELECT string_agg(substr(skeleton, at, 3), E'\x01' ORDER BY at) FROM unnest(chosen) at) END;
 END $$;
@@ -88,12 +92,15 @@ DECLARE
     candidates float;
     total float;
     found int;
+    most_blocks float;
 BEGIN
     IF lacks_trigram_index(own_tables) THEN
         by_trigrams := NULL;
         by_pairs := coalesce(by_pairs, pair_test(ascii_skeletons));
     END IF;
     IF by_pairs IS NOT NULL THEN
+        -- Past this share of all blocks, visiting each costs more than the alternative.
+        most_blocks := CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END;
         IF own_tables IS NULL AND cardinality(vault_ids) <= 8 THEN
             -- Planner: IS TRUE hides the test from the pairs index. A few small vaults' blocks are read in less
             -- time than that index's entries for all the other vaults.
@@ -102,11 +109,11 @@ BEGIN
             INTO total, found;
         ELSE
             total := rows_in('line_blocks', own_tables, vault_ids);
-            EXECUTE format('SELECT count(*) FROM (SELECT 1 FROM ONLY %s WHERE %s AND %s OFFSET 0) b', blocks, scope, by_pairs)
+            EXECUTE format('SELECT count(*) FROM (SELECT 1 FROM (SELECT 1 FROM ONLY %s WHERE %s AND %s OFFSET 0) b LIMIT %s) b',
+                           blocks, scope, by_pairs, ceil(100 + total * most_blocks))
             INTO found;
         END IF;
-        -- Past this share of all blocks, visiting each costs more than the alternative.
-        IF found < 100 + total * (CASE WHEN by_trigrams IS NULL THEN 0.3 ELSE 0.02 END) THEN
+        IF found < 100 + total * most_blocks THEN
             method := 'pairs';
             is_heavy := found > 1000;
             IF is_heavy AND own_tables IS NOT NULL THEN
@@ -132,12 +139,12 @@ BEGIN
        AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
         SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
-        is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 20000;
+        is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 8000;
         IF NOT pieces <@ ascii_skeletons THEN
             -- Planner: coalesce hides the exact test, which it would otherwise run on its sample of lines.
             by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;
         END IF;
-        IF folds AND candidates > 2e-4 THEN
+        IF candidates > 3e-4 AND by_trigrams ^@ '(text ILIKE' THEN
             -- ILIKE takes five times as long over a line as LIKE. Most hits are spelled as they were
             -- typed, and sparing them that is worth reading the index twice.
             SELECT format('(%s OR %s', string_agg(format('text LIKE %L', like_pattern(piece)), ' OR '), substr(by_trigrams, 2))

@@ -125,7 +125,7 @@ files = sa.Table(
     sa.Column("is_document", sa.Boolean, nullable=False),
     sa.Column("problem", sa.Text),
     sa.Column("stamp", sa.Text),
-    sa.Index("files_blob", "vault", "blob"),
+    sa.Index("files_blob", "vault", "blob", postgresql_include=["path", "is_document"]),
     sa.Index("files_skipped", "vault", postgresql_where=sa.text("problem IS NOT NULL")),
 )
 

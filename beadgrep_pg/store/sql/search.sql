@@ -27,51 +27,73 @@ WHERE {test} ORDER BY 1, 2;
 SELECT * FROM matching_lines(%(vaults)s::int[], %(suffix)s, %(by_scan)s, %(by_trigrams)s, %(weak)s, %(by_pairs)s,
                              %(ascii_skeletons)s::text[], %(folds)s);
 
+-- name: lines_of_each_pattern
+SELECT DISTINCT ON (vault, blob, line) *
+FROM lines_of_each_pattern({vaults}, {suffix}, {is_confined}, ARRAY[{patterns}], {regex}, {case_sensitive},
+                           {smart_case}, {word}, {whole_url}, {line_regexp});
+
+-- name: with_files
+-- The rows of `by_blob`, which is `found`, `anchors` or the like, once for each file that has that blob.
+SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, {columns} FROM ({by_blob}) h, {files_of_blobs};
+
+-- name: with_files_by_lookup_or_merge
+-- The same for a large vault. Looking up a blob's files takes as long as reading fifteen files in order, so for
+-- `many` blobs all the files are read. Only one half of the UNION runs.
+(WITH h AS MATERIALIZED ({by_blob})
+ SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, {columns}
+ FROM h, {files_of_blobs} AND NOT EXISTS (SELECT FROM h OFFSET {many})
+ UNION ALL
+ SELECT {part_index}, f.path, f.blob, f.is_document, {columns}
+ FROM (SELECT * FROM h ORDER BY blob) h
+ JOIN (SELECT vault, blob, path, is_document FROM files WHERE vault = {vault} ORDER BY blob OFFSET 0) f ON f.blob = h.blob
+ WHERE {condition} AND EXISTS (SELECT FROM h OFFSET {many}));
+
 -- name: found
--- A row of `Found`, which describes the masks, for each file with a matching line. Lines are counted by blob
--- before the join with files, so that no line's text is ever copied. `line >> 7` is a line's block.
-SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, h.line_mask, h.last_line
-FROM (SELECT {vault} AS vault, blob, least(count(*), {max_count}) AS matches, bit_or(1::bigint << ((line >> 7) & 63)) AS block_mask,
-             bit_or(1::bigint << (line & 63)) AS line_mask, max(line) AS last_line
-      FROM ({lines}) l GROUP BY {keys}) h,
-     {files_of_blobs};
+-- For each blob with a matching line, the fields of `Found`, which describes the masks. Lines are counted by
+-- blob before the join with files, so that no line's text is ever copied. `line >> 7` is a line's block.
+SELECT {vault} AS vault, blob, least(count(*), {max_count}) AS matches,
+       bit_or(1::bigint << ((line >> 7) & 63)) AS block_mask, bit_or(1::bigint << (line & 63)) AS line_mask,
+       max(line) AS last_line
+FROM ({lines}) l GROUP BY {keys};
 
 -- name: found_by_block_counts
 -- As `found`, from the counts in each block's `signs`. Entries there are three bytes: two ASCII characters, then
 -- 127 + the count. Only counts exceed 127, so `position()` cannot match across two entries. A block that an
 -- older release stored has no counts, so its lines are tested.
-SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, -1::bigint AS line_mask, h.last_line
-FROM (SELECT vault, blob, least(sum(lines), {max_count})::bigint AS matches,
-             bit_or(1::bigint << (block & 63)) AS block_mask, max(block) * 128 AS last_line
-      FROM (SELECT vault, blob, block, CASE
-                WHEN signs IS NULL THEN (SELECT count(*) FROM ONLY {lines_table} l WHERE l.vault = b.vault
-                                         AND l.blob = b.blob AND l.line >> 7 = b.block AND {route} AND {test})
-                WHEN position({pair} IN signs) > 0 THEN get_byte(signs, position({pair} IN signs) + 1) - 127
-            END AS lines
-            FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
-      WHERE lines > 0 GROUP BY vault, blob) h,
-     {files_of_blobs};
-
--- name: anchors
--- For each file, the lines that a match may enter from above, those that it may leave, and the rest,
--- which hold a match that does neither.
-SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.entered, h.exited, h.others
-FROM (SELECT vault, blob, array_agg(line) FILTER (WHERE head) AS entered,
-             array_agg(line) FILTER (WHERE tail) AS exited,
-             array_agg(line) FILTER (WHERE NOT (head OR tail)) AS others
-      FROM (SELECT vault, blob, line, {entered} AS head, {exited} AS tail
-            FROM ({lines}) l OFFSET 0) l
-      GROUP BY vault, blob) h,
-     {files_of_blobs};
+SELECT {vault} AS vault, blob, least(sum(lines), {max_count})::bigint AS matches,
+       bit_or(1::bigint << (block & 63)) AS block_mask, -1::bigint AS line_mask, max(block) * 128 AS last_line
+FROM (SELECT vault, blob, block, CASE
+          WHEN signs IS NULL THEN (SELECT count(*) FROM ONLY {lines_table} l WHERE l.vault = b.vault
+                                   AND l.blob = b.blob AND l.line >> 7 = b.block AND {route} AND {test})
+          WHEN position({pair} IN signs) > 0 THEN get_byte(signs, position({pair} IN signs) + 1) - 127
+      END AS lines
+      FROM ONLY {blocks_table} b WHERE vault = ANY({vaults}) AND {by_pairs} OFFSET 0) b
+WHERE lines > 0 GROUP BY {keys};
 
 -- name: found_with_text
--- As `found`, with the hits of each file that is wanted as one text.
-SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, h.matches, h.block_mask, h.line_mask, h.last_line, h.text
-FROM (SELECT vault, blob, least(count(*), {max_count}) AS matches,
-             bit_or(1::bigint << ((line >> 7) & 63)) AS block_mask,
-             bit_or(1::bigint << (line & 63)) AS line_mask, max(line) AS last_line, {text} AS text
-      FROM (SELECT * FROM ({lines}) l ORDER BY vault, blob, line) l GROUP BY vault, blob) h,
-     {files_of_blobs};
+-- As `found`, with each blob's hits as one text. Few of these files are read again, so their masks are left full.
+-- Planner: the ORDER BY keeps the lines in order, and each parallel worker formats and sorts its own.
+SELECT {vault} AS vault, blob, least(count(*), {max_count}) AS matches, -1::bigint AS block_mask,
+       -1::bigint AS line_mask, max(line) AS last_line, {text} AS text
+FROM (SELECT {keys}, line, {hit} AS hit FROM ({lines}) l ORDER BY {keys}, line) l GROUP BY {keys};
+
+-- name: anchors
+-- For each blob, the lines that a match may enter from above, those that it may leave, and the rest that hold a
+-- match. A line that fits neither end of a wrapped match is known to hold a whole one.
+SELECT {vault} AS vault, blob, array_agg(line) FILTER (WHERE joins_above) AS entered,
+       array_agg(line) FILTER (WHERE joins_below) AS exited,
+       array_agg(line) FILTER (WHERE NOT (joins_above OR joins_below)) AS others
+FROM (SELECT *, head AND {above_is_exited} AS joins_above, tail AND {below_is_entered} AS joins_below
+      FROM (SELECT vault, blob, line, text, {entered} AS head, {exited} AS tail FROM ({lines}) l OFFSET 0) anchor
+      OFFSET 0) l
+WHERE CASE WHEN joins_above OR joins_below THEN true WHEN head OR tail THEN {whole} ELSE true END
+GROUP BY {keys};
+
+-- name: neighbour_passes
+-- Whether the line that is `step` from `anchor` passes a test, or is past the file's end, where a match may stop.
+NOT EXISTS (SELECT FROM ONLY {table}
+            WHERE vault = anchor.vault AND blob = anchor.blob AND line >> 7 = (anchor.line + {step}) >> 7
+              AND CASE WHEN line = anchor.line + {step} THEN NOT {test} END OFFSET 0);
 
 -- name: all_with_text
 SELECT part_index, path, blob, is_document, matches, block_mask, line_mask, last_line, CASE WHEN {wanted} THEN text END

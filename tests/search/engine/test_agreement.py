@@ -189,3 +189,31 @@ def test_a_databases_locale_changes_no_answer(cluster, new_database, tmp_path):
             for pattern, numbers in right.items():
                 found = hits(service, pattern, regex=True, vault="w")
                 assert [line for _, line in found] == numbers, (locale, pattern)
+
+
+def test_many_patterns_give_the_lines_of_each(either_service, tmp_path):
+    texts = {path: "\n".join(lines) + "\n" for path, lines in FILES.items()}
+    either_service.add_vault("v", write(tmp_path, texts))
+    either_service.grant("ann", "v", "reader")
+    tenant = either_service.acting_as(
+        either_service.authenticate(either_service.create_token("ann"))
+    )
+    patterns = [escape(word) for word in random.Random(2).sample(WORDS, 24) if word.strip()]
+    for options in ({}, {"word": True}, {"case_sensitive": True}):
+        options = {"regex": True, "case_sensitive": False} | options
+        right = expected(patterns, options)
+        assert 0 < len(right) < len(LINES)
+        assert hits(either_service, patterns, **options) == right
+        assert tenant.grep(patterns, **options)["total_matches"] == len(right)
+
+
+def test_the_files_of_few_blobs_and_of_many_are_counted_alike(database, tmp_path):
+    files = {f"d{n % 2}/{n}.md": f"common {n // 2}x\n" for n in range(200)}
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, files | {"a.txt": "common\n"}))
+        for pattern, collection, count in [
+            (" 7x", None, 2),
+            ("common", None, 200),
+            ("common", "d1", 100),
+        ]:
+            assert len(hits(service, pattern, collection=collection)) == count

@@ -8,6 +8,7 @@ import textwrap
 
 import pytest
 
+from beadgrep_pg import Service, Settings
 from beadgrep_pg.search.engine import spanning
 from beadgrep_pg.search.results import phrase_hint
 from tests.support import contents, current_ripgrep, hits, make_repo, refused, write
@@ -83,6 +84,17 @@ def test_multiline_agrees_with_ripgrep(either_service, tmp_path):
             assert matches(either_service, pattern, **options) == expected, pattern
         matched += bool(expected)
     assert matched > 40
+
+
+def test_a_large_vault_finds_the_phrases_that_a_scan_does(database, tmp_path):
+    chance, pieces = random.Random(5), ["for ", "more ", "info ", "\n", "\n", "> ", "x ", "\n\n"]
+    files = {f"{n}.md": "".join(chance.choices(pieces, k=400)) for n in range(12)}
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, files))
+        for phrase in ("for more info", "more info", "info info x", "x for"):
+            found = hits(service, phrase, phrase=True)
+            assert len(found) > len(hits(service, phrase))
+            assert found == hits(service, phrase, phrase=True, use_index=False)
 
 
 def test_rewrapping_changes_neither_a_phrases_matches_nor_its_replacement(add, service, sql):
