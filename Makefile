@@ -10,12 +10,13 @@ FUZZ_EXAMPLES ?= 3000
 LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
+DEMO := .tools/demo
 # Outside the checkout, which the user who runs PostgreSQL may be unable to enter.
 CITUS_DIR ?= $(or $(TMPDIR),/tmp)/bead-grep-citus-$(shell id -u)
 # The tests start hundreds of processes, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: reference demo test test-pg18 test-lowest test-citus citus citus-stop soak fuzz lock lint bench
+.PHONY: docs reference demo test test-pg18 test-lowest test-citus citus citus-stop soak fuzz lock lint bench
 
 $(VENV)/.demo: pyproject.toml $(LOCK)
 	$(PYTHON) -m venv $(VENV)
@@ -48,8 +49,11 @@ tests/node_modules: tests/package.json
 	if command -v npm >/dev/null; then cd tests && npm install --no-audit --no-fund --no-package-lock && touch node_modules; fi
 
 demo: $(VENV)/.demo
-	cd examples && $(BIN)/bead-grep -C 1 'vector db'
-	cd examples && { $(BIN)/bead-grep --then-ranked --limit 2 'proxy timeuot symptom'; test $$? = 1; }
+	cd examples && $(BIN)/bead-grep --commons -C 1 'vector db'
+	cd examples && { $(BIN)/bead-grep --commons --then-ranked --limit 2 'proxy timeuot symptom'; test $$? = 1; }
+	rm -rf $(DEMO) && mkdir -p $(DEMO) && cp -r examples/.agents $(DEMO)
+	cd $(DEMO) && git init -q && git add -A && git -c user.name=Demo -c user.email=demo@example.org commit -qm Start
+	cd $(DEMO) && $(BIN)/bead-grep --commons 'what we need' --rename requirements
 
 test: $(VENV)/.test tests/node_modules
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
@@ -85,6 +89,10 @@ lint: $(VENV)/.test tests/node_modules
 	$(BIN)/lint-imports
 	tests/node_modules/.bin/biome check --error-on-warnings
 	tests/node_modules/.bin/tsc -p tests/tsconfig.json
+
+docs: $(VENV)/.test
+	$(BIN)/mkdocs build --strict
+	$(BIN)/bead-vault links --broken .
 
 reference: $(VENV)/.demo
 	$(BIN)/python -m docs.keywords
