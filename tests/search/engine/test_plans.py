@@ -121,7 +121,7 @@ def test_a_folder_that_the_planner_takes_for_one_file_is_searched_once(
 
     @contextmanager
     def explained(conn, scope, matcher, _, **more):
-        more |= {"text": "string_agg(text, '')", "entered": "true", "exited": "true"}
+        more |= {"hit": "text", "text": "max(hit)", "entered": "true", "exited": "true"}
         with matching(conn, scope, matcher, name, **more) as (statement, _):
             ordered = f"EXPLAIN (ANALYZE, FORMAT json) SELECT * FROM ({statement}) f ORDER BY path"
             steps.extend(_steps(conn.execute(ordered).fetchone()[0][0]["Plan"]))
