@@ -35,7 +35,11 @@ _HEADERS = {429: {"Retry-After": "1"}}
 
 def as_json(value: Any, status: int = 200) -> Response:
     body = json.dumps(
-        value, ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
+        value,
+        ensure_ascii=False,
+        check_circular=False,
+        separators=(",", ":"),
+        default=datetime.isoformat,
     ).encode(errors="backslashreplace")
     return Response(body, status, _HEADERS.get(status), "application/json")
 

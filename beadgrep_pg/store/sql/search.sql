@@ -38,14 +38,14 @@ SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, {columns} FROM
 
 -- name: with_files_by_lookup_or_merge
 -- The same for a large vault. Looking up a blob's files takes as long as reading fifteen files in order, so for
--- `many` blobs all the files are read. Only one half of the UNION runs.
+-- `many` blobs all the files are read. Only one half of the UNION runs. Both sides of its join are of one vault.
 (WITH h AS MATERIALIZED ({by_blob})
  SELECT {part_index} AS part_index, f.path, f.blob, f.is_document, {columns}
  FROM h, {files_of_blobs} AND NOT EXISTS (SELECT FROM h OFFSET {many})
  UNION ALL
  SELECT {part_index}, f.path, f.blob, f.is_document, {columns}
  FROM (SELECT * FROM h ORDER BY blob) h
- JOIN (SELECT vault, blob, path, is_document FROM files WHERE vault = {vault} ORDER BY blob OFFSET 0) f ON f.blob = h.blob
+ JOIN (SELECT vault, blob, path, is_document FROM files WHERE vault = {vault} ORDER BY blob OFFSET 0) f USING (blob)
  WHERE {condition} AND EXISTS (SELECT FROM h OFFSET {many}));
 
 -- name: found
