@@ -12,8 +12,9 @@ _HAS_MARKUP = re.compile(r"[\[<&_\\`]")
 _NOT_IN_ASCII_SLUG = bytes(code for code in range(128) if not re.match(r"[\w -]", chr(code)))
 ATTRIBUTES = re.compile(r"\{:? *+(?:[.#]|[\w-]+=)[^{}\n]*+\}")
 """A list such as `{#id .class}`, after a heading or, in MkDocs, after anything else."""
-_ID = re.compile(r"[{: ]#([\w:.-]+)")
-_ICON = re.compile(r":(?:material|octicons|fontawesome|simple)-[\w-]+:")
+_ID = re.compile(r"""[{: ](?:#|id=)(?:"([^"]+)"|'([^']+)'|([^\s{}]+))""")
+_EMOJI = re.compile(r"(?<![\w`:]):[a-z][\w+-]*+:(?![\w`])")
+"""Such as `:rocket:` or `:material-check:`, which a site shows as a picture."""
 _NUMBERED = re.compile(r"(.*)_([0-9]{1,9})")
 
 
@@ -37,16 +38,22 @@ def slugs(
 
 
 def slug(heading: str) -> str:
-    """As GitHub makes it."""
+    """The anchor that GitHub gives a heading."""
     text = _shown(heading).lower()
     if text.isascii():
         return text.encode().translate(None, _NOT_IN_ASCII_SLUG).decode().replace(" ", "-")
     return "".join(filter(_is_in_slug, normalize("NFC", text))).replace(" ", "-")
 
 
+def tab_slugs(title: str, heading_anchor: str) -> list[str]:
+    """The anchors that a content tab may have: a site can put its heading's anchor in front."""
+    name = _python_markdown_slug(title, Flavour.MKDOCS_PYMDOWN)
+    return [name, f"{heading_anchor}-{name}"]
+
+
 def id_in(attributes: str) -> str | None:
     found = _ID.search(attributes)
-    return found[1] if found else None
+    return found[found.lastindex or 0] if found else None
 
 
 def _split(heading: str) -> tuple[str, str | None]:
@@ -92,7 +99,7 @@ def _python_markdown_slugs(
 
 
 def _python_markdown_slug(heading: str, flavour: Flavour) -> str:
-    text = _shown(_ICON.sub("", ATTRIBUTES.sub("", heading.replace(BREAK, " "))))
+    text = _shown(_EMOJI.sub("", ATTRIBUTES.sub("", heading.replace(BREAK, " "))))
     if flavour in (Flavour.MKDOCS_PYMDOWN, Flavour.MKDOCS_PYMDOWN_CASED):
         text = re.sub(r"[^\w -]", "", " ".join(normalize("NFC", text).split())).replace(" ", "-")
         return text.lower() if flavour == Flavour.MKDOCS_PYMDOWN else text

@@ -12,6 +12,8 @@ ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?)(?: +[\w-]+)+|===\+?(?= \")")
 """MkDocs's opening of an admonition, with its type, or of a tab. Its body is indented by four."""
 
 _OPENS_ADMONITION = re.compile(rf"(?m)^([ \t>]*+)({ADMONITION.pattern}).*")
+_OPENS_DEFINITION = re.compile(r"(\n[ \t>]*+):(?=[ \t]+\S)")
+_UNSPACED_HEADING = re.compile(r"(?m)^(#{1,6})\w")
 _INDENT = re.compile(r"\n([ \t]+)")
 _SPACED_TARGET = re.compile(r"""(?m)(?:(?<=\]\()|(?<=\]: ))[^\s<>()"'][^\n<>()\]"']*+(?=\)|$)""")
 _INNER_SPACE = re.compile(r"(?<=\S) +(?=\S)")
@@ -35,13 +37,24 @@ def with_admonitions_as_items(text: str) -> str:
     return _OPENS_ADMONITION.sub(as_item, text)
 
 
+def with_definitions_as_items(text: str) -> str:
+    """In a definition list, `: ` opens a body that is indented as a list item's is."""
+    return _OPENS_DEFINITION.sub(r"\1-", text)
+
+
+def with_spaced_headings(text: str) -> str:
+    """Python-Markdown needs no space in `#Title`. The first letter becomes one, which is harmless,
+    since a heading's text is read from the document."""
+    return _UNSPACED_HEADING.sub(r"\1 ", text)
+
+
 def without_indents(text: str) -> str:
     """Each indent moves to the end of the line before it, so that nothing is indented code."""
     return _INDENT.sub("\\1\n", text)
 
 
 def without_tags(text: str) -> str:
-    """So that what an HTML or JSX element holds is read as Markdown."""
+    """Blanks the tags, so that what an HTML or JSX element holds is read as Markdown."""
     return html_tags.TAG_OR_COMMENT.sub(lambda tag: blanked(tag[0]), text)
 
 

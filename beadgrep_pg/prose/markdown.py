@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.prose import commonmark, extensions, html_tags
-from beadgrep_pg.prose.anchors import ATTRIBUTES, id_in, slug, slugs
+from beadgrep_pg.prose.anchors import ATTRIBUTES, id_in, slug, slugs, tab_slugs
 from beadgrep_pg.prose.commonmark import LinkNode, Nodes
 from beadgrep_pg.prose.dialects import Flavour
 from beadgrep_pg.prose.front_matter import body_start
@@ -17,7 +17,7 @@ from beadgrep_pg.prose.html_tags import Tag
 from beadgrep_pg.prose.links import WIKI_LINK, Link, read_target
 from beadgrep_pg.prose.outline import BREAK, MAX_HEADING, Heading
 
-_ATX_OPENING = re.compile(r"[ \t]*+#{1,6}(?:[ \t]+|$)")
+_ATX_OPENING = re.compile(r"[ \t]*+#{1,6}[ \t]*+")
 _ATX_CLOSING = re.compile(r"(?:^|[ \t])#+$")
 _HOLDS_MARKDOWN = re.compile(r"<\w[^<>]*?\smarkdown(?:=\"?(?:1|block|span)|[\s>])")
 _TARGET = re.compile(r"[ \t]*+(?:\n[ \t>]*+)?(?:<((?:[^<>\n\\]|\\.)*+)>|(\S*+))")
@@ -25,11 +25,21 @@ _LABEL = re.compile(r"(?s)\[(?:[^\]\\]|\\.)*+\]:")
 _BLOCK_ID = re.compile(r"(?m)\^(?<!\S\^)[A-Za-z0-9-]{1,200}$")
 _CODE_SPAN = re.compile(r"`[^`]+`")
 _LINKING_ATTRIBUTES = {
-    **dict.fromkeys(("a", "link"), ("href",)),
+    **dict.fromkeys(("a", "area", "link"), ("href",)),
     **dict.fromkeys(("img", "source"), ("src", "srcset")),
-    **dict.fromkeys(("audio", "embed", "iframe", "script", "video"), ("src",)),
+    **dict.fromkeys(("audio", "embed", "iframe", "script", "track"), ("src",)),
+    "object": ("data",),
+    "video": ("src", "poster"),
 }
 _INCLUDE = re.compile(r"(?m)^[ \t]*+(?::::[ \t]+[\w.]|-+8<-+[ \t\n]|\{%-?[ \t]*include|\{!).*")
+_PLACEHOLDER = re.compile(r"^<!--.*-->$|\{[{%]")
+"""In a heading, this is for a hook or a macro to fill in."""
+_TAB = re.compile(r'(?m)^[ \t]*+===[+!]* "(.*)"')
+_FENCE_WITH_ATTRIBUTES = re.compile(rf"(?m)^[ \t]*+(?:```|~~~)[^{{\n]*+({ATTRIBUTES.pattern})")
+_TEMPLATE_TAG = re.compile(r"\{\{[^{}]{0,1000}+\}\}|\{%[^%]{0,1000}+%\}")
+# As in Pandoc, `$5 or $6` is no formula: the dollars must touch it, and no word follows the last.
+_MATH = re.compile(r"\$\$[^$]{1,10000}+\$\$|(?<![\w\\$])\$(?!\s)[^$\n]{1,1000}+(?<!\s)\$(?!\w)")
+_MDX_EXPRESSION = re.compile(r"(?<!\\)\{(?!/\*)[^{}<]{0,1000}+\}")
 _MDX_MODULE = re.compile(r"(?m)^(?:import|export) .*+(?:\n.++)*+")
 _CALLOUT = re.compile(r"\[![\w-]+\]|^[ \t>]*+:{3,}[\w-]+", re.MULTILINE)
 _IN_SRCSET = re.compile(r"(\S*[^\s,])[^,]*+,?")
@@ -83,9 +93,12 @@ class Markdown:
         self._text, self._flavour = text, flavour
         is_mdx = flavour == Flavour.MDX
         self._body_start = body = body_start(text)
-        # To Markdown, but not to a search, a lone CR ends a line.
+        # The parser would end a line at a lone CR. A search does not, and their lines must agree.
         source = extensions.blanked(text[:body]) + text[body:].replace("\r", " ")
         source = extensions.with_admonitions_as_items(source)
+        source = extensions.with_definitions_as_items(source)
+        if flavour.is_mkdocs:
+            source = extensions.with_spaced_headings(source)
         if spaced:
             source = extensions.with_unbroken_targets(source)
         if is_mdx:  # It has no indented code, and the children of its elements are Markdown.
@@ -131,11 +144,22 @@ class Markdown:
         if not self._flavour.is_mkdocs:
             return slugs(self.headings) + others
         code = _Ranges(self._code)
-        lists = (each for each in ATTRIBUTES.finditer(self._text) if each.start() not in code)
-        listed = [name for each in lists if (name := id_in(each[0]))]
-        if any(each.start() not in code for each in _INCLUDE.finditer(self._text)):
+        lists = [each[0] for each in ATTRIBUTES.finditer(self._text) if each.start() not in code]
+        lists += _FENCE_WITH_ATTRIBUTES.findall(self._text)
+        listed = [name for each in lists if (name := id_in(each))]
+        of_headings = slugs(self.headings, self._flavour, listed)
+        others += self._tab_anchors(of_headings)
+        has_include = any(each.start() not in code for each in _INCLUDE.finditer(self._text))
+        if has_include or any(_PLACEHOLDER.search(title) for _, _, title in self.headings):
             others.append(ANY_ANCHOR)
-        return slugs(self.headings, self._flavour, listed) + listed + others
+        return of_headings + listed + others
+
+    def _tab_anchors(self, of_headings: list[str]) -> Iterator[str]:
+        tabs = list(_TAB.finditer(self._text))
+        heading_lines = [line for line, _, _ in self.headings]
+        for tab, line in zip(tabs, self._line_numbers([tab.start() for tab in tabs]), strict=True):
+            above = bisect_right(heading_lines, line)
+            yield from tab_slugs(tab[1][:MAX_HEADING], of_headings[above - 1] if above else "")
 
     @cached_property
     def links(self) -> list[Link]:
@@ -187,6 +211,19 @@ class Markdown:
             yield from tag.unseen_parts(text)
         forms = [ATTRIBUTES, _BLOCK_ID, _CALLOUT, _INCLUDE, extensions.ADMONITION, _FOOTNOTE, _TAG]
         for form in [*forms, _MDX_MODULE] if self._flavour == Flavour.MDX else forms:
+            yield from (found.span() for found in form.finditer(text))
+
+    def expressions(self) -> Iterator[Span]:
+        """Formulas, templates' tags and MDX's expressions: a program reads the words in them."""
+        # Code is blanked first, so that a dollar or a brace in it pairs with none outside it.
+        pieces, position = list[str](), 0
+        for start, end in sorted(self._code):
+            if start >= position:
+                pieces += self._text[position:start], extensions.blanked(self._text[start:end])
+                position = end
+        text = "".join(pieces) + self._text[position:]
+        forms = [_MATH, _TEMPLATE_TAG]
+        for form in [*forms, _MDX_EXPRESSION] if self._flavour == Flavour.MDX else forms:
             yield from (found.span() for found in form.finditer(text))
 
     def self_labelled(self) -> list[tuple[Span, int, str]]:

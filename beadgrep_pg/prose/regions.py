@@ -82,6 +82,7 @@ def _by_syntax(path: str, text: str, with_markup: bool) -> Iterator[tuple[str, i
         yield from (("code", *span) for span in front_matter.keys(text))
         if with_markup:
             yield from (("markup", *span) for span in document.markup())
+            yield from (("code", *span) for span in document.expressions())
             yield from (("markup", *span) for span in front_matter.addresses(text))
     elif extension in ("html", "htm"):
         tags = list(html_tags.tags(text, 0, len(text)))

@@ -1,5 +1,6 @@
 """A term of prose: telling it from the same letters in code, in a URL or in a longer word."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from unicodedata import category, name, normalize
@@ -9,6 +10,15 @@ from beadgrep_pg.prose.regions import Regions
 
 _WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 """The scripts that put nothing between words, as their characters' names begin."""
+
+# Outside backticks, these still make one word a name: `@word`, `$word`, `--word`, `item.word`,
+# `word.item`, `word()`, `std::word`, `word=1`.
+_CODE_BEFORE = re.compile(r"(?:(?<!\w)(?:[@$\\]|--)|\w\w\.(?=[a-z])|\w::)(?=\w)")
+_CODE_AFTER = re.compile(r"\(\)|\.[a-z]|::\w|=[\w\"']")
+_ENCLOSING = (("&", ";"), (":", ":"))
+"""Around an entity's name, and an emoji's."""
+_SUFFIX = re.compile(r"\+\+|#(?!\w)")
+"""`C++` and `C#` are other words than `C`."""
 
 
 class Use(StrEnum):
@@ -55,7 +65,23 @@ def _use_in_prose(text: str, start: int, end: int) -> Use:
     before = text[max(start - 4, 0) : start].rstrip("_")[-1:]
     after = text[end : end + 4].lstrip("_")[:1]
     goes_on = _are_one_word(before, text[start]) or _are_one_word(text[end - 1], after)
-    return Use.LONGER if goes_on else Use.PROSE
+    # A term that begins or ends with a mark is in a longer one too, in `ASP.NET` and `C++11`.
+    goes_on |= text[start] == "." and _are_one_word(before)
+    goes_on |= text[end - 1] in "+#" and _are_one_word(after)
+    if goes_on or _SUFFIX.match(text, end):
+        return Use.LONGER
+    return Use.CODE if _is_name_in_code(text, start, end) else Use.PROSE
+
+
+def _is_name_in_code(text: str, start: int, end: int) -> bool:
+    if len(text[start:end].split()) > 1:
+        return False
+    marks = _CODE_BEFORE.finditer(text, max(start - 3, 0), start + 1)
+    return (
+        any(mark.end() == start for mark in marks)
+        or bool(_CODE_AFTER.match(text, end))
+        or (text[max(start - 1, 0) : start], text[end : end + 1]) in _ENCLOSING
+    )
 
 
 def _are_one_word(*neighbours: str) -> bool:

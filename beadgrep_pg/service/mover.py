@@ -31,7 +31,8 @@ class Mover:
     def move(
         self, name: str | None, move: Move, page: Query, writing: Writing, on_diff: OnDiff | None
     ) -> Moved:
-        """Of `page`, only the cursor and `max_chars` count."""
+        """Move a path in the vault `name`, or on disk. `page` gives only a preview's cursor and
+        `max_chars`."""
         require_preview(page, writing)
         if not (require_text("path", move.old) and require_text("path", move.new)):
             raise invalid("A move needs an old path and a new one.", "Give both.")
@@ -68,6 +69,8 @@ class Mover:
         """The vault that holds two paths on this machine, and those paths from its root."""
         self._caller.must("names_paths")
         old, new = map(_with_real_folder, move)
+        if (old / ".git").exists() and not old.is_symlink():
+            raise invalid(f"{move.old} is a whole repository.", "Move it with `mv` or `git mv`.")
         # The old path is gone if this repeats a move that was made.
         shared = Path(os.path.commonpath([old.parent, new]))
         holder = next(folder for folder in (shared, *shared.parents) if folder.is_dir())

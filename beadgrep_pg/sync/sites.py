@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import accumulate, chain
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.globs import glob_regex
+from beadgrep_pg.globs import escape, glob_regex
 from beadgrep_pg.prose import mkdocs_config
 from beadgrep_pg.prose.dialects import Flavour, Site, Sites, sites_from_json
 from beadgrep_pg.prose.links import joined_path
@@ -23,6 +23,8 @@ _DECIDING_NAMES = (*mkdocs_config.NAMES, _OBSIDIAN, ".gitignore", LINK_IGNORE)
 _IGNORES_OBSIDIAN = re.compile(r"(?m)^[*/]*\.obsidian\b")
 _MAX_SITES = _MAX_EXEMPTIONS = 1000
 _MAX_GLOB = 500
+_BUILT_BY_MKDOCS = ("404.html", "sitemap.xml", "img/favicon.ico", "assets/images/favicon.png")
+"""What MkDocs, or one of the usual themes, adds to every site."""
 
 
 def may_change_sites(vault: Vault, within: Collection[str], entries: Collection[str]) -> bool:
@@ -43,7 +45,12 @@ def find_sites(vault: Vault, source: Source, entries: Mapping[str, Entry]) -> Si
     elif vault.dialect != "github":
         found.append(Site("", Flavour(vault.dialect)))
     found.sort(key=lambda site: -len(site.folder))
-    exempt = []
+    exempt = [
+        f"^{escape(join(site.folder, name))}$"
+        for site in found
+        if site.flavour.is_mkdocs
+        for name in _BUILT_BY_MKDOCS
+    ][: _MAX_EXEMPTIONS // 2]
     for glob in map(str.strip, _text(source, entries, LINK_IGNORE).splitlines()):
         if glob and not glob.startswith("#") and len(glob) <= _MAX_GLOB:
             with suppress(BeadGrepError):  # As in a .gitignore, a broken glob matches nothing.

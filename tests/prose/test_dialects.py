@@ -42,6 +42,19 @@ def test_links_in_a_mkdocs_site_lead_where_they_do_once_it_is_built(add, service
     assert verdicts(service, "README.md") == [(menus, False)]
 
 
+def test_mkdocs_has_the_anchors_and_files_that_its_extensions_and_themes_add(add, service):
+    page = (
+        '#Tight\n\n## :rocket: Go\n\n=== "A tab"\n\n    Text.\n\n## One { id="1.0" }\n\n'
+        "## Two { id=second }\n\n``` { .sh #shell }\n{#in-code}\n```\n"
+    )
+    anchors = ["tight", "go", "a-tab", "go-a-tab", "1.0", "second", "shell", "in-code", "two"]
+    links = [f"a.md#{anchor}" for anchor in anchors] + ["b.md#made", "img/favicon.ico"]
+    pages = {"docs/a.md": page, "docs/b.md": "## <!-- md:setting made -->\n"}
+    add(SITE | pages | {"docs/c.md": " ".join(f"[x]({link})" for link in links)})
+    broken = [link["target"] for link in service.links("v", broken=True)["links"]]
+    assert broken == ["a.md#in-code", "a.md#two"]
+
+
 @pytest.mark.parametrize("mark", [{".gitignore": ".obsidian/\n"}, {".obsidian/app.json": "{}"}])
 def test_obsidian_finds_a_note_by_name_and_a_heading_by_text(add, service, mark):
     text = "[a](My%20Note.md#Long%20Title) %% [[gone]] %% [b](Gone.md)\n%%\n[[gone]]\n%%\n"

@@ -122,6 +122,26 @@ def test_a_sites_navigation_urls_and_folder_follow(add, service):
     assert after["site/x/y/a.md"] == b'<img src="../../../p.png">'
 
 
+def test_includes_posters_and_a_slash_after_an_extension_follow(add, service):
+    page = (
+        '{{% include "{up}NOTES.md" %}}\n\n```\n--8<-- "docs/{0}/x.py:main"\n```\n\n'
+        '--8<--\nNOTES.md\ndocs/{0}/b.md\n--8<--\n\n<video poster="/{0}/p.png"></video>\n'
+    )
+    files = {"mkdocs.yml": "site_name: S\n", "NOTES.md": "", "docs/g/x.py": "", "docs/g/p.png": ""}
+    files |= {"docs/g/a.md": page.format("g", up="../../"), "docs/g/b.md": "# B\n"}
+    repo = add(files | {"docs/index.md": "[b](g/b.md/#b)"})
+    service.move("docs/g", "docs/x/y", vault="v")
+    assert contents(repo)["docs/x/y/a.md"].decode() == page.format("x/y", up="../../../")
+    assert contents(repo)["docs/index.md"] == b"[b](x/y/b.md#b)"
+
+
+def test_a_whole_repository_is_not_moved(service, tmp_path):
+    repo = make_repo(tmp_path / "r", {"a.md": ""})
+    with refused("invalid_argument"):
+        service.move(str(repo), str(repo / "docs"))
+    assert service.vault_names(automatic=True) == []
+
+
 def test_a_wiki_link_that_the_moved_file_would_capture_is_spelled_out(add, service):
     repo = add({"a/n.md": "[[note]] [[other#H|text]]", "b/note.md": "", "other.md": "# H"})
     service.move("other.md", "a/note.md", vault="v")

@@ -43,6 +43,51 @@ def test_names_in_front_matter_paths_and_addresses_stay(add, service):
     }
 
 
+def test_names_that_a_program_reads_stay_outside_backticks_too(add, service):
+    stay = (
+        "$kiln^2$ {{ kiln }} {% if kiln %} {{< kiln >}} &kiln; :kiln: @kiln $kiln --kiln kiln()"
+        " kiln.py shop.kiln shop::kiln kiln=1 kiln++\n\n$$\nkiln\n$$\n\n"
+    )
+    change = "`$a` {0} `b$`, $5 a {0} or $6, {0}(s), one--{0}, {0}.Next\n\nT\n:   x\n\n    {0}\n"
+    in_mdx = "{{kiln}} {{/* {0} */}} {0}\n"
+    repo = add({"a.md": stay + change.format("kiln"), "b.mdx": in_mdx.format("kiln")})
+    service.replace("kiln", rename="stove")
+    assert contents(repo) == {
+        "a.md": (stay + change.format("stove")).encode(),
+        "b.mdx": in_mdx.format("stove").encode(),
+    }
+
+
+@pytest.mark.parametrize(
+    ("term", "after"),
+    [
+        ("C++", "Go, C++11, C#, C, ASP.NET, .NET"),
+        ("C", "C++, C++11, C#, Go, ASP.NET, .NET"),
+        (".NET", "C++, C++11, C#, C, ASP.NET, Go"),
+    ],
+)
+def test_marks_can_make_a_longer_term(add, service, term, after):
+    repo = add({"a.md": "C++, C++11, C#, C, ASP.NET, .NET"})
+    service.replace(term, rename="Go")
+    assert contents(repo)["a.md"].decode() == after
+
+
+def test_a_link_follows_a_heading_that_its_page_includes(add, service):
+    links = "[a](a.md#{0}) [b](b.md#{0}) [c](a.md#own)\n"
+    files = {
+        "mkdocs.yml": "site_name: S\n",
+        "SETUP.md": '## First steps\n\n--8<-- "SETUP.md"\n',
+        "docs/a.md": '# Own\n\n--8<-- "SETUP.md"\n',
+        "docs/b.md": '{%\n  include-markdown "./a.md"\n%}\n',
+        "docs/c.md": links.format("first-steps"),
+    }
+    repo = add(files)
+    with refused("would_break"):
+        service.replace("First steps", rename="Ready & go", fix_anchors=False)
+    service.replace("First steps", rename="Ready & go")
+    assert contents(repo)["docs/c.md"].decode() == links.format("ready-go")
+
+
 def test_a_terms_own_capitals_are_required_and_not_passed_on(add, bead_grep):
     text = "# The API key\n\n{}. {} in the {}, an api key.\n\n## Your {}\n"
     repo = add({"a.md": text.format("An API key", "API key", "API\nkey", "API Key")})

@@ -69,7 +69,8 @@ def _paths(link: Link, base: str, origin: Origin, to: str) -> Iterator[str]:
         yield _from(link, origin, "url", join(folder, name)) + "/" * has_slash
         return
     stem, extension = posixpath.splitext(to)
-    has_extension = is_markdown(link.path) or link.path.endswith(extension)
+    named = link.path.rstrip("/")  # MkDocs also takes `page.md/`.
+    has_extension = is_markdown(named) or named.endswith(extension)
     for place in [to] if has_extension or extension not in (".md", ".mdx") else [stem, to]:
         if base == "name" and is_within(place, origin.root):
             if "/" not in link.path:

@@ -8,6 +8,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from beadgrep_pg import deadline
@@ -17,6 +18,7 @@ from beadgrep_pg.replace.checks.rewording import is_rewording
 from beadgrep_pg.replace.planning import link_targets, navigation
 from beadgrep_pg.replace.planning.document_shapes import Reshaped, Shape
 from beadgrep_pg.replace.planning.edit import Edit, lf_text
+from beadgrep_pg.replace.planning.including_pages import IncludingPages
 from beadgrep_pg.replace.planning.link_hits import Mend, add_mends
 from beadgrep_pg.replace.planning.link_targets import Origin
 from beadgrep_pg.replace.planning.moves import Moves
@@ -81,6 +83,7 @@ class LinkFollower:
         self._sites = sites_from_json(self.scope.parts[0].vault.sites)
         self._new_sites = self.moves.sites(self._sites)
         self._planned = {change.path: change for change in self.plan.changes.listed}
+        self._including = IncludingPages(self.conn, self.scope, self._sites, self.visible)
 
     def follow(self, unwanted: Collection[str] | None) -> None:
         """Adds the mended links to the plan, and tells it of those that would break."""
@@ -99,6 +102,8 @@ class LinkFollower:
                 mends[path].append(self._mend_of(path, number, each.target))
         for (path, number), target in self._rebased(before):
             mends[path].append(self._mend_of(path, number, target))
+        for path, mend in self._include_mends():
+            mends[path].append(mend)
         mends |= self._navigation_mends()
         left_out = add_mends(self.plan, self.scope, self._read(mends), mends, unwanted)
         self.plan.broken_links = [
@@ -119,10 +124,34 @@ class LinkFollower:
             if not is_rewording(old, new) and (shapes := self._reshaped(path, old, new)).differs:
                 self._shapes[path] = shapes
                 self.plan.lost_anchors |= shapes.lost_names()
+        if self.plan.lost_anchors:
+            self._parse_built_pages()
         self._parse(self.moves.documents)
         # A link that the rule changed must change back if its heading's hit was left out.
         self._parse(self.plan.excluded_edits if self._shapes else ())
         self._followed = set(self._shapes)
+
+    def _parse_built_pages(self) -> None:
+        """Gives each page that includes a changed file the headings that it has once built."""
+
+        @cache
+        def texts(path: str) -> tuple[str, str]:
+            drafts = self._read([path])
+            return next(
+                ((lf_text(d.data), lf_text(self._planned_bytes(d))) for d in drafts), ("", "")
+            )
+
+        for page in self._including.paths:
+            deadline.check()
+            old = self._including.built(page, lambda path: texts(path)[0])
+            new = self._including.built(page, lambda path: texts(path)[1])
+            if old != new and old != texts(page)[0]:
+                self._parse([page])
+                own, built = self._shapes[page], self._reshaped(page, old.encode(), new.encode())
+                self._shapes[page] = Reshaped.between(
+                    built.before._replace(links=own.before.links),
+                    built.after._replace(links=own.after.links),
+                )
 
     def _parse(self, paths: Iterable[str]) -> None:
         wanted = (p for p in paths if p not in self._shapes and self._sites.flavour_of(p))
@@ -159,7 +188,8 @@ class LinkFollower:
         return map(_Resolved._make, self.visible.select("around_changes", draft, test=test))
 
     def _after(self, trying: Iterable[_Harmed]) -> dict[_Key, _Resolved]:
-        """By each link's new path and new number, with the targets that are being tried."""
+        """Where the links lead after the plan, with the targets that are being tried. The key is
+        each link's new path and new number."""
         shapes = {p: s.after._replace(links=list(s.after.links)) for p, s in self._shapes.items()}
         for each in trying:
             links = shapes[each.was.path].links
@@ -299,6 +329,13 @@ class LinkFollower:
         return Mend(
             number, old.start, old.target, Edit(new.start, new.start + len(new.target), target)
         )
+
+    def _include_mends(self) -> Iterator[tuple[str, Mend]]:
+        for draft in self._read(self._including.paths if self.moves.files else ()):
+            path, text = draft.file.path, lf_text(self._planned_bytes(draft))
+            # They are numbered downwards from -1, since the page's links have the other numbers.
+            for count, edit in enumerate(self._including.moved_names(path, text, self.moves), 1):
+                yield path, Mend(-count, edit.start, text[edit.start : edit.end], edit)
 
     def _navigation_mends(self) -> dict[str, list[Mend]]:
         sites = {site.config: site for site in self._sites.listed if site.config}
