@@ -70,6 +70,8 @@ class Vault(Sizes, OnHost):
     """`folder`, `branch` or `url`."""
     branch: str | None
     """The branch that it follows. Null for a folder."""
+    commits_to: str | None
+    """The branch that a write commits to: for a folder, the one that is checked out, if any."""
     commit: str | None
     """The commit of its last sync."""
     synced_at: str | None
@@ -162,6 +164,8 @@ class VaultState(TypedDict):
     """Its folder, repository or git URL, without credentials."""
     branch: str | None
     """The branch that it follows."""
+    follows_default: bool
+    """Whether that is the source's default branch, whichever it is, and not one that was named."""
     documents: list[str] | None
     """Globs for the files that are documents. Null for the default."""
     poll: float | None

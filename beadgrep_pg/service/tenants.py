@@ -96,6 +96,7 @@ def _state(vault: Vault, is_sync_requested: bool, has_webhook: bool) -> VaultSta
         "kind": vault.kind,
         "source": redact(vault.source),
         "branch": vault.branch,
+        "follows_default": bool(vault.follows_default or not vault.branch),
         "documents": vault.documents,
         "poll": vault.poll_seconds,
         "max_bytes": vault.max_bytes,

@@ -18,6 +18,7 @@ from beadgrep_pg.service import retention
 from beadgrep_pg.service.freshness import Freshness, SourceError
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vault_options import VaultOptions, option_columns
+from beadgrep_pg.sources.git import find_repository
 from beadgrep_pg.store import upkeep, vaults
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
@@ -239,6 +240,7 @@ class VaultManager:
             "role": self._caller.role(vault.id),
             "kind": vault.kind,
             "branch": vault.branch,
+            "commits_to": _commits_to(vault),
             "commit": vault.commit,
             "synced_at": vault.synced_at.isoformat(timespec="seconds") if vault.synced_at else None,
             # The cause may name a place on this machine.
@@ -246,6 +248,16 @@ class VaultManager:
             **sizes,
             **(on_host if sees_host else replies.OnHost()),
         }
+
+
+def _commits_to(vault: Vault) -> str | None:
+    if vault.kind != "folder":
+        return vault.branch
+    with suppress(BeadGrepError, OSError):  # The folder may be gone, or on another host.
+        git = find_repository(Path(vault.source))
+        if git and (ref := git.head_ref()):
+            return ref.removeprefix("refs/heads/")
+    return None
 
 
 def _synced(synced: run.SyncResult) -> Synced:

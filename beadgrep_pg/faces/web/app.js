@@ -4,8 +4,9 @@ import { adminView } from "./admin.js";
 import { actAs, api, mayWrite, signInMethods, TOKEN_KEY, token } from "./api.js";
 import { campaignsView } from "./campaigns.js";
 import { documentView } from "./document.js";
-import { button, el, failure, fill } from "./dom.js";
-import { forgetPlace, goTo, rememberPosition, stayAt } from "./place.js";
+import { button, el, failure, fill, loading } from "./dom.js";
+import { linksView } from "./links.js";
+import { forgetPlace, navigate, stayAt } from "./place.js";
 import { searchView } from "./search.js";
 import { vaultsView } from "./vaults.js";
 import { forgetWrites, resumeWrite } from "./writes.js";
@@ -14,6 +15,7 @@ const VIEWS = {
   search: searchView,
   document: documentView,
   campaigns: campaignsView,
+  links: linksView,
   vaults: vaultsView,
   admin: adminView,
 };
@@ -39,6 +41,7 @@ async function show() {
   const links = [
     ["search", "Search"],
     session.vaults.some(mayWrite) && ["campaigns", "Campaigns"],
+    session.vaults.length > 0 && ["links", "Links"],
     ["vaults", "Vaults"],
     session.admin && ["admin", "Admin"],
   ];
@@ -55,7 +58,7 @@ async function show() {
       ),
     ),
   );
-  const root = el("div");
+  const root = el("div", {}, loading());
   fill(main, root);
   try {
     await VIEWS[name](root, { parameters, session, signal });
@@ -213,8 +216,9 @@ addEventListener("click", (event) => {
   if (!link || link.target || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
   link.focus({ preventScroll: true });
-  rememberPosition();
-  goTo(link.href);
+  navigate(link.href);
+});
+addEventListener("navigated", () => {
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
   show();

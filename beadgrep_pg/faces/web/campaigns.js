@@ -2,11 +2,13 @@
 
 import { api, ifNotFound, mayWrite } from "./api.js";
 import { diffList } from "./diffs.js";
+import { documentAddress } from "./documents.js";
 import {
   address,
   button,
   counted,
   el,
+  factList,
   failure,
   fill,
   grouped,
@@ -14,7 +16,6 @@ import {
   table,
   when,
 } from "./dom.js";
-import { documentAddress } from "./hits.js";
 import { recalled, remember, restorePosition } from "./place.js";
 import { campaignLink, leftAlone, remoteSaid, undoButton } from "./writes.js";
 
@@ -178,17 +179,13 @@ async function drawOne(root, id, session, signal) {
         el("span", { class: "title" }),
         undoFor(campaign, session),
       ),
-      el(
-        "dl",
-        {},
-        Object.entries(facts).map(
-          ([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value)),
-        ),
-      ),
+      factList(facts),
       rules.map((rule) => el("p", { class: "rule" }, el("code", {}, rule))),
       campaign.committed &&
         el("details", { ontoggle: listCommits }, el("summary", {}, "Commits"), commits),
     ),
+    campaign.state === "withdrawn" &&
+      notice("hint", `The branch ${campaign.branch} was deleted, and this was not merged.`),
     remoteSaid(campaign),
     leftAlone(campaign),
   );

@@ -6,12 +6,33 @@ import { button, counted, el, fill, marked } from "./dom.js";
 const MAX_CELLS = 250000;
 const KINDS = { "+": "added", "-": "removed", " ": "context" };
 
-// Draws `atOnce` blocks at a time, with a button for the next.
-export function diffLines(hunks, hits, choice, atOnce) {
-  const [blocks, node, redraws] = [blocksOf(hunks, hits), el("div", { class: "lines" }), []];
+// The rows of a diff, and as context the other old lines that an earlier diff of that file had.
+export function withContext(rows, earlier) {
+  const oldLines = (some) => some.filter((row) => row.sign !== "+");
+  const present = new Set(oldLines(rows).map((row) => row.number));
+  const missing = oldLines(earlier)
+    .filter((row) => !present.has(row.number))
+    .map((row) => ({ ...row, sign: " " }));
+  let taken = 0;
+  const merged = rows.flatMap((row) => {
+    const first = taken;
+    while (row.sign !== "+" && missing[taken]?.number < row.number) taken++;
+    return [...missing.slice(first, taken), row];
+  });
+  return merged.concat(missing.slice(taken));
+}
+
+// Draws `atOnce` blocks at a time, with a button for the next. It begins with at least those up to
+// the line `through`.
+export function diffLines(rows, hits, choice, atOnce, through = 0) {
+  const [blocks, node, redraws] = [blocksOf(rows, hits), el("div", { class: "lines" }), []];
 
   function showMore() {
-    const made = blocks.splice(0, atOnce).map((block) => drawBlock(block, choice, redraws));
+    const count = Math.max(
+      atOnce,
+      blocks.findLastIndex(({ rows }) => rows[0].number <= through) + 1,
+    );
+    const made = blocks.splice(0, count).map((block) => drawBlock(block, choice, redraws));
     node.append(...made);
     if (blocks.length) {
       const rest = counted(
@@ -37,6 +58,7 @@ export function diffLines(hunks, hits, choice, atOnce) {
   showMore();
   return {
     node,
+    reached: () => (blocks[0]?.rows[0].number ?? Infinity) - 1,
     redraw() {
       for (const redraw of redraws) redraw();
     },
@@ -45,11 +67,14 @@ export function diffLines(hunks, hits, choice, atOnce) {
 
 // Splits a diff into blocks, each with its hits. A block is one unchanged line, or some removed
 // lines with the lines that take their place.
-function blocksOf(hunks, hits) {
-  // `gap` marks the first row of each later hunk, where lines were left out above it.
-  const rows = hunks.flatMap((lines, hunk) =>
-    lines.map((line, n) => ({ ...line, spans: [], gap: hunk > 0 && n === 0 })),
-  );
+function blocksOf(lines, hits) {
+  let previous = Infinity;
+  const rows = lines.map((line) => {
+    // `gap` marks a row above which lines were left out.
+    const gap = line.sign !== "+" && line.number > previous + 1;
+    if (line.sign !== "+") previous = line.number;
+    return { ...line, spans: [], gap };
+  });
   // A run of n removed and then n added lines is shown as n pairs, unless a hit spans lines.
   const isByLine = !hits.some((hit) => (hit.old + hit.new).includes("\n"));
   const runs = [
@@ -88,10 +113,19 @@ const drawRow = (row) =>
 
 function drawBlock({ rows, hits }, choice, redraws) {
   const [removed, added] = ["-", "+"].map((sign) => rows.filter((row) => row.sign === sign));
-  const isPair = removed.length === 1 && added.length === 1;
-  // Where the hits explain the whole change, the lines follow the tick boxes.
+  const isOneLine =
+    rows.length === 1 ? rows[0].sign === " " : rows.length === 2 && added.length === 1;
+  const [before, after] = [
+    { ...rows[0], sign: "-" },
+    { ...rows.at(-1), sign: "+" },
+  ];
+  // Where the hits explain the whole change, the lines follow the tick boxes at once. Other lines
+  // wait for the next plan.
   const isLive =
-    isPair && hits.length && withHits(removed[0], added[0], hits).at(-1).text === added[0].text;
+    isOneLine &&
+    hits.length > 0 &&
+    !hits.some((hit) => (hit.old + hit.new).includes("\n")) &&
+    withHits(before, after, hits.filter(choice.isPlanned)).at(-1).text === after.text;
   if (!isLive && removed.length === added.length) {
     for (const [n, row] of removed.entries()) markChangedWords(row, added[n]);
   }
@@ -104,6 +138,7 @@ function drawBlock({ rows, hits }, choice, redraws) {
       onchange: ({ target }) => choice.tick([hit], target.checked),
     }),
   );
+  const notes = hits.map(() => el("span", { class: "muted" }));
   const ticks = hits.map((hit, n) =>
     el(
       "label",
@@ -111,6 +146,7 @@ function drawBlock({ rows, hits }, choice, redraws) {
       boxes[n],
       el("span", { class: "muted" }, `${hit.line}:${hit.col}`),
       el("code", {}, `${brief(hit.old)} → ${brief(hit.new)}`),
+      hit.is_link && notes[n],
     ),
   );
   let drawn;
@@ -118,10 +154,15 @@ function drawBlock({ rows, hits }, choice, redraws) {
   function redraw() {
     const wanted = hits.filter(choice.isWanted);
     const state = wanted.map((hit) => hit.id).join();
+    for (const [n, hit] of hits.entries()) {
+      boxes[n].checked = choice.isWanted(hit);
+      // A box that is really disabled would lose the focus.
+      boxes[n].ariaDisabled = `${choice.isNeedless(hit)}`;
+      notes[n].textContent = choice.isNeedless(hit) ? "link, which needs no change now" : "link";
+    }
     if (drawn === state) return;
     drawn = state;
-    for (const [n, hit] of hits.entries()) boxes[n].checked = choice.isWanted(hit);
-    fill(lines, (isLive ? withHits(removed[0], added[0], wanted) : rows).map(drawRow));
+    fill(lines, (isLive ? withHits(before, after, wanted) : rows).map(drawRow));
     lines.classList.toggle("declined", !isLive && !wanted.length);
   }
 

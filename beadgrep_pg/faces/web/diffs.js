@@ -1,21 +1,26 @@
 // A list of diffs, of any length. A file's lines are built only when it comes near the screen.
 
-import { diffLines } from "./diff.js";
+import { diffLines, withContext } from "./diff.js";
+import { documentAddress } from "./documents.js";
 import { el, someOf } from "./dom.js";
-import { documentAddress } from "./hits.js";
 
 // The browser watches, and lays out, groups rather than thousands of files.
 const GROUP = 16;
 const [HEADING_PX, LINE_PX, MOST_LINES] = [46, 20, 400];
 
-// With `choice`, files and hits can be ticked off: `excluded` maps a hit's id to its path.
-export function diffList(choice) {
+/**
+ * With a `choice`, files and hits can be ticked off, and `onChange` is told of that.
+ *
+ * @param {{choice?: any, onChange?: () => void}} [ticking]
+ */
+export function diffList({ choice, onChange } = {}) {
   const node = el("div", {
     class: "diffs",
     onkeydown: walk,
     onfocusin: ({ target }) => build(target.closest(".diff")),
   });
   const cards = [];
+  const files = new Map();
   const unbuilt = new WeakMap();
   const near = new IntersectionObserver(
     (seen) => {
@@ -36,7 +41,9 @@ export function diffList(choice) {
     return card;
   }
 
-  function cardOf({ uri, path, title, hunks }, hits) {
+  // `hits` grows to all that any plan has had for this file, so that each keeps its tick box.
+  function fileOf(entry, hits, isLater) {
+    const { uri, path, title } = entry;
     const box =
       hits.length > 0 &&
       el("input", {
@@ -62,43 +69,94 @@ export function diffList(choice) {
         count,
       ),
     );
-    let lines;
+    const idsOf = (some) => new Set(some.map((hit) => hit.id));
+    const firstIds = idsOf(isLater ? [] : hits);
+    let [diff, rows, planned] = [entry.diff, entry.hunks.flat(), idsOf(hits)];
+    // Ticked, but not in the plan: links whose heading is left as it is.
+    let needless = new Set();
+    let leftOut, lines;
+    const ticks = {
+      isWanted: (hit) => !leftOut.has(hit.id) && !needless.has(hit.id),
+      isNeedless: (hit) => needless.has(hit.id),
+      isPlanned: (hit) => planned.has(hit.id),
+      tick,
+    };
 
     function tick(some, isWanted) {
-      for (const hit of some)
-        isWanted ? choice.excluded.delete(hit.id) : choice.excluded.set(hit.id, path);
+      const changed = some.filter((hit) => !needless.has(hit.id));
+      choice.set(entry, changed, isWanted);
       redraw();
-      choice.onChange();
+      onChange();
     }
 
     function redraw() {
+      leftOut = idsOf(choice?.leftOut(entry, hits) ?? []);
       if (!box) return;
-      const kept = hits.filter((hit) => !choice.excluded.has(hit.id)).length;
+      const kept = hits.filter(ticks.isWanted).length;
       Object.assign(box, { checked: kept > 0, indeterminate: kept > 0 && kept < hits.length });
+      box.ariaDisabled = `${needless.size === hits.length}`;
       count.textContent = someOf(kept, hits.length, "match");
       lines?.redraw();
     }
 
+    function follow(later, laterHits, excluded) {
+      const before = planned;
+      planned = idsOf(laterHits);
+      hits = [...laterHits, ...hits.filter((hit) => !planned.has(hit.id))];
+      hits.sort((a, b) => a.line - b.line || a.col - b.col);
+      needless = idsOf(hits.filter(({ id }) => !planned.has(id) && !excluded.has(id)));
+      const hasChanged = later?.diff !== diff || before.size !== planned.size;
+      if (hasChanged) [diff, rows] = [later?.diff, withContext(later?.hunks.flat() ?? [], rows)];
+      redraw();
+      if (!hasChanged || !lines) return;
+      const [old, focus] = [lines, document.activeElement];
+      lines = diffLines(rows, hits, ticks, MOST_LINES, old.reached());
+      const hadFocus = old.node.contains(focus);
+      old.node.replaceWith(lines.node);
+      const again =
+        hadFocus && card.querySelector(`[data-key="${focus.getAttribute("data-key")}"]`);
+      if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+    }
+
+    function dropLaterHits(ids) {
+      const dropped = hits.filter(({ id }) => ids.includes(id) && !firstIds.has(id));
+      if (dropped.length) choice.set(entry, dropped, true);
+      for (const { id } of dropped) needless.add(id);
+      redraw();
+      return dropped.length > 0;
+    }
+
     redraw();
     // Reserve about the height that it will have, so that the page does not jump when it is built.
-    const rows = Math.min(hunks.flat().length + hits.length, MOST_LINES);
-    card.style.minHeight = `${HEADING_PX + LINE_PX * rows}px`;
+    const height = Math.min(rows.length + hits.length, MOST_LINES);
+    card.style.minHeight = `${HEADING_PX + LINE_PX * height}px`;
     unbuilt.set(card, () => {
-      const isWanted = (hit) => !choice.excluded.has(hit.id);
-      lines = diffLines(hunks, hits, { isWanted, tick }, MOST_LINES);
+      lines = diffLines(rows, hits, ticks, MOST_LINES);
       return lines.node;
     });
-    return card;
+    return { card, follow, dropLaterHits, leftOutIds: () => [...leftOut] };
   }
 
-  function add(diffs, hits = []) {
+  function add(diffs, hits = [], isLater = false) {
     const byPath = Map.groupBy(hits, (hit) => hit.path);
     for (const entry of diffs) {
+      const file = fileOf(entry, byPath.get(entry.path) ?? [], isLater);
+      files.set(entry.path, file);
       if (cards.length % GROUP === 0) node.append(el("div"));
-      cards.push(node.lastChild.appendChild(cardOf(entry, byPath.get(entry.path) ?? [])));
-      if (cards.length <= GROUP) build(cards.at(-1));
+      cards.push(node.lastChild.appendChild(file.card));
+      if (cards.length <= GROUP) build(file.card);
       else near.observe(node.lastElementChild);
     }
+  }
+
+  // Shows the diffs of a plan that was made without the hits in `excludedIds`.
+  function follow({ diffs, hits }, excludedIds) {
+    const unknown = diffs.filter(({ path }) => !files.has(path));
+    add(unknown, hits, true);
+    const later = new Map(diffs.map((entry) => [entry.path, entry]));
+    const [byPath, excluded] = [Map.groupBy(hits, (hit) => hit.path), new Set(excludedIds)];
+    for (const [path, file] of files)
+      file.follow(later.get(path), byPath.get(path) ?? [], excluded);
   }
 
   // Keyboard movement between tick boxes, and between files.
@@ -117,5 +175,14 @@ export function diffList(choice) {
     next?.scrollIntoView({ block: "center" });
   }
 
-  return { node, add, close: () => near.disconnect() };
+  return {
+    node,
+    add,
+    follow,
+    leftOutIds: () => [...files.values()].flatMap((file) => file.leftOutIds()),
+    // Stops leaving out those of these hits that the first plan lacked. Returns whether any did.
+    dropLaterHits: (ids) =>
+      [...files.values()].filter((file) => file.dropLaterHits(ids)).length > 0,
+    close: () => near.disconnect(),
+  };
 }

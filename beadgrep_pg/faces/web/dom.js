@@ -3,6 +3,8 @@
 import { causeOf, remedyOf, worded } from "./wording.js";
 
 const MAX_QUOTE = 400;
+const ROWS_AT_ONCE = 200;
+const BYTE_UNITS = Object.entries({ bytes: 1, kB: 1e3, MB: 1e6, GB: 1e9 });
 
 /**
  * Makes an element. An attribute named `on…` is a listener, and a false or null one is left out.
@@ -40,7 +42,7 @@ export function counted(number, noun) {
 
 // "3 of 5 matches", or "5 matches" if that is all of them.
 export const someOf = (some, all, noun) =>
-  `${some < all ? `${some} of ` : ""}${counted(all, noun)}`;
+  `${some < all ? `${grouped(some)} of ` : ""}${counted(all, noun)}`;
 
 export const when = (time) =>
   time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
@@ -63,6 +65,20 @@ export function marked(text, spans) {
 
 export const notice = (kind, ...children) =>
   el("div", { class: `notice ${kind}`, role: kind === "error" ? "alert" : null }, children);
+
+// It appears only after a moment, so that a quick view does not flash.
+export const loading = (text = "Loading…") =>
+  el("p", { class: "loading muted", role: "status" }, el("span", { class: "running" }, text));
+
+// Links between the parts of a view. Each entry has a label, an address, and whether it is open.
+export const tabs = (label, entries) =>
+  el(
+    "nav",
+    { "aria-label": label, class: "parts" },
+    entries.map(([text, href, isOpen]) =>
+      el("a", { href, "aria-current": isOpen && "page" }, text),
+    ),
+  );
 
 export const failure = (error, ...more) =>
   notice("error", el("strong", {}, causeOf(error)), " ", remedyOf(error), " ", more);
@@ -95,6 +111,37 @@ export function table(label, headings, rows) {
     ),
   );
   return el("table", { "aria-label": label }, el("thead", {}, head), el("tbody", {}, body));
+}
+
+// A table of any number of items, which draws a few hundred more at each press of a button.
+export function longTable(label, headings, items, cellsOf) {
+  const [node, footer] = [table(label, headings, []), el("div", { class: "more" })];
+  const [body] = node.tBodies;
+
+  function showMore() {
+    const next = items.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(cellsOf);
+    body.append(...table(label, headings, next).tBodies[0].rows);
+    const rest = items.length - body.rows.length;
+    fill(footer, rest > 0 && button(`Show more (${grouped(rest)} left)`, showMore));
+  }
+
+  showMore();
+  return [node, footer];
+}
+
+// Labelled values. One that is false, null or empty is left out.
+export const factList = (facts) =>
+  el(
+    "dl",
+    { class: "facts" },
+    Object.entries(facts).map(
+      ([name, value]) => value && el("div", {}, el("dt", {}, name), el("dd", {}, value)),
+    ),
+  );
+
+export function inBytes(bytes) {
+  const [unit, size] = BYTE_UNITS.findLast(([, size]) => bytes >= size) ?? BYTE_UNITS[0];
+  return `${(bytes / size).toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`;
 }
 
 let toastTimer;

@@ -1,8 +1,9 @@
 // A search of history: the commits that added or removed a matching line.
 
 import { api } from "./api.js";
+import { documentAddress } from "./documents.js";
 import { button, counted, el, failure, fill, notice, warnings, when } from "./dom.js";
-import { checksum, documentAddress } from "./hits.js";
+import { checksum } from "./hits.js";
 import { remember } from "./place.js";
 import { worded } from "./wording.js";
 

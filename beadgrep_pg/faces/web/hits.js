@@ -1,10 +1,8 @@
 // Hits, grouped by bead or document; and ranked results, which are never mixed with them.
 
+import { documentAddress } from "./documents.js";
 import { citation, copyButton, counted, el, marked, notice, someOf } from "./dom.js";
 import { fromAddress, toAddress } from "./options.js";
-
-export const documentAddress = (uri, more = {}) =>
-  `?${toAddress({ view: "document", uri, ...more })}`;
 
 // FNV-1a of a line's start: enough to find the line again after its document has changed.
 export const checksum = (text) =>

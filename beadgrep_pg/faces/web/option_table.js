@@ -10,7 +10,9 @@ const REGIONS = { code: "code", urls: "URLs", frontmatter: "front matter", headi
  * @property {string} name The API's name for it, which the address uses too.
  * @property {string} label
  * @property {string} [type] A tick box if absent. Otherwise `text`, `list` (texts separated by
- *   commas), `many` (a box for each text) or `choice` (a tick box for one `value` of a list).
+ *   commas), `many` (a box for each text), `choice` (a tick box for one `value` of a list) or
+ *   `menu` (the server's default, or else true or false).
+ * @property {string[][]} [menu] The value and the label of each entry of a `menu`.
  * @property {string} [value]
  * @property {string} [placeholder]
  * @property {string} [list] The id of a datalist of suggestions.
@@ -83,8 +85,27 @@ export const OPTIONS = [
   { group: "past", name: "history", label: "History" },
   { group: "past", name: "since", label: "History since", type: "text", placeholder: "2024-03-01" },
   { group: "past", name: "until", label: "History until", type: "text", placeholder: "2024-03-31" },
-  { group: "replace", name: "preserve_case", label: "Preserve case" },
-  { group: "replace", name: "fix_anchors", label: "Fix links to headings" },
+  {
+    group: "replace",
+    name: "preserve_case",
+    label: "Preserve case",
+    type: "menu",
+    menu: [
+      ["", "Automatic"],
+      ["1", "Yes"],
+      ["0", "No"],
+    ],
+  },
+  {
+    group: "replace",
+    name: "fix_anchors",
+    label: "Fix links to headings",
+    type: "menu",
+    menu: [
+      ["", "Yes"],
+      ["0", "No"],
+    ],
+  },
   {
     group: "commit",
     name: "branch",
@@ -107,11 +128,12 @@ export const OPTIONS = [
 const OTHER_LABELS = {
   pattern: "the search text",
   replace: "Replace with",
+  rename: "Rename",
   vault: "Vault",
   kind: "Kind",
   skip: "Skip",
   only: "Only in",
-  max_bytes: "Most bytes",
+  max_bytes: "Size cap",
   no_commit: "the command, which can write without a commit",
 };
 

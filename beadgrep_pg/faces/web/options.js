@@ -17,12 +17,21 @@ export const field = (label, control) =>
 export const textBox = (more) =>
   el("input", { autocomplete: "off", spellcheck: "false", autocapitalize: "off", ...more });
 
+// `entries` has the value and the label of each choice.
+export const menu = (name, entries, chosen, more = {}) =>
+  el(
+    "select",
+    { name, ...more },
+    entries.map(([value, label]) => el("option", { value, selected: value === chosen }, label)),
+  );
+
 // The options of `groups` that an address sets, as the API takes them.
 export function fromAddress(parameters, ...groups) {
   const chosen = {};
   for (const { name, type, value } of inGroups(groups)) {
     const given = parameters.getAll(name);
     if (!type && isOn(parameters.get(name))) chosen[name] = true;
+    if (type === "menu" && given[0]) chosen[name] = isOn(given[0]);
     if (type === "text" && given[0]?.trim()) chosen[name] = given[0].trim();
     if (type === "list" && given.flatMap(items).length) chosen[name] = given.flatMap(items);
     if (type === "many" && given.some(Boolean)) chosen[name] = given.filter(Boolean);
@@ -41,7 +50,12 @@ export const fromForm = (form, ...groups) =>
 export const toAddress = (chosen) =>
   new URLSearchParams(
     Object.entries(chosen).flatMap(([name, value]) =>
-      [value].flat().map((each) => [name === "pattern" ? "q" : name, each === true ? "1" : each]),
+      [value]
+        .flat()
+        .map((each) => [
+          name === "pattern" ? "q" : name,
+          typeof each === "boolean" ? Number(each) : each,
+        ]),
     ),
   );
 
@@ -69,6 +83,8 @@ export function controls(parameters, group) {
   return inGroups([group]).map((option) => {
     const { name, label, type, value = "1", placeholder, list } = option;
     if (type === "many") return boxes(option, chosen[name]);
+    if (type === "menu")
+      return field(label, menu(name, option.menu, name in chosen ? `${Number(chosen[name])}` : ""));
     if (type === "text" || type === "list")
       return field(
         label,

@@ -2,7 +2,7 @@
 // It goes to the tab's storage, at once: browsers limit how often the history may be written,
 // and a reload does not see what is written there as the page goes.
 
-const FACTS = ["address", "excluded", "scroll", "focus", "pages", "ranked", "limit"];
+const FACTS = ["address", "leftOut", "scroll", "focus", "pages", "ranked", "limit"];
 const PREFIX = "bead-grep place ";
 // Safari allows 100 writes in 10 seconds.
 const [WINDOW_MS, FREE_WRITES, PAUSE_MS] = [10000, 30, 250];
@@ -51,6 +51,13 @@ export function goTo(address) {
   leave();
   entry = newEntry();
   history.pushState({ entry }, "", address);
+}
+
+// Opens another view, as a link to it does.
+export function navigate(address) {
+  rememberPosition();
+  goTo(address);
+  dispatchEvent(new Event("navigated"));
 }
 
 // An element that can take the focus again has a `data-key`.

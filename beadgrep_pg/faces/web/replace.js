@@ -1,11 +1,30 @@
-// The replace form, which lives in the address as the search does.
+// The form for a rename or a replace, which lives in the address as the search does.
 
 import { mayWrite } from "./api.js";
+import { rememberedChoice } from "./choice.js";
 import { el, fill, notice } from "./dom.js";
 import { controls, fromForm, textBox } from "./options.js";
-import { remember } from "./place.js";
 import { showReview } from "./review.js";
 import { clearOutcome } from "./writes.js";
+
+// By the API's argument that takes the new text.
+const MODES = {
+  rename: {
+    label: "Rename",
+    box: "New name",
+    placeholder: "New name",
+    about:
+      "Changes whole words of prose, each in its own case and with its “a” or “an”. " +
+      "Code and URLs stay as they are.",
+  },
+  replace: {
+    label: "Replace",
+    box: "Replace with",
+    placeholder: "Replace with (empty deletes)",
+    about: "Changes exactly what the search matches, in code and URLs too.",
+  },
+};
+const WORDS = /^[\p{L}\p{N}\p{M} '’-]*$/u;
 
 export function replacePanel({
   parameters,
@@ -17,22 +36,52 @@ export function replacePanel({
   onChange,
 }) {
   const review = el("div", { id: "review" });
-  const text = textBox({
-    "aria-label": "Replace with",
-    placeholder: "Replace with (empty deletes)",
-    value: parameters.get("replace"),
-  });
+  const choice = rememberedChoice();
+  const inAddress = Object.keys(MODES).find((name) => parameters.has(name));
+  // The mode that the user has picked, or has typed a new text for. Until then the pattern decides.
+  let picked = inAddress;
+  const text = textBox({ value: inAddress && parameters.get(inAddress) });
+  const about = el("p", { class: "muted about" });
+  const radios = Object.keys(MODES).map((value) =>
+    el("input", { type: "radio", name: "mode", value }),
+  );
+
+  function mayRename() {
+    const { regex, multiline, whole_url } = query();
+    return !(regex || multiline || whole_url);
+  }
+
+  function mode() {
+    if (!mayRename()) return "replace";
+    return picked ?? (WORDS.test(query().pattern ?? "") ? "rename" : "replace");
+  }
+
+  function showMode() {
+    const shownMode = MODES[mode()];
+    for (const radio of radios) {
+      radio.checked = radio.value === mode();
+      radio.disabled = radio.value === "rename" && !mayRename();
+    }
+    Object.assign(text, { ariaLabel: shownMode.box, placeholder: shownMode.placeholder });
+    text.required = mode() === "rename";
+    fill(about, shownMode.about, !mayRename() && " Rename takes only plain words.");
+  }
+
   const onsubmit = (event) => {
     event.preventDefault();
     clearOutcome();
     searchForm.requestSubmit();
     preview();
   };
-  // The commit options are no part of the plan, so changing them keeps the preview open.
+  // The commit options change no diff, so the preview stays open. Any other option drops it, and
+  // the next one leaves out the same matches.
   function oninput({ target }) {
-    if (!target.closest(".commit")) return close();
+    if (target.closest(".commit")) shown?.update();
+    else {
+      picked = target.name === "mode" ? target.value : (picked ?? mode());
+      forget();
+    }
     onChange();
-    shown?.recount();
   }
   const form = el(
     "form",
@@ -40,19 +89,24 @@ export function replacePanel({
     el(
       "div",
       { class: "row" },
+      el(
+        "div",
+        { class: "segments", role: "radiogroup", "aria-label": "Kind of change" },
+        radios.map((radio) => el("label", {}, radio, MODES[radio.value].label)),
+      ),
       text,
-      el("div", { class: "switches" }, controls(parameters, "replace")),
       el("button", {}, "Preview"),
     ),
-    el("div", { class: "commit" }, controls(parameters, "commit")),
+    about,
+    el(
+      "div",
+      { class: "settings" },
+      controls(parameters, "replace"),
+      el("div", { class: "commit" }, controls(parameters, "commit")),
+    ),
   );
-  const summary = el("summary", {}, "Replace");
-  const details = el(
-    "details",
-    { class: "card replace", open: parameters.has("replace") },
-    summary,
-    form,
-  );
+  const summary = el("summary", {}, "Rename or replace");
+  const details = el("details", { class: "card replace", open: Boolean(inAddress) }, summary, form);
   // Not on `toggle`, which also comes when the view is built.
   summary.addEventListener("click", (event) => {
     event.preventDefault();
@@ -70,6 +124,7 @@ export function replacePanel({
     session.vaults.filter((vault) => query().vault?.includes(vault.name) ?? true);
 
   function offer() {
+    showMode();
     const [wanted, isOffered] = [chosenVaults().some(mayWrite), node.contains(details)];
     if (wanted && !isOffered) fill(node, details);
     if (!wanted)
@@ -96,26 +151,32 @@ export function replacePanel({
     offer();
   }
 
-  function close() {
-    remember({ excluded: null });
+  function stop() {
     forget();
     onChange();
   }
 
+  function close() {
+    choice.clear();
+    stop();
+  }
+
   function preview() {
-    running.abort();
+    forget();
     running = new AbortController();
     const body = {
       ...query(),
       ...fromForm(form, "replace"),
-      replace: text.value,
+      [mode()]: text.value,
+      prose_defaults: true,
       blame: false,
       max_replacements: 100000,
     };
     const writable = chosenVaults().filter(mayWrite);
     if (!body.pattern) return show(notice("hint", "Search for something first."));
     if (writable.length !== 1)
-      return show(notice("hint", "A replace works on one vault. Choose it above."));
+      return show(notice("hint", "A change is made in one vault. Choose it above."));
+    if (body.rename === "") return show(notice("hint", "Type the new name first."));
     isPreviewing = true;
     onChange();
     const leaveOut = (glob) => {
@@ -125,7 +186,15 @@ export function replacePanel({
     shown = showReview(
       { ...body, vault: writable[0].name },
       AbortSignal.any([signal, running.signal]),
-      { show, close, again: preview, leaveOut, commit: () => fromForm(form, "commit") },
+      {
+        choice,
+        show,
+        stop,
+        close,
+        again: preview,
+        leaveOut,
+        commit: () => fromForm(form, "commit"),
+      },
     );
     return shown.loaded;
   }
@@ -133,7 +202,7 @@ export function replacePanel({
   const chosen = () =>
     details.open &&
     node.contains(details) && {
-      replace: text.value,
+      [mode()]: text.value,
       ...fromForm(form, "replace", "commit"),
       ...(isPreviewing && { preview: true }),
     };

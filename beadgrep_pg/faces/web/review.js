@@ -1,24 +1,18 @@
 // A preview: every diff, the choice among its hits, and Apply, which writes that very plan.
+//
+// The first plan has every hit, and gives the tick boxes. Only the server knows what follows from
+// leaving some out, such as which links then break, so each choice is planned again. Apply is
+// offered only for a choice that has been planned, and that nothing blocks.
 
 import { api } from "./api.js";
 import { diffList } from "./diffs.js";
-import {
-  button,
-  counted,
-  el,
-  failure,
-  fill,
-  grouped,
-  missedByWrapping,
-  notice,
-  warnings,
-} from "./dom.js";
-import { recalled, remember } from "./place.js";
+import { button, counted, el, failure, fill, grouped, notice } from "./dom.js";
+import { planRemarks } from "./plan_remarks.js";
 import { causeOf } from "./wording.js";
-import { applyPlan, tellRefusal } from "./writes.js";
+import { applyPlan, campaignLink, tellRefusal } from "./writes.js";
 
-// The server makes the plan again for each page, so only the first is small.
-const LATER_PAGE_CHARS = 8 * 2 ** 20;
+// The server makes the plan again for each page, so only the very first is small.
+const LARGE_PAGE = { max_chars: 8 * 2 ** 20 };
 const NAMED = 10;
 
 async function* pagesOf(body, signal) {
@@ -29,51 +23,71 @@ async function* pagesOf(body, signal) {
       signal,
     });
     yield page;
-    more = { cursor: page.next_cursor, max_chars: LATER_PAGE_CHARS };
+    more = { cursor: page.next_cursor, ...LARGE_PAGE };
   } while (more.cursor);
 }
+
+async function wholePlan(body, signal) {
+  const pages = [];
+  for await (const page of pagesOf({ ...body, ...LARGE_PAGE }, signal)) pages.push(page);
+  return joined(pages);
+}
+
+const joined = (pages) => ({
+  ...pages[0],
+  diffs: pages.flatMap((page) => page.diffs),
+  hits: pages.flatMap((page) => page.hits),
+});
 
 function listed(paths) {
   const rest = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "";
   return paths.slice(0, NAMED).join(", ") + rest;
 }
 
-const idsByPath = (page) =>
-  [...Map.groupBy(page.hits, (hit) => hit.path)].map(([path, hits]) => [
-    path,
-    hits.map((hit) => hit.id),
-  ]);
+function spellingsOf(plan) {
+  return el(
+    "p",
+    { class: "chips" },
+    Object.entries(plan.spellings)
+      .slice(0, 12)
+      .map(([spelling, count]) =>
+        el("span", { class: "chip" }, el("code", {}, spelling.slice(0, 80)), ` ×${count}`),
+      ),
+    plan.total_hits > 0 &&
+      el(
+        "span",
+        { class: "muted keys" },
+        "↑ ↓ move between matches, n and p between files, Space ticks",
+      ),
+  );
+}
 
-export function showReview(body, signal, { show, close, again, leaveOut, commit }) {
-  const excluded = new Map(recalled().excluded);
-  // Hits left out before a reload, which this preview has not yet shown again.
-  const unseen = new Set(excluded.keys());
-  const files = new Map();
-  const [status, progress, remarks, unkept] = [
-    el("span"),
-    el("span", { class: "muted" }),
-    el("div"),
-    el("div"),
-  ];
+export function showReview(body, signal, { choice, show, stop, close, again, leaveOut, commit }) {
+  const [status, progress] = [el("span"), el("span", { class: "muted" })];
+  const [refusal, lapses, unsaved, remarks] = [el("div"), el("div"), el("div"), el("div")];
   const control = button("", apply, { class: "primary" });
-  const list = diffList({
-    excluded,
-    onChange: () => {
-      keep();
-      recount();
-    },
-  });
-  const loading = new AbortController();
-  let plan,
-    isWhole = false,
-    isApplying = false;
+  const why = button("See why", () => remarks.scrollIntoView({ block: "center" }));
+  const list = diffList({ choice, onChange: onTick });
   signal.addEventListener("abort", list.close);
 
-  function keep() {
-    const isKept = remember({ excluded: excluded.size > 0 && [...excluded] });
+  // The arguments that can change a plan while its preview is open.
+  function chosen() {
+    const { allow_breaking, single_commit } = commit();
+    return { allow_breaking, single_commit, exclude_hits: list.leftOutIds() };
+  }
+
+  const first = { arguments: chosen(), pages: [] };
+  /** The plan that is shown, and the arguments that it was made with. */
+  let shown;
+  let [isLoaded, isPlanning, isApplying, hasFailed] = [false, false, false, false];
+  const areSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  // While diffs are loading, one that is still to come may have a hit that was left out earlier.
+  const isCurrent = () => areSame(shown.arguments, chosen()) && (isLoaded || choice.isEmpty());
+
+  function save() {
     fill(
-      unkept,
-      !isKept &&
+      unsaved,
+      !choice.save() &&
         notice(
           "warning",
           "The browser has no room to remember the matches that you left out, " +
@@ -82,23 +96,27 @@ export function showReview(body, signal, { show, close, again, leaveOut, commit 
     );
   }
 
-  function recount() {
-    if (!plan || isApplying) return;
-    const spared = [...new Set(excluded.values())].filter((path) =>
-      files.get(path)?.every((id) => excluded.has(id)),
-    );
-    // Links follow only the headings that are still renamed, and only the server knows which.
-    const isUpperBound = body.fix_anchors && excluded.size > 0;
-    const [documents, { branch }] = [
-      plan.changed_docs - (isUpperBound ? 0 : spared.length),
-      commit(),
-    ];
-    const some = `${isUpperBound ? "at most " : ""}${counted(documents, "document")}`;
+  function onTick() {
+    save();
+    update();
+  }
+
+  function update() {
+    if (!shown || isApplying) return;
+    drawBar();
+    if (isLoaded && !isPlanning && !hasFailed && !isCurrent()) planAgain();
+  }
+
+  function drawBar() {
+    const [{ plan }, { branch }] = [shown, commit()];
+    const isBlocked = isCurrent() && plan.blockers.length > 0;
+    const some = counted(plan.changed_docs, "document");
+    const leftOut = shown.arguments.exclude_hits.length;
     const facts = [
-      counted(plan.total_hits - excluded.size, "match"),
-      excluded.size && `${excluded.size.toLocaleString("en")} left out`,
-      plan.skipped_matches && `${plan.skipped_matches} skipped`,
-      "nothing is written yet",
+      counted(plan.total_hits, "match"),
+      leftOut && `${grouped(leftOut)} left out`,
+      plan.skipped_matches && `${grouped(plan.skipped_matches)} skipped`,
+      isBlocked ? "this cannot be applied" : "nothing is written yet",
     ];
     fill(
       status,
@@ -109,122 +127,132 @@ export function showReview(body, signal, { show, close, again, leaveOut, commit 
         facts.filter(Boolean).map((fact) => ` · ${fact}`),
       ),
     );
-    fill(control, branch ? `Propose ${some} on ${branch}` : `Apply to ${some}`);
-    // Until a hit that was left out has been found again, it is not known what Apply would write.
-    Object.assign(control, { hidden: !plan.changed_docs, disabled: !documents || unseen.size > 0 });
+    status.classList.toggle("outdated", !isCurrent());
+    const action = branch ? `Propose ${some} on ${branch}` : `Apply to ${some}`;
+    fill(control, isCurrent() || hasFailed ? action : "Checking…");
+    control.hidden = !first.pages[0].changed_docs;
+    control.disabled = !isCurrent() || isBlocked || hasFailed || !plan.changed_docs;
+    why.hidden = !isBlocked;
   }
 
-  function begin() {
-    const spellings = Object.entries(plan.spellings)
-      .slice(0, 12)
-      .map(([spelling, count]) =>
-        el("span", { class: "chip" }, el("code", {}, spelling.slice(0, 80)), ` ×${count}`),
-      );
+  function adopt(plan, given) {
+    shown = { plan, arguments: given };
+    fill(remarks, planRemarks(plan, body.vault));
+    // What is in the way, such as an uncommitted file, may be put right outside the page.
+    if (plan.blockers.some(({ code }) => code !== "would_break"))
+      remarks.querySelector(".error")?.append(" ", button("Preview again", again));
+  }
+
+  async function planAgain() {
+    const given = chosen();
+    isPlanning = true;
+    try {
+      const plan = areSame(given, first.arguments)
+        ? joined(first.pages)
+        : await wholePlan({ ...body, ...given, plan_id: shown.plan.plan_id }, signal);
+      list.follow(plan, given.exclude_hits);
+      adopt(plan, given);
+    } catch (error) {
+      if (signal.aborted) return;
+      // A link that had to follow only one choice of headings has no hit in another choice's plan.
+      const isMended = error.reason === "unknown_hits" && list.dropLaterHits(error.details.hits);
+      if (!isMended) fail(error);
+    }
+    isPlanning = false;
+    update();
+  }
+
+  function begin(plan) {
+    adopt(plan, first.arguments);
     show(
-      el("div", { class: "card plan" }, el("p", { role: "status" }, status, progress), control),
-      remarks,
-      unkept,
-      warnings(plan),
-      missedByWrapping(plan),
       el(
-        "p",
-        { class: "chips" },
-        spellings,
-        plan.total_hits > 0 &&
-          el(
-            "span",
-            { class: "muted keys" },
-            "↑ ↓ move between matches, n and p between files, Space ticks",
-          ),
+        "div",
+        { class: "card plan" },
+        el("p", { role: "status" }, status, progress),
+        why,
+        control,
       ),
+      refusal,
+      lapses,
+      unsaved,
+      remarks,
+      spellingsOf(plan),
       list.node,
     );
   }
 
+  function tellLapses(paths) {
+    const text =
+      `Look again at ${listed(paths)}: changed since you left matches out there, ` +
+      "so any that remain are ticked again.";
+    fill(lapses, paths.length > 0 && notice("warning", text));
+  }
+
   async function load() {
-    const stop = AbortSignal.any([signal, loading.signal]);
+    const lapsed = [];
     let count = 0;
     show(
       el(
         "p",
         { class: "summary", role: "status" },
         el("span", { class: "running" }, "Planning… "),
-        button("Stop", close),
+        button("Stop", stop),
       ),
     );
     try {
-      for await (const page of pagesOf(body, stop)) {
-        if (!plan) {
-          plan = page;
-          begin();
-        }
-        for (const [path, ids] of idsByPath(page)) files.set(path, ids);
-        for (const hit of page.hits) unseen.delete(hit.id);
+      for await (const page of pagesOf({ ...body, ...first.arguments }, signal)) {
+        if (first.pages.push(page) === 1) begin(page);
+        lapsed.push(...page.diffs.filter(choice.lapse).map(({ path }) => path));
+        tellLapses(lapsed);
         list.add(page.diffs, page.hits);
         count += page.diffs.length;
+        isLoaded = !page.next_cursor;
         fill(
           progress,
-          page.next_cursor &&
-            ` · loading diffs, ${grouped(count)} of ${grouped(plan.changed_docs)}…`,
+          !isLoaded && ` · loading diffs, ${grouped(count)} of ${grouped(page.changed_docs)}…`,
         );
-        recount();
+        onTick();
       }
-      isWhole = true;
     } catch (error) {
-      if (stop.aborted) return;
+      if (signal.aborted) return;
       fill(progress, ` · only ${counted(count, "diff")} could be loaded`);
-      control.disabled = true;
-      return explain(error);
+      fail(error);
     }
-    if (!unseen.size) return;
-    const paths = [...new Set([...unseen].map((id) => excluded.get(id)))];
-    fill(
-      remarks,
-      notice(
-        "warning",
-        `Look again at ${listed(paths)}: changed since you left matches out there, ` +
-          "so any that remain are ticked again.",
-      ),
-    );
-    for (const id of unseen) excluded.delete(id);
-    unseen.clear();
-    keep();
-    recount();
   }
 
-  // A hit's id holds only while its document is unchanged.
   async function changedFiles() {
-    const now = new Map();
-    for await (const page of pagesOf(body, signal))
-      for (const [path, ids] of idsByPath(page)) now.set(path, ids);
-    return [...new Set([...files.keys(), ...(isWhole ? now.keys() : [])])].filter(
-      (path) => files.get(path)?.[0] !== now.get(path)?.[0],
-    );
+    const hashes = ({ diffs }) => new Map(diffs.map((diff) => [diff.path, diff.content_hash]));
+    const [then, now] = [hashes(joined(first.pages)), hashes(await wholePlan(body, signal))];
+    const paths = new Set([...then.keys(), ...(isLoaded ? now.keys() : [])]);
+    return [...paths].filter((path) => then.get(path) !== now.get(path));
   }
+
+  // The preview can no longer be trusted, and has to be made again.
+  function fail(error) {
+    hasFailed = true;
+    update();
+    explain(error);
+  }
+
+  const isStale = (error) => ["plan_changed", "unknown_hits"].includes(error.reason);
 
   async function explain(error) {
-    const isStale = ["plan_changed", "unknown_hits"].includes(error.reason);
-    const which = el("p");
-    const said =
-      error.reason === "guide_protected"
-        ? failure(
-            { message: causeOf(error) },
-            button("Leave the guide out", () => leaveOut(error.details.glob)),
-          )
-        : isStale
-          ? failure(
-              {
-                message: "Documents have changed since the preview. Nothing was written.",
-                hint: "A plan is applied only to the text that you reviewed.",
-              },
-              which,
-              button("Preview again", again),
-            )
-          : failure(error, button("Preview again", again));
-    plan ? fill(remarks, said) : show(said);
+    const [which, retry] = [el("p"), button("Preview again", again)];
+    let said = failure(error, retry);
+    if (error.reason === "guide_protected") {
+      const without = button("Leave the guide out", () => leaveOut(error.details.glob));
+      said = failure({ message: causeOf(error) }, without);
+    } else if (error.reason === "other_exclusions") {
+      const message = "Nothing was written: this plan has been applied with other matches ticked.";
+      said = failure({ message }, "See ", campaignLink(error.details.campaign_id), ". ", retry);
+    } else if (isStale(error)) {
+      const message = "Documents have changed since the preview. Nothing was written.";
+      const hint = "A plan is applied only to the text that you reviewed.";
+      said = failure({ message, hint }, which, retry);
+    }
+    shown ? fill(refusal, said) : show(said);
     said.querySelector("button").focus();
-    if (!isStale) return;
-    control.disabled = true;
+    if (!isStale(error)) return;
     const paths = await changedFiles().catch(() => []);
     fill(which, paths.length > 0 && `Changed: ${listed(paths)}.`);
   }
@@ -232,25 +260,19 @@ export function showReview(body, signal, { show, close, again, leaveOut, commit 
   async function apply() {
     isApplying = control.disabled = list.node.inert = true;
     fill(control, "Applying…");
-    fill(remarks);
+    fill(refusal);
     try {
-      const isDone = await applyPlan({
-        ...body,
-        ...commit(),
-        limit: 1,
-        plan_id: plan.plan_id,
-        exclude_hits: [...excluded.keys()],
-      });
+      const { plan_id } = shown.plan;
+      const isDone = await applyPlan({ ...body, ...commit(), ...chosen(), limit: 1, plan_id });
       if (isDone && !signal.aborted) return close();
-      isApplying = list.node.inert = false;
-      recount();
     } catch (error) {
       if (signal.aborted) return tellRefusal(error);
-      isApplying = list.node.inert = false;
-      recount();
+      hasFailed = isStale(error) || error.reason === "other_exclusions";
       explain(error);
     }
+    isApplying = list.node.inert = false;
+    update();
   }
 
-  return { loaded: load(), recount };
+  return { loaded: load(), update };
 }

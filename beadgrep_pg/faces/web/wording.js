@@ -8,6 +8,10 @@ const PLACEHOLDER = /\{option:(\w+)(?:=([^}]*))?\}|\{(\w+)\}/g;
 const SENTENCES = {
   looks_like_regex: () => "The pattern looks like a regex, but was taken literally: turn on Regex.",
   looks_literal: () => "The pattern was read as a regex: for literal text, turn off Regex.",
+  cannot_apply: ({ error }) => `This cannot be applied yet. ${filledFact(error)}`,
+  shallow_clone: ({ vault }) =>
+    `${vault} is a shallow clone, so its oldest commit seems to have added every line.`,
+  unsigned_commits: () => "The commits are not signed. The operator can set that up.",
 };
 
 // The same for the hint of an error, by the error's code.
@@ -16,10 +20,12 @@ const REMEDIES = {
   timeout: "Narrow the search, or ask the operator for a longer limit.",
 };
 
+const filledFact = (fact) => (typeof fact === "object" ? filled(fact) : fact);
+
 function filled({ template, facts }) {
   return template.replace(PLACEHOLDER, (_, option, value, name) => {
     if (option) return labelOf(option, value);
-    return typeof facts[name] === "object" ? filled(facts[name]) : facts[name];
+    return filledFact(facts[name]);
   });
 }
 
@@ -29,7 +35,7 @@ export function worded(reply, field, sentences = {}) {
   const own = { ...SENTENCES, ...sentences };
   return (reply.notices ?? [])
     .filter((notice) => notice.field === field)
-    .map((notice) => own[notice.code]?.(notice.facts) ?? filled(notice).replaceAll("`", ""));
+    .map((notice) => (own[notice.code]?.(notice.facts) ?? filled(notice)).replaceAll("`", ""));
 }
 
 // An error that the page made itself has no notices.

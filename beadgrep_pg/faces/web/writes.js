@@ -1,12 +1,14 @@
 // Apply and Undo. Their outcome is shown above whichever view is open. If the reply is lost, the
-// outcome is looked up in the journal.
+// server is asked what came of the write, by the name that the page gave it.
 
 import { api } from "./api.js";
-import { address, button, counted, el, failure, fill, notice, pause, warnings } from "./dom.js";
+import { address, button, counted, el, failure, fill, notice, pause } from "./dom.js";
+import { planRemarks } from "./plan_remarks.js";
 
 const PENDING = "bead-grep pending write";
-// How often the journal must lack a write before we conclude that it never arrived.
-const LOOKS = 4;
+// A request that was cut off may still be on its way. These are the pauses between looks for it.
+const WATCH_MS = [1, 1, 2, 4, 8, 15, 30, 60, 60, 120].map((seconds) => seconds * 1000);
+const RETRY_MS = 1000;
 const LEFT_ALONE = {
   edited: "was edited at that instant, and is left as it was edited.",
   head_switched:
@@ -14,6 +16,7 @@ const LEFT_ALONE = {
 };
 const place = document.getElementById("outcome");
 let following = new AbortController();
+let watching = new AbortController();
 let currentUser;
 
 export const campaignLink = (id) => el("a", { href: address({ view: "campaigns", id }) }, id);
@@ -75,7 +78,7 @@ function tellDone(done, undoes) {
       !undoes && !done.branch && undoButton(done.campaign_id, done.vault),
     ),
     remoteSaid(done),
-    warnings(done),
+    planRemarks(done, done.vault),
     leftAlone(done),
   );
 }
@@ -90,50 +93,66 @@ const tellNothing = (...why) =>
 const journal = async (vault, signal) =>
   (await api(`campaigns${address({ vault })}`, { signal })).campaigns;
 
-// Polls the journal for a write whose reply was lost. `pending` holds what identifies its entry.
+// The campaign that a write made, or nothing. The server answers once no write to the vault is
+// running, so this is never a write that is half done.
+async function campaignOf({ vault, write_id, undoes }, signal) {
+  try {
+    return await api(`vaults/${vault}/writes/${write_id}`, { signal });
+  } catch (error) {
+    if (error.code !== "not_found") throw error;
+  }
+  // An undo takes no name, since the campaign that it takes back has it.
+  const undo = undoes && (await api(`campaigns/${undoes}`, { signal })).undone_by;
+  return undo && api(`campaigns/${undo}`, { signal });
+}
+
+const isPassing = (error) => ["no_reply", "unavailable", "busy", "timeout"].includes(error.code);
+
+function tellFound(campaign) {
+  if (!campaign.pending) return tellDone(campaign, campaign.undoes);
+  const text =
+    " is pending: its files could not all be written, as on a full disk. " +
+    "It is finished once they can be.";
+  tell(
+    notice("warning", el("span", { role: "status" }, "Campaign ", campaignLink(campaign.id), text)),
+  );
+}
+
+async function watchFor(pending, signal) {
+  for (const milliseconds of WATCH_MS) {
+    await pause(milliseconds, signal);
+    const campaign = await campaignOf(pending, signal).catch(() => signal.throwIfAborted());
+    if (campaign) return tellFound(campaign);
+  }
+}
+
+// Finds out what came of a write whose reply was lost. Resolves to whether the change is made.
 async function lookUp(pending, signal) {
-  const isIt = (row) =>
-    !pending.known.includes(row.id) &&
-    (pending.undoes ? row.kind === "undo" : row.plan_id === pending.plan_id) &&
-    row.user === pending.user;
   waiting("The reply did not arrive. Looking up what happened…");
-  for (let looks = 0; looks < LOOKS; await pause(700, signal)) {
+  let campaign;
+  for (; ; await pause(RETRY_MS, signal)) {
     try {
-      const row = (await journal(pending.vault, signal)).find(isIt);
-      if (!row) looks++;
-      if (row?.state === "abandoned") break;
-      if (row?.pending) {
-        sessionStorage.removeItem(PENDING);
-        tell(
-          notice(
-            "warning",
-            el(
-              "span",
-              { role: "status" },
-              "Campaign ",
-              campaignLink(row.id),
-              " is pending: its files could not all be written, as on a full disk. " +
-                "It is finished once they can be.",
-            ),
-          ),
-        );
-        return false;
-      }
-      if (!row || row.state === "prepared") continue;
-      const done = await api(`campaigns/${row.id}`, { signal });
-      sessionStorage.removeItem(PENDING);
-      tellDone(done, row.undoes);
-      return true;
+      campaign = await campaignOf(pending, signal);
+      break;
     } catch (error) {
-      if (!["no_reply", "unavailable", "busy"].includes(error.code)) throw error;
-      waiting(
-        "The server is not answering, so it is not known whether the change was made. " +
-          "Still asking…",
-      );
+      if (!isPassing(error)) {
+        if (!signal.aborted) sessionStorage.removeItem(PENDING);
+        throw error;
+      }
+      waiting("It is not known yet whether the change was made. Still asking the server…");
     }
   }
   sessionStorage.removeItem(PENDING);
-  tellNothing("The journal has no such change. It is safe to try again.");
+  if (campaign) {
+    tellFound(campaign);
+    return !campaign.pending;
+  }
+  const text =
+    "The server has not made this change so far. It is safe to try again, since it is made only " +
+    "once. If the lost request still arrives, you will be told here.";
+  tell(notice("warning", el("span", { role: "status" }, text)));
+  // It ends by an abort, when another write begins or the user signs out.
+  watchFor(pending, AbortSignal.any([signal, watching.signal])).catch(() => {});
   return false;
 }
 
@@ -147,10 +166,12 @@ export async function resumeWrite({ user }) {
 // Resolves to whether the change is now made. A refusal is thrown, for the caller to explain.
 async function write(route, body, about, label) {
   const { signal } = following;
+  watching.abort();
+  watching = new AbortController();
   waiting(label);
   try {
     const before = await journal(about.vault, signal);
-    const pending = { ...about, user: currentUser, known: before.map((row) => row.id) };
+    const pending = { ...about, user: currentUser };
     sessionStorage.setItem(PENDING, JSON.stringify(pending));
     let done;
     try {
@@ -185,8 +206,13 @@ async function write(route, body, about, label) {
   }
 }
 
-export const applyPlan = (body) =>
-  write("replace", body, { vault: body.vault, plan_id: body.plan_id }, "Applying…");
+// Not `randomUUID`, which a page over plain HTTP lacks.
+const newWriteId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export function applyPlan(body) {
+  const write_id = newWriteId();
+  return write("replace", { ...body, write_id }, { vault: body.vault, write_id }, "Applying…");
+}
 
 // For a refusal whose view has been left.
 export const tellRefusal = (error) => error.name === "AbortError" || tell(failure(error));
@@ -206,7 +232,8 @@ export function undoButton(id, vault) {
 
   async function undo() {
     fill(actions, "Undoing…");
-    await write(`campaigns/${id}/undo`, {}, { vault, undoes: id }, "Undoing…").catch(tellRefusal);
+    const about = { vault, undoes: id, write_id: newWriteId() };
+    await write(`campaigns/${id}/undo`, {}, about, "Undoing…").catch(tellRefusal);
     offer();
   }
 

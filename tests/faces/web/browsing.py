@@ -58,6 +58,15 @@ def press(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
+def open_replace(page):
+    page.get_by_text("Rename or replace").click()
+    page.get_by_role("radio", name="Replace").check()
+
+
+def outcome(page):
+    return page.locator("#outcome")
+
+
 def copied(page, start):
     """The clipboard's text, once it has that start: it is written a moment after the click."""
 

@@ -2,21 +2,18 @@
 
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
 from tests.faces.http.test_http import SLOW, SLOW_FILE
-from tests.faces.web.browsing import copied, press, sign_in
+from tests.faces.web.browsing import copied, outcome, press, sign_in
 from tests.faces.web.firefox import DOWN, ENTER, firefox
 from tests.gits import once_before, script
 from tests.support import GUID, commit, contents, eventually, git, make_bare, paths, write
 
 FILES = {"a.md": "old and old\n", "b.md": "old\n", "c.md": "the old one\n"}
 PREVIEW = "/?q=old&replace=new&preview=1"
-
-
-def outcome(page):
-    return page.locator("#outcome")
 
 
 def test_a_thousand_documents_are_reviewed_by_keyboard_across_a_reload(
@@ -107,7 +104,11 @@ def test_a_proposal_shows_the_remotes_link_and_later_its_undo(
     expect(link).to_have_attribute("href", "https://git.example/compare?new=1")
     outcome(page).get_by_role("link").first.click()
     expect(page.locator("main .chip")).to_have_text("proposed")
-    git(bare, "update-ref", "refs/heads/main", "rename")
+    tip = git(bare, "rev-parse", "rename")
+    git(bare, "branch", "-D", "rename")
+    page.reload()
+    expect(page.locator("main .chip")).to_have_text("withdrawn")
+    git(bare, "update-ref", "refs/heads/main", tip)
     service.sync_vault("v")
     page.reload()
     expect(page.locator(".added mark")).to_have_text(["new"] * 3)
@@ -126,7 +127,7 @@ def test_a_second_tab_is_told_that_nothing_was_written(add, serve, token_for, vi
     press(first, "Undo")
     press(first, "Yes, undo it")
     expect(first.locator(".summary")).to_contain_text("3 matching lines")
-    first.get_by_text("Replace", exact=True).click()
+    first.get_by_text("Rename or replace").click()
     expect(first.locator("#results mark")).to_have_count(4)
     press(second, "Apply to 3 documents")
     expect(outcome(second)).to_contain_text(re.compile("Nothing was written.*then undone"))
@@ -188,6 +189,35 @@ def test_the_outcome_is_shown_when_the_reply_is_lost_or_the_view_is_left(
     expect(outcome(page)).to_contain_text("Changed 3 documents")
     assert (len(service.campaigns()), paths(service, "last")) == (2, list(FILES))
 
+    page.route("**/undo", lambda route: (route.fetch(), route.abort()))
+    press(page, "Undo")
+    press(page, "Yes, undo it")
+    expect(outcome(page)).to_contain_text("Undid campaign")
+
+
+def test_a_write_that_is_cut_off_is_never_called_unwritten_and_then_made_in_silence(
+    service, add, serve, token_for, visit, monkeypatch, tmp_path
+):
+    add(FILES)
+    wait = f"for _ in $(seq 1200); do [ -e {tmp_path}/go ] && break; sleep 0.1; done"
+    armed = once_before(monkeypatch, tmp_path, "ls-tree", wait)
+    unarmed = armed.rename(tmp_path / "unarmed")
+    server, token, lost = serve(), token_for(), []
+    page = visit(server, token, PREVIEW)
+    expect(page.locator(".diff")).to_have_count(3)
+    page.route("**/replace", lambda it: (lost.append(it.request.post_data_json), it.abort()))
+    press(page, "Apply to 3 documents")
+    expect(outcome(page)).to_contain_text("has not made this change so far")
+    unarmed.rename(armed)
+    with ThreadPoolExecutor() as threads:
+        late = threads.submit(server.request, "POST", "/api/v1/replace", token, lost[0])
+        eventually(lambda: not armed.exists())
+        with page.expect_request("**/writes/*"):
+            page.wait_for_timeout(1)
+        write(tmp_path, {"go": ""})
+        expect(outcome(page)).to_contain_text("Changed 3 documents")
+    assert [late.result().json["campaign_id"]] == [each["id"] for each in service.campaigns()]
+
 
 def test_a_refusal_names_the_file_the_cause_and_the_next_step(
     service, add, serve, token_for, visit
@@ -199,18 +229,22 @@ def test_a_refusal_names_the_file_the_cause_and_the_next_step(
     press(page, "Leave the guide out")
     expect(page.get_by_label("Globs")).to_have_value("!overview/vault-skill.md")
     page.get_by_label("Change b.md").uncheck()
+    expect(page.get_by_role("button", name="Apply to 2 documents")).to_be_enabled()
     commit(repo, {"b.md": "old\n\n\n\n\nedited\n"})
     press(page, "Apply to 2 documents")
     expect(page.get_by_role("alert")).to_contain_text("Changed: b.md.")
     write(repo, {"c.md": "old, dirty\n"})
     press(page, "Preview again")
     expect(page.get_by_text("Look again at b.md")).to_be_visible()
-    press(page, "Apply to 3 documents")
     expect(page.get_by_role("alert")).to_contain_text("in the way: c.md. Commit or stash")
+    expect(page.get_by_role("button", name="Apply to 3 documents")).to_be_disabled()
+    page.get_by_label("Change c.md").uncheck()
+    expect(page.get_by_role("button", name="Apply to 2 documents")).to_be_enabled()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
     page.get_by_label("Vault").first.select_option("w")
     expect(page.get_by_text("You may read w, but not change it.")).to_be_visible()
-    expect(page.get_by_text("Replace", exact=True)).to_have_count(0)
+    expect(page.get_by_text("Rename or replace")).to_have_count(0)
     shutil.rmtree(other)
     page.get_by_label("Search for").press("Enter")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("of w .*is gone.*operator"))
@@ -343,7 +377,7 @@ def test_the_main_path_in_firefox(add, serve, token_for, tmp_path):
         page.click("//a[@class='number']")
         page.find("//*[contains(@class, 'chosen')]//mark[.='old']")
         page.send("Back")
-        page.click("//summary[.='Replace']")
+        page.click("//summary[.='Rename or replace']")
         page.keys("new" + ENTER)
         page.type("//input[@aria-label='Change a.md']", DOWN)
         page.keys(" ")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.web.browsing import copied, press
+from tests.faces.web.browsing import copied, open_replace, press
 from tests.support import GUID, commit, eventually, make_bare, need
 
 FILES = {
@@ -57,9 +57,8 @@ def test_preview_conflict_apply_and_undo_from_the_first_link(add, serve, visit):
     link = re.search(r"/#invitation=\S+", server.logged())[0]
     page = visit(server, address=link)
     page.get_by_label("Search for").fill("old")
-    page.get_by_text("Replace", exact=True).click()
+    open_replace(page)
     page.get_by_label("Replace with").fill("new")
-    page.get_by_label("Preserve case").check()
     press(page, "Preview")
     expect(page.locator(".added mark")).to_have_text(["new", "new", "New"])
     commit(repo, {"d/b.md": "Old news, edited\n"})
@@ -132,7 +131,7 @@ def test_markup_shows_as_text_everywhere(add, serve, token_for, visit):
     page.locator("h2 a").click()
     shows_as_text("h1")
     page.go_back()
-    page.get_by_text("Replace", exact=True).click()
+    open_replace(page)
     press(page, "Preview")
     shows_as_text(".removed")
     press(page, "Apply")
@@ -170,7 +169,7 @@ def test_axe_finds_no_serious_fault_in_any_view(
     press(page, "Sign in")
     page.get_by_label("Search for").fill("old")
     check("mark")
-    page.get_by_text("Replace", exact=True).click()
+    open_replace(page)
     press(page, "Preview")
     check(".diff")
     views = {
@@ -178,6 +177,7 @@ def test_axe_finds_no_serious_fault_in_any_view(
         "campaigns": "table",
         f"campaigns&id={campaign}": ".diff",
         "vaults": ".vault",
+        "links&part=orphans": "table",
     }
     for view, selector in views.items():
         page.goto(f"{server.url}/?view={view}")
