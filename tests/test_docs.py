@@ -25,7 +25,7 @@ from beadgrep_pg.search.ranked import ranking
 from beadgrep_pg.search.results.budget import LIMITS, MAX_LIST_BYTES
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
 from docs import keywords, reference
-from tests.support import BIN, ROOT, make_bare, need
+from tests.support import BIN, ROOT, make_bare, need, write
 
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")}
 SKILL = (ROOT / "skills/bead-grep/SKILL.md").read_text("utf-8")
@@ -168,8 +168,33 @@ def test_the_way_to_a_tenants_first_search_runs(database, tmp_path):
 
 def test_every_sql_recipe_finds_something(commons, service, sql):
     service.add_vault("v", commons)
+    write(commons, {"links.md": "## Links\n\nhttps://example.org\n"})
     service.replace("reflex", "habit")
-    assert [bool(sql(recipe).rowcount) for recipe in blocks(PAGES["sql.md"], "sql")] == [True] * 6
+    assert [bool(sql(recipe).rowcount) for recipe in blocks(PAGES["sql.md"], "sql")] == [True] * 9
+
+
+@pytest.fixture
+def handbook(add):
+    text = "Acme Ltd: [a](http://wiki.example.org/a), and https://wiki.example.org/a/b.\n"
+    return add({"new.md": f"# Current\n{text}", "old.md": "# Archived\nAcme Ltd\n"}, "handbook")
+
+
+def test_the_ways_from_a_query_to_a_replace_run(handbook, monkeypatch, tmp_path):
+    need("psql")
+    monkeypatch.chdir(tmp_path)
+    done = shell("".join(blocks(PAGES["sql.md"], "sh")))
+    assert done.returncode == 0, done.stderr
+    assert (handbook / "new.md").read_text() == (
+        "# Current\nAcme Inc: [a](https://docs.example.org/a), and https://docs.example.org/a/b.\n"
+    )
+    assert "Acme Ltd" in (handbook / "old.md").read_text()
+
+
+def test_the_views_are_read_from_sqlalchemy_and_pandas(handbook):
+    if not os.environ.get("CI"):
+        pytest.importorskip("pandas")
+    done = shell(f"python - <<'END'\n{blocks(PAGES['sql.md'], 'python')[0]}END")
+    assert re.search(r"(?s)old.md +Archived.*new.md +1", done.stdout), done.stderr
 
 
 def test_the_python_example_runs(commons, database, monkeypatch, capsys):

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from beadgrep_pg.globs import glob_matcher
 from beadgrep_pg.prose import front_matter, links
 from beadgrep_pg.prose.dialects import NO_SITES, Flavour, Sites
+from beadgrep_pg.prose.outline import Heading
 from beadgrep_pg.sources.text import decode
 
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".json", ".mjs", ".js", ".html")
@@ -87,6 +88,12 @@ def parse(number: int, oid: str, flavour: str, data: bytes) -> Blob | None:
     return Blob(number, oid, flavour, *facts, cr_only, None, None, None, None, text)
 
 
+def _title_among(headings: Sequence[Heading]) -> str | None:
+    """The first heading, unless it is one of several at its level, as "Summary" is in an RFC."""
+    levels = [level for _, level, _ in headings]
+    return headings[0][2] if headings and levels.count(levels[0]) == 1 else None
+
+
 def outlined(blob: Blob) -> Blob:
     if blob.flavour in ("text", "document"):
         return blob
@@ -94,10 +101,9 @@ def outlined(blob: Blob) -> Blob:
 
     document = structure_of(blob.text, Flavour(blob.flavour))
     headings = document.headings
-    first_heading = headings[0][2] if headings else None
     return blob._replace(
         links=links.as_json(document.links),
         anchors="\n".join(document.anchors) or None,
-        title=front_matter.plain_values(blob.text).get("title") or first_heading,
+        title=front_matter.plain_values(blob.text).get("title") or _title_among(headings),
         outline=_as_json(headings) if headings else None,
     )

@@ -151,12 +151,13 @@ END $$;
 -- It runs as the tables' owner, since row security would turn the trigram index off.
 CREATE OR REPLACE FUNCTION beadgrep.grep(
     pattern text, regex boolean DEFAULT false, case_sensitive boolean DEFAULT false,
-    vault text DEFAULT NULL, collection text DEFAULT NULL)
+    vault text DEFAULT NULL, collection text DEFAULT NULL, word boolean DEFAULT false)
 RETURNS SETOF beadgrep.lines
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path FROM CURRENT SET standard_conforming_strings = on SET jit = off SET random_page_cost = 1.1 AS $$
 DECLARE
-    compiled record := compile_pattern(ARRAY[pattern], coalesce(regex, false), coalesce(case_sensitive, false));
+    compiled record := compile_pattern(ARRAY[pattern], coalesce(regex, false), coalesce(case_sensitive, false),
+                                       word => coalesce(word, false));
     allowed int[] := session_vaults();
     is_tenants_regex boolean := regex AND NOT pg_has_role(session_user, current_user, 'member');
     found_lines text[];

@@ -1,8 +1,8 @@
 -- What a tenant's database role may see. It cannot name anything in beadgrep_store, and reaches the
 -- tables only through the views.
 
-REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep_store.session_vaults, beadgrep_store.shown_error,
-    beadgrep_store.followed_links, beadgrep_store.rows_of, beadgrep_store.vault_totals
+REVOKE ALL ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep.preview_replace, beadgrep_store.session_vaults,
+    beadgrep_store.shown_error, beadgrep_store.followed_links, beadgrep_store.rows_of, beadgrep_store.vault_totals
 FROM PUBLIC;
 
 DO $$
@@ -33,14 +33,16 @@ BEGIN
     EXECUTE format($grants$
         GRANT USAGE ON SCHEMA beadgrep TO %1$I;
         GRANT SELECT ON ALL TABLES IN SCHEMA beadgrep TO %1$I;
-        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, session_vaults, shown_error, followed_links,
-            rows_of, vault_totals TO %1$I;
-        GRANT SELECT ON named_files, named_lines, named_properties, named_changes, campaigns TO %1$I;
+        GRANT EXECUTE ON FUNCTION beadgrep.grep, beadgrep.grep_phrase, beadgrep.preview_replace, session_vaults,
+            shown_error, followed_links, rows_of, vault_totals TO %1$I;
+        GRANT SELECT ON named_files, named_lines, named_properties, named_changes, named_outlines, named_url_lines,
+            campaigns TO %1$I;
         GRANT SELECT (id, name, kind, branch, automatic, commit, synced_at, last_error_at) ON vaults TO %1$I
     $grants$, role_name);
     IF NOT is_distributed() THEN
         EXECUTE format($grants$
-            GRANT SELECT ON stored_files, stored_lines, stored_properties, stored_changes TO %1$I;
+            GRANT SELECT ON stored_files, stored_lines, stored_properties, stored_changes, stored_outlines,
+                stored_url_lines TO %1$I;
             GRANT SELECT ON files, blobs, blob_lines, blob_properties, history_commits, history_lines TO %1$I;
             GRANT SELECT (vault, state) ON histories TO %1$I
         $grants$, role_name);

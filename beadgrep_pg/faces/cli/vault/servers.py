@@ -7,9 +7,10 @@ from contextlib import suppress
 
 import click
 
-from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.errors import invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.shared import service
+from beadgrep_pg.faces.cli.vault.psql import psql
 from beadgrep_pg.faces.daemon.control import stop_all
 from beadgrep_pg.home import CONTENTS
 from beadgrep_pg.settings import Settings
@@ -44,11 +45,12 @@ def serve(host: str, port: int, workers: int, cors_origin: tuple[str, ...]) -> N
 
 
 @click.command()
-def mcp() -> None:
+@click.option("--read-only", is_flag=True, help="Offer no tool that writes, and refuse any write.")
+def mcp(read_only: bool) -> None:
     """Serve MCP on stdin and stdout, as the operator."""
     from beadgrep_pg.faces.mcp.server import serve_stdio
 
-    serve_stdio()
+    serve_stdio(read_only=read_only)
 
 
 @click.group()
@@ -64,34 +66,7 @@ def url() -> None:
         console.echo(database.url())
 
 
-@db.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def psql(arguments: tuple[str, ...]) -> None:
-    """Run psql on the database, with ARGUMENTS."""
-    from psycopg.conninfo import conninfo_to_dict, make_conninfo
-
-    from beadgrep_pg.store.private import PrivateServer
-
-    backend = service()
-    with backend.database.connection():
-        given = {key: str(value) for key, value in conninfo_to_dict(backend.database.url()).items()}
-    program = shutil.which(
-        "psql"
-        if backend.settings.database_url
-        else PrivateServer(backend.settings.home).program("psql")
-    )
-    if not program:
-        raise BeadGrepError(
-            "unavailable", "psql is not installed.", "Install PostgreSQL's client programs."
-        )
-    backend.close()
-    # The password stays out of the process list.
-    env = {"PGOPTIONS": "-c search_path=beadgrep,public", "PGCLIENTENCODING": "UTF8"} | dict(
-        os.environ
-    )
-    if "password" in given:
-        env["PGPASSWORD"] = given.pop("password")
-    os.execve(program, [program, "-d", make_conninfo(**given), *arguments], env)
+db.add_command(psql)
 
 
 @db.command()
