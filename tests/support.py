@@ -216,6 +216,11 @@ class Server:
         assert result["isError"] == ("code" in reply)
         return reply
 
+    def arguments(self, token, tool):
+        """The schema of every argument that a tool takes."""
+        read = self.rpc(token, "resources/read", {"uri": f"bead-grep://arguments/{tool}"})
+        return json.loads(read.json["result"]["contents"][0]["text"])
+
     def stop(self):
         self.process.terminate()
         self.process.wait(60)

@@ -43,6 +43,8 @@ class Caller:
 
     owns_all: bool = False
     """Is an owner of every vault, with every commit of its repository."""
+    only_reads: bool = False
+    """With `owns_all`: sees as much, but is only a reader of each vault."""
     sees_host: bool = False
     """May learn where vaults lie on this machine, and why their sources fail."""
     names_paths: bool = False
@@ -69,7 +71,16 @@ class Caller:
         return bool(self.collection or self.bead)
 
     def role(self, vault_id: int) -> Role | None:
-        return "owner" if self.owns_all else self.roles.get(vault_id)
+        if self.owns_all:
+            return "reader" if self.only_reads else "owner"
+        return self.roles.get(vault_id)
+
+    @property
+    def can_write(self) -> bool:
+        """Whether there is, or may come to be, a vault that the caller may change."""
+        if self.owns_all:
+            return not self.only_reads
+        return any(self.may(vault_id, "writer") for vault_id in self.roles)
 
     def may(self, vault_id: int, need: Role) -> bool:
         held = self.role(vault_id)

@@ -5,6 +5,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from beadgrep_pg.errors import BeadGrepError, invalid
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options.calls import OPTIONS
 from beadgrep_pg.options.declare import declared, taken_by
 from beadgrep_pg.options.models import Texts, taking
@@ -12,6 +14,12 @@ from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replies import Counts, Document, Files, History, Hits, Links, Moved, Ranked
 from beadgrep_pg.service import Service
+
+_TYPE_IS_FRONT_MATTER = Notice(
+    NoticeCode.NONE_PASS_CONDITIONS,
+    "Here {option:type} tests the key `type` of a document's front matter, and is no file type. "
+    "For files by their extension, use {option:glob}, as in *.md.",
+)
 
 
 class Arguments(BaseModel):
@@ -71,7 +79,10 @@ class RankArguments(Arguments):
         options = taken_by(Query, vars(self))
         named = [("type", options.pop("type")), *(("tags", tag) for tag in self.tags)]
         options["where"] = [*options["where"], *(f"{key}= {text}" for key, text in named if text)]
-        return service.rank(self.query, **options)
+        reply = service.rank(self.query, **options)
+        if self.type and not reply["total"]:
+            reply["hint"] = joined(filter(None, (_TYPE_IS_FRONT_MATTER, reply.get("hint"))))
+        return reply
 
 
 class ReadArguments(Arguments):
@@ -117,7 +128,7 @@ class LinksArguments(Arguments):
         return service.links(**self.model_dump())
 
 
-def bad_arguments(problems: Any) -> BeadGrepError:
+def bad_arguments(problems: Any, remedy: str = "See /openapi.json.") -> BeadGrepError:
     """Pydantic's list of problems as one error."""
     said = []
     for problem in list(problems)[:5]:
@@ -128,4 +139,4 @@ def bad_arguments(problems: Any) -> BeadGrepError:
             "model_attributes_type": "send an object, with Content-Type: application/json",
         }.get(problem["type"], problem["msg"])
         said.append(f"{name[:60]!a}: {fault}")
-    return invalid(f"Bad arguments. {'; '.join(said)}.", "See the tool's schema, or /openapi.json.")
+    return invalid(f"Bad arguments. {'; '.join(said)}.", remedy)

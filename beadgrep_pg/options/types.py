@@ -61,7 +61,10 @@ def _globs(names: Iterable[str], types: dict[str, list[str]]) -> list[str]:
         if name not in types:
             raise invalid(
                 f"Unknown file type {name[:40]!r}.",
-                Wording("Use a name that ripgrep knows, or define it with {option:type_add}."),
+                Wording(
+                    "Use a name that ripgrep knows, or define it with {option:type_add}. To test "
+                    "the key `type` of front matter, use {option:where}."
+                ),
             )
         found += types[name]
     return found

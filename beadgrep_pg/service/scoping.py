@@ -169,7 +169,7 @@ class Scoping:
     def writable(self, options: Where) -> list[Part]:
         """The parts of the one vault that a replace is to change."""
         parts = self._parts(options, "writer")
-        if not parts and not self._caller.owns_all:
+        if not (parts or (self._caller.owns_all and self._caller.can_write)):
             remedy = "Ask the operator for the role writer."
             raise BeadGrepError("permission_denied", "The token may write to no vault.", remedy)
         if len({part.vault.id for part in parts}) != 1:

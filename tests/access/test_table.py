@@ -91,6 +91,7 @@ TOOLS = {
     "akb_search": ("reader", {"query": "zanzibra word", "vault": "v"}),
     "bead_grep": ("token", {"pattern": "word", "then_ranked": True}),
     "undo_replace": ("admin of closed", {"campaign_id": None}),
+    "move": ("writer of closed", {"vault": "v", "old": URI, "new": "new.md", "dry_run": True}),
 }
 RANKS = ["reader", "writer", "admin", "owner"]
 
@@ -164,9 +165,8 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, pr
         if getattr(r, "path", "")
     }
     assert listed | plain == ROUTES.keys()
-    assert {
-        tool["name"] for tool in server.rpc(callers[0][2], "tools/list").json["result"]["tools"]
-    } == TOOLS.keys()
+    offered = [server.rpc(token, "tools/list").json for _, _, token in callers if token]
+    assert {tool["name"] for each in offered for tool in each["result"]["tools"]} == TOOLS.keys()
 
     for role, is_narrowed, token in callers:
         seen = []

@@ -160,3 +160,18 @@ def test_a_zero_says_that_only_the_commons_was_searched(commons, bead_grep, monk
     assert "Only" not in bead_grep("quagga", "--commons").err
     monkeypatch.chdir(commons / ".agents")
     assert "Only" not in bead_grep("quagga").err
+
+
+def test_a_beads_lines_come_once_and_in_order_under_a_path_that_opens(commons, bead_grep):
+    note = f".agents/{GUID}/notes/77-birds.md"
+    write(commons, {note: "one\ntwo\npelican\nfour\npelican again\nsix\n"})
+    assert bead_grep("pelican").out.splitlines() == [
+        "## grep-capabilities",
+        note,
+        "       1  one",
+        "       2  two",
+        'grep-capabilities (815840e8) · notes/77 · L3: "pelican"',
+        "       4  four",
+        'grep-capabilities (815840e8) · notes/77 · L5: "pelican again"',
+        "       6  six",
+    ]

@@ -1,6 +1,7 @@
 """What each release left behind, and how to put it back. `record.py` writes these folders."""
 
 import json
+import re
 import secrets
 import socket
 import subprocess
@@ -57,9 +58,11 @@ def restore(release, url, root, psql):
 
 
 def part_of(today, released):
-    """`today`, less the keys that `released` lacks: a reply may gain keys."""
+    """`today`, less the keys that `released` lacks: a reply may gain keys, and a URI its commit."""
     if isinstance(today, dict) and isinstance(released, dict):
         return {key: part_of(today[key], released[key]) for key in released if key in today}
     if isinstance(today, list | tuple) and isinstance(released, list):
         return [*map(part_of, today, released), *today[len(released) :]]
+    if isinstance(today, str) and today.startswith("akb://"):
+        return re.sub(r"@[0-9a-f]{40}\^?$", "", today)
     return today

@@ -200,7 +200,8 @@ def http(server, token):
 def mcp(server, token):
     for tool in server.rpc(token, "tools/list").json["result"]["tools"]:
         yield f"mcp {tool['name']}: exists"
-        yield from _arguments(f"mcp {tool['name']}", tool["inputSchema"])
+        # The list of tools names only the usual arguments. A resource has all that a tool takes.
+        yield from _arguments(f"mcp {tool['name']}", server.arguments(token, tool["name"]))
 
 
 def _types(schema):

@@ -16,6 +16,7 @@ from beadgrep_pg.access.caller import OPERATOR, Caller
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.arguments import bad_arguments
 from beadgrep_pg.faces.call_runner import CallRunner, Dropped
+from beadgrep_pg.faces.mcp import listing
 from beadgrep_pg.faces.mcp.normalize import normalized
 from beadgrep_pg.faces.mcp.tools import TOOLS
 from beadgrep_pg.faces.mcp.truncate import truncated_json
@@ -23,51 +24,38 @@ from beadgrep_pg.service import Service
 
 _INSTRUCTIONS = (
     "Exact search and safe replace over document vaults. Start with akb_grep for exact text, "
-    "akb_search for a topic, and bead_grep for agents' notes. Preview a replace with dry_run."
+    "akb_search for a topic, and bead_grep for agents' notes. Leave out the arguments that you do "
+    "not need. Tools take more than they list, such as akb_grep's at, blame, having, lacking, "
+    f"where and skip: see the resource {listing.RESOURCE_PREFIX}TOOL."
 )
-
-
-def _schema(model: Any) -> dict[str, Any]:
-    """The tool's input schema, without the titles and empty defaults that only cost tokens.
-
-    Every optional argument admits null. A client in strict mode makes a model send all of them,
-    and without null the model would have to invent a value.
-    """
-    schema = model.model_json_schema()
-    for name, field in schema["properties"].items():
-        del field["title"]
-        if field.get("default", 0) in (None, "", []):
-            del field["default"]
-        if name not in schema.get("required", ()):
-            _admit_null(field)
-    return {key: value for key, value in schema.items() if key != "title"}
-
-
-def _admit_null(field: dict[str, Any]) -> None:
-    if "anyOf" not in field:
-        constraints = [key for key in field if key not in ("description", "default")]
-        field["anyOf"] = [{key: field.pop(key) for key in constraints}]
-    if {"type": "null"} not in field["anyOf"]:
-        field["anyOf"].append({"type": "null"})
+_RESOURCE_NOT_FOUND = -32002
 
 
 def build(runner: CallRunner, caller: Caller | None = None) -> Server[Any]:
     """With no `caller`, each request must have been given one by the HTTP guard."""
-    listed = [
-        types.Tool(
-            name=name,
-            title=tool.title,
-            description=tool.description,
-            input_schema=_schema(tool.arguments),
-            annotations=types.ToolAnnotations(
-                read_only_hint=not tool.writes, destructive_hint=tool.writes, open_world_hint=False
-            ),
-        )
-        for name, tool in TOOLS.items()
-    ]
+
+    def can_write(context: Any) -> bool:
+        return bool((caller or context.request.state.caller).can_write)
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
+        return types.ListToolsResult(tools=listing.tools(can_write(context)))
+
+    async def list_resources(context: Any, params: Any) -> types.ListResourcesResult:
+        return types.ListResourcesResult(resources=listing.resources(can_write(context)))
+
+    async def list_resource_templates(
+        context: Any, params: Any
+    ) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        context: Any, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if not (text := listing.resource_text(params.uri, can_write(context))):
+            said = f"There is no resource {params.uri[:200]!a}. Read a document with akb_get."
+            raise MCPError(_RESOURCE_NOT_FOUND, said)
+        found = types.TextResourceContents(uri=params.uri, mime_type="application/json", text=text)
+        return types.ReadResourceResult(contents=[found])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         request = None if caller else context.request.state
@@ -97,6 +85,9 @@ def build(runner: CallRunner, caller: Caller | None = None) -> Server[Any]:
         instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_resource_templates,
+        on_read_resource=read_resource,
     )
 
 
@@ -104,24 +95,27 @@ async def _call(
     runner: CallRunner, caller: Caller, params: types.CallToolRequestParams, dropped: Dropped | None
 ) -> object:
     if params.name not in TOOLS:
-        said = f"There is no tool {params.name[:60]!a}. The tools are {', '.join(TOOLS)}."
+        names = ", ".join(tool.name for tool in listing.tools(caller.can_write))
+        said = f"There is no tool {params.name[:60]!a}. The tools are {names}."
         raise MCPError(types.INVALID_PARAMS, said)
     model = TOOLS[params.name].arguments
     try:
         arguments = model.model_validate(normalized(model, params.arguments or {}))
     except ValidationError as error:
-        raise bad_arguments(error.errors()) from None
+        names = ", ".join(listing.argument_names(params.name, caller.can_write))
+        raise bad_arguments(error.errors(), f"{params.name} takes {names}.") from None
     ack, token = getattr(arguments, "guide_ack", None), caller.token_id or "operator"
     agent = replace(caller, names_paths=False, administers=False)
     agent = replace(agent, guided=True, guide_ack=ack, token_id=token)
     return await runner.call(agent, arguments.call, dropped)
 
 
-def serve_stdio() -> None:
+def serve_stdio(*, read_only: bool) -> None:
     async def serve() -> None:
         runner = CallRunner(Service(watch=True))
         # Each session is a new agent, who has read no guide.
-        server = build(runner, replace(OPERATOR, token_id=f"stdio-{secrets.token_hex(8)}"))
+        token_id = f"stdio-{secrets.token_hex(8)}"
+        server = build(runner, replace(OPERATOR, token_id=token_id, only_reads=read_only))
         try:
             async with stdio_server() as (incoming, outgoing):
                 await server.run(incoming, outgoing, server.create_initialization_options())

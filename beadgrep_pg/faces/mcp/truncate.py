@@ -30,7 +30,8 @@ _COUNTED = ("results", "links", "sections", "outline", "vaults", "items")
 
 
 def text_of(result: object) -> str:
-    return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace").decode()
 
 
 def truncated_json(result: Any, limit: int) -> str:

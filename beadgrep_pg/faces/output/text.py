@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
-from beadgrep_pg.events import Batch, Event, File, Line, runs, with_context
+from beadgrep_pg.events import Batch, Event, File, Line, last_line, runs, with_context
 from beadgrep_pg.faces.output import records
 from beadgrep_pg.faces.output.lines import printed, unfolded
 from beadgrep_pg.faces.output.style import Style, View, escape_controls
@@ -32,6 +33,7 @@ class TextPrinter:
             if place:
                 if place["guid"] != self._bead:
                     yield "\n" * self._gap + style.paint("bead", f"## {place['slug']}") + "\n"
+                yield style.path(path, "\n") * view.paths
                 yield from _cited(file, lines, view)
             elif view.heading:
                 yield "\n" * self._gap + style.path(path, "\n") * view.paths
@@ -74,16 +76,21 @@ def _plain(lines: Iterable[Line], hit: str, context: str, view: View) -> Iterato
 
 
 def _cited(file: File, lines: Iterable[Line], view: View) -> Iterator[str]:
-    style = view.style
-    for line, context in with_context(lines, view.around, view.max_count):
-        line = line | {"text": line["text"].replace("\n", " ")}
-        quoted = records.quote(line, style.text(line, *records.quoted_range(line)))
-        yield f"{style.paint('path', records.source(file, line['line']))}: {quoted}\n"
-        for other in context:
-            shown = other["text"][: records.MAX_QUOTE] + "…" * (
-                len(other["text"]) > records.MAX_QUOTE
-            )
-            yield style.paint("dim", f"    {other['line']:>4}  {shown}".rstrip()) + "\n"
+    """Each hit as a citation, among its context. Every line is printed once, and in order."""
+    style, cited = view.style, list(with_context(lines, view.around, view.max_count))
+    in_hits = {number for hit, _ in cited for number in range(hit["line"], last_line(hit) + 1)}
+    around = {line["line"]: line for _, context in cited for line in context}
+    rows = []
+    for number in around.keys() - in_hits:
+        text = around[number]["text"]
+        shown = text[: records.MAX_QUOTE] + "…" * (len(text) > records.MAX_QUOTE)
+        rows.append((number, style.paint("dim", f"    {number:>4}  {shown}".rstrip())))
+    for hit, _ in cited:
+        hit = hit | {"text": hit["text"].replace("\n", " ")}
+        quoted = records.quote(hit, style.text(hit, *records.quoted_range(hit)))
+        source = style.paint("path", records.source(file, hit["line"]))
+        rows.append((hit["line"], f"{source}: {quoted}"))
+    yield from (f"{row}\n" for _, row in sorted(rows, key=itemgetter(0)))
 
 
 def paths(events: Events, view: View) -> Iterator[str]:

@@ -29,6 +29,7 @@ CALLS = {
     "akb_browse": {"vault": "v"},
     "akb_history": {"uri": URI},
     "akb_diff": {"uri": URI, "commit": "HEAD"},
+    "move": {"vault": "v", "old": "d/b.md", "new": "e.md", "dry_run": True},
 }
 LISTS = {
     "vault": ["v"],
@@ -54,9 +55,8 @@ class Agent:
         return self.server.tool(self.token, tool, **arguments)
 
     def optional(self, tool):
-        """The schema of each optional argument, as the server lists it."""
-        listed = self.server.rpc(self.token, "tools/list").json["result"]["tools"]
-        [schema] = [each["inputSchema"] for each in listed if each["name"] == tool]
+        """The schema of each optional argument, listed or not."""
+        schema = self.server.arguments(self.token, tool)
         required = schema.get("required", ())
         return {name: each for name, each in schema["properties"].items() if name not in required}
 
@@ -76,12 +76,14 @@ def test_an_empty_optional_argument_is_absent(agent, tool):
         agent.call(tool, **least)
     expected, head = agent.call(tool, **least), git(agent.repo, "rev-parse", "HEAD")
     assert "code" not in expected
-    for name, schema in agent.optional(tool).items():
-        assert {"type": "null"} in schema["anyOf"], name
-        for empty in (None, "", [], 0):
-            has_meaning = (name, empty) in (("replace", ""), ("context", 0), ("depth", 0))
-            if name not in least and not has_meaning:
-                assert agent.call(tool, **least, **{name: empty}) == expected, (name, empty)
+    for empty in (None, "", [], 0):
+        have_meaning = (("replace", ""), ("context", 0), ("depth", 0))
+        names = [
+            n for n in agent.optional(tool) if n not in least and (n, empty) not in have_meaning
+        ]
+        for name in names:
+            assert agent.call(tool, **least, **{name: empty}) == expected, (name, empty)
+        assert agent.call(tool, **least, **dict.fromkeys(names, empty)) == expected, empty
     assert git(agent.repo, "rev-parse", "HEAD") == head
 
 
@@ -96,11 +98,11 @@ def test_a_list_sent_as_text_is_that_list(agent):
     tried = set()
     for tool, least in CALLS.items():
         for name, schema in agent.optional(tool).items():
-            if any(kind["type"] == "array" for kind in schema["anyOf"]):
+            if any(kind["type"] == "array" for kind in schema.get("anyOf", ())):
                 tried.add(name)
                 for items in (LISTS[name], []):
                     expected = agent.call(tool, **least, **{name: items})
-                    assert "code" not in expected, (tool, name)
+                    assert expected.get("code") != "invalid_argument", (tool, name)
                     assert agent.call(tool, **least, **{name: json.dumps(items)}) == expected
     assert tried == set(LISTS)
 

@@ -26,6 +26,7 @@ TOOLS = [
     "akb_browse",
     "akb_history",
     "akb_diff",
+    "move",
 ]
 JOURNEY = [TOOLS, 2, "vault_skill_required", 2, 2]
 
@@ -99,6 +100,7 @@ def test_a_bare_client_that_only_initializes(add, serve, token_for):
         "akb_grep",
         "akb_edit",
         "undo_replace",
+        "move",
     ]
     assert "_vault_skill_ack" in tools[0]["inputSchema"]["properties"]
 
@@ -108,7 +110,11 @@ def test_a_bare_client_that_only_initializes(add, serve, token_for):
     assert asyncio.run(journey([tool["name"] for tool in tools], call)) == JOURNEY
     assert server.tool(token, "akb_grep", pattern="a", limit="many")["code"] == "invalid_argument"
     assert server.tool(token, "akb_list_vaults") == {
-        "vaults": [{"name": "v", "role": "owner", "documents": 3, "collections": ["d", "overview"]}]
+        "vaults": [
+            {"name": "v", "role": "owner", "documents": 3, "collections": ["d", "overview"]}
+        ],
+        "total": 1,
+        "returned": 1,
     }
 
 

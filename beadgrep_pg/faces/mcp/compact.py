@@ -1,0 +1,77 @@
+"""Replies without what an agent did not ask for, since it pays for every character."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.notices import joined, notices_in
+
+_RESULT = ("uri", "vault", "path", "title")
+_MEASUREMENTS = ("resource_type", "revision", "content_hash", "payload_placement")
+_POSITIONS = ("col", "spans")
+_OF_THE_SEARCH = ("results", "returned_docs", "returned_matches")
+_HUNK_HEADER = re.compile(r"(?m)^@@ -(\d+),(\d+) \+(\d+),(\d+) @@\n")
+_DIFF_LINE = re.compile(r"[^\n]*\n(?:\\[^\n]*\n)?")
+"""With the note that may follow it, of a missing line ending."""
+
+
+def compacted(reply: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The reply of a search, a replace or a move. `asked` has the call's arguments."""
+    if reply.get("dry_run"):
+        return _preview(reply, keeps_context=bool(asked.get("context")))
+    if "results" not in reply:
+        return dict(reply)
+    return {**reply, "results": [_result(result, asked) for result in reply["results"]]}
+
+
+def _result(result: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+    kept = list[str](_RESULT)
+    if asked["measurement_include_text_files"]:
+        kept += _MEASUREMENTS
+    if "bead" in result and (asked["bead"] or asked["kind"]):
+        kept.append("bead")
+    if result["total_matches"] > len(result["matches"]):
+        kept.append("total_matches")
+    matches = [
+        {key: value for key, value in match.items() if key not in _POSITIONS}
+        for match in result["matches"]
+    ]
+    return {key: result[key] for key in kept} | {"matches": matches}
+
+
+def _preview(reply: Mapping[str, Any], keeps_context: bool) -> dict[str, Any]:
+    """The diffs show each changed line, so the search's own list of those lines is left out."""
+    preview = {key: value for key, value in reply.items() if key not in _OF_THE_SEARCH}
+    if "results" in reply and not reply.get("diffs_truncated"):
+        preview["truncated"] = False
+        preview.pop("truncation", None)
+        hints = notices_in(hint := preview.pop("hint", ""))
+        if others := [each for each in hints if each.code != NoticeCode.REPLACE_HITS_CUT]:
+            preview["hint"] = hint if others == hints else joined(others)
+    preview["diffs"] = [
+        {key: diff[key] for key in ("uri", "path", "moved_from") if key in diff}
+        | {"diff": diff["diff"] if keeps_context else without_context(diff["diff"])}
+        for diff in reply["diffs"]
+    ]
+    return preview
+
+
+def without_context(diff: str) -> str:
+    """A unified diff with only its changed lines, as `diff -U0` gives it."""
+    header, *rest = _HUNK_HEADER.split(diff)
+    pieces = [header]
+    for index in range(0, len(rest), 5):
+        old_first, old_count, new_first, new_count = map(int, rest[index : index + 4])
+        # How many lines lie above. An empty range is named by the line before it.
+        old, new = old_first - bool(old_count), new_first - bool(new_count)
+        lines = _DIFF_LINE.findall(rest[index + 4])
+        for is_context, run in groupby(lines, lambda line: line[0] == " "):
+            some = list(run)
+            in_old, in_new = (sum(line[0] != other for line in some) for other in "+-")
+            if not is_context:
+                ranges = f"-{old + bool(in_old)},{in_old} +{new + bool(in_new)},{in_new}"
+                pieces += [f"@@ {ranges} @@\n", *some]
+            old, new = old + in_old, new + in_new
+    return "".join(pieces)
