@@ -77,7 +77,9 @@ def mark_used(runtime: Runtime, used: Iterable[Vault]) -> None:
 def take_over(runtime: Runtime, parent: Vault) -> None:
     """Retire the automatic vaults whose files `parent`, which has just been indexed, has too."""
     inside = [v for v in _automatic(runtime) if is_within(v.source, parent.source.rstrip("/"))]
-    for vault in _redundant(runtime, inside, needs_repository=False):
+    # `parent` itself stays. If a vault above holds its files too, it was made for its commits.
+    others = [vault for vault in inside if vault.id != parent.id]
+    for vault in _redundant(runtime, others, needs_repository=False):
         _retire(runtime, vault)
 
 

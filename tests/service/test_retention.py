@@ -39,6 +39,16 @@ def test_a_parent_takes_over_what_it_holds_and_undo_still_works(service, top, sq
     assert indexed(service) == [".d", "top"]
 
 
+def test_a_clone_in_an_indexed_folder_keeps_the_vault_that_has_its_commits(bead_grep, service, top):
+    service.grep("old", paths=[top])
+    clone = make_repo(top / "clone", {"e.md": "old\n"})
+    commit = git(clone, "rev-parse", "--short=7", "HEAD")
+    assert commit in bead_grep("--history", "old", clone).out
+    assert commit in bead_grep("--blame", "old", clone).out
+    assert bead_grep("--at", "HEAD", "-c", "old", clone).out.endswith("e.md:1\n")
+    assert indexed(service) == ["clone", "top"]
+
+
 def test_a_search_whose_vault_is_taken_over_looks_again(service, top, monkeypatch):
     scope = Scoping.scope
 
