@@ -46,6 +46,7 @@ from beadgrep_pg.replies.documents import (
 from beadgrep_pg.replies.search import (
     Blame,
     Changed,
+    ChangedLine,
     Counts,
     Files,
     History,
@@ -115,6 +116,7 @@ __all__ = [
     "CampaignPlan",
     "Campaigns",
     "Changed",
+    "ChangedLine",
     "Check",
     "ContextLine",
     "Counts",

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from beadgrep_pg.replies.common import ContextLine, Cut, Located, Logged
+from beadgrep_pg.replies.common import ContextLine, Cut, Located, Logged, Place
 
 
 class Blame(TypedDict):
@@ -168,10 +168,21 @@ class Changed(ContextLine):
     """What the commit did with the line."""
 
 
+class ChangedLine(Changed):
+    """Such a line, as a reply lists it."""
+
+    vault: str
+    """The vault's name."""
+    bead: NotRequired[Place]
+    """Its file's place in a bead, if it lies in one."""
+    spans: list[list[int]]
+    """The start and end of its first 100 matches, in characters from 0."""
+
+
 class LoggedChanges(Logged):
     """A commit, with its matching lines."""
 
-    changes: list[Changed]
+    changes: list[ChangedLine]
     """The matching lines that it added or removed."""
 
 

@@ -90,7 +90,9 @@ def test_the_command_has_a_flag_for_each_option_that_a_message_names():
 
 def test_the_page_tests_only_reasons_that_exist_and_no_message():
     scripts = "".join(file.read_text() for file in (PACKAGE / "faces/web").glob("*.js"))
-    tests = re.findall(r"\[[^\]]*\]\.includes\(error\.reason\)|error\.reason === \"\w+\"", scripts)
+    tests = re.findall(
+        r"\[[^\]]*\]\.includes\(error\.reason\)|error\.reason [!=]== \"\w+\"", scripts
+    )
     reasons = set(re.findall(r'"(\w+)"', "".join(tests)))
     assert "outcome_unknown" in reasons
     assert reasons <= set(Reason)

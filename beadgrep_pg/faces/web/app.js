@@ -3,6 +3,7 @@
 import { adminView } from "./admin.js";
 import { actAs, api, mayWrite, signInMethods, TOKEN_KEY, token } from "./api.js";
 import { campaignsView } from "./campaigns.js";
+import { closeDialogs } from "./dialogs.js";
 import { documentView } from "./document.js";
 import { button, el, failure, fill, loading } from "./dom.js";
 import { linksView } from "./links.js";
@@ -28,6 +29,7 @@ let leaving = new AbortController();
 
 // Aborts the current view's requests, and returns the signal for the next view's.
 function leave() {
+  closeDialogs();
   leaving.abort();
   leaving = new AbortController();
   return leaving.signal;

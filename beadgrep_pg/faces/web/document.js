@@ -1,10 +1,10 @@
 // One document, opened at a line, with the words that were searched for marked.
 
 import { api, ifNotFound } from "./api.js";
+import { citation, documentAddress, todaysUri, versionOf } from "./documents.js";
 import {
   address,
   button,
-  citation,
   copyButton,
   counted,
   el,
@@ -12,8 +12,9 @@ import {
   fill,
   marked,
   notice,
+  when,
 } from "./dom.js";
-import { checksum, wordSpans } from "./hits.js";
+import { checksum, joinedSpans, linesOf, wordSpans } from "./hits.js";
 import { fromAddress } from "./options.js";
 import { stayAt } from "./place.js";
 import { causeOf } from "./wording.js";
@@ -21,6 +22,7 @@ import { causeOf } from "./wording.js";
 const [PAGE, EARLIER, MOST_HIT_PAGES] = [2000, 1000, 10];
 
 // The search's hits in this file by line, each with its spans counted from the line's start.
+// The line on which one begins also has the `match`, which may go on over more lines.
 async function hitsIn(file, parameters, signal) {
   const hits = new Map();
   const glob = `/${file.path.replace(/[\\*?[\]{}! ]/g, "\\$&")}`;
@@ -28,7 +30,7 @@ async function hitsIn(file, parameters, signal) {
     ...fromAddress(parameters, "main", "more"),
     pattern: parameters.get("q"),
     vault: file.vault,
-    at: parameters.get("at"),
+    at: versionOf(file) && file.current_commit,
     glob,
     include_text_files: true,
     cursor: null,
@@ -38,11 +40,15 @@ async function hitsIn(file, parameters, signal) {
     for (const match of reply.results
       .filter((result) => result.content_hash === file.content_hash)
       .flatMap((result) => result.matches)) {
-      const shift = match.col - 1 - (match.spans[0]?.[0] ?? 0);
-      hits.set(match.line, {
-        text: match.text,
-        spans: match.spans.map((span) => span.map((at) => at + shift)),
-      });
+      for (const { line, text, spans, from } of linesOf(match)) {
+        const known = hits.get(line);
+        const shifted = spans.map((span) => span.map((at) => at + from));
+        hits.set(line, {
+          text,
+          spans: joinedSpans(known?.spans ?? [], shifted),
+          match: line === match.line ? match : known?.match,
+        });
+      }
     }
     body.cursor = reply.next_cursor;
     if (!body.cursor) break;
@@ -56,8 +62,34 @@ function textsOf({ content }) {
   return texts.at(-1) ? texts : texts.slice(0, -1);
 }
 
+// Blame names a commit, at which the document may have had another path.
+async function blamedUri(uri, commit, signal) {
+  const { history } = await api(`history${address({ uri, limit: 1000 })}`, { signal });
+  return history.find((entry) => entry.commit === commit)?.uri ?? `${uri}@${commit}`;
+}
+
+// Says that this is the past. The commit's date is added when it is known, and is not essential.
+function pastBanner(file, signal) {
+  const date = el("span");
+  const asked = address({ uri: todaysUri(file), commit: file.current_commit });
+  api(`diff${asked}`, { signal }).then(
+    (commit) => fill(date, commit.date && `, of ${when(commit.date)}`),
+    () => {},
+  );
+  return notice(
+    "past",
+    el("strong", {}, "This is a past version: "),
+    "commit ",
+    el("code", {}, file.current_commit.slice(0, 10)),
+    date,
+    ". ",
+    el("a", { href: documentAddress(todaysUri(file)) }, "Open today's version"),
+  );
+}
+
 export async function documentView(root, { parameters, signal }) {
-  const uri = parameters.get("uri") ?? "";
+  const [named, blame] = [parameters.get("uri") ?? "", parameters.get("blame")];
+  const uri = blame ? await blamedUri(named, blame, signal) : named;
   const version = parameters.get("at");
   const asked = Math.max(0, Number.parseInt(parameters.get("line"), 10) || 0);
   const read = (start_line, end_line = start_line + PAGE - 1) =>
@@ -66,6 +98,7 @@ export async function documentView(root, { parameters, signal }) {
     });
   let file = await read(1).catch(ifNotFound("It may have been moved or deleted: search again."));
   const remarks = el("div");
+  if (versionOf(file)) remarks.append(pastBanner(file, signal));
   const hits = await hitsIn(file, parameters, signal).catch((error) => {
     signal.throwIfAborted();
     remarks.append(notice("warning", `The matches are not marked. ${causeOf(error)}`));
@@ -84,15 +117,16 @@ export async function documentView(root, { parameters, signal }) {
   // `sum` is the checksum of the line when the link was made. If the document has changed since,
   // open the nearest line with that checksum.
   if (asked && parameters.has("sum")) {
+    // Of a long line, the sum is that of the window that the search showed, which began at `from`.
+    const from = Number(parameters.get("from")) || 0;
     const known = [
-      ...[...hits].map(([line, hit]) => [line, hit.text]),
-      ...textsOf(file).map((text, n) => [file.start_line + n, text]),
+      ...[...hits].map(([line, hit]) => [line, checksum(hit.text)]),
+      ...textsOf(file).map((text, n) => [file.start_line + n, checksum(text, from)]),
     ];
-    const same = known
-      .filter(([, text]) => checksum(text) === parameters.get("sum"))
-      .map(([line]) => line);
+    const same = known.filter(([, sum]) => sum === parameters.get("sum")).map(([line]) => line);
     wanted = same.sort((a, b) => Math.abs(a - asked) - Math.abs(b - asked))[0] ?? 0;
-    if (wanted !== asked) {
+    // In the version that blame names, the line may well have had another number.
+    if (wanted !== asked && !blame) {
       const change = wanted
         ? `line ${asked} is now line ${wanted}`
         : `what line ${asked} said is no longer there`;
@@ -115,12 +149,20 @@ export async function documentView(root, { parameters, signal }) {
 
   function choose(row) {
     const [line, text] = [+row.dataset.line, row.lastChild.textContent];
-    lines.querySelector(".chosen")?.classList.remove("chosen");
+    const { match } = hits.get(line) ?? {};
+    const isWrapped = match?.end_line > line;
+    for (const old of lines.querySelectorAll(".chosen, .continued"))
+      old.classList.remove("chosen", "continued");
     row.classList.add("chosen");
+    for (let next = row.nextSibling; next?.dataset.line <= match?.end_line; next = next.nextSibling)
+      next.classList.add("continued");
+    parameters.delete("from");
     parameters.set("line", line);
     parameters.set("sum", checksum(text));
     stayAt(`?${parameters}`);
-    fill(cite, copyButton(`Cite line ${line}`, citation(file, line, text, spansOf(line, text))));
+    const quoted = isWrapped ? match : { text, spans: spansOf(line, text) };
+    const label = isWrapped ? `Cite lines ${line}–${match.end_line}` : `Cite line ${line}`;
+    fill(cite, copyButton(label, citation(file, line, quoted.text, quoted.spans)));
   }
 
   const rows = (part) =>
@@ -201,7 +243,7 @@ export async function documentView(root, { parameters, signal }) {
     row.scrollIntoView({ block: "nearest" });
   }
 
-  document.title = `${file.title} · bead-grep`;
+  document.title = `${file.title}${versionOf(file) ? " (past version)" : ""} · bead-grep`;
   addBelow([file]);
   offerEarlier(file.start_line);
   const body = el(
@@ -222,12 +264,7 @@ export async function documentView(root, { parameters, signal }) {
           "div",
           { class: "file" },
           el("h2", {}, el("span", { class: "muted" }, `${file.vault} / `), file.path),
-          el(
-            "span",
-            { class: "muted title" },
-            counted(file.total_lines, "line"),
-            version && `, as of ${file.current_commit.slice(0, 10)}`,
-          ),
+          el("span", { class: "muted title" }, counted(file.total_lines, "line")),
           cite,
           copyButton("Copy URI", file.uri),
         ),

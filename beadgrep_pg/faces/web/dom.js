@@ -2,8 +2,8 @@
 
 import { causeOf, remedyOf, worded } from "./wording.js";
 
-const MAX_QUOTE = 400;
 const ROWS_AT_ONCE = 200;
+const TIME_UNITS = Object.entries({ second: 1, minute: 60, hour: 3600, day: 86400 });
 const BYTE_UNITS = Object.entries({ bytes: 1, kB: 1e3, MB: 1e6, GB: 1e9 });
 
 /**
@@ -43,6 +43,12 @@ export function counted(number, noun) {
 // "3 of 5 matches", or "5 matches" if that is all of them.
 export const someOf = (some, all, noun) =>
   `${some < all ? `${grouped(some)} of ` : ""}${counted(all, noun)}`;
+
+// "a, b and 3 more"
+export function listed(names, most = 10) {
+  const rest = names.length > most ? ` and ${grouped(names.length - most)} more` : "";
+  return names.slice(0, most).join(", ") + rest;
+}
 
 export const when = (time) =>
   time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "never";
@@ -144,6 +150,12 @@ export function inBytes(bytes) {
   return `${(bytes / size).toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`;
 }
 
+// In the largest unit that says it exactly.
+export function inSeconds(seconds) {
+  const [unit, size] = TIME_UNITS.findLast(([, size]) => seconds % size === 0) ?? TIME_UNITS[0];
+  return counted(seconds / size, unit);
+}
+
 let toastTimer;
 export function toast(text) {
   const node = document.getElementById("toast");
@@ -165,23 +177,4 @@ export function copyButton(label, text, name = label) {
     },
     { class: "quiet", "aria-label": name },
   );
-}
-
-// Of a long line, it quotes the part around the first match.
-export function citation(file, line, text, spans = []) {
-  const { bead } = file;
-  const where = bead ? `${bead.slug} (${bead.guid.slice(0, 8)}) · ${bead.label}` : file.path;
-  const characters = Array.from(text.trim());
-  const [from, to] = (spans[0] ?? [0, 0]).map((at) => at - (text.length - text.trimStart().length));
-  const start = Math.max(
-    0,
-    Math.min(from, Math.floor((from + to - MAX_QUOTE) / 2), characters.length - MAX_QUOTE),
-  );
-  const end = start + MAX_QUOTE;
-  const quote = [
-    start > 0 ? "…" : "",
-    ...characters.slice(start, end),
-    end < characters.length ? "…" : "",
-  ].join("");
-  return `${file.vault} / ${where} · L${line}: "${quote}"`;
 }

@@ -1,7 +1,8 @@
 // The search form, and the query that it stands for.
 
-import { el } from "./dom.js";
+import { el, fill } from "./dom.js";
 import { withOffers } from "./offers.js";
+import { labelOf } from "./option_table.js";
 import { controls, field, fromAddress, fromForm, textBox } from "./options.js";
 
 const FOLDED = ["more", "filter", "past"];
@@ -20,7 +21,8 @@ export function searchForm(parameters, vaults) {
     );
   };
   const collections = [...new Set(vaults.flatMap((vault) => vault.collections))].slice(0, 1000);
-  return withOffers(
+  const inForce = el("span", { class: "in-force" });
+  const form = withOffers(
     el(
       "form",
       { role: "search", class: "card search" },
@@ -54,7 +56,7 @@ export function searchForm(parameters, vaults) {
       el(
         "details",
         { open: Object.keys(fromAddress(parameters, ...FOLDED)).length > 0 },
-        el("summary", {}, "More options"),
+        el("summary", {}, "More options", inForce),
         FOLDED.map((group) =>
           el("div", { class: `switches ${group}-options` }, controls(parameters, group)),
         ),
@@ -67,7 +69,19 @@ export function searchForm(parameters, vaults) {
       el("button", { hidden: true }, "Search"),
     ),
   );
+  const showInForce = () => fill(inForce, chipsOf(fromForm(form, ...FOLDED)));
+  form.addEventListener("input", showInForce);
+  showInForce();
+  return form;
 }
+
+// What is set under More options, to show while that is folded.
+const chipsOf = (chosen) =>
+  Object.entries(chosen).map(([name, value]) => {
+    const label = labelOf(name);
+    const text = value === true ? label : `${label}: ${[value].flat().join(", ")}`;
+    return el("span", { class: "chip" }, text);
+  });
 
 /** @returns {Record<string, any>} The API's arguments for what the form holds. */
 export function asked(form, vaults) {

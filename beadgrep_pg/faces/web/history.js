@@ -2,8 +2,8 @@
 
 import { api } from "./api.js";
 import { documentAddress } from "./documents.js";
-import { button, counted, el, failure, fill, notice, warnings, when } from "./dom.js";
-import { checksum } from "./hits.js";
+import { button, counted, el, failure, fill, marked, notice, warnings, when } from "./dom.js";
+import { matchingOf } from "./hits.js";
 import { remember } from "./place.js";
 import { worded } from "./wording.js";
 
@@ -15,7 +15,7 @@ export async function showHistory({ summary, results }, query, wanted, signal, {
 
   function add(reply) {
     [pages, cursor] = [pages + 1, reply.next_cursor];
-    const cards = reply.commits.map(card);
+    const cards = reply.commits.map((commit) => card(commit, matchingOf(query)));
     list.append(...cards);
     const lines = counted(reply.total_changes, "changed line");
     fill(summary, el("strong", {}, `${lines} in ${counted(reply.total_commits, "commit")}`));
@@ -52,14 +52,17 @@ export async function showHistory({ summary, results }, query, wanted, signal, {
   while (cursor && pages < wanted.pages) await more();
 }
 
-function card({ commit, author, date, subject, changes }) {
-  const line = ({ uri, line: number, change, text }) => {
-    // A removed line is in the document only as it was before the commit.
-    const href = documentAddress(uri, {
-      line: number,
-      sum: checksum(text),
-      at: change === "added" ? commit : `${commit}^`,
-    });
+const heading = ({ vault, path, bead }) =>
+  el(
+    "h3",
+    {},
+    el("span", { class: "muted" }, `${vault} / `),
+    bead ? `${bead.slug} (${bead.guid.slice(0, 8)}) · ${bead.label}` : path,
+  );
+
+function card({ commit, author, date, subject, changes }, matching) {
+  const line = ({ uri, line: number, change, text, spans }) => {
+    const href = documentAddress(uri, { line: number, ...matching });
     return el(
       "div",
       { class: `line hit ${change}` },
@@ -69,7 +72,7 @@ function card({ commit, author, date, subject, changes }) {
         `${number}`,
       ),
       el("span", { class: "sign" }, change === "added" ? "+" : "-"),
-      el("code", {}, text),
+      el("code", {}, marked(text, spans)),
     );
   };
   return el(
@@ -81,8 +84,8 @@ function card({ commit, author, date, subject, changes }) {
       subject,
       el("span", { class: "muted" }, ` · ${commit.slice(0, 10)} · ${author} · ${when(date)}`),
     ),
-    [...Map.groupBy(changes, (change) => change.path)].map(([path, some]) => [
-      el("div", { class: "file" }, el("h3", {}, path)),
+    [...Map.groupBy(changes, (change) => change.path).values()].map((some) => [
+      el("div", { class: "file" }, heading(some[0])),
       el("div", { class: "lines" }, some.map(line)),
     ]),
   );

@@ -1,12 +1,15 @@
 // Hits, grouped by bead or document; and ranked results, which are never mixed with them.
 
-import { documentAddress } from "./documents.js";
-import { citation, copyButton, counted, el, marked, notice, someOf } from "./dom.js";
+import { citation, documentAddress, todaysUri, versionOf } from "./documents.js";
+import { copyButton, counted, el, marked, notice, someOf } from "./dom.js";
 import { fromAddress, toAddress } from "./options.js";
 
-// FNV-1a of a line's start: enough to find the line again after its document has changed.
-export const checksum = (text) =>
-  Array.from(text.slice(0, 200))
+const SUMMED = 200;
+
+// FNV-1a of a piece of a line: enough to find the line again after its document has changed.
+export const checksum = (text, from = 0) =>
+  Array.from(text.slice(0, 2 * (from + SUMMED)))
+    .slice(from, from + SUMMED)
     .reduce((sum, char) => Math.imul(sum ^ char.codePointAt(0), 16777619) >>> 0, 2166136261)
     .toString(36);
 
@@ -31,12 +34,37 @@ export function wordSpans(text, words) {
   return spans;
 }
 
+// The options by which a document's view finds a search's matches again.
+export const matchingOf = (query) => ({
+  pattern: query.pattern,
+  ...fromAddress(toAddress(query), "main", "more"),
+});
+
+/**
+ * A hit's lines, since a wrapped one has several. Of a long line the server sends only a window,
+ * and `from` says where in the line that begins.
+ */
+export function linesOf(match) {
+  let start = 0;
+  return match.text.split("\n").map((text, index) => {
+    const [first, end] = [start, start + Array.from(text).length];
+    start = end + 1;
+    const spans = match.spans
+      .map(([from, to]) => [Math.max(from, first) - first, Math.min(to, end) - first])
+      .filter(([from, to]) => from < to || (from === to && index === 0));
+    const from = index === 0 ? match.col - 1 - (match.spans[0]?.[0] ?? 0) : 0;
+    return { line: match.line + index, text, spans, from };
+  });
+}
+
+// The spans of two hits on one line, in order and with none twice.
+export const joinedSpans = (some, others) =>
+  [...some, ...others]
+    .sort((a, b) => a[0] - b[0] || b[1] - a[1])
+    .filter((span, n, all) => n === 0 || span[0] >= all[n - 1][1]);
+
 export function hitList(query) {
-  const matching = {
-    pattern: query.pattern,
-    ...fromAddress(toAddress(query), "main", "more"),
-    ...(query.at && { at: query.at }),
-  };
+  const matching = matchingOf(query);
   const node = el("div");
   const beads = new Map();
   const documents = new Map();
@@ -63,7 +91,11 @@ export function hitList(query) {
     let link, hasChanged;
     for (const result of page) {
       if (!documents.has(result.uri)) {
-        const shown = { lines: el("div", { class: "lines" }), last: 0, hash: result.content_hash };
+        const shown = {
+          lines: el("div", { class: "lines" }),
+          rows: new Map(),
+          hash: result.content_hash,
+        };
         card(result).append(heading(result, matching), shown.lines);
         documents.set(result.uri, shown);
       }
@@ -89,65 +121,82 @@ function heading(result, matching) {
       el("a", { href: documentAddress(result.uri, matching) }, bead ? bead.label : result.path),
     ),
     el("span", { class: "muted title" }, !result.path.endsWith(result.title) && result.title),
+    versionOf(result) &&
+      el("span", { class: "chip past" }, `as of ${versionOf(result).slice(0, 10)}`),
     el("span", { class: "muted count" }, counted(result.total_matches, "line")),
     copyButton("Copy URI", result.uri),
   );
 }
 
+// Each line is shown once, though it may be one hit's context, the end of another and the start of
+// a third, and though those may come on different pages.
 function addLines(shown, result, matching) {
-  const rows = new Map(
-    result.matches.flatMap((match) => match.context ?? []).map((row) => [row.line, row]),
-  );
-  for (const match of result.matches) rows.set(match.line, match);
-  let first;
-  for (const row of [...rows.values()].sort((a, b) => a.line - b.line)) {
-    // The last page may have shown this hit as context.
-    if (row.line <= shown.last && !row.spans) continue;
-    if (row.line <= shown.last) shown.lines.lastChild.remove();
-    const gap = shown.last && row.line > shown.last + 1 ? " gap" : "";
-    const number = row.spans
-      ? el(
-          "a",
-          {
-            class: "number",
-            href: documentAddress(result.uri, {
-              line: row.line,
-              sum: checksum(row.text),
-              ...matching,
-            }),
-            "data-key": `${result.uri} ${row.line}`,
-            title: row.section || null,
-          },
-          `${row.line}`,
-        )
-      : el("span", { class: "number" }, `${row.line}`);
-    shown.lines.append(
-      el(
-        "div",
-        { class: `line ${row.spans ? "hit" : "context"}${gap}` },
-        number,
-        el("code", {}, row.spans ? marked(row.text, row.spans) : row.text),
-        "commit" in row &&
-          el(
-            "span",
-            { class: "muted blame", title: row.commit },
-            row.commit ? `${row.author}, ${row.date.slice(0, 10)}` : "uncommitted",
-          ),
-        row.spans &&
-          copyButton(
-            "Cite",
-            citation(result, row.line, row.text, row.spans),
-            `Cite line ${row.line}`,
-          ),
-      ),
-    );
-    if (row.spans) first ??= number;
-    shown.last = row.line;
+  const changed = new Set();
+
+  function merge(line) {
+    const known = shown.rows.get(line.line);
+    if (known && !line.spans) return;
+    const isSameText = known?.spans && known.text === line.text;
+    const spans = isSameText ? joinedSpans(known.spans, line.spans) : line.spans;
+    shown.rows.set(line.line, { ...known, ...line, spans });
+    changed.add(line.line);
   }
-  return first;
+
+  for (const match of result.matches) {
+    const [first, ...rest] = linesOf(match);
+    for (const line of [{ ...first, match }, ...rest, ...(match.context ?? [])]) merge(line);
+  }
+  for (const number of [...changed].sort((a, b) => a - b)) {
+    shown.first ??= number;
+    const row = shown.rows.get(number);
+    const hasGap = number > shown.first && !shown.rows.has(number - 1);
+    const node = drawRow(row, hasGap, result, matching);
+    row.node ? row.node.replaceWith(node) : shown.lines.append(node);
+    row.node = node;
+  }
+  return shown.rows.get(result.matches[0]?.line)?.node.querySelector("a");
 }
 
-export function rankedList({ query, total, results, corrections = {} }, at) {
+function drawRow({ line, text, spans, from, match }, hasGap, result, matching) {
+  // Where the line is, and enough to find it again in another version of its document.
+  const place = match && { line, sum: checksum(text), ...(from && { from }), ...matching };
+  const number = match
+    ? el(
+        "a",
+        {
+          class: "number",
+          href: documentAddress(result.uri, place),
+          "data-key": `${result.uri} ${line}`,
+          title: match.section || null,
+        },
+        `${line}`,
+      )
+    : el("span", { class: "number" }, `${line}`);
+  return el(
+    "div",
+    { class: `line ${spans ? "hit" : "context"}${hasGap ? " gap" : ""}` },
+    number,
+    el("code", {}, spans ? marked(text, spans) : text),
+    match && "commit" in match && blameOf(match, result, place),
+    match &&
+      copyButton("Cite", citation(result, line, match.text, match.spans), `Cite line ${line}`),
+  );
+}
+
+function blameOf({ commit, author, date }, result, place) {
+  if (!commit) return el("span", { class: "muted blame" }, "uncommitted");
+  return el(
+    "a",
+    {
+      class: "blame",
+      href: documentAddress(todaysUri(result), { ...place, blame: commit }),
+      title: `Open the document as of ${commit.slice(0, 10)}`,
+    },
+    `${author}, ${date.slice(0, 10)}`,
+  );
+}
+
+export function rankedList({ query, total, results, corrections = {} }) {
   if (!results.length) return notice("hint", "No document is close to those words either.");
   const corrected = Object.entries(corrections).map(
     ([typed, word]) => ` Reading ${typed} as ${word}.`,
@@ -178,7 +227,6 @@ export function rankedList({ query, total, results, corrections = {} }, at) {
                 line: result.line,
                 sum: checksum(result.text),
                 words,
-                ...(at && { at }),
               }),
               "data-key": result.uri,
             },

@@ -6,7 +6,7 @@ import { OPTIONS } from "./option_table.js";
 const inGroups = (groups) => OPTIONS.filter((option) => groups.includes(option.group));
 const isOn = (value) => value !== null && !/^(0|false|off|no|f|n)$/i.test(value);
 // A comma inside braces, as in *.{md,txt}, is part of its glob.
-const items = (text) =>
+export const listItems = (text) =>
   (text.match(/(?:\{[^}]*\}|\\.|[^,])+/g) ?? [])
     .flatMap((item) => item.split(/\s+(?=[!*])/))
     .map((item) => item.trim())
@@ -33,9 +33,9 @@ export function fromAddress(parameters, ...groups) {
     if (!type && isOn(parameters.get(name))) chosen[name] = true;
     if (type === "menu" && given[0]) chosen[name] = isOn(given[0]);
     if (type === "text" && given[0]?.trim()) chosen[name] = given[0].trim();
-    if (type === "list" && given.flatMap(items).length) chosen[name] = given.flatMap(items);
+    if (type === "list" && given.flatMap(listItems).length) chosen[name] = given.flatMap(listItems);
     if (type === "many" && given.some(Boolean)) chosen[name] = given.filter(Boolean);
-    if (type === "choice" && given.flatMap(items).includes(value))
+    if (type === "choice" && given.flatMap(listItems).includes(value))
       chosen[name] = [...(chosen[name] ?? []), value];
   }
   return chosen;

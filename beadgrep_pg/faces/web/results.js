@@ -85,7 +85,7 @@ export async function showResults({ summary, results }, query, wanted, signal, {
     const hasMore = ranked.total > limit && limit < MOST_RANKED;
     fill(
       footer,
-      rankedList(ranked, query.at),
+      rankedList(ranked),
       hasMore && control("Load more", () => rank(Math.min(limit * 3, MOST_RANKED), limit)),
     );
     remember({ ranked: limit });

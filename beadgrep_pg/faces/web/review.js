@@ -6,14 +6,13 @@
 
 import { api } from "./api.js";
 import { diffList } from "./diffs.js";
-import { button, counted, el, failure, fill, grouped, notice } from "./dom.js";
+import { button, counted, el, failure, fill, grouped, listed, notice } from "./dom.js";
 import { planRemarks } from "./plan_remarks.js";
 import { causeOf } from "./wording.js";
 import { applyPlan, campaignLink, tellRefusal } from "./writes.js";
 
 // The server makes the plan again for each page, so only the very first is small.
 const LARGE_PAGE = { max_chars: 8 * 2 ** 20 };
-const NAMED = 10;
 
 async function* pagesOf(body, signal) {
   let more = {};
@@ -38,11 +37,6 @@ const joined = (pages) => ({
   diffs: pages.flatMap((page) => page.diffs),
   hits: pages.flatMap((page) => page.hits),
 });
-
-function listed(paths) {
-  const rest = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "";
-  return paths.slice(0, NAMED).join(", ") + rest;
-}
 
 function spellingsOf(plan) {
   return el(

@@ -1,7 +1,8 @@
 // The search view: a form that lives in the address, its results, and the replace beside them.
 
 import { mayWrite } from "./api.js";
-import { button, counted, el, failure, fill, marked, notice } from "./dom.js";
+import { button, counted, el, failure, fill, grouped, marked, notice, pause } from "./dom.js";
+import { hasFilters, showFiltered } from "./filtered.js";
 import { asked, searchForm } from "./form.js";
 import { showHistory } from "./history.js";
 import { toAddress } from "./options.js";
@@ -66,9 +67,9 @@ export async function searchView(root, { parameters, session, signal }) {
     if (stop.aborted) return;
     const now = query();
     document.title = now.pattern ? `${now.pattern} · bead-grep` : "bead-grep";
-    if (!now.pattern) {
+    if (!now.pattern && !hasFilters(now)) {
       fill(summary);
-      return fill(results, welcome(session.vaults)).removeAttribute("aria-busy");
+      return fill(results, welcome(session.vaults, now)).removeAttribute("aria-busy");
     }
     const halt = () => {
       mine.abort();
@@ -88,8 +89,17 @@ export async function searchView(root, { parameters, session, signal }) {
     results.setAttribute("aria-busy", "true");
     try {
       const hooks = { onReply: () => clearTimeout(slow), again: () => search() };
-      const show = now.history ? showHistory : showResults;
-      await show({ summary, results }, now, wanted, stop, hooks);
+      const show = !now.pattern ? showFiltered : now.history ? showHistory : showResults;
+      const onIndexing = (details) => {
+        clearTimeout(slow);
+        fill(summary, el("span", { class: "running" }, "Indexing… "), button("Stop", halt));
+        fill(results, indexing(details)).removeAttribute("aria-busy");
+      };
+      await onceIndexed(
+        () => show({ summary, results }, now, wanted, stop, hooks),
+        onIndexing,
+        stop,
+      );
     } catch (error) {
       if (stop.aborted) return;
       fill(summary);
@@ -98,7 +108,7 @@ export async function searchView(root, { parameters, session, signal }) {
         failure(
           error,
           error.code === "invalid_regex"
-            ? faultIn(now.pattern)
+            ? faultIn(now.pattern ?? "")
             : !/^(invalid|not_found)/.test(error.code) && button("Try again", () => search()),
         ),
       );
@@ -137,6 +147,28 @@ export async function searchView(root, { parameters, session, signal }) {
   if (!signal.aborted) restorePosition(position);
 }
 
+// The first search of a large history is refused while the server indexes that, so ask again.
+async function onceIndexed(search, onIndexing, signal) {
+  for (;;) {
+    try {
+      return await search();
+    } catch (error) {
+      if (error.reason !== "indexing_history") throw error;
+      onIndexing(error.details);
+      await pause(error.details.retry_after * 1000, signal);
+    }
+  }
+}
+
+const indexing = ({ vault, percent, done, total }) =>
+  notice(
+    "hint",
+    el("strong", {}, `The history of ${vault} is being indexed: ${percent}%`),
+    total && `, ${grouped(done)} of ${counted(total, "commit")}`,
+    ". This is needed only once, and the results will appear by themselves.",
+    el("progress", { max: 100, value: percent, "aria-label": "Indexing" }),
+  );
+
 function faultIn(pattern) {
   const at = regexFault(pattern);
   return (
@@ -145,9 +177,12 @@ function faultIn(pattern) {
   );
 }
 
-function welcome(vaults) {
+function welcome(readable, query) {
+  const vaults = readable.filter(({ name }) => query.vault?.includes(name) ?? true);
   const documents = vaults.reduce((sum, vault) => sum + vault.documents, 0);
-  if (!vaults.length)
+  if (query.history || query.at)
+    return el("p", { class: "more muted" }, "Type what to search the past for.");
+  if (!readable.length)
     return notice("hint", "You can read no vault yet. Ask the operator for a grant.");
   return el(
     "p",

@@ -9,9 +9,10 @@ from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.replies import Changed, History, LoggedChanges, Remarks
+from beadgrep_pg.replies import ChangedLine, History, LoggedChanges, Place, Remarks
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import run
+from beadgrep_pg.search.engine.findings import Found
 from beadgrep_pg.search.engine.matcher import compile_match
 from beadgrep_pg.search.engine.spanning import compile_spanning
 from beadgrep_pg.search.history.changed_phrases import ChangedPhrases
@@ -23,7 +24,7 @@ from beadgrep_pg.search.results.budget import (
     json_chars,
     snippet,
 )
-from beadgrep_pg.search.scope.bead_places import with_bead
+from beadgrep_pg.search.scope.bead_places import Places, with_bead
 from beadgrep_pg.search.scope.parts import Scope
 from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.store.connection import Connection
@@ -32,6 +33,7 @@ from beadgrep_pg.uri import make_uri
 
 _AT_ONCE = 5000
 _FIXED_FIELDS_CHARS = 900
+_MAX_SPANS = 100
 _MIN_SNIPPET_BYTES = 40
 _ONLY_DOCUMENTS = Notice(
     NoticeCode.ONLY_DOCUMENTS_SEARCHED,
@@ -118,7 +120,7 @@ class HistorySearch:
     def events(self, limit: int | None) -> Iterator[Event]:
         findings = self._find(limit)
         for commits in _chunks(findings.commits):
-            yield from (change for _, change in self._changes(commits, None))
+            yield from (change for _, _, change in self._changes(commits, None))
         totals = {"total_docs": findings.total_commits, "total_matches": findings.total_changes}
         end: End = {"type": "end", **totals, **self._remarks(findings)}  # type: ignore[typeddict-item]
         yield end
@@ -136,9 +138,10 @@ class HistorySearch:
             for commits in _chunks(findings.commits)
             for placed in self._changes(commits, LIMITS["total_matches"] + 1)
         )
-        last = _Position()
-        for position, change in changes:
-            if not page.add(change):
+        last, places = _Position(), Places(self._conn, self._scope)
+        for position, file, change in changes:
+            vault = self._branches[position.branch].name
+            if not page.add(change, vault, *places.of([file])):
                 break
             last = position
 
@@ -207,7 +210,7 @@ class HistorySearch:
 
     def _changes(
         self, commits: Sequence[_Commit], limit: int | None
-    ) -> Iterator[tuple[_Position, Change]]:
+    ) -> Iterator[tuple[_Position, Found, Change]]:
         """`commits` are of one branch."""
         order, after, by_number = commits[0].branch, self._after, {c.number: c for c in commits}
         is_cursors_branch = order == after.branch
@@ -233,6 +236,7 @@ class HistorySearch:
                 text, spans, _ = self._matcher.unmarked(marked)
             yield (
                 _Position(order, commit.ordering_time, number, place),
+                Found(part_index, path, 0, is_document),  # History has lines, and no blobs.
                 {
                     "type": "change",
                     "commit": commit.commit,
@@ -297,17 +301,25 @@ class _CommitPage:
         share = max(budget.characters / SNIPPETS_PER_REPLY, _MIN_SNIPPET_BYTES)
         self._snippet = int(min(LIMITS["snippet_bytes"], share))
 
-    def add(self, change: Change) -> bool:
+    def add(self, change: Change, vault: str, bead: Place | None) -> bool:
         """Returns whether the change fitted."""
         start = change["spans"][0][0] if change["spans"] else 0
-        _, text, size = snippet(change["text"], start, self._snippet)
-        shown: Changed = {
+        offset, text, size = snippet(change["text"], start, self._snippet)
+        shown: ChangedLine = {
+            "vault": vault,
             "path": change["path"],
             "uri": change["uri"],
             "line": change["line"],
             "change": change["change"],
             "text": text,
+            "spans": [
+                [start - offset, min(end - offset, len(text))]
+                for start, end in change["spans"][:_MAX_SPANS]
+                if start - offset <= len(text)
+            ],
         }
+        if bead:
+            shown["bead"] = bead
         commit: LoggedChanges = {
             "commit": change["commit"],
             "author": change["author"],
@@ -316,7 +328,7 @@ class _CommitPage:
             "changes": [shown],
         }
         # Two vaults can have the same commit.
-        vault_and_commit = change["uri"].split("/")[2], change["commit"]
+        vault_and_commit = vault, change["commit"]
         is_new_commit = vault_and_commit != self._last_commit
         self._budget.charge(commit if is_new_commit else shown)
         if not self._budget.admit(

@@ -1,5 +1,7 @@
 """Chromium, through Playwright."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -65,6 +67,15 @@ def open_replace(page):
 
 def outcome(page):
     return page.locator("#outcome")
+
+
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Path(need("axe-core"), "axe.min.js").read_text())
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)")
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def copied(page, start):

@@ -1,11 +1,10 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.web.browsing import copied, open_replace, press
-from tests.support import GUID, commit, eventually, make_bare, need
+from tests.faces.web.browsing import assert_accessible, copied, open_replace, press
+from tests.support import GUID, commit, eventually
 
 FILES = {
     "a.md": "# Alpha\n" + "filler\n" * 300 + "😀 東京 old text\n" + "filler\n" * 100,
@@ -142,15 +141,6 @@ def test_markup_shows_as_text_everywhere(add, serve, token_for, visit):
     shows_as_text(".removed")
 
 
-def assert_accessible(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(Path(need("axe-core"), "axe.min.js").read_text())
-    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)")
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-
-
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
 def test_axe_finds_no_serious_fault_in_any_view(
     service, add, serve, token_for, visit, scheme, width
@@ -182,33 +172,3 @@ def test_axe_finds_no_serious_fault_in_any_view(
     for view, selector in views.items():
         page.goto(f"{server.url}/?view={view}")
         check(selector)
-
-
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
-def test_an_admin_takes_a_tenant_on_and_off(service, serve, visit, tmp_path, scheme, width):
-    source = make_bare(tmp_path / "r.git", FILES)[0].as_uri()
-    server = serve(BEAD_GREP_ALLOWED_SOURCES=source)
-    token, size = service.create_token("ops", admin=True), {"width": width, "height": 800}
-    page = visit(server, token, color_scheme=scheme, viewport=size)
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("link", name="Admin").click()
-
-    def submit(part, action, shown, **fields):
-        page.get_by_role("navigation", name="Admin").get_by_text(part).click()
-        expect(page.get_by_role("button", name=action)).to_be_visible()
-        for name, value in fields.items():
-            page.locator(f"[name={name}]").fill(value)
-        press(page, action)
-        expect(page.get_by_role("main")).to_contain_text(shown)
-        assert_accessible(page)
-
-    submit("Vaults", "Save vault", "ALLOWED_SOURCES", name="v", source=str(tmp_path))
-    submit("People", "Grant", "no vault", user="ann", vault="v")
-    submit("Vaults", "Save vault", "ready", name="v", source=source)
-    submit("People", "Grant", "reader in v", user="ann", vault="v")
-    submit("Tokens", "Create token", "only once", user="ann")
-    made = page.locator(".success code").inner_text()
-    assert server.grep(made, "old")["total_docs"] == 3
-    press(page, f"Revoke {made.split('_')[1]}")
-    eventually(lambda: server.get("/api/v1/vaults", made).status == 401)
-    submit("Audit log", "Show", "GET /api/v1/grep", user="ann")

@@ -143,13 +143,14 @@ def test_the_reply_and_the_records_have_their_fields(service, days, bead_grep):
         "subject": "Change",
     }
     change = {"path": "a.md", "line": 2, "change": "added", "text": "word 2"}
+    placed = {"vault": "v", "uri": f"akb://v/doc/a.md@{days[1]}", "spans": [[0, 6]]}
     assert service.grep("word 2", history=True) == {
         "pattern": "word 2",
         **dict.fromkeys(
             ("total_commits", "returned_commits", "total_changes", "returned_changes"), 1
         ),
         "truncated": False,
-        "commits": [about | {"changes": [change | {"uri": f"akb://v/doc/a.md@{days[1]}"}]}],
+        "commits": [about | {"changes": [change | placed]}],
     }
     asked = ("word 2", "--history", "--vault", "v")
     assert bead_grep(*asked, "--json").records == [about | change]
