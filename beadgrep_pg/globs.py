@@ -69,7 +69,7 @@ def require_small(glob: str) -> None:
 
 
 def file_namings(glob: str) -> list[str]:
-    """Of the globs that the braces spell, those that name an extension or a whole file name."""
+    """The globs, after braces are expanded, that name an extension or a whole file name."""
     if "/" in glob:
         glob = "/" + glob.removeprefix("./").lstrip("/")  # Each stays anchored, if it has no slash.
     with _refusing(glob):

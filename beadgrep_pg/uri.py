@@ -67,7 +67,7 @@ def is_uri(text: str) -> bool:
 
 
 def split_uri(uri: str) -> tuple[str, str]:
-    """Its vault, and all that follows."""
+    """Split a URI into its vault's name and all that follows it."""
     if not (found := _URI.fullmatch(require_text("URI", uri))):
         remedy = "Use akb://VAULT/PATH, or a URI that a search returned."
         raise invalid(f"{uri[:200]!r} is not a document URI.", remedy)
@@ -96,7 +96,7 @@ def readings(uri: str) -> list[Resource]:
 
 
 def _paths(rest: str) -> list[str]:
-    """As a file's URI, as a collection's, and as a plain path."""
+    """The paths that the rest of a URI may mean: a file's, a collection's, or a plain one."""
     file = _FILE.fullmatch(rest)
     paths = [join(file[1], file[2])] if file else []
     paths += [rest.removeprefix("coll/"), rest]

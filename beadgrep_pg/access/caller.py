@@ -12,7 +12,8 @@ ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
 
 
 def highest_roles(grants: Iterable[tuple[int, Role]]) -> dict[int, Role]:
-    """By vault id. A user may have a role of their own, and one through each of their groups."""
+    """Each vault's highest role, by the vault's id. A user may have a role of their own, and one
+    through each of their groups."""
     return dict(sorted(grants, key=lambda grant: ROLES.index(grant[1])))
 
 

@@ -48,7 +48,7 @@ class Attempt(NamedTuple):
         return cls(generate_token(48), generate_token(48), generate_token(64))
 
 
-class _Published(NamedTuple):
+class _IssuerDocuments(NamedTuple):
     metadata: Mapping[str, Any]
     keys: KeySet
 
@@ -56,7 +56,7 @@ class _Published(NamedTuple):
 class Issuer:
     def __init__(self, settings: OidcSettings) -> None:
         self.settings = settings
-        self._published: _Published | None = None
+        self._published: _IssuerDocuments | None = None
         self._fetching = asyncio.Lock()
         self._last_fetch = self._next_refresh = float("-inf")
 
@@ -153,13 +153,13 @@ class Issuer:
             timeout=_TIMEOUT_SECONDS,
         )
 
-    async def _current(self) -> _Published:
+    async def _current(self) -> _IssuerDocuments:
         if self._published and time.monotonic() < self._next_refresh:
             return self._published
         self._next_refresh = time.monotonic() + _KEYS_LAST_SECONDS
         return await self._fetched_again()
 
-    async def _fetched_again(self) -> _Published:
+    async def _fetched_again(self) -> _IssuerDocuments:
         """What the issuer publishes now or, while it is down, what it published last."""
         asked = time.monotonic()
         async with self._fetching:
@@ -175,7 +175,7 @@ class Issuer:
             raise _unreachable()
         return self._published
 
-    async def _fetch(self) -> _Published:
+    async def _fetch(self) -> _IssuerDocuments:
         base = self.settings.issuer.rstrip("/")
         async with httpx2.AsyncClient(timeout=_TIMEOUT_SECONDS) as client:
             with _talking_to_the_issuer():
@@ -187,7 +187,7 @@ class Issuer:
                         "The operator must set BEAD_GREP_OIDC_ISSUER to that.",
                     )
                 keys = (await client.get(metadata["jwks_uri"])).raise_for_status().json()
-                return _Published(metadata, KeySet.import_key_set(keys))
+                return _IssuerDocuments(metadata, KeySet.import_key_set(keys))
 
 
 @contextmanager

@@ -26,13 +26,13 @@ _FORMS = [
 ]
 
 
-class _Place(NamedTuple):
+class _RemoteLocation(NamedTuple):
     origin: tuple[str, str, int]
     """The scheme, host and port."""
     segments: list[str]
 
 
-def _parsed(url: str) -> _Place | None:
+def _parsed(url: str) -> _RemoteLocation | None:
     if len(url) > 2000:
         return None
     if not (found := next(filter(None, (form.fullmatch(url) for form in _FORMS)), None)):
@@ -43,7 +43,7 @@ def _parsed(url: str) -> _Place | None:
     if any(not segment.strip(".") for segment in segments):  # Empty, `.` or `..`.
         return None
     port = int(parts.get("port") or _PORTS.get(scheme, 22))
-    return _Place((scheme, parts.get("host", "").lower(), port), segments)
+    return _RemoteLocation((scheme, parts.get("host", "").lower(), port), segments)
 
 
 def require_allowed(source: str, prefixes: Iterable[str]) -> None:

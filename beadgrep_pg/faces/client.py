@@ -85,7 +85,8 @@ class Client:
         return cast(replies.Moved, self._write("move", {"old": old, "new": new, **given}, on_diff))
 
     def _write(self, route: str, body: dict[str, Any], on_diff: _OnDiff | None) -> Any:
-        """With `on_diff`, fetches every page of a preview and passes on each file's diff."""
+        """Send a write or its preview. With `on_diff`, this fetches every page of a preview and
+        passes on each file's diff."""
         while True:
             reply = self._call("POST", route, body)
             if not (on_diff and reply.get("dry_run")):

@@ -32,5 +32,6 @@ def seconds(name: str, text: str, *, last: bool) -> int:
 
 
 def written(seconds: int) -> str:
-    """As replies give a date. Git stores any number, and Python has years up to 9999."""
+    """A Unix time as the ISO 8601 text that replies use. It is clamped to the years 1970 to 9999,
+    since git stores any number."""
     return datetime.fromtimestamp(min(max(seconds, 0), 253402300799), UTC).isoformat()

@@ -22,7 +22,7 @@ def json_list(value: object) -> list[object] | None:
 
 
 def refuse_list_as_text(name: str, value: object) -> None:
-    """For an argument that takes one text or a list, where the caller might mean either."""
+    """Refuse a string that holds a JSON list: the caller might mean the text or the list."""
     if json_list(value):
         raise invalid(
             Wording("{name} is a string that holds a JSON list.", name=option(name)),
@@ -31,7 +31,8 @@ def refuse_list_as_text(name: str, value: object) -> None:
 
 
 def refuse_list_as_regex(pattern: object) -> None:
-    """As a regex, `["cat", "dog"]` matches single letters, and a replace would rewrite them all."""
+    """Refuse a regex that is a JSON list. `["cat", "dog"]` matches single letters, and a replace
+    would rewrite them all."""
     if json_list(pattern):
         raise invalid(
             "The pattern is a JSON list, which as a regex would match single characters.",

@@ -51,7 +51,7 @@ class Nodes:
 
 
 class _Offsets:
-    """From an offset in bytes to one in characters, in constant time."""
+    """Converts an offset in bytes to one in characters, in constant time."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.prose.outline import MAX_HEADING
-from beadgrep_pg.prose.properties import Properties, parse
+from beadgrep_pg.prose.properties import FrontMatter, parse
 
 _FRONT_MATTER = re.compile(
     r"(?s)---[ \t]*\n(?P<yaml>.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
@@ -36,8 +36,8 @@ class Block(NamedTuple):
     start: int
     is_toml: bool
 
-    def parsed(self) -> Properties:
-        return parse(self.text, is_toml=self.is_toml) if self.text else Properties({}, [])
+    def parsed(self) -> FrontMatter:
+        return parse(self.text, is_toml=self.is_toml) if self.text else FrontMatter({}, [])
 
 
 def block_of(text: str) -> Block | None:
@@ -53,8 +53,8 @@ def body_start(text: str) -> int:
     return found.end() if found else 0
 
 
-def properties(text: str) -> Properties:
-    return block.parsed() if (block := block_of(text)) else Properties({}, [])
+def properties(text: str) -> FrontMatter:
+    return block.parsed() if (block := block_of(text)) else FrontMatter({}, [])
 
 
 def plain_values(text: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ _TEMPLATE = re.compile(r"\{[{%]|<%")  # A site's generator fills these in.
 _MAX_TARGET = 2048
 
 
-class Link(NamedTuple):
+class WrittenLink(NamedTuple):
     line: int
     is_wiki: bool
     target: str
@@ -62,7 +62,7 @@ def joined_path(folder: str, path: str) -> str | None:
     return None if joined.split("/")[0] == ".." else "" if joined == "." else joined
 
 
-def as_json(links: Sequence[Link]) -> str | None:
+def as_json(links: Sequence[WrittenLink]) -> str | None:
     """The column `blobs.links`, which `followed_links` reads in SQL."""
     rows = [(*link[:5], link.is_html, link.is_unseen) for link in links]
     return json.dumps(rows, ensure_ascii=False, separators=(",", ":")) if rows else None

@@ -14,7 +14,7 @@ from beadgrep_pg.prose.commonmark import LinkNode, Nodes
 from beadgrep_pg.prose.dialects import Flavour
 from beadgrep_pg.prose.front_matter import body_start
 from beadgrep_pg.prose.html_tags import Tag
-from beadgrep_pg.prose.links import WIKI_LINK, Link, read_target
+from beadgrep_pg.prose.links import WIKI_LINK, WrittenLink, read_target
 from beadgrep_pg.prose.outline import BREAK, MAX_HEADING, Heading
 
 _ATX_OPENING = re.compile(r"[ \t]*+#{1,6}[ \t]*+")
@@ -64,7 +64,7 @@ class Structure(NamedTuple):
     """What a sync stores of a document."""
 
     headings: list[Heading]
-    links: list[Link]
+    links: list[WrittenLink]
     anchors: list[str]
 
 
@@ -116,7 +116,7 @@ class Markdown:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        """In document order, with those in quotes, in lists and in HTML."""
+        """The headings in document order, including those in quotes, in lists and in HTML."""
         found = [
             (start, level, self._title(start, end)) for start, end, level in self._nodes.headings
         ]
@@ -162,8 +162,9 @@ class Markdown:
             yield from tab_slugs(tab[1][:MAX_HEADING], of_headings[above - 1] if above else "")
 
     @cached_property
-    def links(self) -> list[Link]:
-        """Those into the vault. A link by reference is given once, at its definition."""
+    def links(self) -> list[WrittenLink]:
+        """The links that lead into the vault. A link by reference is given once, at its
+        definition."""
         targets = [(span, "markdown") for span in self._inline_targets()]
         targets += self._defined_targets()
         targets += [(span, "html") for span in self._html_targets()]
@@ -175,7 +176,9 @@ class Markdown:
             if named := read_target(target := self._text[start:end], kind == "wiki"):
                 is_unseen = kind == "unused" or start in self._commented
                 found.append(
-                    Link(line, kind == "wiki", target, *named, start, kind == "html", is_unseen)
+                    WrittenLink(
+                        line, kind == "wiki", target, *named, start, kind == "html", is_unseen
+                    )
                 )
         return found
 
@@ -240,7 +243,7 @@ class Markdown:
         return self._after_text(link) + (len("[]") if link.kind == "Collapsed" else 0)
 
     def _read_tags(self) -> Iterator[Tag]:
-        """Without those that a `<pre>`, a `<script>` or a `<style>` block holds."""
+        """The HTML tags, except those that a `<pre>`, a `<script>` or a `<style>` block holds."""
         for start, end in self._nodes.html:
             raw = ""
             for tag in html_tags.tags(self._source, start, end):
@@ -314,7 +317,8 @@ class Markdown:
         return found.span(found.lastindex or 0) if found else (start, start)
 
     def _wiki_targets(self) -> Iterator[Span]:
-        """They are no part of CommonMark, and Obsidian takes them in front matter too."""
+        """The targets of `[[wiki links]]`. A regex finds them, since they are no part of
+        CommonMark, and Obsidian takes them in front matter too."""
         if "[[" not in self._text:
             return
         comments = [(tag.start, tag.end) for tag in self._tags if not tag.name]

@@ -26,7 +26,8 @@ class Scalar(NamedTuple):
 
 
 def scalars(config: str) -> Iterator[Scalar]:
-    """In order, up to any syntax error. A tag is given as a value, since it may name a function."""
+    """The file's keys and values in order, up to any syntax error. A tag is given as a value, since
+    it may name a function."""
     import yaml
 
     # For each open collection: the key of its next value, or None where a key comes next.
@@ -96,7 +97,7 @@ def names_a_page(scalar: Scalar) -> bool:
 
 
 def names_an_asset(scalar: Scalar) -> bool:
-    """The same for a style sheet, a script or an icon."""
+    """Whether it may be the path, from `docs_dir`, of a style sheet, a script or an icon."""
     is_extra = scalar.keys[:1] in (("extra_css",), ("extra_javascript",))
     is_icon = scalar.keys in (("theme", "logo"), ("theme", "favicon"))
     return not scalar.is_key and (is_extra or is_icon)

@@ -26,7 +26,7 @@ class Fault(NamedTuple):
     reason: str
 
 
-class Properties(NamedTuple):
+class FrontMatter(NamedTuple):
     fields: dict[str, Node]
     pairs: list[tuple[str, str | None]]
     """Each dotted key with each of its values, or with None for a mapping or an empty list."""
@@ -39,10 +39,10 @@ class _Refused(Exception):
     pass
 
 
-def parse(block: str, *, is_toml: bool = False) -> Properties:
+def parse(block: str, *, is_toml: bool = False) -> FrontMatter:
     """`block` is the text between the two rules: YAML between `---`, or TOML between `+++`."""
     if len(block) > MAX_CHARACTERS:
-        return Properties({}, [], f"it is over {MAX_CHARACTERS:,} characters")
+        return FrontMatter({}, [], f"it is over {MAX_CHARACTERS:,} characters")
     try:
         fields, repeats = (_toml_fields(block), ()) if is_toml else _yaml_fields(block)
         fields = {key: _listed(key, node) for key, node in fields.items()}
@@ -52,9 +52,9 @@ def parse(block: str, *, is_toml: bool = False) -> Properties:
             if size > _MAX_EXPANDED or len(key) > _MAX_KEY:
                 raise _Refused("it expands to too much, or a key is too long")
             pairs.append((key, value))
-        return Properties(fields, pairs, None, repeats)
+        return FrontMatter(fields, pairs, None, repeats)
     except _Refused as error:
-        return Properties({}, [], str(error))
+        return FrontMatter({}, [], str(error))
 
 
 def _listed(key: str, node: Node) -> Node:

@@ -92,7 +92,7 @@ class CampaignText(NamedTuple):
             raise invalid(f"It is not TOML: {error}.", remedy) from None
 
     def tables(self) -> dict[str, str]:
-        """Those that it names, to send along with it."""
+        """The text of each CSV table that the file names, by name, to send to a server with it."""
         with located(self.name):
             keys = self.keys()
             names = (

@@ -60,8 +60,8 @@ class CampaignCheck:
         return result
 
     def of_files(self, paths: Sequence[str], is_staged: bool) -> VaultPlan:
-        """Of these paths, or what is staged of them. Nothing is indexed, so a hook leaves nothing
-        behind. The file's globs start at the working folder."""
+        """Check these paths, or what is staged of them. Nothing is indexed, so a hook leaves
+        nothing behind. The file's globs start at the working folder."""
         self._caller.must("names_paths")
         places = list(map(os.path.realpath, paths))
         for path in paths if not is_staged else ():

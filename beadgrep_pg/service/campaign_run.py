@@ -236,7 +236,8 @@ class CampaignRun:
             session.require_writable()
 
     def _encoding_warnings(self) -> list[str]:
-        """Of the files that are not UTF-8. They are named once, however many rules they concern."""
+        """Warnings about the files that are not UTF-8. They are named once, however many rules they
+        concern."""
         for rule in self._campaign.rules:
             texts = (rule.replace, *chain.from_iterable(rule.table))
             if warnings := advice.encodings(self._session.conn, self.scope, rule.match, *texts):

@@ -346,7 +346,8 @@ class Service:
     def check_campaign_text(
         self, text: str, *, name: str = "campaign.toml", tables: Mapping[str, str] | None = None
     ) -> replies.CampaignPlan:
-        """The same for a file's text, which must name vaults. `tables` has each CSV's, by name."""
+        """Check a campaign file that is given as text, and that must name vaults. `tables` has each
+        CSV's, by name."""
         return self._campaign_files.check_text(name, text, tables or {})
 
     def apply_campaign(
@@ -448,7 +449,8 @@ class Service:
         return self.polling.round(local, names)
 
     def vault_names(self, *, automatic: bool = False) -> list[str]:
-        """Of the vaults that the caller may read, with those made for paths if `automatic`."""
+        """The names of the vaults that the caller may read, with those made for paths if
+        `automatic`."""
         return [vault.name for vault in self._vaults.readable(automatic)]
 
     def vault_at(self, path: str | Path) -> str | None:
@@ -457,7 +459,8 @@ class Service:
         return vault and vault.name
 
     def list_vaults(self, *, automatic: bool = False, fresh: bool = False) -> list[replies.Vault]:
-        """The same vaults, with their counts. `fresh` brings each up to date first."""
+        """The vaults that the caller may read, with their counts. `fresh` brings each up to date
+        first."""
         return self._vaults.listed(automatic, fresh)
 
     def status(self, name: str) -> replies.Status:
@@ -481,7 +484,7 @@ class Service:
         return self._accounts.authenticate(token)
 
     def authenticate_identity(self, identity: Identity) -> Caller:
-        """The same for someone whom an issuer has vouched for. A new subject becomes a user."""
+        """The caller for someone whom an issuer has vouched for. A new subject becomes a user."""
         return self._accounts.authenticate_identity(identity)
 
     def open_session(self, identity: Identity) -> str:

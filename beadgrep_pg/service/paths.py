@@ -31,7 +31,7 @@ from beadgrep_pg.store.vaults import Vault
 from beadgrep_pg.uri import is_uri, readings
 
 
-class _Place(NamedTuple):
+class _NamedPath(NamedTuple):
     """One of the paths that were named."""
 
     path: str
@@ -90,7 +90,7 @@ class Paths:
         return _among_listed(parts, places, options)
 
     def _common_vault(
-        self, places: Sequence[_Place], holders: dict[str, Vault | None], writes: bool
+        self, places: Sequence[_NamedPath], holders: dict[str, Vault | None], writes: bool
     ) -> Vault | None:
         """A vault for the folder that holds all these places, where a vault for each would not do:
         a replace needs one vault, and many files would each get their own."""
@@ -184,10 +184,10 @@ def completed(part: Part, options: Where, home: Path) -> Part:
     return part._replace(ignores=ignores)
 
 
-def _places(options: Where, in_the_past: bool) -> list[_Place]:
+def _places(options: Where, in_the_past: bool) -> list[_NamedPath]:
     """Each folder comes before the places inside it. It then excludes them, so that no file is
     found twice."""
-    places, real_paths = dict[str, _Place](), RealPaths()
+    places, real_paths = dict[str, _NamedPath](), RealPaths()
     start = f"{options.working_folder}/" if options.working_folder else ""
     for number, typed in enumerate(words(options.paths)):
         path, kind = real_paths.of(typed if typed.startswith("/") else start + typed)
@@ -201,18 +201,18 @@ def _places(options: Where, in_the_past: bool) -> list[_Place]:
                 (next(filter(os.path.isdir, upwards(path))), True),
             )
         if path not in places:
-            places[path] = _Place(path, is_folder, number, typed, existing)
+            places[path] = _NamedPath(path, is_folder, number, typed, existing)
     return sorted(places.values(), key=lambda place: place.path + "/" * place.is_folder)
 
 
-def _is_read_from_disk(place: _Place, holders: dict[str, Vault | None], options: Where) -> bool:
+def _is_read_from_disk(place: _NamedPath, holders: dict[str, Vault | None], options: Where) -> bool:
     if place.is_folder or options.from_disk:
         return not place.is_folder
     vault = holders[place.path]
     return options.unindexed_from_disk and not (vault and vault.synced_at)
 
 
-def _part(place: _Place, vault: Vault, disk: Disk | None, options: Where) -> Part:
+def _part(place: _NamedPath, vault: Vault, disk: Disk | None, options: Where) -> Part:
     inner = below(vault.source, place.path)
     if not place.is_folder:
         file = inner or os.path.basename(place.path)
@@ -228,15 +228,16 @@ def _part(place: _Place, vault: Vault, disk: Disk | None, options: Where) -> Par
 
 
 def _glob_lead(typed_folder: str, options: Where) -> str:
-    """As in ripgrep, a glob sees a path as it was typed, less `./` or the working folder."""
+    """What globs see in front of a part's own paths. As in ripgrep, a glob sees a path as it was
+    typed, less `./` or the working folder."""
     if not (options.working_folder and typed_folder):
         return ""
     lead = re.sub(r"/(?:\.?/)+", "/", f"{typed_folder}/").removeprefix("./")
     return lead.removeprefix(os.path.join(options.working_folder, ""))
 
 
-def _among_listed(parts: list[Part], places: Sequence[_Place], options: Where) -> list[Part]:
-    """Without the named files that `files_from` does not list."""
+def _among_listed(parts: list[Part], places: Sequence[_NamedPath], options: Where) -> list[Part]:
+    """`parts`, without the named files that `files_from` does not list."""
     if options.files_from is None or options.files_from == options.paths:
         return parts
     real_paths, entries = RealPaths(), words(options.files_from)

@@ -109,13 +109,13 @@ def sweep(runtime: Runtime) -> None:
 
 
 def _automatic(runtime: Runtime) -> list[Vault]:
-    """Those of this machine."""
+    """The automatic vaults whose folders are on this machine."""
     with runtime.connection() as conn:
         return [vault for vault in vaults.automatic(conn) if vault.host == socket.gethostname()]
 
 
 def _redundant(runtime: Runtime, automatic: list[Vault], needs_repository: bool) -> list[Vault]:
-    """Those whose files another vault has in its index."""
+    """The vaults among `automatic` whose files another vault has in its index."""
     present = [vault for vault in automatic if os.path.exists(vault.source)]
     folder_vaults = FolderVaults(runtime, [vault.source for vault in present], needs_repository)
     redundant = []

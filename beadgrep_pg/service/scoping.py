@@ -38,8 +38,8 @@ NO_REVISIONS = "The folder is not in a git repository, so it has no revisions."
 
 
 def stale_parts(parts: Sequence[Part]) -> list[Part]:
-    """Those whose vault has been retired since the scope was made, or lists its files by another
-    caller's global ignore file."""
+    """The parts that must be synced or found again before a search. Either the vault has been
+    retired since the scope was made, or another caller's global ignore file chose its files."""
     by_id = {part.vault.id: part.vault for part in parts}
     removed = {key for key, vault in by_id.items() if vault.is_removed}
     differing = {key for key, vault in by_id.items() if _has_other_ignores(vault)}
@@ -63,8 +63,8 @@ class Scoping:
         self._paths = Paths(runtime, caller)
 
     def scope(self, options: Where, sync: bool = True, *, waits: bool = True) -> Scope:
-        """Without `waits`, a folder whose sync would be long is read from disk, while the caller
-        syncs it in the background."""
+        """Where `options` say to look, with each vault synced. Without `waits`, a folder whose sync
+        would be long is read from disk, while the caller syncs it in the background."""
         began = time.perf_counter()
         parts, is_named = self._parts(options, "reader"), options.vault or options.paths
         by_id = {part.vault.id: part.vault for part in parts}
@@ -186,7 +186,7 @@ class Scoping:
         return parts
 
     def _parts(self, options: Where, need: Role) -> list[Part]:
-        """In the order of their results."""
+        """The parts that `options` name, in the order of their results."""
         if options.paths:
             self._caller.must("names_paths")
             retention.sweep_if_due(self._runtime)

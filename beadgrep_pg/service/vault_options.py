@@ -33,7 +33,7 @@ class VaultKeywords(VaultOptions, total=False):
 def given_options(
     documents: Sequence[str] | None, poll: float | None, max_bytes: int | None, dialect: str | None
 ) -> VaultOptions:
-    """For the calls in which None means that an option was not given."""
+    """A vault's options from a call's arguments, where None means that one was not given."""
     options: VaultOptions = {}
     if documents is not None:
         options["documents"] = documents

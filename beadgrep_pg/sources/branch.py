@@ -93,7 +93,8 @@ def _submodules(git_dir: Path, commit: str) -> list[str]:
 
 
 def _entry(path: str, mode: str, kind: str, oid: str, digits: str) -> Entry:
-    """From the columns of `git ls-tree -l`. The size is no number if the object is lost."""
+    """A file's entry, from the columns of `git ls-tree -l`. The size is no number if the object is
+    lost."""
     if kind == "commit":
         return Entry(Problem.SUBMODULE_IN_COMMIT, 0, Problem.SUBMODULE_IN_COMMIT)
     if not digits.isdigit():

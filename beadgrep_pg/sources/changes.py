@@ -158,7 +158,7 @@ class _Patch:
 
 
 def _lines(data: bytes) -> list[str] | None:
-    """Those of a patch, each of which ends in LF. Any may be the first of its file."""
+    """Decode a patch's lines, which end in LF. Any may be its file's first, and have a BOM."""
     if b"\0" in data:
         return None
     text = data.decode(errors=STRAY_BYTES).replace("\r\n", "\n").replace("\n\ufeff", "\n")

@@ -49,7 +49,8 @@ class Folder:
 
     @property
     def folders_above(self) -> list[Path]:
-        """Those that may hold the settings of its site: up to the repository's top, or else one."""
+        """The folders above this one that may hold a site's settings: all up to the repository's
+        top, or outside git only its parent."""
         depth = len(Path(self.prefix).parts) if self.repository else 1
         return list(self.root.parents[:depth])
 

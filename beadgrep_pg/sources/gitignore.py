@@ -11,7 +11,8 @@ _LINE = re.compile(r"(!?)((?:\\.|[^ ]| ++(?=.))*+) *", re.DOTALL)
 
 
 class IgnoreFile:
-    """As in git, a pattern is tested on a path alone. The caller tests the folders above it."""
+    """The patterns of one ignore file. As in git, a pattern is tested on a path alone. The caller
+    tests the folders above it."""
 
     def __init__(self, lines: Iterable[str], *, braces: bool = False) -> None:
         """Git reads braces as text, and ripgrep as alternatives."""
@@ -41,6 +42,7 @@ class IgnoreFile:
         return not all(self._verdicts)
 
     def ignores(self, path: str) -> bool | None:
-        """By the last pattern that matches, if any. A folder's path ends in a slash."""
+        """Whether the last pattern that matches ignores the path, or None if none matches. A
+        folder's path ends in a slash."""
         found = self._regex.fullmatch(path)
         return self._verdicts[found.lastindex - 1] if found and found.lastindex else None

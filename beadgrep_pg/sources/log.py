@@ -20,7 +20,7 @@ class LogEntry(NamedTuple):
 
 
 def logged(record: str) -> LogEntry:
-    """From a line in `FORMAT`."""
+    """Parse a line that `git log` printed in `FORMAT`."""
     _, commit, parents, authored, committed, author, subject = record.split("\0")[:7]
     times = (
         int(time) if time.isdigit() and len(time) < 12 else 0 for time in (authored, committed)

@@ -19,7 +19,7 @@ class Problem(StrEnum):
 
     @property
     def text(self) -> str:
-        """In SQL, `problem_text`."""
+        """The problem in words. The SQL function `problem_text` gives the same."""
         return _TEXTS[self]
 
     @property

@@ -8,7 +8,7 @@ Kind = Literal["file", "folder"]
 
 
 class RealPaths:
-    """For one call, since it remembers where each folder leads."""
+    """Resolves symbolic links, and caches where each folder leads. Use it for one call only."""
 
     def __init__(self) -> None:
         self._folders: dict[str, str] = {}

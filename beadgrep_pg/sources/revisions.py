@@ -42,7 +42,8 @@ def as_of(git: Repository, tip: str | None, date: str) -> str:
 
 
 def check_reflog(git: Repository, revision: str, is_resolved: bool) -> None:
-    """For a time before a reflog begins, git gives its oldest entry, and only warns."""
+    """Refuse a time before the reflog begins, for which git gives its oldest entry, and only
+    warns."""
     if not (found := _REFLOG.match(revision)):
         return
     ref, when = found.groups()

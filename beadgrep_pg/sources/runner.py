@@ -87,7 +87,7 @@ class Stalled(GitError):
 
 
 class Monitor(NamedTuple):
-    """For a command whose stderr is wanted, and which is ended if it falls silent."""
+    """Collects a command's stderr, and has the command ended if it falls silent."""
 
     max_silence: float
     """In seconds."""

@@ -58,7 +58,8 @@ def answers(conn: Connection, worker: CitusWorker) -> bool:
 
 
 def distribute(conn: Connection, progress: Progress) -> None:
-    """In one transaction, so that an interrupted run leaves the database as it was."""
+    """Distribute the tables over the workers. It is one transaction, so that an interrupted run
+    leaves the database as it was."""
     workers(conn)
     sql = queries("citus")
     with migrate.changing_tables("distributed"), conn.transaction():

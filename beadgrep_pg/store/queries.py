@@ -18,7 +18,7 @@ def queries(file: str) -> dict[str, str]:
 
 
 def literal(text: str) -> str:
-    """`text` as an SQL constant. Searches are planned with their constants in sight."""
+    """`text` as an SQL constant. Unlike a parameter, it is known to the planner."""
     return sql.quote(text)
 
 
@@ -28,7 +28,7 @@ def array_text(values: Iterable[int]) -> str:
 
 
 def text_array(texts: Iterable[str]) -> str:
-    """The same for `%s::text[]`."""
+    """The literal of an array of texts, to pass as the parameter `%s::text[]`."""
     escaped = (text.replace("\\", "\\\\").replace('"', '\\"') for text in texts)
     return "{" + ",".join(f'"{text}"' for text in escaped) + "}"
 

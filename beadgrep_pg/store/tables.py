@@ -160,7 +160,8 @@ VaultTables = tuple[int, Tables]
 
 
 def new_suffix(vault: int) -> str:
-    """For a large vault's next tables, which are filled while searches still read its last."""
+    """The suffix for the names of a large vault's next tables, which are filled while searches
+    still read its last."""
     return f"_{vault}_{secrets.token_hex(3)}"
 
 
@@ -172,7 +173,7 @@ def is_among(vaults: Collection[int], column: str = "vault") -> str:
 
 
 def route_all(sources: Sequence[VaultTables]) -> str:
-    """`Tables.route` for a statement about all of `sources`."""
+    """An SQL condition that keeps a statement to the shards of `sources`, as in `Tables.route`."""
     sharded = {vault for vault, tables in sources if isinstance(tables.indexed, Sharded)}
     return is_among(sharded) if sharded else "true"
 

@@ -100,7 +100,8 @@ class Indexer:
             progress.finish()
 
     def in_passing(self, progress: Progress) -> None:
-        """As part of a sync, which has no time limit. If someone else is at it, they finish it."""
+        """Index the new commits as part of a sync, which has no time limit. If someone else is at
+        it, they finish it."""
         self._run("hold_if_free", progress)
 
     def _wanted(self, vault: Vault) -> tuple[str, str]:

@@ -27,7 +27,7 @@ def published(home: Path, vault: Vault, progress: Progress) -> Iterator[Progress
     with open(path, "w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         try:
-            yield _Published(file, progress)
+            yield _PublishedProgress(file, progress)
         finally:
             path.unlink(missing_ok=True)
 
@@ -43,7 +43,7 @@ def read(home: Path, vault: Vault) -> Indexing | None:
     return None
 
 
-class _Published(Progress):
+class _PublishedProgress(Progress):
     def __init__(self, file: TextIO, inner: Progress) -> None:
         self._file, self._inner, self._due = file, inner, 0.0
         self._state: Indexing = {"stage": "", "done": 0, "total": None}

@@ -97,7 +97,7 @@ class ReplaceFlags(Declared):
 
 @dataclass(frozen=True)
 class OtherFlags(Declared):
-    """Those that have no bearing on a search."""
+    """The flags that have no bearing on a search."""
 
     generate: str | None = option(
         None, "Print a shell's completions.", "--generate", choices=SHELLS

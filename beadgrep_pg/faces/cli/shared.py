@@ -49,7 +49,7 @@ def with_service(run: Callable[["Service"], _Result]) -> _Result:
 
 
 def service_or_client() -> "Service | Client":
-    """For the commands that also work on a server, with `bead-vault --url`."""
+    """A client of the server that `bead-vault --url` names, or else the local service."""
     if url := server_url():
         from beadgrep_pg.faces.client import Client
 

@@ -8,7 +8,8 @@ from starlette.responses import Response
 
 
 def public_url(request: Request) -> str:
-    """With no slash at its end. Behind a proxy, only the operator's setting can say what it is."""
+    """The server's URL as a browser sees it, with no slash at its end. Behind a proxy, only the
+    operator's setting can say what it is."""
     configured: str | None = request.app.state.runner.service.settings.public_url
     return configured or f"http://{quote(request.headers.get('host', 'localhost'), safe=':[]')}"
 

@@ -1,4 +1,4 @@
-"""A limit on each user's calls a minute."""
+"""A limit on each user's calls a minute. `responses.py` makes its error a `Retry-After`."""
 
 import math
 import time

@@ -15,7 +15,8 @@ from beadgrep_pg.store.vaults import Vault
 
 
 class Pending(BeadGrepError):
-    """It stays prepared in the journal, and each later use of the vault tries to finish it."""
+    """A campaign passed its commit point, but its files could not be written. It stays prepared in
+    the journal, and each later use of the vault tries to finish it."""
 
     def __init__(self, campaign: CampaignRecord, error: OSError | BeadGrepError) -> None:
         if is_disk_full(error):

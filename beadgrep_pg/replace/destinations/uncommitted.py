@@ -87,7 +87,7 @@ class Uncommitted:
             raise Pending(campaign, error) from error
 
     def release(self, campaign: CampaignRecord) -> None:
-        """It holds no lock of its own."""
+        """There is nothing to release: this destination takes no lock of its own."""
 
     def _root(self, campaign: CampaignRecord) -> Path:
         """The folder to write in. A vault's own may have moved since the campaign began."""

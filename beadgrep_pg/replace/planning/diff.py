@@ -28,7 +28,8 @@ def split(text: str) -> list[str]:
 
 
 def hunks(old: Sequence[str], new: Sequence[str], *, in_place: bool = False) -> list[Hunk]:
-    """With `in_place`, two versions of the same length are compared line by line."""
+    """The hunks that turn `old` into `new`. With `in_place`, two versions of the same length are
+    compared line by line."""
     if in_place and len(old) == len(new):
         runs = groupby(range(len(old)), lambda n: old[n] != new[n])
         changed = (list(run) for differs, run in runs if differs)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from beadgrep_pg.prose.dialects import Flavour
-from beadgrep_pg.prose.links import Link, as_json
+from beadgrep_pg.prose.links import WrittenLink, as_json
 from beadgrep_pg.prose.markdown import Markdown
 from beadgrep_pg.prose.outline import Heading
 from beadgrep_pg.replace.planning.edit import lf_text
@@ -18,7 +18,7 @@ _MAX_ALIGNED = 5000
 class Shape(NamedTuple):
     """A Markdown text's own links, and the headings and anchors that links may lead to."""
 
-    links: list[Link]
+    links: list[WrittenLink]
     outline: list[Heading]
     anchors: list[str]
 
@@ -36,7 +36,7 @@ class Shape(NamedTuple):
         return [title for _, _, title in self.outline]
 
     def as_draft(self) -> dict[str, str | None]:
-        """For `followed_links` in SQL."""
+        """This shape as one of the `documents` in the draft that `followed_links` takes in SQL."""
         return {
             "links": as_json(self.links),
             "anchors": "\n".join(self.anchors),

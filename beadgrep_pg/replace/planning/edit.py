@@ -32,7 +32,7 @@ def with_lf(text: str) -> str:
 
 
 def lf_text(data: bytes) -> str:
-    """`with_lf` of a file's bytes. A binary file has no text."""
+    """A file's text with LF for each line ending. It is empty for a binary file."""
     return with_lf(decoded.text) if (decoded := decode(data)) else ""
 
 

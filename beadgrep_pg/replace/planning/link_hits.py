@@ -91,7 +91,7 @@ class _ByPlace:
         self.hits = sorted(hits, key=_place)
 
     def within(self, line: int, col: int, length: int) -> list[IdentifiedEdit]:
-        """Those that begin in this piece of a line, and the one before if it reaches into it."""
+        """The hits that begin in this piece of a line, and the one before if it reaches into it."""
         first, past = (bisect_left(self.hits, (line, c), key=_place) for c in (col, col + length))
         if first and (before := self.hits[first - 1]).line == line:
             first -= before.col + len(before.old) > col

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from beadgrep_pg.prose.dialects import Flavour, Site
-from beadgrep_pg.prose.links import Link
+from beadgrep_pg.prose.links import WrittenLink
 from beadgrep_pg.prose.outline import is_markdown
 from beadgrep_pg.replace.planning.document_shapes import Reshaped
 from beadgrep_pg.uri import is_within, join
@@ -19,7 +19,7 @@ _ESCAPED_LETTER = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
 _FRAGMENT = re.compile(r"(?s)(user-content-)?(.*?)(:~:.*)?")
 
 
-class Origin(NamedTuple):
+class LinkingPage(NamedTuple):
     """The document that holds a link, and the site that holds the document."""
 
     path: str
@@ -45,7 +45,7 @@ class Origin(NamedTuple):
         return (join(folder, stem), "") if is_folder else (folder, f"{stem}.html")
 
 
-def path_part(link: Link) -> str:
+def path_part(link: WrittenLink) -> str:
     """The target as written, up to its query or its fragment."""
     if link.is_wiki:
         return link.target.partition("#")[0]
@@ -53,14 +53,14 @@ def path_part(link: Link) -> str:
     return found[0] if found else ""
 
 
-def with_paths(link: Link, base: str, origin: Origin, to: str) -> Iterator[str]:
+def with_paths(link: WrittenLink, base: str, origin: LinkingPage, to: str) -> Iterator[str]:
     """Targets that may lead to the file or folder `to`. The first is most like the link's own."""
     rest = link.target[len(path_part(link)) :]
     for path in _paths(link, base, origin, to):
         yield (path if link.is_wiki else _escaped(link, path)) + rest
 
 
-def _paths(link: Link, base: str, origin: Origin, to: str) -> Iterator[str]:
+def _paths(link: WrittenLink, base: str, origin: LinkingPage, to: str) -> Iterator[str]:
     if base == "url":
         folder, name = origin.url_of(to)
         if not name and link.path.endswith(".html"):
@@ -82,7 +82,7 @@ def _paths(link: Link, base: str, origin: Origin, to: str) -> Iterator[str]:
         yield path + "/" * (link.path.endswith("/") and not is_markdown(to))
 
 
-def _from(link: Link, origin: Origin, base: str, place: str) -> str:
+def _from(link: WrittenLink, origin: LinkingPage, base: str, place: str) -> str:
     if link.path.startswith("/") and is_within(place, origin.root):
         return "/" + _relative(place, origin.root) if place != origin.root else ""
     path = _relative(place, origin.folder(base))
@@ -91,7 +91,7 @@ def _from(link: Link, origin: Origin, base: str, place: str) -> str:
     return f"./{path}" if wants_dot and path.partition("/")[0] not in (".", "..") else path
 
 
-def rebased(link: Link, base: str, origin: Origin, place: str) -> str:
+def rebased(link: WrittenLink, base: str, origin: LinkingPage, place: str) -> str:
     """The target that names `place`, which need not exist, and may lie above the vault."""
     path = _from(link, origin, base, place) + "/" * link.path.endswith("/")
     return _escaped(link, path) + link.target[len(path_part(link)) :]
@@ -103,7 +103,7 @@ def _relative(place: str, folder: str) -> str:
     return posixpath.relpath(f"{root}/{place}", f"{root}/{folder}")
 
 
-def _escaped(link: Link, path: str) -> str:
+def _escaped(link: WrittenLink, path: str) -> str:
     written = path_part(link)
     # What the old target holds as it is, such as a space between angle brackets, can stay so.
     is_plain = set(written) & set(" &'[]") | (
@@ -119,7 +119,9 @@ def _has_plain_brackets(written: str, path: str) -> bool:
     return "(" in written and not re.search("[()]", re.sub(r"\([^()]*\)", "", path))
 
 
-def with_anchor(link: Link, document: Reshaped, heading: int, flavour: Flavour | None) -> str:
+def with_anchor(
+    link: WrittenLink, document: Reshaped, heading: int, flavour: Flavour | None
+) -> str:
     """The target with its fragment pointed at what was the document's heading of that index."""
     path, _, fragment = link.target.partition("#")
     now = document.headings[heading]

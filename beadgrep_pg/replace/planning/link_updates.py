@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from beadgrep_pg import deadline
 from beadgrep_pg.prose.dialects import Flavour, sites_from_json
-from beadgrep_pg.prose.links import Link, read_target
+from beadgrep_pg.prose.links import WrittenLink, read_target
 from beadgrep_pg.replace.checks.rewording import is_rewording
 from beadgrep_pg.replace.planning import link_targets, navigation
 from beadgrep_pg.replace.planning.document_shapes import Reshaped, Shape
 from beadgrep_pg.replace.planning.edit import Edit, lf_text
 from beadgrep_pg.replace.planning.including_pages import IncludingPages
 from beadgrep_pg.replace.planning.link_hits import Mend, add_mends
-from beadgrep_pg.replace.planning.link_targets import Origin
+from beadgrep_pg.replace.planning.link_targets import LinkingPage
 from beadgrep_pg.replace.planning.moves import Moves
 from beadgrep_pg.replace.planning.plan import Draft, Plan, drafts
 from beadgrep_pg.replies import BrokenLink
@@ -292,13 +292,13 @@ class LinkFollower:
         each.has_tried_anchor = True
         return True
 
-    def _paths_for(self, each: _Harmed, link: Link) -> Iterator[str]:
+    def _paths_for(self, each: _Harmed, link: WrittenLink) -> Iterator[str]:
         was, moves = each.was, self.moves
         is_moved = moves.place(str(was.to_path)) != was.to_path
         is_retargeted = link.target.partition("#")[0] != was.target.partition("#")[0]
         if not moves.files or (is_retargeted and not is_moved):
             return  # A rule has spoilt its path, and we cannot know what was meant.
-        origin = Origin(each.now.path, self._new_sites.holding(each.now.path))
+        origin = LinkingPage(each.now.path, self._new_sites.holding(each.now.path))
         base = "url" if link.is_html and self._is_published(origin.path) else was.base
         # A link to a folder stays one, unless its README has left the folder.
         for place in dict.fromkeys(filter(None, (was.to_path, was.document))):
@@ -310,8 +310,8 @@ class LinkFollower:
         build makes. Each goes on naming the same place."""
         for path in sorted(self.moves.documents & self._shapes.keys()):
             shapes, new_path = self._shapes[path], self.moves.place(path)
-            old = Origin(path, self._sites.holding(path))
-            new = Origin(new_path, self._new_sites.holding(new_path))
+            old = LinkingPage(path, self._sites.holding(path))
+            new = LinkingPage(new_path, self._new_sites.holding(new_path))
             flavour = self._sites.flavour_of(path) or Flavour.GITHUB
             for number, new_number in shapes.links.items():
                 link, was = shapes.after.links[new_number], before.get((path, number))
@@ -358,7 +358,7 @@ def _lost(link: _Resolved) -> _Resolved:
     return link._replace(to_path=None, document=None, is_found=False, is_broken=True, heading=None)
 
 
-def _with_target(link: Link, target: str | None) -> Link:
+def _with_target(link: WrittenLink, target: str | None) -> WrittenLink:
     if target is None or not (named := read_target(target, link.is_wiki)):
         return link
     return link._replace(target=target, path=named[0], anchor=named[1])

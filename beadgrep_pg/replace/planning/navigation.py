@@ -16,7 +16,7 @@ _PLAIN_SCALAR = re.compile(r"\w[\w./ #-]*(?<! )")
 
 
 def edits(config: str, site: Site, moves: Moves) -> Iterator[Edit]:
-    """In order. `config` is the text of the site's `mkdocs.yml`."""
+    """The edits, in order, that `moves` call for in `config`, the text of a `mkdocs.yml`."""
     folder = moves.place(site.folder)
     old_dir = _relative(site.folder, posixpath.dirname(str(site.config)))
     new_dir = _relative(folder, posixpath.dirname(moves.place(str(site.config))))

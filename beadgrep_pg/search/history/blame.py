@@ -54,8 +54,9 @@ def _recency(blame: Blame) -> tuple[bool, str]:
 
 
 def _in_own_repository(scope: Scope, part: Part, file: Found) -> tuple[Scope, Part, Found]:
-    """The same three; or for a file in a submodule or a nested clone, as that repository has it.
-    A token's narrowing cannot be applied to another repository's paths, so it keeps the vault's."""
+    """The scope, part and file to blame. For a file in a submodule or a nested clone, they are
+    restated for that repository. A token's narrowing cannot be applied to another repository's
+    paths, so it keeps the vault's."""
     vault, own = part.vault, scope.sources.get(part.vault.id)
     if vault.kind != "folder" or part.commit or scope.caller.is_narrowed or "/" not in file.path:
         return scope, part, file

@@ -255,7 +255,7 @@ class HistorySearch:
 
     def _remarks(self, findings: _CommitFindings) -> Remarks:
         files = [
-            advice.Skipped(*row)
+            advice.UnsearchedFile(*row)
             for branch in self._branches
             for row in run(
                 self._conn,

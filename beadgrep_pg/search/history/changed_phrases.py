@@ -22,7 +22,8 @@ _Window = list[tuple[int, int | None, str]]
 
 
 class ChangedPhrases:
-    """Of one vault. `scope` is SQL for whether the line `f` is to be searched."""
+    """Finds a phrase in the lines that one vault's commits changed. `scope` is SQL for whether the
+    line `f` is to be searched."""
 
     def __init__(
         self, conn: Connection, match: Match, spanning: Spanning, vault: int, scope: str

@@ -97,7 +97,8 @@ class DocumentLog:
         return listed[0].split()[1:4] if listed else [""] * 3
 
     def _file(self, commit: str | None, path: str) -> tuple[str, bytes | None]:
-        """Its id and bytes. A missing file is empty, and one that is too large has None."""
+        """The file's blob id and bytes at a commit. A missing file is empty, and one that is too
+        large has None."""
         kind, oid, size = self._entry(commit, path)
         if kind != "blob":
             return "", b""

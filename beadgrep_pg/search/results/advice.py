@@ -132,7 +132,7 @@ def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list
     return [Notice(NoticeCode.NOT_UTF8, template, paths=some_of(names, count), count=count)]
 
 
-class Skipped(NamedTuple):
+class UnsearchedFile(NamedTuple):
     """A file whose text is not in the index."""
 
     part_index: int
@@ -140,7 +140,9 @@ class Skipped(NamedTuple):
     problem: str
 
 
-def not_searched(scope: Scope, files: Sequence[Skipped], count: int, when: str = "") -> list[str]:
+def not_searched(
+    scope: Scope, files: Sequence[UnsearchedFile], count: int, when: str = ""
+) -> list[str]:
     """One warning for `count` files, which names the first few."""
     if not files:
         return []
@@ -199,9 +201,9 @@ def submodules(conn: Connection, scope: Scope, by_vault: Mapping[int, Sequence[s
 
 def _skipped(
     conn: Connection, scope: Scope, test: str, files: str = ""
-) -> tuple[list[Skipped], int]:
+) -> tuple[list[UnsearchedFile], int]:
     """The first few, and how many there are."""
     files = files or scope.files("f.path, f.problem, f.is_document")
     statement = queries("search")["skipped"].format(files=files, test=test, limit=_NAMED)
     rows = until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement))
-    return [Skipped(*row[:-1]) for row in rows], rows[0][-1] if rows else 0
+    return [UnsearchedFile(*row[:-1]) for row in rows], rows[0][-1] if rows else 0

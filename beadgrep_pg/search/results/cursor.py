@@ -67,7 +67,7 @@ def _text(value: object) -> str:
 
 
 def _digest(query: Query) -> str:
-    """Of the options that decide which lines match."""
+    """A digest of the options that decide which lines match."""
     return query.digest(each.name for each in declared(Query) if each.decides)
 
 
@@ -116,7 +116,7 @@ class Cursor(NamedTuple):
 
 
 def _part_names(scope: Scope) -> list[str]:
-    """They sort in the order of the parts."""
+    """A name for each part of the scope, such that the names sort in the parts' order."""
     return [
         part.vault.name if part.named is None else f"{index:08}"
         for index, part in enumerate(scope.parts)

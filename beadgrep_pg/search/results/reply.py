@@ -144,7 +144,7 @@ def _owed_hits(
 def _matches_that_fit(
     hits: Iterator[_HitWithContext], blob: BlobInfo, budget: Budget, max_chars: int | None
 ) -> tuple[list[Match], bool]:
-    """Those of one file's hits that fit, and whether they were all."""
+    """As many of one file's hits as fit in the budget, and whether that was all of them."""
     matches: list[Match] = []
     file_bytes = 0
     outline = json.loads(blob.outline) if max_chars and blob.outline else []

@@ -44,7 +44,8 @@ class BlobFilter(NamedTuple):
         return (blob in self.blobs.get(vault, ())) == self.is_allowlist
 
     def sql(self, vaults: Sequence[int]) -> str:
-        """`admits`, for a file `f` of one of `vaults`. A file with no text never passes."""
+        """SQL for whether the filter admits the file `f` of one of `vaults`. A file with no text
+        never passes."""
         keys: Iterable[int]
         if len(vaults) == 1:
             key, key_type, keys = "f.blob", "int", self.blobs.get(vaults[0], ())

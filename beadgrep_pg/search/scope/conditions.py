@@ -142,7 +142,7 @@ def _tables(scope: Scope) -> dict[str, str]:
 
 
 def warnings(conn: Connection, scope: Scope, match: Match) -> list[str]:
-    """Of what `where` could not judge."""
+    """Warnings about the front matter that `where` could not judge."""
     if not (match.where and scope.parts):
         return []
     tests = list(map(read_test, words(match.where)))

@@ -248,7 +248,7 @@ class Scope:
         return rows_of("blob_properties", self._vault_tables)
 
     def route(self) -> str:
-        """`Tables.route` for all the parts."""
+        """An SQL condition that keeps a statement to the parts' shards. It changes no result."""
         return route_all(self._vault_tables)
 
     @cached_property
@@ -289,7 +289,7 @@ class Scope:
         return self.names.names_sql(_below(part.root, path), part.glob_lead)
 
     def wants(self, file: ScopedFile) -> bool:
-        """`wanted`, for one file."""
+        """Whether this file is of a kind that was asked for. `wanted` is the same test in SQL."""
         part = self.parts[file.part_index]
         if file.is_document or part.file or part.holds_only_text or self.wants_every_file:
             return True
@@ -301,8 +301,8 @@ class Scope:
 
     @property
     def of_unentered(self) -> "Scope":
-        """The scope of the rows that stand for a folder that was not entered, such as a submodule.
-        It has those that may hold a file of this scope."""
+        """A scope that selects the unentered folders, such as submodules, which may hold a file of
+        this scope. Each has one row in `files`, and a search warns that it was not searched."""
         options = self.options
         by_name = not self.names.is_empty or options.files_from is not None
         named = by_name or options.collection or options.max_depth

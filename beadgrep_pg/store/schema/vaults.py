@@ -97,7 +97,7 @@ blobs = sa.Table(
     sa.Column("released_at", sa.DateTime(timezone=True)),
     # What the bytes were read as. Null for UTF-8.
     sa.Column("encoding", sa.Text),
-    # The path that gave it up at `released_at`.
+    # The path of the last file that had this blob, until `released_at`.
     sa.Column("released_by", sa.Text),
     # A JSON list of [line, is_wiki, target, path, anchor, is_html, is_unseen].
     sa.Column("links", sa.Text),

@@ -41,7 +41,7 @@ def test_a_merge_counts_for_what_it_changed_itself(service, add, tmp_path):
     assert {each[0] for each in found(service, "fee", at=main)} == {root, main}
 
 
-def test_a_phrase_is_found_in_each_commit_that_wrote_a_line_of_it(service, add, sql):
+def test_a_phrase_is_found_in_each_commit_that_wrote_a_line_of_it(service, add, sql, bead_grep):
     repo = add(
         {"a.md": "Intro.\n\nThe gas limit\nis low today.\nMore.\n\nThe gas limit\n\nis high\n"}
     )
@@ -49,6 +49,7 @@ def test_a_phrase_is_found_in_each_commit_that_wrote_a_line_of_it(service, add, 
     commit(repo, {"a.md": (repo / "a.md").read_text().replace("More", "Less")})
     root = git(repo, "rev-parse", "HEAD~2")
     assert "phrase" in service.grep("gas limit is high", history=True)["hint"]
+    assert "--phrase" in bead_grep("gas limit is high", "--history", "--vault", "v").err
     for use_index in (True, False):
         options = {"phrase": True, "use_index": use_index}
         assert found(service, "gas limit is high", **options) == [

@@ -25,7 +25,7 @@ class Backend(Protocol):
 
     @property
     def replace(self) -> Callable[..., Replaced]:
-        """As `Service.replace`."""
+        """A function that takes and returns what `Service.replace` does."""
 
 
 def with_backend(asked: Invocation, run: Callable[[Backend, Invocation], int]) -> int:

@@ -89,7 +89,7 @@ class Invocation:
 
 
 def rename_as_replacement(given: dict[str, Any]) -> dict[str, Any]:
-    """To the rest of the command, --rename is a kind of -r."""
+    """Restate --rename as -r, which is all that the rest of the command knows."""
     if "rename" not in given:
         return given
     if "replace" in given:

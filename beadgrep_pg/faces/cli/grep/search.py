@@ -54,7 +54,8 @@ def run_search(backend: Backend, asked: Invocation) -> int:
         more = counted(end["text_files_left_out"], "text file")
         console.note(f"hint: Hits in {more} were left out: add --all.")
     # A search of several words may always have wrapped hits. Saying so each time would be noise.
-    unwanted = [NoticeCode.WRAPPED_HITS_UNCOUNTED]
+    # A search of history says so only when it finds nothing.
+    unwanted = [] if query.history else [NoticeCode.WRAPPED_HITS_UNCOUNTED]
     if flags.no_messages:
         unwanted.append(NoticeCode.NOT_SEARCHED)
     print_remarks(end, *unwanted)

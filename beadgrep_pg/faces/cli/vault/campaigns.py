@@ -91,7 +91,7 @@ def _checked_by(url: str, file: Path) -> CampaignPlan:
 
 def _print_findings(result: VaultPlan, with_vault: bool) -> None:
     def shown(path: str) -> str:
-        """From the working folder, if it lies in that."""
+        """The path to print: from the working folder, if it lies in that."""
         on_disk = os.path.normpath(os.path.join(result.get("folder", ""), path))
         if "folder" in result and (not result["vault"] or is_within(on_disk, os.getcwd())):
             return os.path.relpath(on_disk)

@@ -84,7 +84,7 @@ def _print_links(found: Links) -> None:
 
 
 def _shown(found: Links, path: str) -> str:
-    """For a PATH, a path that opens from the working folder."""
+    """The path to print. If a PATH was given, it opens from the working folder."""
     return os.path.relpath(f"{found['folder']}/{path}", shell().cwd) if "folder" in found else path
 
 
