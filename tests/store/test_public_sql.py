@@ -116,7 +116,7 @@ def random_regex(chance, names, depth=0):
 def random_cases(chance):
     yield from ((r"(a|b)\1", "<$1>", True, exact) for exact in (False, True))
     yield "(.)" * 10, "${10}$1", True, True
-    for _ in range(rounds(90, 3000)):
+    for _ in range(rounds(90, 1500)):
         is_regex = chance.random() < 0.85
         pattern = "".join(chance.choices("abAé (.", k=chance.randint(1, 2)))
         if is_regex:

@@ -18,7 +18,7 @@ from beadgrep_pg.options.json_lists import json_list
 from beadgrep_pg.options.models import taking
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.replies import Counts, Drilled, Edited, Files, History, Hits, Outcome
+from beadgrep_pg.replies import Counts, Drilled, Edited, Files, History, Hits, Outcome, Replaced
 from beadgrep_pg.service import Service
 
 # With no section or pattern, a document is given whole only up to this many characters of JSON.
@@ -58,6 +58,10 @@ class AkbGrepArguments(ReplaceArguments):
             reply = super().call(service, service.settings.mcp_chars)
         if json_list(given["pattern"]):
             _warn(reply, "The pattern was one literal text. For any of several, use the regex a|b.")
+        if given["dry_run"] and given["plan_id"]:
+            _warn(reply, "Nothing was written. To apply the plan, leave dry_run out.")
+        if longer := cast(Replaced, reply).get("left", {"longer_forms": 0})["longer_forms"]:
+            _warn(reply, f"{longer} longer form(s), such as plurals, stay: rename each by itself.")
         return compacted(reply, given)
 
     def _preview_or_search(self, service: Service) -> Hits | Counts | Files | History:

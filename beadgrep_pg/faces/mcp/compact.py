@@ -20,7 +20,10 @@ _DIFF_LINE = re.compile(r"[^\n]*\n(?:\\[^\n]*\n)?")
 def compacted(reply: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
     """The reply of a search, a replace or a move. `asked` has the call's arguments."""
     if reply.get("dry_run"):
-        return _preview(reply, keeps_context=bool(asked.get("context")))
+        diffs = [_diff(diff, keeps_context=bool(asked.get("context"))) for diff in reply["diffs"]]
+        return _without_results(reply) | {"diffs": diffs}
+    if asked["plan_id"]:
+        return _without_results(reply)
     if "results" not in reply:
         return dict(reply)
     return {**reply, "results": [_result(result, asked) for result in reply["results"]]}
@@ -41,21 +44,20 @@ def _result(result: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, An
     return {key: result[key] for key in kept} | {"matches": matches}
 
 
-def _preview(reply: Mapping[str, Any], keeps_context: bool) -> dict[str, Any]:
-    """The diffs show each changed line, so the search's own list of those lines is left out."""
-    preview = {key: value for key, value in reply.items() if key not in _OF_THE_SEARCH}
-    if "results" in reply and not reply.get("diffs_truncated"):
-        preview["truncated"] = False
-        preview.pop("truncation", None)
-        hints = notices_in(hint := preview.pop("hint", ""))
-        if others := [each for each in hints if each.code != NoticeCode.REPLACE_HITS_CUT]:
-            preview["hint"] = hint if others == hints else joined(others)
-    preview["diffs"] = [
-        {key: diff[key] for key in ("uri", "path", "moved_from") if key in diff}
-        | {"diff": diff["diff"] if keeps_context else without_context(diff["diff"])}
-        for diff in reply["diffs"]
-    ]
-    return preview
+def _without_results(reply: Mapping[str, Any]) -> dict[str, Any]:
+    """A preview's diffs show each changed line, so the search's own list of them is left out."""
+    rest = {key: value for key, value in reply.items() if key not in _OF_THE_SEARCH}
+    hints = notices_in(reply.get("hint", ""))
+    others = [each for each in hints if each.code != NoticeCode.REPLACE_HITS_CUT]
+    if len(others) < len(hints):  # Only that list was cut.
+        del rest["hint"], rest["truncation"]
+        rest |= {"truncated": False, "hint": joined(others)} if others else {"truncated": False}
+    return rest
+
+
+def _diff(diff: Mapping[str, Any], keeps_context: bool) -> dict[str, Any]:
+    names = {key: diff[key] for key in ("uri", "path", "moved_from") if key in diff}
+    return names | {"diff": diff["diff"] if keeps_context else without_context(diff["diff"])}
 
 
 def without_context(diff: str) -> str:

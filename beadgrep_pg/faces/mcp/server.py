@@ -25,8 +25,8 @@ from beadgrep_pg.service import Service
 _INSTRUCTIONS = (
     "Exact search and safe replace over document vaults. Start with akb_grep for exact text, "
     "akb_search for a topic, and bead_grep for agents' notes. Leave out the arguments that you do "
-    "not need. Tools take more than they list, such as akb_grep's at, blame, having, lacking, "
-    f"where and skip: see the resource {listing.RESOURCE_PREFIX}TOOL."
+    "not need. Tools take more than they list, such as akb_grep's having, lacking, where "
+    f"and files_from: see the resource {listing.RESOURCE_PREFIX}TOOL."
 )
 _RESOURCE_NOT_FOUND = -32002
 

@@ -55,6 +55,8 @@ TOOLS = {
             "count_only": "",
             "files_with_matches": "",
             "history": "Commits that added or removed it",
+            "blame": "",
+            "at": "As of this commit or date",
             "cursor": "A reply's next_cursor",
         },
         for_writers=Writes(
@@ -67,6 +69,9 @@ TOOLS = {
                 **_PREVIEW,
                 "exclude_hits": "Ids of a preview's hits to leave out",
                 "max_replacements": "Refuse if more documents match",
+                "skip": "Regions to leave: code, urls, frontmatter, headings",
+                "single_commit": "Not one for each document",
+                "message": "",
                 **_ACK,
             },
         ),
@@ -106,14 +111,20 @@ TOOLS = {
     "akb_search": Tool(
         RankArguments,
         "Ranked search",
-        "Rank documents by keywords, forgiving endings and typos. Not semantic or exhaustive.",
+        "Rank documents by a few keywords, forgiving endings and typos. It is not semantic: send "
+        "no sentence.",
         {"query": "", "vault": "", "collection": "", "limit": ""},
     ),
     "bead_grep": Tool(
         calls.BeadArguments,
         "Search agents' notes",
         "Search only agents' notes and chats (.agents beads), with citations.",
-        {"pattern": "A regex", "bead": "Its slug or GUID", "cursor": ""},
+        {
+            "pattern": "A regex",
+            "bead": "Its slug or GUID",
+            "kind": "notes, chats, skills or other",
+            "cursor": "",
+        },
     ),
     "undo_replace": Tool(
         calls.UndoArguments,
@@ -132,7 +143,7 @@ TOOLS = {
         LinksArguments,
         "List links",
         "List the links within a vault: those to a path, or the broken ones.",
-        {"vault": "", "to": "", "broken": "", "offset": ""},
+        {"vault": "", "to": "", "broken": "", "limit": "", "offset": ""},
     ),
     "akb_browse": Tool(
         BrowseArguments,

@@ -151,6 +151,17 @@ def test_an_agent_renames_and_moves_and_takes_both_back(call, repo):
     assert contents(repo) == before
 
 
+def test_an_agent_is_told_what_a_rename_did_not_do(call, repo):
+    write(repo, {"f.md": "Two elisions.\n"})
+    asked = {"pattern": "elision", "rename": "gap"}
+    plan_id = call("akb_grep", **asked, dry_run=True)["plan_id"]
+    again = call("akb_grep", **asked, dry_run=True, plan_id=plan_id)
+    assert any("leave dry_run out" in warning for warning in again["warnings"])
+    done = call("akb_grep", **asked, plan_id=plan_id)
+    assert any("1 longer form" in warning for warning in done["warnings"])
+    assert (done["replaced_docs"], "results" in done) == (1, False)
+
+
 def test_drilling_down_gives_less_than_a_long_document_unless_asked(call):
     plain = call("akb_drill_down", uri="akb://v/e/long.md")
     assert len(json.dumps(plain)) < len(BODY)
