@@ -20,11 +20,15 @@ since_0_2 = pytest.mark.parametrize(
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
 def upgrading(request, new_database, programs, tmp_path_factory):
     @contextmanager
-    def upgrade():
+    def upgrade(before=None):
+        """`before` is SQL to run on the old database."""
         root = tmp_path_factory.mktemp("released")
         make = request.getfixturevalue("citus_database") if ON_CITUS else new_database
         with make("TEMPLATE template0") as url, pytest.MonkeyPatch.context() as patch:
             restored = restore(request.param, url, root, programs / "psql")
+            if before:
+                with psycopg.connect(url) as conn:
+                    conn.execute(before)
             patch.setenv("BEAD_GREP_DATABASE_URL", url)
             patch.setenv("BEAD_GREP_HOME", str(root / "home"))
             migrated = run("bead-vault", "db", "distribute" if ON_CITUS else "migrate")
@@ -182,6 +186,19 @@ def test_accounts_hooks_caps_history_and_the_audit_log_are_whole(upgrading):
         service.receive_hook("remote", {"x-gitlab-token": old.calls["hook_secret"]}, b"{}")
         commits = service.grep("modern", vault="bare", history=True)["commits"]
         assert part_of(commits, old.calls["history"]["commits"]) == old.calls["history"]["commits"]
+
+
+@since_0_2
+def test_a_users_view_on_grep_lives_on_and_titles_are_read_again(upgrading):
+    before = (
+        "CREATE VIEW public.mine AS SELECT * FROM beadgrep.grep('retry');"
+        "UPDATE beadgrep_store.blobs SET title = 'Stale'"
+    )
+    with upgrading(before) as (_, service), service.database.apart() as conn:
+        titles = {result["title"] for result in service.grep("retry")["results"]}
+        assert titles and "Stale" not in titles
+        rows = conn.execute("SELECT * FROM public.mine").fetchall()
+        assert rows == conn.execute("SELECT * FROM beadgrep.grep('retry')").fetchall() != []
 
 
 @since_0_2

@@ -10,6 +10,7 @@ from beadgrep_pg.notices import joined, notices_in
 
 _RESULT = ("uri", "vault", "path", "title")
 _MEASUREMENTS = ("resource_type", "revision", "content_hash", "payload_placement")
+_CHANGE = ("path", "uri", "line", "change", "text")
 _POSITIONS = ("col", "spans")
 _OF_THE_SEARCH = ("results", "returned_docs", "returned_matches")
 _HUNK_HEADER = re.compile(r"(?m)^@@ -(\d+),(\d+) \+(\d+),(\d+) @@\n")
@@ -24,6 +25,8 @@ def compacted(reply: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, A
         return _without_results(reply) | {"diffs": diffs}
     if asked["plan_id"]:
         return _without_results(reply)
+    if "commits" in reply:
+        return {**reply, "commits": list(map(_commit, reply["commits"]))}
     if "results" not in reply:
         return dict(reply)
     return {**reply, "results": [_result(result, asked) for result in reply["results"]]}
@@ -42,6 +45,11 @@ def _result(result: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, An
         for match in result["matches"]
     ]
     return {key: result[key] for key in kept} | {"matches": matches}
+
+
+def _commit(commit: Mapping[str, Any]) -> dict[str, Any]:
+    changes = [{key: change[key] for key in _CHANGE} for change in commit["changes"]]
+    return {**commit, "changes": changes}
 
 
 def _without_results(reply: Mapping[str, Any]) -> dict[str, Any]:

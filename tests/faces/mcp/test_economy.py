@@ -110,6 +110,8 @@ def test_a_result_has_only_what_was_asked_for(call):
     assert first(blame=True)["matches"][0].keys() - match.keys() == {"commit", "author", "date"}
     added = first(measurement_include_text_files=True).keys() - first().keys()
     assert added == {"resource_type", "revision", "content_hash", "payload_placement"}
+    [commit] = call("akb_grep", pattern="an elision", history=True)["commits"]
+    assert commit["changes"][0].keys() == {"path", "uri", "line", "change", "text"}
 
 
 def test_a_preview_shows_each_change_once(call):
