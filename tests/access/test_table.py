@@ -165,7 +165,7 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, pr
         if getattr(r, "path", "")
     }
     assert listed | plain == ROUTES.keys()
-    offered = [server.rpc(token, "tools/list").json for _, _, token in callers if token]
+    offered = [server.rpc(token, "tools/list").json for role, _, token in callers if role in RANKS]
     assert {tool["name"] for each in offered for tool in each["result"]["tools"]} == TOOLS.keys()
 
     for role, is_narrowed, token in callers:
@@ -249,12 +249,16 @@ SQL_OBJECTS = {
     "links": "SELECT DISTINCT vault FROM links",
     "properties": "SELECT DISTINCT vault FROM properties",
     "changes": "SELECT DISTINCT vault FROM changes",
+    "headings": "SELECT DISTINCT vault FROM headings",
+    "urls": "SELECT DISTINCT vault FROM urls",
+    "preview_replace": "SELECT DISTINCT split_part(uri, '/', 3) FROM preview_replace('word', 'x')",
 }
 
 
 def test_every_sql_object_as_every_role(service, add, sql):
     for name in "vw":
-        add({"a.md": f"---\nk: 1\n---\nword of {name} old [b](b.md)\n", "b.md": b"\0"}, name)
+        text = f"---\nk: 1\n---\nword of {name} old [b](b.md)\n# https://example.org\n"
+        add({"a.md": text, "b.md": b"\0"}, name)
         service.replace("old", "new", vault=name)
         service.grep("new", vault=name, history=True)
     names = sql(

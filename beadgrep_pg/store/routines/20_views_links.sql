@@ -111,7 +111,8 @@ BEGIN
                     WHEN NOT s.directory_urls OR f.path ~ '(?:^|/)(?:index|README)\.\w+$' THEN f.folder
                     ELSE regexp_replace(f.path, '\.\w+$', '/') END AS url
         FROM present f LEFT JOIN sites s USING (folder)
-        LEFT JOIN (SELECT id, links FROM blobs WHERE vault = vault_id AND links IS NOT NULL) b ON b.id = f.blob
+        LEFT JOIN (SELECT vault, id, links FROM blobs WHERE vault = vault_id AND links IS NOT NULL) b
+            ON b.vault = vault_id AND b.id = f.blob
         WHERE b.id IS NOT NULL OR drafted ? f.stored_path
     ), written AS MATERIALIZED (
         SELECT d.path, d.folder, coalesce(d.url, '/') AS url, l.n::int - 1 AS number, (link ->> 0)::int AS line,
