@@ -93,7 +93,8 @@ def test_a_secret_that_cannot_be_hidden_is_refused(service, form):
 def test_a_silent_host_fails_the_sync(service, sql, bare, monkeypatch, scheme):
     if scheme == "ssh":
         need("ssh")
-    service.add_vault("v", bare.as_uri())
+    # With its branch named, a sync asks for no default branch, and so reaches the fetch.
+    service.add_vault("v", bare.as_uri(), branch="main")
     monkeypatch.setenv("GIT_HTTP_LOW_SPEED_TIME", "1")
     with silent() as (_, host):
         sql("UPDATE vaults SET source = %s", f"{scheme}://{host}/r.git")

@@ -31,7 +31,8 @@ def test_a_commits_submodule_is_named_as_not_searched(service, tmp_path, kind):
         assert warned(service, **options, glob="!mod") == []
     assert warned(service, at="HEAD~") == []
     listed = service.grep("", files=True, include_text_files=True, at="HEAD")["files"]
-    assert [uri.rpartition("/")[2] for uri in listed] == [".gitmodules", "a.md", "b.md"]
+    names = [uri.rpartition("/")[2].partition("@")[0] for uri in listed]
+    assert names == [".gitmodules", "a.md", "b.md"]
     if kind != "folder":
         replaced = service.replace("old", "new")
         assert (replaced["replaced_docs"], "sub/mod" in replaced["warnings"][0]) == (2, True)

@@ -134,10 +134,10 @@ BEGIN
                                               ELSE joined_path(url, name) END END AS by_url
         FROM (SELECT DISTINCT folder, url, kind, name FROM written WHERE name <> '') w LEFT JOIN sites s USING (folder)
     ), places AS MATERIALIZED (
-        -- What a path may name. Each is also listed as NFC spells it, as links are.
+        -- What a path may name; a submodule, like a folder, is no document. Each is also listed as NFC spells it, as links are.
         SELECT DISTINCT ON (key) *
         FROM (SELECT CASE WHEN octet_length(path) = length(path) THEN path ELSE normalize(path, NFC) END AS key, p.*
-              FROM (SELECT path, path AS document, 0 AS rank FROM present
+              FROM (SELECT path, CASE WHEN NOT is_unentered(problem) THEN path END AS document, 0 AS rank FROM present
                     UNION ALL
                     SELECT rtrim(folder, '/'), path, CASE WHEN path LIKE '%index.md' THEN 2 ELSE 1 END FROM present
                     WHERE lower(substr(path, length(folder) + 1) COLLATE "C") IN ('readme.md', 'readme.markdown', 'readme.mdx', 'index.md', 'index.mdx')

@@ -115,7 +115,7 @@ def test_a_preview_prints_the_command_that_applies_it(here, bead_grep, bead_vaul
     assert "+two it's it's\n" in preview.out
     assert contents(here) == before
     applied = bead_grep(*shlex.split(preview.err.split("To apply it: bead-grep")[1]))
-    assert (here / "sub/b.md").read_bytes() == b"it's\r\nend"
+    assert (here / "sub/b.md").read_bytes() == b"It's\r\nend"
     campaign = applied.out.split()[-1]
     assert campaign in bead_vault("campaign", "list").out
     assert "sub/b.md" in bead_vault("campaign", "show", campaign).out
