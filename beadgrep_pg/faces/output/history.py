@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from beadgrep_pg.events import Event, Line, by_file
+from beadgrep_pg.faces.output.lines import unfolded
 from beadgrep_pg.faces.output.streams import dumps
 from beadgrep_pg.faces.output.style import View, escape_controls
 
@@ -33,7 +34,7 @@ def changes(events: Iterable[Event], view: View) -> Iterator[str]:
 def blamed(events: Iterable[Event], view: View) -> Iterator[str]:
     style = view.style
     for file, lines in by_file(events):
-        for line in lines:
+        for line in unfolded(lines, first_only=False):
             mark, about = "-", ""
             if blame := line.get("blame"):
                 who = f"{blame['commit']!s:.12} {blame['date']!s:.10} {blame['author']}"

@@ -39,8 +39,9 @@ def test_every_face_gives_the_same_hits(
         [*([] if regex else ["-F"]), "-s" if exact else "-i", "--vault", "v", "-e", pattern]
         for pattern, regex, exact in cases
     ]
+    # Without -I, a file is named by its path here, and by its URI through a server.
     local = [
-        (bead_grep("--json", *each), bead_grep(*each), bead_grep("--format", "api", *each))
+        (bead_grep("--json", *each), bead_grep("-I", *each), bead_grep("--format", "api", *each))
         for each in flags
     ]
     server, token = serve(), token_for()
@@ -51,7 +52,7 @@ def test_every_face_gives_the_same_hits(
         for way in ([], ["--url", server.url]):
             assert (
                 bead_grep(*way, "--json", *each),
-                bead_grep(*way, *each),
+                bead_grep(*way, "-I", *each),
                 bead_grep(*way, "--format", "api", *each),
             ) == ran
         options = {"regex": regex, "case_sensitive": exact}

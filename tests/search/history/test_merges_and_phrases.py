@@ -80,6 +80,14 @@ def test_blame_of_a_wrapped_match_is_the_newest_of_its_lines(service, add, monke
     assert blamed("limit is gone") is None
 
 
+def test_each_line_of_a_wrapped_match_is_printed_with_its_blame(add, bead_grep):
+    add({"a.md": "The gas limit\nis low.\n"})
+    out = bead_grep("limit is", "--blame", "--phrase", "-I", "--vault", "v").out
+    first, second = out.splitlines()
+    assert first.startswith("1:") and first.endswith(":The gas limit")
+    assert second == first.replace("1:", "2:", 1).replace("The gas limit", "is low.")
+
+
 def test_a_date_holds_for_all_vaults(service, tmp_path, monkeypatch):
     for name, year in (("old", 2020), ("older", 2019), ("new", 2024)):
         monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-01-01T00:00:00Z")
