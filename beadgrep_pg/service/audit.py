@@ -61,6 +61,7 @@ class AuditLog:
         vault: str | None,
         since: str | None,
         cursor: str | None,
+        admin_changes: bool,
     ) -> Audit:
         caller.must("administers")
         if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 18):
@@ -72,6 +73,7 @@ class AuditLog:
             "limit": PAGE + 1,  # The extra row shows whether another page follows.
             "user": require_text("user", user) if user else None,
             "vault": require_text("vault", vault) if vault else None,
+            "admin_changes": admin_changes,
             "since": _parse_time(since) if since else None,
         }
         self.flush()

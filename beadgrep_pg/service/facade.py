@@ -570,9 +570,10 @@ class Service:
         vault: str | None = None,
         since: str | None = None,
         cursor: str | None = None,
+        admin_changes: bool = False,
     ) -> replies.Audit:
         """A page of the calls over the network, newest first."""
-        return self.audit_log.read(self.caller, user, vault, since, cursor)
+        return self.audit_log.read(self.caller, user, vault, since, cursor, admin_changes)
 
     def health(self) -> dict[str, float]:
         """Counts of vaults and of waiting syncs, and the oldest sync's age. It names no vault."""

@@ -90,6 +90,8 @@ class AuditParameters(Arguments):
     since: str | None = None
     """A date or a time, in UTC unless it says otherwise."""
     cursor: str | None = None
+    admin_changes: bool = False
+    """Only the calls that change vaults, users, grants or tokens."""
 
 
 def _seconds(name: str, duration: float | str) -> float:

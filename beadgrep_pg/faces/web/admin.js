@@ -17,6 +17,7 @@ const PARTS = {
 };
 
 export async function adminView(root, { parameters, session, signal }) {
+  signal.throwIfAborted();
   const part = Object.hasOwn(PARTS, parameters.get("part")) ? parameters.get("part") : "vaults";
   const { label, list, detail } = PARTS[part];
   const item = detail && parameters.get("item");

@@ -6,6 +6,7 @@ import { address, button, el, failure, fill, inBytes, inSeconds, listed, table }
 import { field, textBox } from "./options.js";
 import { navigate } from "./place.js";
 
+const FILTERS = ["user", "vault", "since", "admin_changes"];
 const HEADINGS = ["When", "Who", "Action", "Vaults", "Outcome"];
 // By method and route, less its prefix. Any other is shown as it is, as are MCP's tools.
 const ACTIONS = {
@@ -50,6 +51,7 @@ function detail(name, value) {
 
 function cellsOf(row) {
   const details = Object.entries({ ...row.details, ...(row.pattern && { pattern: row.pattern }) });
+  details.sort(([a], [b]) => Number(b === "user") - Number(a === "user"));
   const time = new Date(row.at).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
   return [
     el("time", { datetime: row.at }, time),
@@ -77,7 +79,7 @@ function cellsOf(row) {
 const filled = (pairs) => Object.fromEntries([...pairs].filter(([, value]) => value));
 
 export async function auditLog({ parameters, signal }) {
-  const filters = filled(["user", "vault", "since"].map((name) => [name, parameters.get(name)]));
+  const filters = filled(FILTERS.map((name) => [name, parameters.get(name)]));
   // A date with a time and no zone is read as local. The server reports one that is no date.
   const since = filters.since && (new Date(`${filters.since}T00:00`).toJSON() ?? filters.since);
   const [list, footer] = [table("Audit log", HEADINGS, []), el("div", { class: "more" })];
@@ -111,6 +113,17 @@ export async function auditLog({ parameters, signal }) {
       field("User", textBox({ name: "user", value: filters.user })),
       field("Vault", textBox({ name: "vault", value: filters.vault })),
       field(`Since (${zone})`, textBox({ name: "since", type: "date", value: filters.since })),
+      el(
+        "label",
+        { class: "switch" },
+        el("input", {
+          type: "checkbox",
+          name: "admin_changes",
+          value: "1",
+          checked: "admin_changes" in filters,
+        }),
+        "Only admins' changes",
+      ),
       el("button", { class: "primary" }, "Show"),
     ),
     body.rows.length > 0 && el("div", { class: "card audit" }, list),

@@ -53,7 +53,7 @@ function settingFields(texts, isUrl) {
     explained(field("Size cap, in MB", textBox(cap)), "Blank is no cap."),
     explained(
       field("Documents", textBox({ name: "documents", value: texts.documents })),
-      "Globs for the files that are searched by default, with commas between. Blank is the usual.",
+      "The files that are searched, as globs with commas between. Blank is the default.",
     ),
     el(
       "div",

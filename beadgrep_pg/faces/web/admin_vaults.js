@@ -48,7 +48,10 @@ async function pollWhileSyncing(refresh, note, signal) {
 
 function branchOf({ kind, branch, follows_default }) {
   if (kind === "folder") return muted("as checked out");
-  return [branch && el("code", {}, branch), follows_default && muted(" default")];
+  return [
+    branch && el("code", {}, branch),
+    follows_default && muted(branch ? " (default)" : "default"),
+  ];
 }
 
 const capOf = ({ max_bytes }) => (max_bytes ? inBytes(max_bytes) : muted("none"));

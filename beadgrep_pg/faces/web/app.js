@@ -1,6 +1,5 @@
 // Signing in, and choosing a view by the address.
 
-import { adminView } from "./admin.js";
 import { actAs, api, mayWrite, signInMethods, TOKEN_KEY, token } from "./api.js";
 import { campaignsView } from "./campaigns.js";
 import { closeDialogs } from "./dialogs.js";
@@ -18,7 +17,8 @@ const VIEWS = {
   campaigns: campaignsView,
   links: linksView,
   vaults: vaultsView,
-  admin: adminView,
+  // Few users open it, so its scripts are loaded only then.
+  admin: async (root, context) => (await import("./admin.js")).adminView(root, context),
 };
 const [main, nav, account] = ["main", "nav", "account"].map((id) => document.getElementById(id));
 // Tells this browser's other tabs that its session from the issuer has begun or ended.

@@ -109,7 +109,7 @@ async function drawList(root, session, signal, redraw) {
     rows.length
       ? el(
           "div",
-          { class: "card" },
+          { class: "card journal" },
           table(
             "Campaigns",
             ["Change", "Vault", "By", "When", "Documents", "State", "Action"],

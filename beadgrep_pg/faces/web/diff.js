@@ -1,6 +1,6 @@
 // One file's diff, with the changed words marked, and a tick box for each hit.
 
-import { button, counted, el, fill, marked } from "./dom.js";
+import { brief, button, counted, el, fill, marked } from "./dom.js";
 
 // Comparing two lines by words is quadratic. Past this many pairs, no words are marked.
 const MAX_CELLS = 250000;
@@ -146,7 +146,7 @@ function drawBlock({ rows, hits }, choice, redraws) {
       boxes[n],
       el("span", { class: "muted" }, `${hit.line}:${hit.col}`),
       el("code", {}, `${brief(hit.old)} → ${brief(hit.new)}`),
-      hit.is_link && notes[n],
+      notes[n],
     ),
   );
   let drawn;
@@ -158,7 +158,10 @@ function drawBlock({ rows, hits }, choice, redraws) {
       boxes[n].checked = choice.isWanted(hit);
       // A box that is really disabled would lose the focus.
       boxes[n].ariaDisabled = `${choice.isNeedless(hit)}`;
-      notes[n].textContent = choice.isNeedless(hit) ? "link, which needs no change now" : "link";
+      fill(
+        notes[n],
+        choice.isNeedless(hit) ? "link, which needs no change now" : hit.is_link && "link",
+      );
     }
     if (drawn === state) return;
     drawn = state;
@@ -170,8 +173,6 @@ function drawBlock({ rows, hits }, choice, redraws) {
   redraw();
   return el("div", {}, lines, el("div", { class: "ticks" }, ticks));
 }
-
-const brief = (text) => (text ? Array.from(text.replaceAll("\n", "⏎")).slice(0, 60).join("") : "∅");
 
 // The rows of one line, if only these of its hits are replaced.
 function withHits(before, after, hits) {

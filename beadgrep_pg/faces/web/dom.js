@@ -2,7 +2,7 @@
 
 import { causeOf, remedyOf, worded } from "./wording.js";
 
-const ROWS_AT_ONCE = 200;
+const [BRIEF, ROWS_AT_ONCE] = [60, 200];
 const TIME_UNITS = Object.entries({ second: 1, minute: 60, hour: 3600, day: 86400 });
 const BYTE_UNITS = Object.entries({ bytes: 1, kB: 1e3, MB: 1e6, GB: 1e9 });
 
@@ -43,6 +43,12 @@ export function counted(number, noun) {
 // "3 of 5 matches", or "5 matches" if that is all of them.
 export const someOf = (some, all, noun) =>
   `${some < all ? `${grouped(some)} of ` : ""}${counted(all, noun)}`;
+
+// The start of a text, on one line.
+export function brief(text) {
+  const characters = Array.from(text.replaceAll("\n", "⏎"));
+  return characters.slice(0, BRIEF).join("") + (characters.length > BRIEF ? "…" : "") || "∅";
+}
 
 // "a, b and 3 more"
 export function listed(names, most = 10) {

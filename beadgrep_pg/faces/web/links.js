@@ -121,7 +121,7 @@ export async function linksView(root, { parameters, session, signal }) {
         page.total > 0 && el("span", { class: "muted" }, ` · ${about}`),
       ),
       warnings(page),
-      page.total > 0 && el("div", { class: "card" }, list),
+      page.total > 0 && el("div", { class: "card even" }, list),
       footer,
     );
   } catch (error) {

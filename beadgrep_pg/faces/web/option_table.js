@@ -71,7 +71,7 @@ export const OPTIONS = [
     name: "where",
     label: "Front matter",
     type: "many",
-    placeholder: "status=final",
+    placeholder: "key=value",
     list: "properties",
   },
   {
@@ -79,12 +79,12 @@ export const OPTIONS = [
     name: "at",
     label: "As of",
     type: "text",
-    placeholder: "2024-03-01, or a commit",
+    placeholder: "YYYY-MM-DD, or a commit",
   },
   { group: "past", name: "blame", label: "Blame" },
   { group: "past", name: "history", label: "History" },
-  { group: "past", name: "since", label: "History since", type: "text", placeholder: "2024-03-01" },
-  { group: "past", name: "until", label: "History until", type: "text", placeholder: "2024-03-31" },
+  { group: "past", name: "since", label: "History since", type: "text", placeholder: "YYYY-MM-DD" },
+  { group: "past", name: "until", label: "History until", type: "text", placeholder: "YYYY-MM-DD" },
   {
     group: "replace",
     name: "preserve_case",
@@ -111,7 +111,7 @@ export const OPTIONS = [
     name: "branch",
     label: "Branch",
     type: "text",
-    placeholder: "The vault's own; or a new one, for review",
+    placeholder: "Name one to propose it",
   },
   {
     group: "commit",

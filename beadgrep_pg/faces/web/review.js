@@ -6,7 +6,7 @@
 
 import { api } from "./api.js";
 import { diffList } from "./diffs.js";
-import { button, counted, el, failure, fill, grouped, listed, notice } from "./dom.js";
+import { brief, button, counted, el, failure, fill, grouped, listed, notice } from "./dom.js";
 import { planRemarks } from "./plan_remarks.js";
 import { causeOf } from "./wording.js";
 import { applyPlan, campaignLink, tellRefusal } from "./writes.js";
@@ -32,20 +32,38 @@ async function wholePlan(body, signal) {
   return joined(pages);
 }
 
+const hashesOf = ({ diffs }) => new Map(diffs.map((diff) => [diff.path, diff.content_hash]));
+
 const joined = (pages) => ({
   ...pages[0],
   diffs: pages.flatMap((page) => page.diffs),
   hits: pages.flatMap((page) => page.hits),
 });
 
+// A later plan may change more links than the first, but no text that the reviewer has not seen.
+// Passing the first plan's id would check that too, at the cost of making that plan again.
+function requireSameDocuments(first, later) {
+  const hashes = hashesOf(first);
+  const isChanged = ({ path, content_hash }) => (hashes.get(path) ?? content_hash) !== content_hash;
+  const isNew = ({ path, is_link }) => !is_link && !hashes.has(path);
+  if (later.diffs.some(isChanged) || later.hits.some(isNew))
+    throw Object.assign(new Error("The documents have changed."), { reason: "plan_changed" });
+}
+
 function spellingsOf(plan) {
+  // Where a phrase was wrapped is no other spelling.
+  const counts = new Map();
+  for (const [text, count] of Object.entries(plan.spellings)) {
+    const spelling = text.replace(/ *\n[ \t>]*/g, " ");
+    counts.set(spelling, (counts.get(spelling) ?? 0) + count);
+  }
   return el(
     "p",
     { class: "chips" },
-    Object.entries(plan.spellings)
+    [...counts]
       .slice(0, 12)
       .map(([spelling, count]) =>
-        el("span", { class: "chip" }, el("code", {}, spelling.slice(0, 80)), ` ×${count}`),
+        el("span", { class: "chip" }, el("code", {}, brief(spelling)), ` ×${count}`),
       ),
     plan.total_hits > 0 &&
       el(
@@ -109,7 +127,7 @@ export function showReview(body, signal, { choice, show, stop, close, again, lea
     const facts = [
       counted(plan.total_hits, "match"),
       leftOut && `${grouped(leftOut)} left out`,
-      plan.skipped_matches && `${grouped(plan.skipped_matches)} skipped`,
+      !plan.left && plan.skipped_matches && `${grouped(plan.skipped_matches)} skipped`,
       isBlocked ? "this cannot be applied" : "nothing is written yet",
     ];
     fill(
@@ -143,7 +161,8 @@ export function showReview(body, signal, { choice, show, stop, close, again, lea
     try {
       const plan = areSame(given, first.arguments)
         ? joined(first.pages)
-        : await wholePlan({ ...body, ...given, plan_id: shown.plan.plan_id }, signal);
+        : await wholePlan({ ...body, ...given }, signal);
+      requireSameDocuments(joined(first.pages), plan);
       list.follow(plan, given.exclude_hits);
       adopt(plan, given);
     } catch (error) {
@@ -215,8 +234,7 @@ export function showReview(body, signal, { choice, show, stop, close, again, lea
   }
 
   async function changedFiles() {
-    const hashes = ({ diffs }) => new Map(diffs.map((diff) => [diff.path, diff.content_hash]));
-    const [then, now] = [hashes(joined(first.pages)), hashes(await wholePlan(body, signal))];
+    const [then, now] = [hashesOf(joined(first.pages)), hashesOf(await wholePlan(body, signal))];
     const paths = new Set([...then.keys(), ...(isLoaded ? now.keys() : [])]);
     return [...paths].filter((path) => then.get(path) !== now.get(path));
   }

@@ -90,7 +90,10 @@ function card(vault) {
       ),
     ),
     vault.last_error &&
-      notice("warning", `${vault.last_error} A search of this vault says why, and so does Admin.`),
+      notice(
+        "warning",
+        `${vault.last_error} A search of this vault says why, and an admin sees more.`,
+      ),
     factList({
       [mayWrite(vault) ? "Apply commits to" : "Branch"]: vault.commits_to
         ? el("code", {}, vault.commits_to)

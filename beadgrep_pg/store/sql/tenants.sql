@@ -86,6 +86,7 @@ SELECT * FROM json_to_recordset(%s) r (
 SELECT id, at, user_name AS user, token_id, action, vaults, outcome, ms, pattern, details FROM audit_log
 WHERE id < %(before)s AND (%(user)s::text IS NULL OR user_name = %(user)s)
   AND (%(vault)s::text IS NULL OR %(vault)s = ANY(vaults)) AND at >= coalesce(%(since)s, '-infinity'::timestamptz)
+  AND (NOT %(admin_changes)s OR action ~ '^(PUT|POST|DELETE) /api/v1/admin/')
 ORDER BY id DESC LIMIT %(limit)s;
 
 -- name: forget_audit

@@ -73,7 +73,7 @@ def test_a_vaults_settings_are_shown_and_its_source_changes_only_when_confirmed(
     assert (state["source"], state["max_bytes"]) == (other.as_uri(), 2_500_000)
     press(page, "Edit")
     answer(page, "Save", branch="", max_bytes="")
-    expect(fact(page, "Branch")).to_have_text("main default")
+    expect(fact(page, "Branch")).to_have_text("main (default)")
     expect(fact(page, "Size cap")).to_have_text("none")
 
     press(page, "Change source")
@@ -156,8 +156,9 @@ def test_a_new_name_is_confirmed_and_the_audit_log_says_who_got_what(service, ad
         moment = (midnight + timedelta(minutes=shift)).astimezone(UTC)
         assert sql("UPDATE audit_log SET at = %s WHERE action LIKE %s", moment, action).rowcount
     page.get_by_label(f"Since ({zone})").fill(str(midnight.date()))
+    page.get_by_label("Only admins' changes").check()
     press(page, "Show")
-    expect(page.get_by_role("row", name="Revoked a role")).to_have_count(0)
+    expect(page.locator("td [title]")).to_have_text(["Edited a person", "Granted a role"])
     expect(granted).to_contain_text("12:01:00 AM")
 
 

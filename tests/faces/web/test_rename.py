@@ -103,8 +103,8 @@ def test_ticks_outlive_a_change_of_options_and_wrapped_diffs_follow_them(
     }
 
 
-def test_replace_keeps_case_unless_told_not_to(add, serve, token_for, visit):
-    add({"a.md": "Old\n"})
+def test_replace_keeps_case_and_links_by_default(add, serve, token_for, visit):
+    add(LINKED | {"c.md": "Old\n"})
     page = visit(serve(), token_for(), "/?q=old")
     open_replace(page)
     page.get_by_label("Replace with").fill("new")
@@ -114,6 +114,14 @@ def test_replace_keeps_case_unless_told_not_to(add, serve, token_for, visit):
     press(page, "Preview")
     page.reload()
     expect(added(page)).to_have_text("new")
+
+    # Here the pattern itself matches the link, which must not change without its heading.
+    page.get_by_label("Search for").fill("opcode")
+    press(page, "Preview")
+    expect(applying(page, 2)).to_be_enabled()
+    page.get_by_label("1:7").uncheck()
+    expect(applying(page, 1)).to_be_enabled()
+    expect(page.get_by_label("needs no change now")).not_to_be_checked()
 
 
 def test_every_link_at_stake_is_listed_and_each_conflict_is_explained(
@@ -135,15 +143,22 @@ def test_every_link_at_stake_is_listed_and_each_conflict_is_explained(
     expect(page.get_by_role("alert")).to_contain_text("Changed: b.md.")
 
     press(page, "Preview again")
-    other = visit(server, address=RENAME, beside=page)
-    other.get_by_label("3:1", exact=False).first.uncheck()
-    expect(other.locator(".plan")).to_contain_text("1 left out")
     expect(applying(page, 2)).to_be_enabled()
-    applying(other, 2).click()
-    expect(outcome(other)).to_contain_text("Changed 2 documents")
-    applying(page, 2).click()
+    commit(repo, {"c.md": "opcode\n"})
+    page.get_by_label("3:1").first.uncheck()
+    expect(page.get_by_role("alert")).to_contain_text("Changed: c.md.")
+    expect(applying(page, 2)).to_be_disabled()
+
+    press(page, "Preview again")
+    page.get_by_label("3:1").first.check()
+    expect(applying(page, 3)).to_be_enabled()
+    owner = service.acting_as(service.authenticate(token))
+    plan = owner.replace("opcode", rename="mnemonic", dry_run=True)
+    some = {"plan_id": plan["plan_id"], "exclude_hits": [plan["hits"][-1]["id"]]}
+    done = owner.replace("opcode", rename="mnemonic", **some)
+    applying(page, 3).click()
     expect(page.get_by_role("alert")).to_contain_text("applied with other matches ticked")
-    expect(page.get_by_role("alert").get_by_role("link")).to_have_text(service.campaigns()[0]["id"])
+    expect(page.get_by_role("alert").get_by_role("link")).to_have_text(done["campaign_id"])
 
 
 def test_a_vault_shows_its_branch_its_broken_links_and_its_orphans(
