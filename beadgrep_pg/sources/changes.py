@@ -79,8 +79,8 @@ def differences(
         # find the wrong base for a later merge.
         merges = [each.commit for each in reversed(commits) if len(each.parents) == 2]
         drivers = filter(_MERGE_DRIVER.fullmatch, git.config) if merges else ()
-        command = [*(f"--config-env={name}=BEAD_GREP_DRIVER" for name in drivers), *_REMERGE]
-        env = {"GIT_OBJECT_DIRECTORY": objects, "BEAD_GREP_DRIVER": "git merge-file %A %O %B"}
+        command = [*(f"--config-env={name}=PLAIN_MERGE_DRIVER" for name in drivers), *_REMERGE]
+        env = {"GIT_OBJECT_DIRECTORY": objects, "PLAIN_MERGE_DRIVER": "git merge-file %A %O %B"}
         yield from _file_diffs(git, command, merges, paths, env)
 
 

@@ -18,7 +18,7 @@ from tests.support import BIN, commit, eventually, git, make_bare, make_repo, ro
 SLOW = r"^(a*)(a*)(a*)(a*)(a*)(a*)\1\2\3\4\5\6b$"
 SLOW_FILE = {"slow.md": ("a" * 301 + "b\n") * 20, "a.md": "quick\n"}
 RUNNING = (
-    "SELECT FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%WITH found%' AND "
+    "SELECT FROM pg_stat_activity WHERE state = 'active' AND query ~ 'WITH found|first_page' AND "
     "pid <> pg_backend_pid() AND datname = current_database()"
 )
 
