@@ -10,7 +10,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal, NotRequired, TypedDict, cast
 
-from beadgrep_pg.replies import Blame, Changed, Logged, Place, Remarks, Totals
+from beadgrep_pg.replies import Blame, ChangedLine, Logged, Place, Remarks, Totals
 
 Span = tuple[int, int]
 """A start and an end, in characters from 0."""
@@ -58,7 +58,7 @@ class Line(TypedDict):
     blame: NotRequired[Blame]
 
 
-class Change(Logged, Changed):
+class Change(Logged, ChangedLine):
     """With `history`, a stream has only these, and an `End` that counts commits as documents."""
 
     type: Literal["change"]

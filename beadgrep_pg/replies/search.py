@@ -157,7 +157,7 @@ class Files(Reply):
     """Their URIs."""
 
 
-class Changed(ContextLine):
+class ChangedLine(ContextLine):
     """A matching line that a commit added or removed."""
 
     path: str
@@ -168,7 +168,7 @@ class Changed(ContextLine):
     """What the commit did with the line."""
 
 
-class ChangedLine(Changed):
+class Changed(ChangedLine):
     """Such a line, as a reply lists it."""
 
     vault: str
@@ -182,7 +182,7 @@ class ChangedLine(Changed):
 class LoggedChanges(Logged):
     """A commit, with its matching lines."""
 
-    changes: list[ChangedLine]
+    changes: list[Changed]
     """The matching lines that it added or removed."""
 
 

@@ -9,7 +9,7 @@ from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, joined
 from beadgrep_pg.options import dates
 from beadgrep_pg.options.query import Query
-from beadgrep_pg.replies import ChangedLine, History, LoggedChanges, Place, Remarks
+from beadgrep_pg.replies import Changed, History, LoggedChanges, Place, Remarks
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.findings import Found
@@ -305,7 +305,7 @@ class _CommitPage:
         """Returns whether the change fitted."""
         start = change["spans"][0][0] if change["spans"] else 0
         offset, text, size = snippet(change["text"], start, self._snippet)
-        shown: ChangedLine = {
+        shown: Changed = {
             "vault": vault,
             "path": change["path"],
             "uri": change["uri"],
