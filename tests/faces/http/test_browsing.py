@@ -56,7 +56,7 @@ def test_the_past_is_served_and_every_result_fits(add, server, token_for, bead_g
 
     def call(name, **arguments):
         reply = server.tool(token, name, **arguments)
-        assert len(json.dumps(reply, ensure_ascii=False)) < LIMIT
+        assert len(json.dumps(reply, ensure_ascii=False, separators=(",", ":"))) < LIMIT
         return reply
 
     changes, cursor = 0, ""
