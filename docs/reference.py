@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 import click
@@ -39,26 +40,39 @@ def flag_sections(command):
         yield table(("Flag", "Meaning"), [(f"`{names}`", help) for names, help in rows])
 
 
+def grep_rows():
+    command = grep_command.command
+    context = click.Context(command, **command.context_settings)
+    for rows in command.help_rows(context).values():
+        yield from ((f"`{names}`", help) for names, help in rows)
+
+
 def command_sections(group):
+    explained = set(grep_rows())
     for title, commands in group.sections.items():
         yield f"### {title}"
-        yield table(("Command", "Meaning"), subcommands(commands))
+        yield table(("Command", "Meaning"), subcommands(commands, explained))
 
 
-def subcommands(commands, lead=""):
+def subcommands(commands, explained, lead=""):
+    """A row for each command and flag. A flag that is `explained` already is only named."""
     for command in commands:
         name = command.name
         if isinstance(command, click.Group):
-            yield from subcommands(command.commands.values(), f"{lead}{name} ")
+            yield from subcommands(command.commands.values(), explained, f"{lead}{name} ")
         else:
             usage = " ".join(
                 [lead + name, *command.collect_usage_pieces(click.Context(command))[1:]]
             )
-            yield f"`{usage}`", command.help
-            yield from (("", f"{names}: {help}") for names, help in flags(command))
+            rows = flags(command)
+            known = ", ".join(names for names, help in rows if (names, help) in explained)
+            yield f"`{usage}`", command.help + (f" Takes {known}." if known else "")
+            yield from (("", ": ".join(row)) for row in rows if row not in explained)
+            explained.update(rows)
 
 
 def arguments(group):
+    flag_that_says = {help: names for names, help in grep_rows()}
     for each in declared(group):
         default = "required" if each.default is dataclasses.MISSING else f"`{each.default}`"
         faces = {
@@ -68,7 +82,9 @@ def arguments(group):
             "campaigns": each.campaigns and each.replaces and not hasattr(Page, each.name),
         }
         also = ", ".join(face for face, takes in faces.items() if takes)
-        yield f"`{each.name}`", default, each.description, also
+        flag = flag_that_says.get(each.description.replace("`", ""))
+        meaning = f"As `{re.search(r'--[a-z-]+', flag)[0]}`" if flag else each.description
+        yield f"`{each.name}`", default, meaning, also
 
 
 def methods():
@@ -84,7 +100,8 @@ def page():
     headings = ("Argument", "Default", "Meaning", "Also in")
     parts = [
         "# Reference",
-        "`make reference` writes this page from the code. The other pages explain it.",
+        "This page lists every flag, command, argument and method. Each is explained once, "
+        "where it first comes. `make reference` writes the page from the code.",
         "## bead-grep",
         "    bead-grep [OPTIONS] PATTERN [PATH]...",
         *flag_sections(grep_command.command),
