@@ -43,9 +43,7 @@ def test_proposed_without_two_hits_then_merged_then_checked(service, host, tmp_p
     assert (states(service), paths(service, "new")) == (["applied"], ["d/0.md", "d/3.md"])
     checked = bead_vault("campaign", "check", file)
     assert checked.code == 1
-    assert checked.out.splitlines()[1:] == [
-        f"{hit['path']}:1:1: old → new [{hit['id']}]" for hit in left
-    ]
+    assert checked.out.splitlines() == [f"{hit['path']}:1:1: old → new" for hit in left]
     assert "already applied" in bead_vault("campaign", "apply", file).out
     assert bead_vault("campaign", "apply", file, "--again").code == 0
     assert bead_vault("campaign", "check", file).code == 0
