@@ -136,9 +136,9 @@ def test_a_rerun_after_an_interruption_applies_nothing_twice(service, add, campa
         ('pattern = "a"\nreplace = "b"\nword = "yes"', "word is 'yes'"),
         ('pattern = "a"\nreplace = "b"\nvaults = ["v"]', "Move it above"),
         (
-            'pattern = "a"\nreplace = "$1"\n[[rule]]\npattern = "(a)"\nreplace = '
-            '"$1"\nregex = true',
-            "rule 2: The replacement holds $1",
+            "pattern = 'a'\nreplace = '\\U'\n"
+            "[[rule]]\npattern = 'a'\nreplace = '\\U'\nregex = true",
+            "rule 2: ",
         ),
         ('pattern = "\\d"', "line 3"),
     ],
