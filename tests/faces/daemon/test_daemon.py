@@ -18,7 +18,11 @@ from tests.test_limits import SLOW_TO_PARSE
 
 FILES = {"a.md": "one word\ntwo\n", "sub/b.md": "Word é\r\n", "c.py": "word\n"}
 SLOW = r"(.*)(.*)(.*)(.*)\1\2\3\4x\d"
-RUNNING = "SELECT FROM pg_stat_activity WHERE state = 'active' AND query ~ 'textregex[e]q'"
+# PostgreSQL shows only a statement's first 1,024 bytes, which need not reach the pattern.
+RUNNING = (
+    "SELECT FROM pg_stat_activity WHERE state = 'active' AND datname = current_database() "
+    "AND query ~ 'part_inde[x]'"
+)
 
 
 @pytest.fixture
