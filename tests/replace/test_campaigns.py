@@ -215,3 +215,15 @@ def test_a_word_edge_that_became_a_backspace_is_named(service, add, campaign):
     checked = service.check_campaign(campaign('pattern = "\\bold"\nreplace = "x"\nregex = true'))
     assert checked["vaults"][0]["warnings"][0].startswith("Rule 1: The regex holds a backspace")
     assert "backspace" in service.grep("\bold", regex=True)["hint"]
+
+
+def test_a_hint_names_the_files_key_where_the_command_has_no_flag(add, campaign, bead_vault):
+    repo = add({"a.md": "acme https://example.org/acme\n", "b.txt": "acme\n"})
+    rule = 'pattern = "acme"\nreplace = "zeta"\n'
+    refusal = bead_vault("campaign", "apply", campaign(rule)).err
+    assert "--skip" not in refusal
+    assert "--allow-breaking" in refusal
+    assert '`skip = ["urls"]`' in refusal
+    applied = bead_vault("campaign", "apply", campaign(rule + 'skip = ["urls"]'))
+    assert "the key `include_text_files`" in applied.err
+    assert (repo / "a.md").read_text() == "zeta https://example.org/acme\n"

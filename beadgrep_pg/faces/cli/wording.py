@@ -6,7 +6,7 @@ from functools import cache
 from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.faces.cli.flags import Flags
 from beadgrep_pg.notice_codes import NoticeCode
-from beadgrep_pg.notices import Notice, Wording, fill
+from beadgrep_pg.notices import NameOption, Notice, Wording, fill
 from beadgrep_pg.options.declare import declared
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
@@ -22,9 +22,11 @@ WITHOUT_A_FLAG = {
 """How the command expresses the arguments that have no flag of their own."""
 
 
-def worded(text: str) -> str:
-    """The text, with each option that it names spelled as a flag."""
-    return fill(text.template, text.facts, flag_for) if isinstance(text, Wording) else text
+def worded(text: str, name_option: NameOption | None = None) -> str:
+    """The text, with each option that it names spelled by `name_option`, or else as a flag."""
+    if not isinstance(text, Wording):
+        return text
+    return fill(text.template, text.facts, name_option or flag_for)
 
 
 def worded_error(error: BeadGrepError) -> str:

@@ -1,14 +1,15 @@
 """`bead-vault campaign` and `undo`."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from beadgrep_pg.errors import invalid
+from beadgrep_pg.errors import BeadGrepError, invalid
 from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.background_indexing import writing_service
 from beadgrep_pg.faces.cli.flags import parameters
@@ -20,8 +21,11 @@ from beadgrep_pg.faces.cli.outcomes import (
     written,
 )
 from beadgrep_pg.faces.cli.shared import as_json, server_url, service, service_or_client
+from beadgrep_pg.faces.cli.wording import flag_for, worded
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import Style, counted, escape_controls
+from beadgrep_pg.options.declare import declared
+from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.replies import Campaign, CampaignPlan, Diff, VaultPlan
 from beadgrep_pg.uri import is_within
@@ -33,6 +37,27 @@ _WRITING_FLAGS = [
 ]
 
 
+def _key_or_flag(name: str, value: str) -> str:
+    """An option as these commands take it. Most are keys of the campaign file, and not flags."""
+    keys = {each.name for group in (Query, Writing) for each in declared(group) if each.campaigns}
+    keys = (keys | {"rename", "preserve_case"}) - {flag.name for flag in _WRITING_FLAGS}
+    if name not in keys:
+        return flag_for(name, value)
+    if not value:
+        return f"the key `{name}`"
+    return f"`{name} = {value}`" if value in ("true", "false") else f'`{name} = ["{value}"]`'
+
+
+@contextmanager
+def _errors_naming_keys() -> Iterator[None]:
+    try:
+        yield
+    except BeadGrepError as error:
+        error.message = worded(error.message, _key_or_flag)
+        error.hint = error.hint and worded(error.hint, _key_or_flag)
+        raise
+
+
 @click.group()
 def campaign() -> None:
     """Apply many rules to many vaults, and read the journal."""
@@ -42,6 +67,7 @@ def campaign() -> None:
 @click.argument("file")
 @click.option("--hits", is_flag=True, help="List each match with its id, in place of the diff.")
 @as_json
+@_errors_naming_keys()
 def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
     """Show what a campaign file would change today. Nothing is written."""
     planned = _previewed(partial(service().plan_campaign, file, **_given(writing)), hits, as_json)
@@ -65,6 +91,7 @@ def plan(file: str, hits: bool, as_json: bool, **writing: Any) -> None:
 @click.option("--staged", is_flag=True, help="Check what git would commit.")
 @click.option("--url", help="Check the vaults on this server, with BEAD_GREP_TOKEN.")
 @as_json
+@_errors_naming_keys()
 def check(file: str, paths: tuple[str, ...], staged: bool, url: str | None, as_json: bool) -> int:
     """List where a campaign file's rules match today. Exit 1 if anywhere, else 0."""
     if url := url or server_url():
@@ -101,7 +128,7 @@ def _print_findings(result: VaultPlan, with_vault: bool) -> None:
     lines = (f"{shown(f['path'])}:{f['line']}:{f['col']}: {f['message']}" for f in findings)
     console.write(escape_controls(line) + "\n" for line in lines)
     for warning in result["warnings"]:
-        console.warn(warning, about=result["vault"])
+        console.warn(worded(warning, _key_or_flag), about=result["vault"])
     documents = counted(len({each["path"] for each in findings}), "document")
     found = f"{counted(result['total_hits'], 'match')} in {documents} to change."
     console.note(lead + (found if findings else "nothing to change."))
@@ -112,6 +139,7 @@ def _print_findings(result: VaultPlan, with_vault: bool) -> None:
 @click.option("--plan", "plan_id", metavar="ID", help="Apply only if this plan still holds.")
 @click.option("--again", is_flag=True, help="Apply it also where it has been applied before.")
 @as_json
+@_errors_naming_keys()
 def apply(file: str, plan_id: str | None, again: bool, as_json: bool, **writing: Any) -> int:
     """Plan every vault, then change each one, all or nothing."""
     options = _given(writing)
@@ -191,7 +219,7 @@ def _print_counts(summary: CampaignPlan, is_plan: bool) -> None:
         if "left" in result and (left := left_by_rename(result["left"])):
             console.note(f"{result['vault']}: {left}")
         for warning in result["warnings"]:
-            console.warn(warning, about=result["vault"])
+            console.warn(worded(warning, _key_or_flag), about=result["vault"])
         print_write_notes(result, f"{result['vault']}: ")
 
 
