@@ -6,6 +6,7 @@ from beadgrep_pg.errors import invalid
 from beadgrep_pg.options.declare import Declared, Words, exclusion, option
 from beadgrep_pg.uri import is_branch_name
 
+MAX_DOCUMENTS = 100_000
 MAX_MESSAGE = 10_000
 
 
@@ -19,7 +20,7 @@ class Writing(Declared):
         "Refuse if more documents than this match.",
         "--max-replacements",
         metavar="N",
-        bounds=(1, 100_000),
+        bounds=(1, MAX_DOCUMENTS),
     )
     plan_id: str | None = option(
         None,

@@ -72,7 +72,7 @@ class Searcher:
         if runtime.settings.standby_urls or not first_page.can_serve(query):
             return None
         scope = self._scoping.scope_as_last_seen(query)
-        if not scope or (vault := scope.parts[0].vault).is_distributed:
+        if not scope or not (vault := scope.parts[0].vault).tables.joins_any_table:
             return None
 
         def begin_snapshot() -> None:

@@ -36,6 +36,11 @@ class Tables:
         return False
 
     @property
+    def joins_any_table(self) -> bool:
+        """Whether one statement can read them beside `vaults` and the like, in one snapshot."""
+        return True
+
+    @property
     def indexed(self) -> "Tables | None":
         """The tables in which an index can be searched, if there are any."""
         return self
@@ -101,6 +106,10 @@ class Own(Tables):
 @dataclass(frozen=True)
 class Sharded(Tables):
     """On Citus every vault is in the shared tables, which are distributed by vault."""
+
+    @property
+    def joins_any_table(self) -> bool:
+        return False
 
     def route(self, vaults: Collection[int], column: str = "vault") -> str:
         # Citus asks every worker about a table that lacks this, even where a join implies it.

@@ -96,6 +96,14 @@ def test_a_terms_own_capitals_are_required_and_not_passed_on(add, bead_grep):
     assert contents(repo)["a.md"].decode() == expected.replace("API key", "secret token")
 
 
+def test_the_command_renames_in_any_number_of_documents_unless_given_a_budget(add, bead_grep):
+    repo = add({f"{n}.md": "A library.\n" for n in range(51)})
+    asked = ("library", "--rename", "crate", "--vault", "v", "--write")
+    assert "51 documents match" in bead_grep(*asked, "--max-replacements", "50").err
+    assert bead_grep(*asked).code == 0
+    assert set(contents(repo).values()) == {b"A crate.\n"}
+
+
 def test_plurals_that_do_not_hold_the_term_are_counted(add, bead_grep):
     add({"a.md": "A library, two libraries.\n"})
     assert "1 in longer forms" in bead_grep("library", "--rename", "crate", "--vault", "v").err

@@ -21,7 +21,7 @@ from beadgrep_pg.options.declare import declared, exclusion, taken_by
 from beadgrep_pg.options.page import MAX_LIMIT
 from beadgrep_pg.options.query import Query
 from beadgrep_pg.options.where import KINDS
-from beadgrep_pg.options.writing import Writing
+from beadgrep_pg.options.writing import MAX_DOCUMENTS, Writing
 from beadgrep_pg.uri import is_uri
 
 _NEVER_EMPTY = ("rename", "at", "bead", "plan_id", "branch", "since", "until")
@@ -126,6 +126,8 @@ def parse_invocation(given: Mapping[str, Any], flags: Flags) -> Invocation:
     chosen = taken_by(Writing, given)
     if given.get("case") == "ignore" and "rename" not in given:  # It is no default, then.
         chosen.setdefault("preserve_case", False)
+    if "rename" in given:  # A term is renamed wherever it stands, however many documents that is.
+        chosen.setdefault("max_replacements", MAX_DOCUMENTS)
     is_preview = not (flags.write or flags.interactive)
     writing = Writing(dry_run=is_preview, prose_defaults=flags.replace is not None, **chosen)
     kinds = [kind for kind in KINDS if given.get(kind)]

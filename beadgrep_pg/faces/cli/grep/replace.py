@@ -23,6 +23,7 @@ from beadgrep_pg.faces.cli.wording import without
 from beadgrep_pg.faces.output import patches
 from beadgrep_pg.faces.output.style import counted
 from beadgrep_pg.notice_codes import NoticeCode
+from beadgrep_pg.options.writing import MAX_DOCUMENTS
 from beadgrep_pg.replies import Diff, Replaced
 
 
@@ -84,7 +85,7 @@ def _ask_about_each_match(
     if declined and len(declined) == plan["total_hits"]:
         return None
     # Someone who has answered for each match needs no budget.
-    budget = min(max(_documents_in_budget(plan), 1), 100_000)
+    budget = min(max(_documents_in_budget(plan), 1), MAX_DOCUMENTS)
     return {"max_replacements": budget, "plan_id": plan["plan_id"], "exclude_hits": declined}
 
 
