@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 Role = Literal["reader", "writer", "admin", "owner"]
 ROLES: tuple[Role, ...] = ("reader", "writer", "admin", "owner")
@@ -87,7 +87,7 @@ class Caller:
         held = self.role(vault_id)
         return held is not None and ROLES.index(held) >= ROLES.index(need)
 
-    def require(self, vault: Vault, need: Role) -> None:
+    def require(self, vault: VaultRow, need: Role) -> None:
         if not self.may(vault.id, need):
             raise BeadGrepError(
                 "permission_denied",

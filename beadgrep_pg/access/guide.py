@@ -7,7 +7,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.replies import Error
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import is_within
 
 GUIDE = "overview/vault-skill.md"
@@ -29,7 +29,7 @@ class GuideRequired(BeadGrepError):
         return {**super().body(), "vault_skill": self._guide}
 
 
-def require_read(conn: Connection, vault: Vault, caller: Caller) -> None:
+def require_read(conn: Connection, vault: VaultRow, caller: Caller) -> None:
     """Raise `GuideRequired` unless this token has acknowledged the guide as it is now."""
     # A narrowed token is shown nothing outside its scope, the guide included.
     if not caller.guided or caller.bead or not is_within(GUIDE, caller.collection):

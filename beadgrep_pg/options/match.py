@@ -26,7 +26,7 @@ _PATTERN = Option(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Match(Declared):
+class Matching(Declared):
     pattern: Words = field(kw_only=False, metadata={"option": _PATTERN})
     regex: bool = option(False, "Read the pattern as a regex, in ripgrep's or PostgreSQL's syntax.")
     case_sensitive: bool = option(False, "Match case exactly.")
@@ -114,12 +114,12 @@ class Match(Declared):
                 for pattern in words(getattr(self, name)):
                     self.condition(pattern)
 
-    def condition(self, pattern: str) -> "Match":
+    def condition(self, pattern: str) -> "Matching":
         """One of `having` or `lacking`: read as the main pattern is, and found in any region."""
-        options = taken_by(Match, vars(self))
+        options = taken_by(Matching, vars(self))
         options.update(dict.fromkeys(("skip", "only", "having", "lacking", "where")))
         options.update(pattern=[pattern], invert=False, term=False)
-        return Match(**options)
+        return Matching(**options)
 
     def as_term(self) -> Self:
         """What `rename` finds."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.notices import Wording, option
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.options.page import Page
 from beadgrep_pg.options.where import Where
 
@@ -17,10 +17,10 @@ _NOT_IN_HISTORY = (
 
 
 @dataclass(frozen=True)
-class Query(Page, Where, Match):
+class Query(Page, Where, Matching):
     """What to match, where, and how much to return. Every field is plain JSON.
 
-    Code below the service takes it as the one part that it needs: `Match`, `Where` or `Page`.
+    Code below the service takes it as the one part that it needs: `Matching`, `Where` or `Page`.
     """
 
     def chosen_options(self) -> dict[str, Any]:

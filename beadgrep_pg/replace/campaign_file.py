@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from beadgrep_pg.errors import invalid, located, not_found, require_text
 from beadgrep_pg.options.declare import declared, taken_by
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.options.models import Texts, taking
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
@@ -35,7 +35,7 @@ class _Section(BaseModel):
 
 
 @taking(o for o in (*declared(Where), *declared(Writing)) if o.campaigns and o.replaces)
-@taking(o for o in declared(Match) if o.name in _CONDITIONS)
+@taking(o for o in declared(Matching) if o.name in _CONDITIONS)
 class _Top(_Section):
     """The keys above the first rule."""
 
@@ -43,7 +43,7 @@ class _Top(_Section):
     vaults: Texts = []
 
 
-@taking(o for o in declared(Match) if o.campaigns and o.replaces)
+@taking(o for o in declared(Matching) if o.campaigns and o.replaces)
 class _Rule(_Section):
     """The keys of one `[[rule]]`."""
 
@@ -139,7 +139,7 @@ def _sections(keys: dict[str, Any], kind: str) -> list[dict[str, Any]]:
 
 
 def _rule(conn: Connection, rule: _Rule, file: CampaignText) -> Rule:
-    options, given = taken_by(Match, dict(rule)), rule.model_fields_set
+    options, given = taken_by(Matching, dict(rule)), rule.model_fields_set
     preserve_case, message = rule.preserve_case, require_text("message", rule.message)
     if preserve_case is None and "case_sensitive" in given and "rename" not in given:
         preserve_case = False  # Case is ignored on purpose, and not just by default.
@@ -150,12 +150,12 @@ def _rule(conn: Connection, rule: _Rule, file: CampaignText) -> Rule:
                 "Make that a rule of its own.",
             )
         options["pattern"] = name = Path(require_text("table", rule.table)).name
-        match = Match(**options)
+        match = Matching(**options)
         table = read_table(name, file.table(rule.table), case_folds(conn, match))
         return Rule(match, preserve_case=preserve_case, table=table, message=message)
     if "pattern" not in given:
         raise invalid("It needs a pattern, or else a table.", "Add what is missing.")
-    match = Match(**options)
+    match = Matching(**options)
     if "rename" not in given:
         return Rule(match, rule.replace, preserve_case, (), "replace" not in given, message)
     if "replace" in given or not rule.rename.strip():

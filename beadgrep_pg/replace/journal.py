@@ -12,7 +12,7 @@ from beadgrep_pg.search.scope.parts import Part, allowed
 from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import integers, literal, queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 class CampaignRecord(NamedTuple):
@@ -183,7 +183,11 @@ def last_in_chain(conn: Connection, campaign: CampaignRecord) -> CampaignRecord:
 
 
 def visible(
-    conn: Connection, vaults: Sequence[Vault], caller: Caller, limit: int, only: str | None = None
+    conn: Connection,
+    vaults: Sequence[VaultRow],
+    caller: Caller,
+    limit: int,
+    only: str | None = None,
 ) -> list[CampaignRecord]:
     """The campaigns in `vaults` that the caller may see, or the one with the id `only`."""
     tests = [f"vault = ANY({integers(vault.id for vault in vaults)})"]

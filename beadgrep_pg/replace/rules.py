@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.errors import invalid, require_text
 from beadgrep_pg.options.declare import declared, words
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
 from beadgrep_pg.search.engine.template import names_a_group
@@ -18,7 +18,7 @@ _CASE_FLAG = re.compile(r"\(\?[a-z-]*[ic][a-z-]*[:)]")
 
 @dataclass(frozen=True)
 class Rule:
-    match: Match
+    match: Matching
     replace: str = ""
     preserve_case: bool | None = False
     """None leaves it to `keeps_case`."""
@@ -66,7 +66,7 @@ class Rule:
     def described(self) -> dict[str, object]:
         """The rule with the keys of a campaign file, as the journal keeps it."""
         keys: dict[str, object] = {"pattern": self.match.as_given}
-        chosen = self.match.chosen(Match)
+        chosen = self.match.chosen(Matching)
         if self.table:
             keys = {"table": self.match.as_given, "rows": list(map(list, self.table))}
         elif chosen.pop("term", False):
@@ -74,7 +74,7 @@ class Rule:
             del chosen["phrase"]
         elif not self.forbids:
             keys["replace"] = self.replace
-        for each in declared(Match)[1:]:  # All but the pattern, which is there already.
+        for each in declared(Matching)[1:]:  # All but the pattern, which is there already.
             if value := chosen.get(each.name):
                 keys[each.name] = sorted(words(value)) if each.choices else value
         return keys | ({"preserve_case": True} if self.preserve_case else {})

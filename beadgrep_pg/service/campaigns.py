@@ -24,7 +24,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vaults import VaultManager
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.source import open_source
 from beadgrep_pg.uri import make_uri
 
@@ -100,7 +100,7 @@ class CampaignHistory:
 
     def _visible(
         self, names: Sequence[str], need: Role, limit: int, only: str | None = None
-    ) -> list[tuple[Vault, CampaignRecord]]:
+    ) -> list[tuple[VaultRow, CampaignRecord]]:
         """The campaigns that the caller may see, newest first, each in its present state."""
         runtime, caller = self._runtime, self._caller
         among = runtime.vaults(caller, names, need)
@@ -130,7 +130,7 @@ class CampaignHistory:
             for each in found
         ]
 
-    def _with_branch_checked(self, vault: Vault, campaign: CampaignRecord) -> CampaignRecord:
+    def _with_branch_checked(self, vault: VaultRow, campaign: CampaignRecord) -> CampaignRecord:
         """A proposal whose branch is gone is shown as withdrawn. The journal keeps it as proposed,
         since its commits may have been pushed elsewhere, and yet be merged."""
         if campaign.state != "proposed" or vault.is_removed:
@@ -141,7 +141,7 @@ class CampaignHistory:
                 return campaign._replace(state="withdrawn")
         return campaign
 
-    def _find(self, campaign_id: str) -> tuple[Vault, CampaignRecord]:
+    def _find(self, campaign_id: str) -> tuple[VaultRow, CampaignRecord]:
         for vault, found in self._visible((), "reader", 1, require_text("id", campaign_id)):
             self._caller.require(vault, "writer")
             return vault, found
@@ -191,7 +191,7 @@ def _undo(session: WriteSession, campaign_id: str) -> replies.Outcome:
     return {**result, "warnings": warnings} if warnings else result
 
 
-def _row(vault: Vault, campaign: CampaignRecord) -> replies.Campaign:
+def _row(vault: VaultRow, campaign: CampaignRecord) -> replies.Campaign:
     row: replies.Campaign = {
         "id": campaign.id,
         "vault": vault.name,

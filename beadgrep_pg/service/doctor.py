@@ -15,7 +15,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
 from beadgrep_pg.store import citus, vaults
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.source import default_branch, on_wanted_branch, open_source
 
 OLDEST_GIT = (2, 36)
@@ -84,7 +84,7 @@ def _worker(runtime: Runtime, worker: citus.CitusWorker) -> str:
     return f"It holds {worker.shards} of the shards."
 
 
-def _marks(runtime: Runtime, listed: list[Vault]) -> str:
+def _marks(runtime: Runtime, listed: list[VaultRow]) -> str:
     with runtime.connection() as conn:
         conn.execute("SELECT require_marks(%s::int[])", [[vault.id for vault in listed]])
     return "They have each vault's last sync."
@@ -103,7 +103,7 @@ def _watches(runtime: Runtime) -> str:
     return found
 
 
-def _source(vault: Vault, home: Path) -> str:
+def _source(vault: VaultRow, home: Path) -> str:
     vault = on_wanted_branch(stored := vault)
     if vault.kind == "url":
         remote.branch_tip(vault.source, str(vault.branch))

@@ -8,7 +8,7 @@ from pathlib import Path
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 class FolderVaults:
@@ -20,9 +20,9 @@ class FolderVaults:
 
     def __init__(self, runtime: Runtime, places: Collection[str], needs_repository: bool) -> None:
         self._home, self._needs_repository = runtime.settings.home, needs_repository
-        self._by_source: dict[str, list[Vault]] = defaultdict(list)
+        self._by_source: dict[str, list[VaultRow]] = defaultdict(list)
         self._folders: dict[str, Folder] = {}
-        self._at_or_above: dict[str, list[Vault]] = {}
+        self._at_or_above: dict[str, list[VaultRow]] = {}
         if not places:
             return
         above = {each for parent in set(map(parent_of, places)) for each in upwards(parent)}
@@ -30,12 +30,12 @@ class FolderVaults:
             for vault in vaults.on_folders(conn, socket.gethostname(), list(above.union(places))):
                 self.add(vault)
 
-    def add(self, vault: Vault) -> Vault:
+    def add(self, vault: VaultRow) -> VaultRow:
         self._by_source[vault.source].append(vault)
         self._at_or_above.clear()
         return vault
 
-    def holding(self, place: str, is_folder: bool) -> Iterator[Vault]:
+    def holding(self, place: str, is_folder: bool) -> Iterator[VaultRow]:
         """The vaults that hold it: the registered ones first, and of each kind the nearest."""
         if (parent := parent_of(place)) not in self._at_or_above:
             found = [vault for each in upwards(parent) for vault in self._by_source.get(each, ())]
@@ -45,10 +45,10 @@ class FolderVaults:
             candidates = _registered_first(own + candidates)
         return (vault for vault in candidates if self._holds(vault, place, is_folder))
 
-    def of(self, place: str, is_folder: bool) -> Vault | None:
+    def of(self, place: str, is_folder: bool) -> VaultRow | None:
         return next(self.holding(place, is_folder), None)
 
-    def _holds(self, vault: Vault, place: str, is_folder: bool) -> bool:
+    def _holds(self, vault: VaultRow, place: str, is_folder: bool) -> bool:
         if not (inner := below(vault.source, place)):
             return True
         if vault.source not in self._folders:
@@ -81,5 +81,5 @@ def upwards(folder: str) -> Iterator[str]:
         yield (folder := parent_of(folder))
 
 
-def _registered_first(found: list[Vault]) -> list[Vault]:
+def _registered_first(found: list[VaultRow]) -> list[VaultRow]:
     return sorted(found, key=lambda vault: vault.automatic)

@@ -27,7 +27,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.upkeep import tidy
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import history, marker
 from beadgrep_pg.sync.run import SyncResult, mark_synced, sync
 from beadgrep_pg.sync.source import on_wanted_branch, open_source, prefetch, tip_of
@@ -47,7 +47,7 @@ class Freshness:
         self._caller = caller
 
     @deadline.exempt()
-    def fresh(self, vault: Vault) -> Vault:
+    def fresh(self, vault: VaultRow) -> VaultRow:
         """The vault, once its index has every write that has finished."""
         if vault.synced_at is None or (vault.unsettled and self._is_orphaned(vault)):
             return self.sync(vault).vault
@@ -74,7 +74,7 @@ class Freshness:
             return vault
         return self.sync(vault).vault
 
-    def is_fresh(self, vault: Vault) -> bool:
+    def is_fresh(self, vault: VaultRow) -> bool:
         """Whether `fresh` would have nothing to do. It syncs nothing, so the row may be old."""
         runtime = self._runtime
         is_in_order = vault.synced_at and not (vault.unsettled or vault.last_error)
@@ -96,8 +96,8 @@ class Freshness:
             return False  # `fresh` reports it.
 
     def _fresh_by_watch(
-        self, vault: Vault, folder: Folder, watcher: Watcher, watch: Watch
-    ) -> Vault:
+        self, vault: VaultRow, folder: Folder, watcher: Watcher, watch: Watch
+    ) -> VaultRow:
         """Sync only the paths that the kernel has reported."""
         if watch.generation > vault.generation:  # Another thread has just synced it.
             with self._runtime.connection() as conn:
@@ -112,7 +112,7 @@ class Freshness:
         watch.generation = vault.generation
         return vault
 
-    def _is_whole(self, conn: Connection, vault: Vault) -> bool:
+    def _is_whole(self, conn: Connection, vault: VaultRow) -> bool:
         """False after a dump was restored without its lines."""
         whole = self._runtime.database.whole
         if is_whole := vault.key in whole or has_lines(conn, vault):
@@ -127,12 +127,12 @@ class Freshness:
     @deadline.exempt()
     def sync(
         self,
-        vault: Vault,
+        vault: VaultRow,
         *,
         rebuild: bool = False,
         folder: Folder | None = None,
         within: Collection[str] | None = None,
-        fetched: Vault | None = None,
+        fetched: VaultRow | None = None,
         insist: bool = False,
     ) -> SyncResult:
         """`folder` is the source, if the caller has opened it, and `within` has the only paths that
@@ -184,7 +184,7 @@ class Freshness:
         return synced
 
     @deadline.exempt()
-    def follow_history(self, vault: Vault, source: Folder | Branch, *, insist: bool) -> None:
+    def follow_history(self, vault: VaultRow, source: Folder | Branch, *, insist: bool) -> None:
         """Bring the vault's history up to its commit, if that has ever been searched.
 
         With `insist` it waits for another indexer, finishes an interrupted one's work, and reports
@@ -207,7 +207,7 @@ class Freshness:
                 if insist:
                     raise self.source_error(vault, error) from None
 
-    def _finish_index(self, vault: Vault) -> None:
+    def _finish_index(self, vault: VaultRow) -> None:
         if not vault.lacks_trigram_index:
             return
         with self._progress(vault, True) as progress, self._runtime.database.apart() as conn:
@@ -216,7 +216,7 @@ class Freshness:
             build_trigram_index(conn, vault)
             progress.finish()
 
-    def _progress(self, vault: Vault, insist: bool) -> AbstractContextManager[Progress]:
+    def _progress(self, vault: VaultRow, insist: bool) -> AbstractContextManager[Progress]:
         """Other processes are shown the progress of a sync that may be long."""
         home, progress = self._runtime.settings.home, self._runtime.progress
         if vault.synced_at is None or (insist and vault.kind == "folder"):
@@ -226,12 +226,12 @@ class Freshness:
     @contextmanager
     def holding(
         self,
-        vault: Vault,
+        vault: VaultRow,
         *,
         alone: bool = False,
         changes: Mapping[str, Any] | None = None,
-        fetched: Vault | None = None,
-    ) -> Iterator[tuple[Connection, Vault, Folder | Branch]]:
+        fetched: VaultRow | None = None,
+    ) -> Iterator[tuple[Connection, VaultRow, Folder | Branch]]:
         """A transaction that holds the vault's row, then its repository, with campaigns settled.
 
         The repository's lock is shared with other readers unless `alone`, and outlasts the commit.
@@ -262,7 +262,9 @@ class Freshness:
                         lock.enter_context(files.holding(source.root))
             yield conn, vault, source
 
-    def _unsettled(self, conn: Connection, vault: Vault, git: Repository) -> list[tuple[int, str]]:
+    def _unsettled(
+        self, conn: Connection, vault: VaultRow, git: Repository
+    ) -> list[tuple[int, str]]:
         asked = {
             "vault": vault.id,
             "host": socket.gethostname(),
@@ -272,7 +274,12 @@ class Freshness:
         return conn.execute(queries("sync")["unsettled"], asked).fetchall()
 
     def _settle(
-        self, conn: Connection, vault: Vault, source: Folder | Branch, git: Repository, writes: bool
+        self,
+        conn: Connection,
+        vault: VaultRow,
+        source: Folder | Branch,
+        git: Repository,
+        writes: bool,
     ) -> None:
         with self._runtime.database.apart() as log:
             for key in self._unsettled(log, vault, git):
@@ -281,7 +288,7 @@ class Freshness:
                 self._end(through, vault, source, journal.get(log, *key), writes)
 
     def _settle_outside_git(
-        self, conn: Connection, vault: Vault, folder: Folder, writes: bool
+        self, conn: Connection, vault: VaultRow, folder: Folder, writes: bool
     ) -> None:
         asked = {"vault": vault.id, "host": socket.gethostname(), "folder": str(folder.root)}
         for key in conn.execute(queries("journal")["unsettled_outside_git"], asked).fetchall():
@@ -295,7 +302,7 @@ class Freshness:
     def _end(
         self,
         log: Connection,
-        vault: Vault,
+        vault: VaultRow,
         source: Folder | Branch,
         campaign: journal.CampaignRecord,
         writes: bool,
@@ -319,13 +326,13 @@ class Freshness:
             progress.note(f"Campaign {campaign.id} was interrupted, and is now {settled.state}.")
 
     def _blocked_by(
-        self, pending: Pending, vault: Vault, campaign: journal.CampaignRecord
+        self, pending: Pending, vault: VaultRow, campaign: journal.CampaignRecord
     ) -> BeadGrepError:
         if self._caller.is_narrowed or (campaign.vault != vault.id and not self._caller.sees_host):
             return Blocked("An earlier change is still pending.", "The operator can see why.")
         return Blocked(pending.message, pending.hint, pending.details)
 
-    def _is_orphaned(self, vault: Vault) -> bool:
+    def _is_orphaned(self, vault: VaultRow) -> bool:
         """Whether an unsettled campaign's writer has died. As long as it lives, the campaign has
         not finished, so the last sync is still the right one to search."""
         with self._runtime.connection() as conn:
@@ -337,7 +344,7 @@ class Freshness:
             return bool(conn.execute(queries("journal")["orphaned"], [vault.id]).rowcount)
 
     @contextmanager
-    def reporting(self, vault: Vault) -> Iterator[None]:
+    def reporting(self, vault: VaultRow) -> Iterator[None]:
         """Record a source's failure in the vault's row, and hide its location from tenants."""
         try:
             yield
@@ -348,7 +355,7 @@ class Freshness:
                 conn.execute(queries("sync")["failed"], [error.message, vault.id])
             raise self.source_error(vault, error) from None
 
-    def source_error(self, vault: Vault, error: BeadGrepError) -> SourceError:
+    def source_error(self, vault: VaultRow, error: BeadGrepError) -> SourceError:
         # The size of the whole vault is no business of a narrowed token's.
         if self._caller.sees_host or (error.code == "too_large" and not self._caller.is_narrowed):
             return SourceError(error.code, error.message, error.hint)
@@ -360,7 +367,7 @@ class Freshness:
         )
 
 
-def _follow_default_branch(conn: Connection, vault: Vault, fetched: Vault | None) -> Vault:
+def _follow_default_branch(conn: Connection, vault: VaultRow, fetched: VaultRow | None) -> VaultRow:
     """Record the branch that the vault is to have now. A fetch has just asked the remote."""
     if vault.branch and vault.follows_default is False:
         return vault
@@ -371,6 +378,6 @@ def _follow_default_branch(conn: Connection, vault: Vault, fetched: Vault | None
     return vaults.update(conn, vault, branch=wanted.branch, follows_default=wanted.follows_default)
 
 
-def _is_at_tip(vault: Vault) -> bool:
+def _is_at_tip(vault: VaultRow) -> bool:
     tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
     return bool(tip and tip == vault.state and on_wanted_branch(vault) == vault)

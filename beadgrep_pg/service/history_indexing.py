@@ -15,7 +15,7 @@ from beadgrep_pg.notice_codes import Reason
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Commit
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import history, quota
 
 _log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class _Forecast(Progress):
             raise _TooSlow
 
 
-def complete(runtime: Runtime, caller: Caller, vault: Vault, source: Commit) -> None:
+def complete(runtime: Runtime, caller: Caller, vault: VaultRow, source: Commit) -> None:
     if caller.is_remote and (thread := _background) and thread.name == _thread_name(runtime, vault):
         with deadline.exempt():
             thread.join(_RETRY_SECONDS)
@@ -63,11 +63,11 @@ def complete(runtime: Runtime, caller: Caller, vault: Vault, source: Commit) -> 
         raise _in_progress(runtime, caller, vault, source) from None
 
 
-def _thread_name(runtime: Runtime, vault: Vault) -> str:
+def _thread_name(runtime: Runtime, vault: VaultRow) -> str:
     return f"history of vault {vault.id} in database {id(runtime.database)}"
 
 
-def _go_on_in_background(runtime: Runtime, vault: Vault, source: Commit) -> None:
+def _go_on_in_background(runtime: Runtime, vault: VaultRow, source: Commit) -> None:
     """If the thread is busy with another vault, each search of this one stores a batch."""
 
     def index() -> None:
@@ -87,7 +87,9 @@ def _go_on_in_background(runtime: Runtime, vault: Vault, source: Commit) -> None
 
 
 @deadline.exempt()
-def _in_progress(runtime: Runtime, caller: Caller, vault: Vault, source: Commit) -> BeadGrepError:
+def _in_progress(
+    runtime: Runtime, caller: Caller, vault: VaultRow, source: Commit
+) -> BeadGrepError:
     with runtime.connection() as conn:
         done, total = history.Indexer(conn, vault, source).counts()
     percent = min(100 * done // max(total, 1), 99)

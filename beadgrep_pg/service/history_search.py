@@ -23,7 +23,7 @@ from beadgrep_pg.service.scoping import NO_REVISIONS, Scoping
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault, read_consistently
+from beadgrep_pg.store.vaults import VaultRow, read_consistently
 from beadgrep_pg.sync import history
 from beadgrep_pg.uri import first_found, parse_uri
 
@@ -67,7 +67,7 @@ class Histories:
         return found
 
     @contextmanager
-    def _running_git(self, vault: Vault) -> Iterator[None]:
+    def _running_git(self, vault: VaultRow) -> Iterator[None]:
         """Git's failures may name the repository's place."""
         try:
             yield
@@ -114,7 +114,7 @@ class Histories:
         raise BeadGrepError("busy", "The branch keeps being rewritten.", "Try again soon.")
 
 
-def _later_commits(git: Repository, vault: Vault, commit: str) -> list[str]:
+def _later_commits(git: Repository, vault: VaultRow, commit: str) -> list[str]:
     """The commits of the vault's branch that do not lead to `commit`."""
     if not (vault.commit and git.is_ancestor(commit, vault.commit)):
         raise invalid(

@@ -19,7 +19,7 @@ from beadgrep_pg.service.write_session import WriteSession
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import find_repository
 from beadgrep_pg.sources.runner import GitError
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import is_within, join
 
 _SITE_MARKS = (".obsidian", *mkdocs_config.NAMES)
@@ -32,7 +32,7 @@ def linked_vault(
     path: str | Path | None,
     *,
     holding: Path | None = None,
-) -> tuple[Vault, str]:
+) -> tuple[VaultRow, str]:
     """The vault with that name, or else one that holds `path`; and where in it the path lies.
 
     Outside any repository or site, a new vault is made for `holding`, a folder above `path`.
@@ -84,7 +84,7 @@ def require_linking_documents(session: WriteSession, lost_anchors: Collection[st
     raise LinkedFromOutside(project)
 
 
-def rehomed(part: Part, wider: Vault) -> Part:
+def rehomed(part: Part, wider: VaultRow) -> Part:
     """The same folder or file, as a part of a vault that holds the part's own."""
     inner = "/".join(Path(part.vault.source).relative_to(wider.source).parts)
     if os.path.isfile(part.vault.source):

@@ -19,7 +19,7 @@ from beadgrep_pg.service.linked_vaults import linked_vault
 from beadgrep_pg.service.outcomes import unwritten
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.write_session import WriteSession, in_write_session
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import Resource, first_found, is_uri, parse_uri, readings, split_uri
 
 
@@ -65,7 +65,7 @@ class Mover:
         work = partial(_move, campaign, page, on_diff)
         return in_write_session(self._runtime, self._caller, vault, work, dry_run=writing.dry_run)
 
-    def _on_disk(self, move: Move) -> tuple[Vault, Move]:
+    def _on_disk(self, move: Move) -> tuple[VaultRow, Move]:
         """The vault that holds two paths on this machine, and those paths from its root."""
         self._caller.must("names_paths")
         old, new = map(_with_real_folder, move)

@@ -8,7 +8,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replies import Replacement, Written
 from beadgrep_pg.search.results.budget import cut, within_bytes
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import make_uri
 
 
@@ -24,7 +24,7 @@ def unwritten(*, is_complete: bool) -> Written:
 
 def outcome(
     conn: Connection,
-    vault: Vault,
+    vault: VaultRow,
     campaign: journal.CampaignRecord,
     shown: Callable[[str], str] = str,
     start: int = 0,
@@ -58,7 +58,7 @@ def outcome(
 
 
 def _replacement(
-    vault: Vault, entry: journal.FileRecord, shown: Callable[[str], str]
+    vault: VaultRow, entry: journal.FileRecord, shown: Callable[[str], str]
 ) -> Replacement:
     row: Replacement = {
         "uri": make_uri(vault.name, entry.path, entry.is_document),

@@ -27,7 +27,7 @@ from beadgrep_pg.sources.log import former_kind
 from beadgrep_pg.sources.real_paths import RealPaths
 from beadgrep_pg.sources.walk import Walk
 from beadgrep_pg.store import vaults
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import is_uri, readings
 
 
@@ -90,8 +90,8 @@ class Paths:
         return _among_listed(parts, places, options)
 
     def _common_vault(
-        self, places: Sequence[_NamedPath], holders: dict[str, Vault | None], writes: bool
-    ) -> Vault | None:
+        self, places: Sequence[_NamedPath], holders: dict[str, VaultRow | None], writes: bool
+    ) -> VaultRow | None:
         """A vault for the folder that holds all these places, where a vault for each would not do:
         a replace needs one vault, and many files would each get their own."""
         distinct = {holders[place.path] or place.path for place in places} if writes else set()
@@ -127,12 +127,12 @@ class Paths:
             disks |= dict.fromkeys(some, Disk(Folder(Path(top), home), walk.entries, True))
         return disks
 
-    def holding(self, place: Path) -> Vault | None:
+    def holding(self, place: Path) -> VaultRow | None:
         self._caller.must("names_paths")
         folder_vaults = FolderVaults(self._runtime, [str(place)], needs_repository=False)
         return folder_vaults.of(str(place), place.is_dir())
 
-    def _registered(self, place: str) -> Vault:
+    def _registered(self, place: str) -> VaultRow:
         host, settings = socket.gethostname(), self._runtime.settings
         slug = "-".join(re.findall(r"[a-z0-9]+", os.path.basename(place).lower()[:60])) or "folder"
         name = f"{slug}-{hashlib.sha256(f'{host}:{place}'.encode()).hexdigest()[:10]}"
@@ -205,14 +205,16 @@ def _places(options: Where, in_the_past: bool) -> list[_NamedPath]:
     return sorted(places.values(), key=lambda place: place.path + "/" * place.is_folder)
 
 
-def _is_read_from_disk(place: _NamedPath, holders: dict[str, Vault | None], options: Where) -> bool:
+def _is_read_from_disk(
+    place: _NamedPath, holders: dict[str, VaultRow | None], options: Where
+) -> bool:
     if place.is_folder or options.from_disk:
         return not place.is_folder
     vault = holders[place.path]
     return options.unindexed_from_disk and not (vault and vault.synced_at)
 
 
-def _part(place: _NamedPath, vault: Vault, disk: Disk | None, options: Where) -> Part:
+def _part(place: _NamedPath, vault: VaultRow, disk: Disk | None, options: Where) -> Part:
     inner = below(vault.source, place.path)
     if not place.is_folder:
         file = inner or os.path.basename(place.path)

@@ -16,7 +16,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources import remote
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.source import prefetch
 
 # Many remotes may be waited for at once, but loading takes a connection and a core.
@@ -28,7 +28,7 @@ News = Synced | Failed
 class Claim(NamedTuple):
     """A vault that one worker has taken from the schedule, so that no other syncs it."""
 
-    vault: Vault
+    vault: VaultRow
     is_asked: bool
     """A webhook or an administrator asked for the sync, so it fetches without checking first."""
     waiting: Deadline
@@ -114,7 +114,7 @@ class Polling:
             with suppress(BeadGrepError), self._runtime.connection() as conn:
                 conn.execute(queries("tenants")[ending], {"outcome": outcome, "vault": vault.id})
 
-    def abandon(self, vault: Vault) -> None:
+    def abandon(self, vault: VaultRow) -> None:
         """Let the next worker take the claim over at once."""
         with suppress(BeadGrepError), self._runtime.connection() as conn:
             conn.execute(queries("tenants")["abandon"], {"vault": vault.id})
@@ -130,7 +130,7 @@ class Polling:
             if claim.vault.id in interrupted or sources.get(claim.vault.id) != claim.vault.source:
                 claim.waiting.cancel()
 
-    def _is_unchanged(self, vault: Vault) -> bool:
+    def _is_unchanged(self, vault: VaultRow) -> bool:
         """Compare the remote's branch with ours, without fetching. Nearly every poll ends here."""
         if vault.kind != "url" or not vault.state or vault.last_error or vault.unsettled:
             return False
@@ -142,7 +142,7 @@ class Polling:
             return bool(noted.rowcount)
 
 
-def _remote_tip(vault: Vault) -> tuple[str | None, str] | None:
+def _remote_tip(vault: VaultRow) -> tuple[str | None, str] | None:
     """The branch that the vault should have, and its commit. None if a sync must decide."""
     if vault.follows_default is not False and (head := remote.head(vault.source)):
         if vault.follows_default:
@@ -152,12 +152,12 @@ def _remote_tip(vault: Vault) -> tuple[str | None, str] | None:
     return vault.branch, remote.branch_tip(vault.source, str(vault.branch))
 
 
-def _changed(before: Vault, now: Vault) -> Synced | None:
+def _changed(before: VaultRow, now: VaultRow) -> Synced | None:
     is_same = now.generation == before.generation
     return None if is_same else {"name": now.name, "commit": now.commit}
 
 
-def _failed(vault: Vault, error: SourceError) -> Failed | None:
+def _failed(vault: VaultRow, error: SourceError) -> Failed | None:
     if error.message == vault.last_error:  # It has been reported already.
         return None
     return {"name": vault.name, "error": str(error)}

@@ -21,7 +21,7 @@ from beadgrep_pg.sources.stats import StatList, write_whole
 from beadgrep_pg.store import marks, vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import history, tables
 from beadgrep_pg.sync.source import clone_path
 from beadgrep_pg.uri import is_within
@@ -32,7 +32,7 @@ _USE_RECORDED_EVERY = timedelta(minutes=10)
 _SWEEP_EVERY_SECONDS = 600
 
 
-def purge(runtime: Runtime, vault: Vault, *, keeps_journal: bool = False) -> int:
+def purge(runtime: Runtime, vault: VaultRow, *, keeps_journal: bool = False) -> int:
     """Delete what is stored of a vault. Returns how many of its campaigns are kept."""
     with runtime.connection() as conn:
         with conn.transaction():
@@ -43,7 +43,7 @@ def purge(runtime: Runtime, vault: Vault, *, keeps_journal: bool = False) -> int
     return kept
 
 
-def _delete_rows(conn: Connection, vault: Vault, *, keeps_row: bool) -> None:
+def _delete_rows(conn: Connection, vault: VaultRow, *, keeps_row: bool) -> None:
     tables.forget_files(conn, vault)
     if keeps_row:
         unindexed = dict.fromkeys(("synced_at", "commit", "own_tables", "gone_at"))
@@ -57,7 +57,7 @@ def _delete_rows(conn: Connection, vault: Vault, *, keeps_row: bool) -> None:
     tables.drop_own(conn, vault)
 
 
-def _delete_files(conn: Connection, vault: Vault, home: Path) -> None:
+def _delete_files(conn: Connection, vault: VaultRow, home: Path) -> None:
     shutil.rmtree(clone_path(vault, home), ignore_errors=True)
     # All the vaults on one folder share these lists.
     if not vaults.on_folders(conn, socket.gethostname(), [vault.source]):
@@ -65,7 +65,7 @@ def _delete_files(conn: Connection, vault: Vault, home: Path) -> None:
         IgnoreList(home, vault.source).path.unlink(missing_ok=True)
 
 
-def mark_used(runtime: Runtime, used: Iterable[Vault]) -> None:
+def mark_used(runtime: Runtime, used: Iterable[VaultRow]) -> None:
     recently = datetime.now(UTC) - _USE_RECORDED_EVERY
     stored = (vault for vault in used if vault.automatic and vault.is_stored)
     if ids := {vault.id for vault in stored if vault.gone_at or vault.used_at < recently}:
@@ -74,7 +74,7 @@ def mark_used(runtime: Runtime, used: Iterable[Vault]) -> None:
 
 
 @deadline.exempt()
-def take_over(runtime: Runtime, parent: Vault) -> None:
+def take_over(runtime: Runtime, parent: VaultRow) -> None:
     """Retire the automatic vaults whose files `parent`, which has just been indexed, has too."""
     inside = [v for v in _automatic(runtime) if is_within(v.source, parent.source.rstrip("/"))]
     # `parent` itself stays. If a vault above holds its files too, it was made for its commits.
@@ -108,13 +108,15 @@ def sweep(runtime: Runtime) -> None:
                 marks.forget(conn, vault_id)
 
 
-def _automatic(runtime: Runtime) -> list[Vault]:
+def _automatic(runtime: Runtime) -> list[VaultRow]:
     """The automatic vaults whose folders are on this machine."""
     with runtime.connection() as conn:
         return [vault for vault in vaults.automatic(conn) if vault.host == socket.gethostname()]
 
 
-def _redundant(runtime: Runtime, automatic: list[Vault], needs_repository: bool) -> list[Vault]:
+def _redundant(
+    runtime: Runtime, automatic: list[VaultRow], needs_repository: bool
+) -> list[VaultRow]:
     """The vaults among `automatic` whose files another vault has in its index."""
     present = [vault for vault in automatic if os.path.exists(vault.source)]
     folder_vaults = FolderVaults(runtime, [vault.source for vault in present], needs_repository)
@@ -127,7 +129,7 @@ def _redundant(runtime: Runtime, automatic: list[Vault], needs_repository: bool)
     return redundant
 
 
-def _has_expired(runtime: Runtime, vault: Vault) -> bool:
+def _has_expired(runtime: Runtime, vault: VaultRow) -> bool:
     now = datetime.now(UTC)
     gone_at = (vault.gone_at or _gone_by(vault)) if _is_gone(vault.source) else None
     if gone_at != vault.gone_at:
@@ -144,13 +146,13 @@ def _is_gone(path: str) -> bool:
     return False
 
 
-def _gone_by(vault: Vault) -> datetime:
+def _gone_by(vault: VaultRow) -> datetime:
     """The latest time at which the folder can have gone: deleting it changed the folder above."""
     above = next(filter(os.path.exists, upwards(vault.source)))
     return max(datetime.fromtimestamp(os.stat(above).st_mtime, UTC), vault.used_at)
 
 
-def _retire(runtime: Runtime, vault: Vault) -> None:
+def _retire(runtime: Runtime, vault: VaultRow) -> None:
     """Delete an automatic vault's index, unless it is in use. Its row stays: for its journal, and
     to tell a search that is under way to look again."""
     with runtime.connection() as conn, suppress(LockNotAvailable):

@@ -12,7 +12,7 @@ from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.standbys import Standbys
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.watch import Watcher
 
 
@@ -25,7 +25,7 @@ class Runtime:
     database: Database
     standbys: Standbys
     watcher: Watcher | None
-    last_seen: dict[str | int, Vault] = field(default_factory=dict)
+    last_seen: dict[str | int, VaultRow] = field(default_factory=dict)
     """The rows that `vaults` has read, by name and by id. They may be out of date."""
 
     def connection(self) -> AbstractContextManager[Connection]:
@@ -33,7 +33,7 @@ class Runtime:
 
     def vaults(
         self, caller: Caller, names: Sequence[str] = (), need: Role = "reader"
-    ) -> list[Vault]:
+    ) -> list[VaultRow]:
         """The named vaults, or with no names all those in which the caller has the role."""
         with self.connection() as conn:
             if not names:
@@ -55,12 +55,12 @@ class Runtime:
             caller.require(visible[name], need)
         return list(visible.values())
 
-    def _note(self, caller: Caller, found: Sequence[Vault]) -> None:
+    def _note(self, caller: Caller, found: Sequence[VaultRow]) -> None:
         for vault in found:
             caller.trail.vaults.add(vault.name)
             self.last_seen[vault.name] = self.last_seen[vault.id] = vault
 
-    def vault_as_last_seen(self, caller: Caller, names: Sequence[str]) -> Vault | None:
+    def vault_as_last_seen(self, caller: Caller, names: Sequence[str]) -> VaultRow | None:
         """The one registered vault that `vaults` would return to a reader, if its row is unchanged.
         Whoever uses the row must check that. None where it takes the database to tell."""
         keys: list[str | int] = [*(names or caller.roles)]
@@ -69,12 +69,12 @@ class Runtime:
             return None
         return vault
 
-    def administered(self, caller: Caller, name: str) -> Vault:
+    def administered(self, caller: Caller, name: str) -> VaultRow:
         """A vault that the caller is to manage. An administrator needs no role in it for that."""
         caller.must("administers")
         return self.vaults(replace(caller, owns_all=True), [name])[0]
 
-    def automatic(self, caller: Caller) -> list[Vault]:
+    def automatic(self, caller: Caller) -> list[VaultRow]:
         """The vaults that were made for paths, if the caller may see those."""
         with self.connection() as conn:
             return vaults.automatic(conn) if caller.names_paths else []

@@ -29,7 +29,7 @@ from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.log import shallow_ends
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.upkeep import tidy
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import marker
 from beadgrep_pg.sync.run import LongSync, load_revision
 from beadgrep_pg.sync.source import open_source, tip_of
@@ -51,7 +51,7 @@ def stale_parts(parts: Sequence[Part]) -> list[Part]:
     ]
 
 
-def _has_other_ignores(vault: Vault) -> bool:
+def _has_other_ignores(vault: VaultRow) -> bool:
     return vault.kind == "folder" and vault.ignore_config != ignore_config()
 
 
@@ -69,7 +69,7 @@ class Scoping:
         parts, is_named = self._parts(options, "reader"), options.vault or options.paths
         by_id = {part.vault.id: part.vault for part in parts}
         # By id: each vault once it is fresh, and the commit to search if not its current one.
-        ready: dict[int, tuple[Vault, str | None]] = {}
+        ready: dict[int, tuple[VaultRow, str | None]] = {}
         warnings: list[str] = []
         for vault in by_id.values():
             try:
@@ -113,7 +113,7 @@ class Scoping:
         spent = round((time.perf_counter() - began) * 1000, 1)
         return Scope(parts, self._caller, options, warnings=warnings, freshness_ms=spent)
 
-    def _listed_version(self, vault: Vault, options: Where) -> str | None:
+    def _listed_version(self, vault: VaultRow, options: Where) -> str | None:
         if not listed_files.has_uris(options):
             return None
         with self._runtime.connection() as conn:
@@ -143,7 +143,7 @@ class Scoping:
         parts = [part._replace(vault=synced.get(part.vault.id, part.vault)) for part in scope.parts]
         return replace(scope, parts=parts)
 
-    def _fresh(self, vault: Vault, waits: bool) -> Vault:
+    def _fresh(self, vault: VaultRow, waits: bool) -> VaultRow:
         """The vault once it is synced. If that is left to the background, it has no `synced_at`,
         which makes the search read its folder."""
         defer, home = self._caller.defer, self._runtime.settings.home
@@ -212,11 +212,11 @@ class Scoping:
                 warnings.append(_shallow(vault))
         return replace(scope, sources=sources, warnings=warnings)
 
-    def _in_git(self, vault: Vault) -> Commit | None:
+    def _in_git(self, vault: VaultRow) -> Commit | None:
         with self._freshness.reporting(vault):
             return tip_of(vault, open_source(vault, self._runtime.settings.home))
 
-    def commit_named(self, vault: Vault, revision: str) -> Commit:
+    def commit_named(self, vault: VaultRow, revision: str) -> Commit:
         if not (source := self._in_git(vault)):
             raise invalid(NO_REVISIONS, "Leave the revision out.")
         if not self._caller.owns_all:
@@ -235,7 +235,7 @@ class Scoping:
         cause = f"{vault.name} has no commit {revision[:100]!r}."
         raise not_found(cause, "Name a commit on its branch, or a date like 2024-03-01.")
 
-    def commit_at(self, vault: Vault, options: Where, vault_count: int) -> Commit | None:
+    def commit_at(self, vault: VaultRow, options: Where, vault_count: int) -> Commit | None:
         """The commit that `options.at` names. Among several vaults, one may have none at a date."""
         revision = str(options.at)
         if vault_count == 1:
@@ -251,7 +251,7 @@ class Scoping:
                 raise
             return None
 
-    def _loaded(self, vault: Vault, commit: Commit) -> tuple[Vault, str | None]:
+    def _loaded(self, vault: VaultRow, commit: Commit) -> tuple[VaultRow, str | None]:
         # Like a sync, a load that was cut short whenever a call ran out of time might never finish.
         with deadline.exempt(), self._runtime.connection() as conn:
             statement = "UPDATE revisions SET loaded_at = now() WHERE vault = %s AND commit = %s"
@@ -264,12 +264,12 @@ class Scoping:
             return vaults.get(conn, vault), commit.state()
 
 
-def _left_out(vault: Vault, cause: str) -> Notice:
+def _left_out(vault: VaultRow, cause: str) -> Notice:
     template = "The vault {vault} was left out. {cause}"
     return Notice(NoticeCode.VAULT_LEFT_OUT, template, vault=vault.name, cause=cause)
 
 
-def _behind(vault: Vault) -> Notice:
+def _behind(vault: VaultRow) -> Notice:
     return Notice(
         NoticeCode.VAULT_BEHIND,
         "The vault {vault} may be behind: its last sync failed. It is as of {synced_at}.",
@@ -278,12 +278,12 @@ def _behind(vault: Vault) -> Notice:
     )
 
 
-def _not_in_git(vault: Vault) -> Notice:
+def _not_in_git(vault: VaultRow) -> Notice:
     template = "{vault} is not in git, so it has no commits."
     return Notice(NoticeCode.NOT_IN_GIT, template, vault=vault.name or "The input")
 
 
-def _shallow(vault: Vault) -> Notice:
+def _shallow(vault: VaultRow) -> Notice:
     return Notice(
         NoticeCode.SHALLOW_CLONE,
         "{vault} is a shallow clone: its oldest commit seems to have added every line. "

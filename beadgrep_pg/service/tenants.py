@@ -12,7 +12,7 @@ from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.service.vault_options import VaultKeywords, option_columns
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import run
 from beadgrep_pg.sync.source import check_branch
 from beadgrep_pg.uri import check_vault_name, redact
@@ -86,7 +86,7 @@ class Tenants:
             conn.execute(queries("tenants")["ask"], [vault])
 
 
-def _state(vault: Vault, is_sync_requested: bool, has_webhook: bool) -> VaultState:
+def _state(vault: VaultRow, is_sync_requested: bool, has_webhook: bool) -> VaultState:
     is_behind = (
         is_sync_requested or not vault.synced_at or (vault.kind != "folder" and not vault.state)
     )

@@ -22,7 +22,7 @@ from beadgrep_pg.sources.git import find_repository
 from beadgrep_pg.store import upkeep, vaults
 from beadgrep_pg.store.encodings import not_utf8
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import marker, run, tables
 from beadgrep_pg.sync.source import describe_source
 from beadgrep_pg.sync.verify import differences
@@ -106,7 +106,7 @@ class VaultManager:
             return {"name": name, "commit": synced.vault.commit}
         return _synced(synced)
 
-    def readable(self, automatic: bool) -> list[Vault]:
+    def readable(self, automatic: bool) -> list[VaultRow]:
         runtime, caller = self._runtime, self._caller
         return runtime.vaults(caller) + (runtime.automatic(caller) if automatic else [])
 
@@ -167,7 +167,7 @@ class VaultManager:
         else:
             retention.purge(self._runtime, vault)
 
-    def drop_index(self, vault: Vault, *, reports: bool = False) -> None:
+    def drop_index(self, vault: VaultRow, *, reports: bool = False) -> None:
         """Remove an automatic vault, but not its journal. Nobody asked for such a vault, so nobody
         expects its removal to end their undo."""
         campaigns = retention.purge(self._runtime, vault, keeps_journal=True)
@@ -199,7 +199,7 @@ class VaultManager:
                         break
         return {"removed_vaults": [vault.name for vault in gone], "removed_blobs": blobs}
 
-    def _administered(self, name: str) -> Vault:
+    def _administered(self, name: str) -> VaultRow:
         """The vault, after settling any interrupted campaign while its journal is still there."""
         vault = self._runtime.administered(self._caller, name)
         if vault.unsettled:
@@ -207,14 +207,14 @@ class VaultManager:
                 return self._freshness.sync(vault).vault
         return vault
 
-    def _removed(self, name: str) -> Vault | None:
+    def _removed(self, name: str) -> VaultRow | None:
         """The automatic vault of this name, if only its journal is left."""
         self._caller.must("administers")
         with self._runtime.connection() as conn:
             removed = vaults.removed(conn) if self._caller.names_paths else []
         return next((vault for vault in removed if vault.name == name), None)
 
-    def _described(self, listed: list[Vault]) -> list[replies.Vault]:
+    def _described(self, listed: list[VaultRow]) -> list[replies.Vault]:
         if not listed:
             return []
         scope = Scope(list(map(Part, listed)), self._caller)
@@ -226,7 +226,7 @@ class VaultManager:
             sizes: dict[int, Any] = {row.pop("part_index"): row for row in rows}
         return [self._row(vault, sizes.get(index, _EMPTY)) for index, vault in enumerate(listed)]
 
-    def _row(self, vault: Vault, sizes: replies.Sizes) -> replies.Vault:
+    def _row(self, vault: VaultRow, sizes: replies.Sizes) -> replies.Vault:
         sees_host = self._caller.sees_host
         on_host: replies.OnHost = {
             "source": redact(vault.source),
@@ -250,7 +250,7 @@ class VaultManager:
         }
 
 
-def _commits_to(vault: Vault) -> str | None:
+def _commits_to(vault: VaultRow) -> str | None:
     if vault.kind != "folder":
         return vault.branch
     with suppress(BeadGrepError, OSError):  # The folder may be gone, or on another host.

@@ -24,7 +24,7 @@ from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.upkeep import tidy
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import history
 from beadgrep_pg.sync.run import sync
 from beadgrep_pg.sync.sites import may_change_sites
@@ -42,7 +42,7 @@ class WriteSession(NamedTuple):
     runtime: Runtime
     caller: Caller
     conn: Connection
-    vault: Vault
+    vault: VaultRow
     source: Folder | Branch
     changes: Changes
 
@@ -110,7 +110,7 @@ class WriteSession(NamedTuple):
 def in_write_session(
     runtime: Runtime,
     caller: Caller,
-    vault: Vault,
+    vault: VaultRow,
     work: Callable[[WriteSession], _Result],
     *,
     dry_run: bool,
@@ -141,7 +141,7 @@ def in_write_session(
 
 @contextmanager
 def _session(
-    runtime: Runtime, caller: Caller, vault: Vault, dry_run: bool, *, syncs: bool = True
+    runtime: Runtime, caller: Caller, vault: VaultRow, dry_run: bool, *, syncs: bool = True
 ) -> Iterator[WriteSession]:
     session, freshness = None, Freshness(runtime, caller)
     try:

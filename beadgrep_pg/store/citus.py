@@ -13,7 +13,7 @@ from beadgrep_pg.progress import Progress
 from beadgrep_pg.store import migrate
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 # A move locks shards in this order. Writers begin with one of the first two, and so never deadlock
 # with it.
@@ -100,7 +100,7 @@ def _spread(conn: Connection, table: str, readers: list[str]) -> None:
     conn.execute(sql["spread"], [table, "none" if table == TABLES[0] else TABLES[0]])
 
 
-def isolate(conn: Connection, vault: Vault) -> None:
+def isolate(conn: Connection, vault: VaultRow) -> None:
     """Give the vault a shard of its own, while it goes on being used."""
     if not conn.execute(queries("citus")["is_alone"], [vault.id]).fetchall()[0][0]:
         conn.execute(queries("citus")["isolate"], [vault.id])

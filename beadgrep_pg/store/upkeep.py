@@ -7,7 +7,7 @@ from psycopg.errors import QueryCanceled
 
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 # Truncating would wait for the table's readers.
 _VACUUM = "VACUUM (ANALYZE, SKIP_LOCKED, TRUNCATE false) {}"
@@ -20,7 +20,7 @@ def vacuum(conn: Connection, *tables: str) -> None:
         conn.execute_alone(_VACUUM.format(", ".join(f"beadgrep_store.{name}" for name in tables)))
 
 
-def tidy(conn: Connection, vault: Vault) -> None:
+def tidy(conn: Connection, vault: VaultRow) -> None:
     """After a load has committed, bring the statistics up to date, so that the next search is as
     fast as any later one."""
     tables = vault.tables
@@ -47,7 +47,7 @@ def tidy(conn: Connection, vault: Vault) -> None:
 class PhysicalTables:
     """Some tables, or on Citus those of their shards that hold one vault."""
 
-    def __init__(self, conn: Connection, vault: Vault, tables: Sequence[str]) -> None:
+    def __init__(self, conn: Connection, vault: VaultRow, tables: Sequence[str]) -> None:
         self._conn, self._vault = conn, vault
         self._worker_address: Sequence[object] = ()
         names = list(tables)

@@ -21,7 +21,7 @@ _Item = TypeVar("_Item")
 _IS_PRESENT = f"state IS DISTINCT FROM '{REMOVED}'"
 
 
-class Vault(NamedTuple):
+class VaultRow(NamedTuple):
     """A row of `vaults`."""
 
     id: int
@@ -96,54 +96,54 @@ _COMPUTED = (
     _UNSETTLED,
     "is_distributed()",
 )
-_COLUMNS = ", ".join((*Vault._fields[: -len(_COMPUTED)], *_COMPUTED))
+_COLUMNS = ", ".join((*VaultRow._fields[: -len(_COMPUTED)], *_COMPUTED))
 
 
-def _vault(row: Sequence[Any]) -> Vault:
-    vault = Vault._make(row)
+def _vault(row: Sequence[Any]) -> VaultRow:
+    vault = VaultRow._make(row)
     return vault._replace(source=GuardedUrl(vault.source)) if vault.guarded else vault
 
 
-def _select(conn: Connection, where: str, *values: Any) -> list[Vault]:
+def _select(conn: Connection, where: str, *values: Any) -> list[VaultRow]:
     rows = conn.execute(f"SELECT {_COLUMNS} FROM vaults WHERE {where}", values, binary=True)
     return list(map(_vault, rows.fetchall()))
 
 
-def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[Vault]:
+def registered(conn: Connection, ids: Sequence[int] | None = None) -> list[VaultRow]:
     """The vaults that were added by name, or those of them with the given ids."""
     if ids is None:
         return _select(conn, "NOT automatic ORDER BY name")
     return _select(conn, "NOT automatic AND id = ANY(%s::int[]) ORDER BY name", list(ids))
 
 
-def unregistered(source: str) -> Vault:
+def unregistered(source: str) -> VaultRow:
     """Stands for a folder whose files are read and never stored. It has no name."""
-    blank: dict[str, Any] = dict.fromkeys(Vault._fields)
-    vault = Vault(**blank)._replace(id=_UNREGISTERED, name="", kind="folder", source=source)
+    blank: dict[str, Any] = dict.fromkeys(VaultRow._fields)
+    vault = VaultRow(**blank)._replace(id=_UNREGISTERED, name="", kind="folder", source=source)
     return vault._replace(automatic=True, is_distributed=False)
 
 
-def automatic(conn: Connection) -> list[Vault]:
+def automatic(conn: Connection) -> list[VaultRow]:
     return _select(conn, f"automatic AND {_IS_PRESENT} ORDER BY name")
 
 
-def removed(conn: Connection) -> list[Vault]:
+def removed(conn: Connection) -> list[VaultRow]:
     return _select(conn, f"automatic AND state = '{REMOVED}' ORDER BY name")
 
 
-def named(conn: Connection, names: Sequence[str]) -> list[Vault]:
+def named(conn: Connection, names: Sequence[str]) -> list[VaultRow]:
     # Behind a subquery the array is out of the planner's sight, so one plan serves every call.
     where = f"name = ANY((SELECT %s::text[])::text[]) AND {_IS_PRESENT} ORDER BY name"
     return _select(conn, where, list(names))
 
 
-def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[Vault]:
+def on_folders(conn: Connection, host: str, folders: Sequence[str]) -> list[VaultRow]:
     """The folder vaults rooted at any of `folders`."""
     where = "kind = 'folder' AND source = ANY(%s::text[]) AND (host = %s OR NOT automatic)"
     return _select(conn, f"{where} AND {_IS_PRESENT} ORDER BY name", text_array(folders), host)
 
 
-def get(conn: Connection, vault: Vault, *, lock: bool = False) -> Vault:
+def get(conn: Connection, vault: VaultRow, *, lock: bool = False) -> VaultRow:
     """The vault as it is now. `lock` holds it against other writers until the transaction ends."""
     found = _select(conn, "id = %s" + (" FOR NO KEY UPDATE" if lock else ""), vault.id)
     if not found:
@@ -168,7 +168,7 @@ def insert(conn: Connection, **values: Any) -> bool:
     return bool(is_restored and values["automatic"])
 
 
-def update(conn: Connection, vault: Vault, **values: Any) -> Vault:
+def update(conn: Connection, vault: VaultRow, **values: Any) -> VaultRow:
     statement = SQL("UPDATE vaults SET ({}) = ROW({}) WHERE id = %(id)s RETURNING " + _COLUMNS)
     rows = conn.execute(statement.format(*_slots(values)), values | {"id": vault.id}).fetchall()
     if not rows:
@@ -191,17 +191,17 @@ def generations(conn: Connection, ids: Sequence[int]) -> dict[int, tuple[str, in
     return {vault: (key, generation) for vault, key, generation in rows.fetchall()}
 
 
-def is_unchanged(conn: Connection, vault: Vault) -> bool:
+def is_unchanged(conn: Connection, vault: VaultRow) -> bool:
     now = [(each.row_version, each.unsettled) for each in _select(conn, "id = %s", vault.id)]
     return now == [(vault.row_version, vault.unsettled)]
 
 
-def has_revision(conn: Connection, vault: Vault, commit: str) -> bool:
+def has_revision(conn: Connection, vault: VaultRow, commit: str) -> bool:
     return bool(conn.execute(queries("vaults")["has_revision"], [vault.id, commit]).rowcount)
 
 
 def read_consistently(
-    conn: Connection, vaults: Iterable[Vault], read: Callable[[], Iterable[_Item]]
+    conn: Connection, vaults: Iterable[VaultRow], read: Callable[[], Iterable[_Item]]
 ) -> Iterable[_Item]:
     """What `read` gives, made sure to be of these vaults' last syncs. On one server the snapshot
     sees to that. Citus has no snapshot across nodes, so there the vaults' marks are checked."""
@@ -209,7 +209,7 @@ def read_consistently(
     return marks.checked(conn, generations, read) if generations else read()
 
 
-def rows_are_current(conn: Connection, vault: Vault) -> bool:
+def rows_are_current(conn: Connection, vault: VaultRow) -> bool:
     """False if the vault's Citus worker was restored from another time than the coordinator."""
     if not vault.is_distributed:
         return True

@@ -21,7 +21,7 @@ from beadgrep_pg.store.bulk import copy_rows
 from beadgrep_pg.store.connection import Connection, set_everywhere
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.upkeep import PhysicalTables
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import quota
 from beadgrep_pg.sync.blobs import document_test
 
@@ -34,29 +34,29 @@ _LINE_TYPES = (*["int4"] * 4, "bool", "bool", *["text"] * 3)
 _Row = tuple[Any, ...]
 
 
-def is_kept(conn: Connection, vault: Vault) -> bool:
+def is_kept(conn: Connection, vault: VaultRow) -> bool:
     """Whether syncs are to index the vault's history."""
     rows = conn.execute(queries("history")["state"], [vault.id])
     return any(not str(basis).startswith(_TOO_LARGE) for basis, _ in rows)
 
 
-def is_whole(conn: Connection, vault: Vault) -> bool:
+def is_whole(conn: Connection, vault: VaultRow) -> bool:
     return any(state for _, state in conn.execute(queries("history")["state"], [vault.id]))
 
 
-def forget(conn: Connection, vault: Vault) -> None:
+def forget(conn: Connection, vault: VaultRow) -> None:
     """Inside a transaction. It waits for a batch that is being stored."""
     conn.execute("DELETE FROM histories WHERE vault = %s", [vault.id])
     conn.execute(queries("history")["forget_all"], {"vault": vault.id})
 
 
-def outdate(conn: Connection, vault: Vault) -> None:
+def outdate(conn: Connection, vault: VaultRow) -> None:
     """Have the next indexing read every commit again."""
     conn.execute(queries("history")["mark"], [None, None, vault.id])
 
 
 class Indexer:
-    def __init__(self, conn: Connection, vault: Vault, source: Commit) -> None:
+    def __init__(self, conn: Connection, vault: VaultRow, source: Commit) -> None:
         """`source` says where the vault's files lie in which repository."""
         self._conn, self._vault, self._source = conn, vault, source
         self._git: Repository = source.git
@@ -104,13 +104,13 @@ class Indexer:
         it, they finish it."""
         self._run("hold_if_free", progress)
 
-    def _wanted(self, vault: Vault) -> tuple[str, str]:
+    def _wanted(self, vault: VaultRow) -> tuple[str, str]:
         source, ends = self._source, hashlib.sha256(log.shallow_ends(self._git)).hexdigest()
         return json.dumps([source.prefix, source.only_file, vault.documents, ends]), str(
             vault.commit
         )
 
-    def _too_large(self, vault: Vault) -> tuple[str, None]:
+    def _too_large(self, vault: VaultRow) -> tuple[str, None]:
         return f"{_TOO_LARGE} {json.dumps([vault.max_bytes, *self._wanted(vault)])}", None
 
     @deadline.exempt()
@@ -161,7 +161,7 @@ class Indexer:
             dropped = {"vault": vault, "numbers": list(stored.values())}
             self._conn.execute(self._sql["forget"], dropped, prepare=False)
 
-    def _quota_left(self, vault: Vault) -> float:
+    def _quota_left(self, vault: VaultRow) -> float:
         if not vault.max_bytes:
             return math.inf
         [(stored,)] = self._conn.execute(self._sql["stored_bytes"], {"vault": vault.id}).fetchall()
@@ -189,7 +189,7 @@ class Indexer:
             times[each.commit] = max([each.committed, *(times.get(p, 0) for p in each.parents)])
         return times
 
-    def _store(self, vault: Vault, batch: Sequence[log.LogEntry], before: int) -> None:
+    def _store(self, vault: VaultRow, batch: Sequence[log.LogEntry], before: int) -> None:
         numbers = {each.commit: number for number, each in enumerate(batch, before + 1)}
         times = self._ordering_times(batch)
         commits = (

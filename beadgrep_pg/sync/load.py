@@ -12,7 +12,7 @@ from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.blobs import document_test, flavour_of, parse
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Loader:
     """Stores each new blob once. The caller holds the vault's row lock."""
 
     def __init__(
-        self, conn: Connection, vault: Vault, source: Source, writer: "BlobWriter | None" = None
+        self, conn: Connection, vault: VaultRow, source: Source, writer: "BlobWriter | None" = None
     ) -> None:
         from beadgrep_pg.sync.writers import BlobWriter
 

@@ -10,17 +10,17 @@ from typing import TextIO, cast
 
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.replies import Indexing
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 _WIDTH = 400
 
 
-def _path(home: Path, vault: Vault) -> Path:
+def _path(home: Path, vault: VaultRow) -> Path:
     return home / "run" / f"{vault.key}.indexing"
 
 
 @contextmanager
-def published(home: Path, vault: Vault, progress: Progress) -> Iterator[Progress]:
+def published(home: Path, vault: VaultRow, progress: Progress) -> Iterator[Progress]:
     """The file's lock shows that its writer is alive."""
     path = _path(home, vault)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -32,7 +32,7 @@ def published(home: Path, vault: Vault, progress: Progress) -> Iterator[Progress
             path.unlink(missing_ok=True)
 
 
-def read(home: Path, vault: Vault) -> Indexing | None:
+def read(home: Path, vault: VaultRow) -> Indexing | None:
     with suppress(OSError), open(_path(home, vault)) as file:
         try:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)

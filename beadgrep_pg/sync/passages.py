@@ -8,7 +8,7 @@ from typing import NamedTuple
 from beadgrep_pg.prose.words import SPELLABLE, plain_words
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.blobs import Blob
 
 # A tsvector holds at most 1 MB, and 16,383 positions.
@@ -44,6 +44,6 @@ def _rows(blobs: Sequence[Blob]) -> Iterator[tuple[int, str, str]]:
                 title = ""
 
 
-def store(conn: Connection, vault: Vault, passages: Passages) -> None:
+def store(conn: Connection, vault: VaultRow, passages: Passages) -> None:
     if passages.blobs or passages.words:
         conn.execute(queries("ranked")["store"], {"vault": vault.id, **passages._asdict()})

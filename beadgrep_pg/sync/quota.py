@@ -4,7 +4,7 @@ from beadgrep_pg.errors import BeadGrepError
 from beadgrep_pg.notices import Wording
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import queries
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import tables
 
 PAST_FACTOR = 10
@@ -20,7 +20,7 @@ def past_too_large(what: str) -> BeadGrepError:
     return BeadGrepError("too_large", cause, Wording("Have its {option:max_bytes} raised."))
 
 
-def make_room_for_revision(conn: Connection, vault: Vault, size: int) -> None:
+def make_room_for_revision(conn: Connection, vault: VaultRow, size: int) -> None:
     """Forget idle revisions if need be, or refuse. The caller holds the vault's row lock."""
     if not vault.max_bytes:
         return
@@ -37,6 +37,6 @@ def make_room_for_revision(conn: Connection, vault: Vault, size: int) -> None:
             raise BeadGrepError("busy", cause, f"Try again in {_IN_USE}.")
 
 
-def _stored_bytes(conn: Connection, vault: Vault) -> int:
+def _stored_bytes(conn: Connection, vault: VaultRow) -> int:
     found = conn.execute(queries("sync")["bytes_with_revisions"], {"vault": vault.id})
     return int(found.fetchall()[0][0])

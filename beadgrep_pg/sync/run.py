@@ -18,7 +18,7 @@ from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.database import Database
 from beadgrep_pg.store.queries import queries
 from beadgrep_pg.store.tables import new_suffix
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import quota, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
@@ -45,7 +45,7 @@ class LongSync(Exception):
 
 
 class SyncResult(NamedTuple):
-    vault: Vault
+    vault: VaultRow
     written: int
     removed: int
 
@@ -53,7 +53,7 @@ class SyncResult(NamedTuple):
 @deadline.exempt()
 def sync(
     conn: Connection,
-    vault: Vault,
+    vault: VaultRow,
     source: Source,
     database: Database,
     progress: Progress,
@@ -123,8 +123,8 @@ def sync(
 
 
 def mark_synced(
-    conn: Connection, vault: Vault, commit: str | None, state: str | None, changed: bool
-) -> Vault:
+    conn: Connection, vault: VaultRow, commit: str | None, state: str | None, changed: bool
+) -> VaultRow:
     fine = {"synced_at": datetime.now(UTC), "last_error": None, "last_error_at": None}
     generation = vault.generation + changed
     return vaults.update(conn, vault, commit=commit, state=state, generation=generation, **fine)
@@ -132,7 +132,7 @@ def mark_synced(
 
 def point(
     conn: Connection,
-    vault: Vault,
+    vault: VaultRow,
     source: Source,
     files: Iterable[Content],
     outdated: list[str],
@@ -151,7 +151,9 @@ def point(
 
 
 @deadline.exempt()
-def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Progress) -> Vault:
+def load_revision(
+    conn: Connection, vault: VaultRow, commit: Commit, progress: Progress
+) -> VaultRow:
     """Index the vault as it was at a commit. The caller holds the vault's row lock."""
     name = commit.state()
     statement = "INSERT INTO revisions (vault, commit) VALUES (%s, %s) ON CONFLICT DO NOTHING"
@@ -168,7 +170,7 @@ def load_revision(conn: Connection, vault: Vault, commit: Commit, progress: Prog
     return vaults.update(conn, vault, generation=vault.generation + 1)
 
 
-def reclassify(conn: Connection, vault: Vault) -> None:
+def reclassify(conn: Connection, vault: VaultRow) -> None:
     """After the document globs change, have the next sync reread the files that change sides."""
     is_document = document_test(vault.documents)
     stored = conn.execute(queries("sync")["stamps"], [vault.id])
@@ -178,7 +180,7 @@ def reclassify(conn: Connection, vault: Vault) -> None:
     conn.execute("DELETE FROM revisions WHERE vault = %s", [vault.id])
 
 
-def _release(conn: Connection, vault: Vault, paths: dict[int | None, str | None]) -> None:
+def _release(conn: Connection, vault: VaultRow, paths: dict[int | None, str | None]) -> None:
     """`paths` has, for each blob that may now be unused, the path that gave it up."""
     paths.pop(None, None)
     if paths:
@@ -190,16 +192,16 @@ def _size(entries: Mapping[str, Entry]) -> int:
     return sum(entry.size for entry in entries.values() if not entry.problem)
 
 
-def _is_long(conn: Connection, vault: Vault, to_load: Mapping[str, Entry]) -> bool:
+def _is_long(conn: Connection, vault: VaultRow, to_load: Mapping[str, Entry]) -> bool:
     cost = _size(to_load) + _BYTES_FOR_A_FILE * len(to_load)
     return cost > _LONG_SYNC_BYTES and cost > _LONG_SYNC_SHARE * _stored_bytes(conn, vault)
 
 
-def _stored_bytes(conn: Connection, vault: Vault) -> int:
+def _stored_bytes(conn: Connection, vault: VaultRow) -> int:
     return int(conn.execute(queries("sync")["stored_bytes"], [vault.id]).fetchall()[0][0])
 
 
-def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> bool:
+def _outgrows_shared(conn: Connection, vault: VaultRow, added: int, limit: int) -> bool:
     if vault.tables.is_large or not added:
         return False
     return _stored_bytes(conn, vault) + added >= limit
@@ -207,13 +209,13 @@ def _outgrows_shared(conn: Connection, vault: Vault, added: int, limit: int) -> 
 
 def _load_afresh(
     conn: Connection,
-    old: Vault,
+    old: VaultRow,
     source: Source,
     entries: Mapping[str, Entry],
     database: Database,
     progress: Progress,
     indexes_later: bool,
-) -> Vault:
+) -> VaultRow:
     from beadgrep_pg.sync.writers import BulkWriter
 
     settings, files = database.settings, contents(source, entries)

@@ -15,7 +15,7 @@ from beadgrep_pg.prose.links import joined_path
 from beadgrep_pg.sources.folder import LINK_IGNORE, Folder
 from beadgrep_pg.sources.snapshot import Entry, Source
 from beadgrep_pg.sources.text import decode
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import is_within, join
 
 _OBSIDIAN = ".obsidian"
@@ -27,7 +27,7 @@ _BUILT_BY_MKDOCS = ("404.html", "sitemap.xml", "img/favicon.ico", "assets/images
 """What MkDocs, or one of the usual themes, adds to every site."""
 
 
-def may_change_sites(vault: Vault, within: Collection[str], entries: Collection[str]) -> bool:
+def may_change_sites(vault: VaultRow, within: Collection[str], entries: Collection[str]) -> bool:
     """Whether a sync of only the paths `within`, which hold `entries`, needs a look at them all."""
     if any(path.endswith(_DECIDING_NAMES) for path in chain(within, entries)):
         return True
@@ -35,7 +35,7 @@ def may_change_sites(vault: Vault, within: Collection[str], entries: Collection[
     return any(is_within(place, path) for place in places for path in within)
 
 
-def find_sites(vault: Vault, source: Source, entries: Mapping[str, Entry]) -> Sites:
+def find_sites(vault: VaultRow, source: Source, entries: Mapping[str, Entry]) -> Sites:
     """`entries` are all the vault's files."""
     found: list[Site] = []
     if vault.dialect in (None, "mkdocs"):

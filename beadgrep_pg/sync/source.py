@@ -9,7 +9,7 @@ from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository, is_bare, read_ref
-from beadgrep_pg.store.vaults import Kind, Vault
+from beadgrep_pg.store.vaults import Kind, VaultRow
 from beadgrep_pg.uri import is_branch_name, redact
 
 
@@ -20,11 +20,11 @@ class Origin(TypedDict):
     follows_default: bool | None
 
 
-def clone_path(vault: Vault, home: Path) -> Path:
+def clone_path(vault: VaultRow, home: Path) -> Path:
     return home / "clones" / f"{vault.key}.git"
 
 
-def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Branch:
+def open_source(vault: VaultRow, home: Path, *, fetch: bool = False) -> Folder | Branch:
     """The vault's source. A clone that lacks the indexed commit is fetched in any case."""
     if vault.kind == "folder":
         return Folder(Path(vault.source), home)
@@ -37,7 +37,7 @@ def open_source(vault: Vault, home: Path, *, fetch: bool = False) -> Folder | Br
     return Branch(clone, branch, may_be_unborn=False)
 
 
-def prefetch(vault: Vault, home: Path) -> Vault | None:
+def prefetch(vault: VaultRow, home: Path) -> VaultRow | None:
     """Fetch a git URL before its vault's row is locked, so that a silent remote blocks nobody.
 
     Returns the vault with the branch that was fetched, or None for any other kind of source.
@@ -49,7 +49,7 @@ def prefetch(vault: Vault, home: Path) -> Vault | None:
     return vault
 
 
-def default_branch(vault: Vault) -> str | None:
+def default_branch(vault: VaultRow) -> str | None:
     """The branch that the source's HEAD names, if that branch exists."""
     if vault.kind == "url":
         return (head := remote.head(vault.source)) and head.branch
@@ -57,7 +57,7 @@ def default_branch(vault: Vault) -> str | None:
     return ref.removeprefix("refs/heads/") if ref and read_ref(vault.source, ref) else None
 
 
-def on_wanted_branch(vault: Vault) -> Vault:
+def on_wanted_branch(vault: VaultRow) -> VaultRow:
     """The vault, moved to its source's default branch if it follows that."""
     if vault.kind == "url" and not vault.branch:
         return vault._replace(branch=remote.default_branch(vault.source), follows_default=True)
@@ -68,7 +68,7 @@ def on_wanted_branch(vault: Vault) -> Vault:
     return vault
 
 
-def tip_of(vault: Vault, source: Folder | Branch) -> Commit | None:
+def tip_of(vault: VaultRow, source: Folder | Branch) -> Commit | None:
     """The vault's files as of its commit, or None if they are not in git."""
     git = source.repository
     return Commit(git, vault.commit, source.prefix, source.only_file) if git else None
@@ -80,7 +80,7 @@ def check_branch(branch: str | None) -> str | None:
     return branch
 
 
-def describe_source(source: str, branch: str | None, former: Vault | None = None) -> Origin:
+def describe_source(source: str, branch: str | None, former: VaultRow | None = None) -> Origin:
     """The columns of a vault on a folder, a bare repository or a git URL. With no `branch`, it
     keeps one that was named for the `former` source. The branch `HEAD` is the default one."""
     require_text("source", source)

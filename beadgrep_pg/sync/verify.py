@@ -9,13 +9,13 @@ from beadgrep_pg.sources.problems import Problem
 from beadgrep_pg.sources.snapshot import Source
 from beadgrep_pg.sources.text import decode
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import tables
 from beadgrep_pg.sync.load import batches, contents, stored_path
 
 
 def differences(
-    conn: Connection, vault: Vault, source: Source, progress: Progress
+    conn: Connection, vault: VaultRow, source: Source, progress: Progress
 ) -> Iterator[tuple[str, str]]:
     """Each path at which the two differ, with how."""
     stored = {row[0]: row[1:] for row in conn.execute(tables.statement("stored_blobs", vault))}

@@ -13,7 +13,7 @@ from pathlib import Path
 from beadgrep_pg.sources.excludes import ignore_config
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.stats import stamp_of
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import join
 
 if sys.platform == "linux":
@@ -78,7 +78,7 @@ class Watcher:
     def close(self) -> None:
         self._queue.close()
 
-    def keep_only(self, vaults: list[Vault]) -> None:
+    def keep_only(self, vaults: list[VaultRow]) -> None:
         """Give back the kernel's watches of vaults that are gone."""
         wanted = {(vault.key, vault.source) for vault in vaults}
         with self._lock:
@@ -86,14 +86,14 @@ class Watcher:
                 self._release(self._watches.pop(key))
 
     @contextmanager
-    def watching(self, vault: Vault) -> Iterator[Watch]:
+    def watching(self, vault: VaultRow) -> Iterator[Watch]:
         """Hold it through a sync, or another thread could find it clean before that commits."""
         with self._lock:
             watch = self._watches[vault.key, vault.source]
         with watch.lock:
             yield watch
 
-    def is_clean(self, watch: Watch, vault: Vault, folder: Folder) -> bool:
+    def is_clean(self, watch: Watch, vault: VaultRow, folder: Folder) -> bool:
         now = time.time_ns()
         changed = [path for path, stamp in watch.consulted.items() if stamp_of(path) != stamp]
         linked = [p for p, stamp in watch.linked.items() if stamp_of(f"{folder.root}/{p}") != stamp]

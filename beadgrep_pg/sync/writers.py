@@ -13,7 +13,7 @@ import psycopg
 from beadgrep_pg.progress import Progress
 from beadgrep_pg.store.bulk import copy_encoded, copy_rows
 from beadgrep_pg.store.connection import Connection, set_everywhere
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import passages, properties, rows, tables
 from beadgrep_pg.sync.blobs import BLOB_TYPES, Blob, outlined
 
@@ -49,7 +49,7 @@ class BlobWriter:
 
     is_afresh = False
 
-    def __init__(self, conn: Connection, vault: Vault) -> None:
+    def __init__(self, conn: Connection, vault: VaultRow) -> None:
         self._vault = vault
         self._pairs = rows.pairs_of(conn)
         self._main = self._lines = _BackgroundConnection(conn)
@@ -120,7 +120,7 @@ class BulkWriter(BlobWriter):
         self,
         conn: Connection,
         aside: Connection,
-        vault: Vault,
+        vault: VaultRow,
         scratch: Path,
         *,
         indexes_later: bool,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from beadgrep_pg.globs import escape
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose.dialects import sites_from_json
 from beadgrep_pg.prose.outline import is_markdown
 from beadgrep_pg.replace.planning.changes import Changes
@@ -40,7 +40,7 @@ def holding_old_paths(conn: Connection, scope: Scope, moves: Moves, changes: Cha
     found: set[str] = set()
     for start in range(0, len(names), _PATHS_PER_SEARCH):
         some = names[start : start + _PATHS_PER_SEARCH]
-        matcher = compile_match(conn, Match(some, case_sensitive=True))
+        matcher = compile_match(conn, Matching(some, case_sensitive=True))
         # In Markdown, a short path is most likely a link to another folder's file of that name.
         in_markdown = _mention([name for name in some if name in whole and "/" in name[:-1]])
         in_text, fetcher = _mention(some), Fetcher(conn, everything)

@@ -11,7 +11,7 @@ from beadgrep_pg.replace.destinations.files import WRITER_THREADS
 from beadgrep_pg.replace.planning.changes import Changes, FileChange
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.sources.snapshot import Source
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 _FULL = (errno.ENOSPC, errno.EDQUOT)
 # For git's ref, its log, and the entries of new files in their folders.
@@ -67,7 +67,7 @@ def _blocks_needed(changes: list[FileChange], block_size: int) -> int:
     return growth + sum(overlap) + _SPARE_BLOCKS
 
 
-def require_within_cap(vault: Vault, source: Source, changes: Changes) -> None:
+def require_within_cap(vault: VaultRow, source: Source, changes: Changes) -> None:
     """Refuse growth past `max_bytes`. Every later sync would fail, and so would an undo."""
     growth = sum(change.new_size - change.old_size for change in changes.listed)
     if not vault.max_bytes or growth <= 0:

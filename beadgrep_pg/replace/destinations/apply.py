@@ -10,10 +10,10 @@ from beadgrep_pg.replace.checks.space import DiskFull, is_disk_full
 from beadgrep_pg.replace.destinations.destination import Ending, Job
 from beadgrep_pg.replace.destinations.pending import Pending
 from beadgrep_pg.replace.destinations.recovery import destination_for
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
-def apply(job: Job, vault: Vault, progress: Progress) -> journal.CampaignRecord:
+def apply(job: Job, vault: VaultRow, progress: Progress) -> journal.CampaignRecord:
     """Journal the campaign, then prepare, publish and finish it. See `Destination`."""
     conn, log, changes, intent = job.conn, job.log, job.changes, job.intent
     destination = destination_for(

@@ -23,7 +23,7 @@ from beadgrep_pg.sources.git import Repository, repository_at
 from beadgrep_pg.sources.runner import GitError, Stalled
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.load import contents
 from beadgrep_pg.sync.run import point
 from beadgrep_pg.uri import join, redact
@@ -41,7 +41,7 @@ class BareBranch:
     """Where the branch must be for us to move it. None: it must not exist."""
     _remote_said: str | None = None
 
-    def __init__(self, vault: Vault, git: Repository, progress: Progress) -> None:
+    def __init__(self, vault: VaultRow, git: Repository, progress: Progress) -> None:
         self._vault, self._git, self._progress = vault, git, progress
 
     def journal_columns(self, job: Job) -> Mapping[str, str | None]:

@@ -13,7 +13,7 @@ from beadgrep_pg.replace.planning.changes import Changes
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync.run import mark_synced, point
 
 
@@ -60,7 +60,11 @@ class Job(NamedTuple):
 
 
 def reindex(
-    job: Job, vault: Vault, commit: str | None, blobs: Mapping[str, str] | None, progress: Progress
+    job: Job,
+    vault: VaultRow,
+    commit: str | None,
+    blobs: Mapping[str, str] | None,
+    progress: Progress,
 ) -> None:
     """Index the new text. `blobs` has each path's new blob, if the source knows files by those."""
     if not job.indexes:

@@ -11,7 +11,7 @@ from beadgrep_pg.replace import journal
 from beadgrep_pg.replace.checks.space import is_disk_full
 from beadgrep_pg.replace.journal import CampaignRecord
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 class Pending(BeadGrepError):
@@ -40,7 +40,7 @@ class Pending(BeadGrepError):
         )
 
 
-def pending_warnings(conn: Connection, vault: Vault, caller: Caller) -> list[Notice]:
+def pending_warnings(conn: Connection, vault: VaultRow, caller: Caller) -> list[Notice]:
     """For a search: a warning of each pending campaign in the vault that the caller may see."""
     return [
         Notice(

@@ -12,7 +12,7 @@ from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 class Proposal(BareBranch):
@@ -72,7 +72,7 @@ class RemoteProposal(Proposal, RemoteBranch):
         remote.follow(self._git, f"refs/proposals/{campaign.id}", str(campaign.new_head))
 
 
-def branch_tip(vault: Vault, git: Repository, ref: str) -> str | None:
+def branch_tip(vault: VaultRow, git: Repository, ref: str) -> str | None:
     """Where a branch is now. A git URL's clone has only the vault's own."""
     return remote.tip(git, vault.source, ref) if vault.kind == "url" else git.tip(ref)
 

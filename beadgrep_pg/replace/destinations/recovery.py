@@ -10,11 +10,11 @@ from beadgrep_pg.replace.git.target import repository_of, require_in_place
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 def destination_for(
-    vault: Vault,
+    vault: VaultRow,
     source: Folder | Branch,
     progress: Progress,
     *,
@@ -32,7 +32,7 @@ def destination_for(
 
 def settle(
     conn: Connection,
-    vault: Vault,
+    vault: VaultRow,
     source: Folder | Branch,
     campaign: journal.CampaignRecord,
     progress: Progress,

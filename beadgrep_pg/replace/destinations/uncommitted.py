@@ -23,7 +23,7 @@ from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.git import Repository
 from beadgrep_pg.store.connection import Connection
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 
 
 def writable_folder(source: Folder | Branch, changes: Changes) -> Folder:
@@ -35,7 +35,7 @@ def writable_folder(source: Folder | Branch, changes: Changes) -> Folder:
 
 
 class Uncommitted:
-    def __init__(self, vault: Vault, source: Folder | Branch, progress: Progress) -> None:
+    def __init__(self, vault: VaultRow, source: Folder | Branch, progress: Progress) -> None:
         self._vault, self._source, self._progress = vault, source, progress
 
     def journal_columns(self, job: Job) -> Mapping[str, str | None]:

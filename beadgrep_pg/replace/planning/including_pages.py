@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose.dialects import Sites
 from beadgrep_pg.prose.includes import MARKERS, Include, includes
 from beadgrep_pg.prose.links import joined_path
@@ -34,7 +34,7 @@ class IncludingPages:
         if not any(site.flavour.is_mkdocs for site in self._sites.listed):
             return []
         whole_vault = Scope([Part(self._scope.parts[0].vault)], self._scope.caller)
-        found = find(self._conn, whole_vault, compile_match(self._conn, Match(list(MARKERS))))
+        found = find(self._conn, whole_vault, compile_match(self._conn, Matching(list(MARKERS))))
         flavours = ((file.path, self._sites.flavour_of(file.path)) for file in found.files)
         return [path for path, flavour in flavours if flavour and flavour.is_mkdocs]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 
 from beadgrep_pg import deadline
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.replace.planning.edit import Edit
 
 # A line break, with the spaces before it and the indent or quote marks after it.
@@ -25,7 +25,7 @@ _JSON_SLASH = re.compile(r"\\?/")
 _NEAR = 200
 
 
-def fitted(match: Match, text: str, edits: Iterable[Edit]) -> Iterable[Edit]:
+def fitted(match: Matching, text: str, edits: Iterable[Edit]) -> Iterable[Edit]:
     if match.phrase:
         return _wrapped(text, list(edits))
     return (_escaped(match, text, edit) for edit in edits) if match.whole_url else edits
@@ -92,7 +92,7 @@ def _without_empty_line(text: str, edit: Edit, limit: int) -> Edit:
     return edit if is_deeper else edit._replace(end=found.start(1))
 
 
-def _escaped(match: Match, text: str, edit: Edit) -> Edit:
+def _escaped(match: Matching, text: str, edit: Edit) -> Edit:
     """The edit of a URL, with slashes and ampersands escaped as the old one has them."""
     old, new = text[edit.start : edit.end], edit.new
     if "\\/" in old and not any("\\/" in pattern for pattern in match.patterns):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose.articles import mended_before
 from beadgrep_pg.prose.casing import in_case_of
 from beadgrep_pg.prose.dialects import flavour_by_name
@@ -76,7 +76,7 @@ def _keeping_labels(path: str, text: str, edits: list[Edit]) -> list[Edit]:
     return edits
 
 
-def other_forms(conn: Connection, scope: Scope, term: Match) -> int:
+def other_forms(conn: Connection, scope: Scope, term: Matching) -> int:
     """How often the prose has a form that does not hold the term: `libraries`, or `block-list`."""
     forms = {re.sub(r"(?i)(?<=[^\Waeiou])y$", "ies", pattern) for pattern in term.patterns}
     forms |= {"-".join(pattern.split()) for pattern in term.patterns}

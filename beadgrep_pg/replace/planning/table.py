@@ -12,7 +12,7 @@ from itertools import groupby
 from unicodedata import normalize
 
 from beadgrep_pg.errors import invalid
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose.casing import in_case_of
 from beadgrep_pg.replace.planning.reflow import flattened
 from beadgrep_pg.replace.rules import Rule
@@ -37,7 +37,7 @@ _STAND_IN = "\uffff"
 _URL_CONTEXT = 500  # Characters on each side that decide where a URL begins and ends.
 
 
-def case_folds(conn: Connection, match: Match) -> dict[int, int]:
+def case_folds(conn: Connection, match: Matching) -> dict[int, int]:
     """A table for `str.translate` under which texts are equal if they match each other."""
     statement = queries("search")["case_folds"]
     return {} if match.is_exact_case else dict(conn.execute(statement).fetchall())
@@ -97,7 +97,7 @@ class TableRewriter:
             return
         for start in range(0, len(tails), _TAILS_PER_LOOKUP):
             is_exact = self._literal.case_sensitive
-            some = Match(tails[start : start + _TAILS_PER_LOOKUP], case_sensitive=is_exact)
+            some = Matching(tails[start : start + _TAILS_PER_LOOKUP], case_sensitive=is_exact)
             found = find(self._conn, scope, compile_match(self._conn, some)).files
             yield from self._holding_rows(scope, found) if self._is_phrase else found
 

@@ -11,7 +11,7 @@ from psycopg.types.array import ListBinaryDumper
 
 from beadgrep_pg.events import Span
 from beadgrep_pg.options.declare import words
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose import terms
 from beadgrep_pg.prose.regions import Regions
 from beadgrep_pg.search.engine.findings import LineHits
@@ -49,7 +49,7 @@ def verify(
     return hits
 
 
-def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
+def filtered(match: Matching, path: str, text: str, hits: list[Hit]) -> list[Hit]:
     """The hits that `term`, `skip` and `only` leave."""
     if hits and match.term:
         uses = term_uses(match, path, text, hits)
@@ -64,7 +64,7 @@ def filtered(match: Match, path: str, text: str, hits: list[Hit]) -> list[Hit]:
     return [hit for hit, is_wanted, is_unwanted in verdicts if is_wanted and not is_unwanted]
 
 
-def term_uses(match: Match, path: str, text: str, hits: Sequence[Hit]) -> list[terms.Use]:
+def term_uses(match: Matching, path: str, text: str, hits: Sequence[Hit]) -> list[terms.Use]:
     capitals_of = match.patterns if match.smart_case else ()
     return terms.uses(path, text, [(hit.start, hit.end) for hit in hits], capitals_of)
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from beadgrep_pg.events import Span
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.punctuation_counts import counted_pair
 from beadgrep_pg.store.connection import Connection
 from beadgrep_pg.store.queries import literal, queries
@@ -52,7 +52,7 @@ class Matcher(NamedTuple):
     """See `counted_pair`."""
     is_regex: bool = False
     """The caller wrote the regex, so it may take any time over one line."""
-    many: Match | None = None
+    many: Matching | None = None
     """What it was compiled from, if that has so many patterns that each is to be looked up."""
 
     def marked(self, groups: Sequence[int] = ()) -> str:
@@ -92,7 +92,7 @@ class Matcher(NamedTuple):
             yield Hit(*found.span(), [found[group] or "" for group in groups])
 
 
-def compile_match(conn: Connection, match: Match, *, use_index: bool = True) -> Matcher:
+def compile_match(conn: Connection, match: Matching, *, use_index: bool = True) -> Matcher:
     values = vars(match) | {"pattern": list(match.patterns)}
     matcher = Matcher(*conn.execute(queries("search")["compile"], values).fetchall()[0])
     matcher = matcher._replace(is_regex=match.regex)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psycopg.errors import OutOfMemory, ProgramLimitExceeded
 
 from beadgrep_pg.errors import BeadGrepError
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.hits import Hit, over_texts
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.scope.parts import Scope
@@ -73,7 +73,7 @@ class Spanning(NamedTuple):
 
 def compile_spanning(
     conn: Connection,
-    match: Match,
+    match: Matching,
     scope: Scope | None = None,
     *,
     use_index: bool = True,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from beadgrep_pg.errors import invalid
 from beadgrep_pg.notices import Wording
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.prose.casing import in_case_of
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.sources.text import MAX_FILE_BYTES
@@ -48,7 +48,7 @@ class Template:
         return in_case_of(match, text) if self._preserve_case else text
 
 
-def template_for(text: str, match: Match, matcher: Matcher, *, preserve_case: bool) -> Template:
+def template_for(text: str, match: Matching, matcher: Matcher, *, preserve_case: bool) -> Template:
     is_regex = match.regex and not match.whole_url
     return Template(text, matcher.groups if is_regex else None, preserve_case)
 

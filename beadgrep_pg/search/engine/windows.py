@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from beadgrep_pg import deadline
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.find import find, rows_by_file
 from beadgrep_pg.search.engine.findings import (
     BLOCK_BITS,
@@ -53,7 +53,7 @@ class Window(NamedTuple):
 class SpanningFinder:
     """The `Finder` for a phrase or a multi-line regex."""
 
-    def __init__(self, conn: Connection, scope: Scope, spanning: Spanning, match: Match) -> None:
+    def __init__(self, conn: Connection, scope: Scope, spanning: Spanning, match: Matching) -> None:
         self._conn, self._scope, self._spanning, self._match = conn, scope, spanning, match
         self._fetcher = Fetcher(conn, scope)
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from beadgrep_pg.events import Span
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.find import run
 from beadgrep_pg.search.engine.matcher import Hit
 from beadgrep_pg.search.engine.spanning import Spanning
@@ -26,7 +26,7 @@ class ChangedPhrases:
     line `f` is to be searched."""
 
     def __init__(
-        self, conn: Connection, match: Match, spanning: Spanning, vault: int, scope: str
+        self, conn: Connection, match: Matching, spanning: Spanning, vault: int, scope: str
     ) -> None:
         self.spans = defaultdict[tuple[int, int], list[Span]](list)
         """The matches on each changed line, by its commit's number and its place."""

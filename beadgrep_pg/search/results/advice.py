@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, option, some_of
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.findings import Findings
 from beadgrep_pg.search.engine.sync_cache import until_next_sync
 from beadgrep_pg.search.scope.parts import IS_UNENTERED, Scope
@@ -51,7 +51,7 @@ _WIDE_ESCAPE = re.compile(r"\\[xu]0*(?:[89a-f][0-9a-f]|[1-9a-f][0-9a-f]{2})", re
 _LOOKS_LIKE_CODE = re.compile(r"\w(?:\(\)|\+\+|\[\w*\])|\$\w")
 
 
-def why_empty(conn: Connection, scope: Scope, match: Match, findings: Findings) -> list[Notice]:
+def why_empty(conn: Connection, scope: Scope, match: Matching, findings: Findings) -> list[Notice]:
     """Hints for a search that found nothing."""
     hints = []
     if count := findings.text_files:
@@ -100,7 +100,7 @@ def more_at_offset(offset: int) -> Notice:
     )
 
 
-def has_backspace(match: Match) -> bool:
+def has_backspace(match: Matching) -> bool:
     return match.regex and any("\b" in pattern for pattern in match.patterns)
 
 
@@ -111,7 +111,7 @@ def has_files(conn: Connection, scope: Scope) -> bool:
     return bool(until_next_sync(conn, scope.parts, statement, lambda: conn.execute(statement)))
 
 
-def encodings(conn: Connection, scope: Scope, match: Match, *texts: str) -> list[str]:
+def encodings(conn: Connection, scope: Scope, match: Matching, *texts: str) -> list[str]:
     """If a pattern or one of `texts` is not ASCII, a warning that names the files in scope which
     are not Unicode. They may be in any other encoding."""
     is_escaped = match.regex and any(map(_WIDE_ESCAPE.search, match.patterns))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, notices_in
 from beadgrep_pg.options.declare import taken_by
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine.hits import filtered
 from beadgrep_pg.search.engine.matcher import Matcher
 from beadgrep_pg.search.engine.spanning import compile_spanning
@@ -25,18 +25,18 @@ _SEVERAL_WORDS = re.compile(r"(?=.*\w)\S+(?: \S+)+")
 _WORD = re.compile(r"[^\s'’]+")
 
 
-def as_phrase(match: Match) -> Match | None:
+def as_phrase(match: Matching) -> Matching | None:
     """A phrase search for those of the patterns that are several literal words, if any are."""
     if match.spans_lines or match.invert or match.whole_url or match.line_regexp:
         return None
     patterns = list(filter(_SEVERAL_WORDS.fullmatch, match.patterns))
     if not patterns or (match.regex and any(map(_OPERATOR.search, match.patterns))):
         return None
-    plain = Match(**taken_by(Match, vars(match)))
+    plain = Matching(**taken_by(Matching, vars(match)))
     return replace(plain, pattern=patterns, regex=False, phrase=True)
 
 
-def widened(conn: Connection, scope: Scope, matcher: Matcher, phrase: Match | None) -> Matcher:
+def widened(conn: Connection, scope: Scope, matcher: Matcher, phrase: Matching | None) -> Matcher:
     """`matcher`, with the phrase's skeletons added, for choosing which files on disk to load."""
     if not (phrase and matcher.skeletons and reads_little(scope)):
         return matcher
@@ -50,7 +50,7 @@ def reads_little(scope: Scope) -> bool:
     return len(sizes) <= MEASURED_FILES and sum(sizes) <= _MAX_DISK_BYTES
 
 
-def missed(conn: Connection, scope: Scope, phrase: Match) -> int:
+def missed(conn: Connection, scope: Scope, phrase: Matching) -> int:
     """How many of the phrase's hits differ from the pattern in their spacing or apostrophes."""
     spanning = compile_spanning(conn, phrase, scope, odd_only=True)
     finder = SpanningFinder(conn, scope, spanning, phrase)

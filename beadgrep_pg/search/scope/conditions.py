@@ -16,7 +16,7 @@ from beadgrep_pg.notice_codes import NoticeCode
 from beadgrep_pg.notices import Notice, Wording, option, some_of
 from beadgrep_pg.options.declare import words
 from beadgrep_pg.options.front_matter_tests import KeyTest, is_number, read_test
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.replies import Property
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.find import rows_by_file, run
@@ -39,7 +39,7 @@ _OFFERED_KEYS, _OFFERED_VALUES = 50, 20
 def narrowed(
     conn: Connection,
     scope: Scope,
-    match: Match,
+    match: Matching,
     use_index: bool = True,
 ) -> Scope:
     if not (match.has_conditions and scope.parts):
@@ -67,7 +67,7 @@ def _naming(name: str, value: str) -> Wording:
     return Wording("{name} {value}", name=option(name), value=repr(value[:40]))
 
 
-def _matching(conn: Connection, scope: Scope, match: Match, use_index: bool) -> Blobs:
+def _matching(conn: Connection, scope: Scope, match: Matching, use_index: bool) -> Blobs:
     """The blobs in scope that match. It may add matching blobs from outside the scope."""
     if match.spans_lines:
         scope = scope.with_text_files
@@ -88,7 +88,7 @@ def _with_key(conn: Connection, scope: Scope, test: KeyTest, so_far: BlobFilter)
     """The blobs whose front matter passes `test`, taken without its negation."""
     if test.operator == "~":
         with located(_naming("where", test.key)), translated():
-            condition = compile_match(conn, Match(test.value, regex=True)).by_scan
+            condition = compile_match(conn, Matching(test.value, regex=True)).by_scan
     else:
         condition = _comparison(test) if test.operator else "true"
     vaults, among = sorted({part.vault.id for part in scope.parts}), "true"
@@ -141,7 +141,7 @@ def _tables(scope: Scope) -> dict[str, str]:
     return {"properties": scope.properties, "vaults": integers(vaults)}
 
 
-def warnings(conn: Connection, scope: Scope, match: Match) -> list[str]:
+def warnings(conn: Connection, scope: Scope, match: Matching) -> list[str]:
     """Warnings about the front matter that `where` could not judge."""
     if not (match.where and scope.parts):
         return []

@@ -22,7 +22,7 @@ from beadgrep_pg.sources.folder import Folder
 from beadgrep_pg.sources.snapshot import Entry
 from beadgrep_pg.store.queries import integers, literal, text_array
 from beadgrep_pg.store.tables import Tables, Temporary, VaultTables, is_among, route_all, rows_of
-from beadgrep_pg.store.vaults import Vault
+from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import clean_path, is_within, join
 
 IS_UNENTERED = "is_unentered(problem)"
@@ -47,7 +47,7 @@ class Disk:
 class Part(NamedTuple):
     """A vault, or one named folder or file in it."""
 
-    vault: Vault
+    vault: VaultRow
     root: str = ""
     """The folder that is searched, and from which paths are shown."""
     file: str | None = None

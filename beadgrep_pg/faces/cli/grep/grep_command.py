@@ -29,7 +29,7 @@ from beadgrep_pg.faces.cli.help import GroupedOptions
 from beadgrep_pg.faces.cli.shell import shell
 from beadgrep_pg.options import types
 from beadgrep_pg.options.declare import taken_by
-from beadgrep_pg.options.match import Match
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.options.page import Page
 from beadgrep_pg.options.where import Where
 from beadgrep_pg.options.writing import Writing
@@ -66,7 +66,7 @@ _SECTIONS = {
         ),
         _case_flag("-i", "--ignore-case", "ignore", "Ignore case."),
         _case_flag("-s", "--case-sensitive", "exact", "Match case exactly."),
-        *parameters(Match),
+        *parameters(Matching),
     ],
     "Scope": [
         *parameters(Where, ScopeFlags),
