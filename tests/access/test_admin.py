@@ -137,10 +137,11 @@ def test_from_nothing_to_a_search_and_back(start, remote):
     admin.tenant("ann", remote[0], poll="1h")
     assert admin("GET", "vaults/ann") | {"synced_at": 0} == before | {"synced_at": 0}
     assert (before["branch"], before["poll"]) == ("main", 3600)
+    local = {"kind": "local", "full_name": None, "email": None, "groups": []}
     assert admin("GET", "users")["users"] == [
-        {"name": "ann", "grants": [{"vault": "ann", "role": "writer"}]},
-        {"name": "owner", "grants": []},
-        {"name": "root", "grants": []},
+        local | {"name": "ann", "grants": [{"vault": "ann", "role": "writer"}]},
+        local | {"name": "owner", "grants": []},
+        local | {"name": "root", "grants": []},
     ]
     assert admin.server.grep(admin.token, "word")["total_matches"] == 0
     assert admin.server.get("/api/v1/grep", admin.token, q="word", vault="ann").status == 404

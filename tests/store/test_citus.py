@@ -31,7 +31,7 @@ FILES = {
 }
 LINES = 301
 ON_THE_COORDINATOR = {"grants", "guide_reads", "schedules", "campaigns", "campaign_files"}
-ON_THE_COORDINATOR |= {"trigram_shares", "index_sizes"}
+ON_THE_COORDINATOR |= {"group_grants", "trigram_shares", "index_sizes"}
 KILLED_DISTRIBUTING = """
 import os, sys
 from beadgrep_pg import Service
@@ -449,7 +449,7 @@ def test_a_third_worker_takes_shards_under_searches_and_replaces(
         third.stop()
 
 
-def test_workers_get_our_settings_and_no_role_keeps_them(service, add, sql):
+def test_workers_get_our_settings_and_no_role_keeps_them(citus, service, add, sql):
     add({"a.md": "word\n"})
     with service.database.connection() as conn:
         [(vault,)] = conn.execute("SELECT id FROM vaults")

@@ -9,7 +9,7 @@ from beadgrep_pg import Service
 from beadgrep_pg.search.engine import first_page
 from beadgrep_pg.store import connection
 from tests.search.engine.test_agreement import FILES, WORDS, escape
-from tests.support import commit, make_repo, refused, write
+from tests.support import commit, make_repo, refused
 
 pytestmark = pytest.mark.one_server
 
@@ -76,8 +76,9 @@ def test_it_gives_the_reply_of_the_usual_way(either_service, tmp_path, statement
     assert served > 80
 
 
-def test_a_tenants_search_is_one_statement(service, add, statements):
-    add({"a.md": "# Title\none word\n", "b.md": "another\n"})
+def test_a_tenants_search_is_one_statement(service, tmp_path, statements):
+    repo = make_repo(tmp_path, {"a.md": "# Title\none word\n", "b.md": "another\n"})
+    service.add_vault("v", repo.as_uri())
     tenant = as_tenant(service)
     for word in ("word", "absent"):  # Each of these fills a cache of what the vault holds.
         tenant.grep(word)
@@ -113,14 +114,15 @@ def test_a_name_that_has_passed_to_another_vault_gives_a_tenant_nothing(service,
             tenant.grep("word", vault="v")
 
 
-def test_a_sync_between_its_hits_and_their_context_starts_it_again(service, add, monkeypatch):
-    repo = add({"a.md": "old\nword\n"})
+def test_a_sync_between_its_hits_and_their_context_starts_it_again(service, tmp_path, monkeypatch):
+    repo = make_repo(tmp_path, {"a.md": "old\nword\n"})
+    service.add_vault("v", repo.as_uri())
     service.grep("word", vault="v")
     read, synced = first_page.read, []
 
     def read_and_sync(*arguments):
         page = read(*arguments)
-        write(repo, {"a.md": "new\nword\n"})
+        commit(repo, {"a.md": "new\nword\n"})
         with Service() as other:
             synced.append(other.sync_vault("v", rebuild=True))
         return page
