@@ -2,6 +2,9 @@
 
 import os
 import random
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
 from statistics import geometric_mean
 
 from beadgrep_pg import Service, Settings
@@ -18,8 +21,7 @@ def suite(bench, out):
     with bench.service.database.connection() as conn:
         conn.execute("DROP DATABASE IF EXISTS alone")
         conn.execute("CREATE DATABASE alone TEMPLATE template0")
-    for name, source in sources.items():
-        bench.service.add_vault(name, source)
+    add_vaults(url, sources)
     names = list(sources)
     with Service(Settings(database_url=url.replace("/postgres?", "/alone?"))) as alone:
         alone.add_vault(names[0], sources[names[0]])
@@ -88,6 +90,21 @@ def small_vaults(bench, count):
                 file = chance.choice(files)
                 size += (folder / f"{size}-{file.name}").write_bytes(file.read_bytes())
     return {folder.name: as_bare_repository(bench, folder) for folder in folders}
+
+
+def add_vaults(url, sources):
+    """Add vaults by name, on every core."""
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        list(pool.map(partial(_add_vault, url), sources, sources.values()))
+
+
+@cache
+def _service(url):
+    return Service(Settings(database_url=url))
+
+
+def _add_vault(url, name, source):
+    _service(url).add_vault(name, source)
 
 
 def as_bare_repository(bench, folder):

@@ -16,7 +16,7 @@ from statistics import median
 from beadgrep_pg import Service, Settings
 from bench.common import run, table
 from bench.served import Client, server
-from bench.tenants import as_bare_repository
+from bench.tenants import add_vaults, as_bare_repository
 
 DOCUMENTS, VAULTS = 100, 1000
 CLIENTS, SEARCHES, WARM_UP = 4, 600, 200
@@ -53,10 +53,11 @@ def _rates(bench, database, folders):
     url = _database(bench, database)
     with Service(Settings(database_url=url)) as service:
         known = set(service.vault_names())
+        add_vaults(
+            url, {f.name: as_bare_repository(bench, f) for f in folders if f.name not in known}
+        )
         for folder in folders:
-            if folder.name not in known:
-                service.add_vault(folder.name, as_bare_repository(bench, folder))
-                service.grant("tenant", folder.name, "reader")
+            service.grant("tenant", folder.name, "reader")
         with service.database.connection() as conn:
             conn.execute("VACUUM (ANALYZE)")
             conn.execute("CHECKPOINT")

@@ -22,6 +22,7 @@ _LOCAL = (
     "--generate",
     "-",
 )
+_BEFORE_A_PATTERN = ("-e", "--regexp", "--")
 
 
 def main() -> None:
@@ -53,7 +54,10 @@ def _is_for_daemon() -> bool:
     env, arguments = os.environ.get, sys.argv[1:]
     if env("BEAD_GREP_DAEMON") == "0" or env("BEAD_GREP_URL") or env("_BEAD_GREP_COMPLETE"):
         return False
-    return bool(arguments) and not any(word.partition("=")[0] in _LOCAL for word in arguments)
+    for previous, word in zip(["", *arguments], arguments, strict=False):
+        if previous not in _BEFORE_A_PATTERN and word.partition("=")[0] in _LOCAL:
+            return False
+    return bool(arguments)
 
 
 def _through_daemon(kind: int) -> int | None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast
 
 from psycopg import capabilities
 
+from beadgrep_pg.options.match import Matching
 from beadgrep_pg.search.engine import confinement
 from beadgrep_pg.search.engine.findings import EVERY_FILE, Findings, Found, Selection
 from beadgrep_pg.search.engine.matcher import Matcher
@@ -25,6 +26,7 @@ _FEW_LINES, _FEW_LINES_IF_HEAVY = 30_000, 200_000
 # With this many files, measuring a scope would take as long as searching it.
 _FEW_FILES = 2000
 _STREAMED_ROWS = 100
+_PATTERN_SLICES = 4
 _FILES_READ_FOR_A_LOOKUP = 15
 _FOUND_COLUMNS = "matches, block_mask, line_mask, last_line"
 _COLUMNS = {
@@ -223,13 +225,12 @@ def _indexed_way(
     sql = queries("search")
     is_confined = confinement.is_needed(scope, matcher, is_shared=not indexed.is_exclusive)
     if matcher.many and not (is_confined and scope.caller.is_narrowed):
-        options = vars(matcher.many) | {
-            "vaults": integers(group.vault_ids),
-            "suffix": literal(indexed.suffix) if indexed.suffix else "NULL",
-            "is_confined": is_confined,
-            "patterns": ", ".join(map(literal, matcher.many.patterns)),
-        }
-        return _Way(sql["lines_of_each_pattern"].format_map(options), "trigrams", False)
+        conn.execute(sql["allow_parallel_append"])
+        lines = _lines_of_each_pattern(group, indexed, matcher.many, is_confined)
+        may_be_small = group.tables.is_large and scope.is_narrow(group.first)
+        if size := _size_if_small(conn, group) if may_be_small else None:
+            lines = sql["lines_among"].format(lines=lines, blobs=integers(size.blobs))
+        return _Way(sql["distinct_lines"].format(lines=lines), "trigrams", False)
     tests = confinement.filters_only(conn, matcher) if is_confined else matcher
     values = tests._asdict() | {"vaults": array_text(group.vault_ids), "suffix": indexed.suffix}
     way = _Way._make(conn.execute(sql["matching_lines"], values).fetchall()[0])
@@ -252,6 +253,20 @@ def _indexed_way(
         test = confinement.guarded(f"(vault, blob) = ({vault}, w.blob)", matcher)
     lines = sql["lines_of_blobs"].format(blobs=blobs, table=indexed.lines, vault=vault, test=test)
     return _Way(lines, "scan", False)
+
+
+def _lines_of_each_pattern(group: Group, indexed: Tables, many: Matching, is_confined: bool) -> str:
+    # A parallel worker can read only the tables of its own server.
+    slices = _PATTERN_SLICES if indexed.joins_any_table else 1
+    fields = vars(many) | {
+        "vaults": integers(group.vault_ids),
+        "suffix": literal(indexed.suffix) if indexed.suffix else "NULL",
+        "is_confined": is_confined,
+        "patterns": ", ".join(map(literal, many.patterns)),
+        "slices": slices,
+    }
+    call = queries("search")["lines_of_each_pattern"]
+    return " UNION ALL ".join(call.format(first=n + 1, **fields) for n in range(slices))
 
 
 class _Size(NamedTuple):

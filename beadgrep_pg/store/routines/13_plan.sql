@@ -135,8 +135,9 @@ BEGIN
             RETURN;
         END IF;
     END IF;
+    -- Planner: for EXISTS, every version would scan the other vaults' shares. `min` is read from the index.
     IF by_trigrams IS NOT NULL AND ascii_skeletons IS NOT NULL
-       AND EXISTS (SELECT FROM trigram_shares WHERE vault = counted) THEN
+       AND (SELECT min(trigram) FROM trigram_shares WHERE vault = counted) IS NOT NULL THEN
         SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 8000;

@@ -28,9 +28,15 @@ SELECT * FROM matching_lines(%(vaults)s::int[], %(suffix)s, %(by_scan)s, %(by_tr
                              %(ascii_skeletons)s::text[], %(folds)s);
 
 -- name: lines_of_each_pattern
-SELECT DISTINCT ON (vault, blob, line) *
-FROM lines_of_each_pattern({vaults}, {suffix}, {is_confined}, ARRAY[{patterns}], {regex}, {case_sensitive},
-                           {smart_case}, {word}, {whole_url}, {line_regexp});
+SELECT * FROM lines_of_each_pattern({vaults}, {suffix}, {is_confined}, ARRAY[{patterns}], {regex}, {case_sensitive},
+                                    {smart_case}, {word}, {whole_url}, {line_regexp}, {first}, {slices});
+
+-- name: allow_parallel_append
+-- Planner: no version counts the leader when it prices a parallel UNION ALL, so one worker seems to gain nothing.
+SELECT set_config('max_parallel_workers_per_gather', '2', true) WHERE current_setting('max_parallel_workers_per_gather') = '1';
+
+-- name: distinct_lines
+SELECT DISTINCT ON (vault, blob, line) * FROM ({lines}) l;
 
 -- name: with_files
 -- The rows of `by_blob`, which is `found`, `anchors` or the like, once for each file that has that blob.
