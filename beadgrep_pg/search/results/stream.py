@@ -18,7 +18,7 @@ from beadgrep_pg.search.scope.parts import Part
 
 _FILES_AT_ONCE = 1000
 _FILES_PER_CHUNK = 250
-_SPOOL_IN_MEMORY = 48 * 2**20
+_SPOOL_IN_MEMORY = 4 * 2**20
 _LENGTH_BYTES = 8
 
 

@@ -89,6 +89,13 @@ def test_output_codes_and_settings_are_the_same_either_way(here):
         assert grep(*line.split(), **env) == grep(*line.split(), **env, BEAD_GREP_DAEMON="0"), line
 
 
+@pytest.mark.parametrize("before", ["-e", "--"])
+def test_a_pattern_that_looks_like_a_flag_goes_to_the_daemon(here, before):
+    write(here, {"d.md": "See --help.\n"})
+    assert grep("-l", before, "--help")[:2] == (0, "d.md\n")
+    assert len(daemons()) == 1
+
+
 def test_the_client_imports_next_to_nothing(here):
     grep("word")
     said = grep("word", PYTHONPROFILEIMPORTTIME="1")[2]
