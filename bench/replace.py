@@ -21,6 +21,7 @@ def suite(bench, out):
         "-g",
         glob,
         "--write",
+        "--allow-breaking",  # As sed does, it changes the word in URLs too.
         "--max-replacements",
         len(paths),
         ".",
