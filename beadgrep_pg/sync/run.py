@@ -227,8 +227,10 @@ def _load_afresh(
     if not vault.tables.is_exclusive:
         point(conn, vault, source, files, [], progress)
         return vault
-    with database.apart() as aside:
-        writer = BulkWriter(conn, aside, vault, settings.home, indexes_later=indexes_later)
+    with (
+        database.apart() as aside,
+        BulkWriter(conn, aside, vault, settings.home, indexes_later=indexes_later) as writer,
+    ):
         point(conn, vault, source, files, [], progress, writer)
     tables.drop_own(conn, old)
     return vault

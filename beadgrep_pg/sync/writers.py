@@ -4,9 +4,10 @@ import pickle
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 import psycopg
 
@@ -108,7 +109,8 @@ class BlobWriter:
 
 class BulkWriter(BlobWriter):
     """Fills new tables. The trigram index takes as long as all the rest, so it gets a connection
-    of its own, and everything that it does not need is put off until it has begun.
+    of its own, and everything that it does not need is put off until it has begun. The
+    tables become the vault's at the end of the `with` block, which waits for that index.
 
     With `indexes_later` it leaves that index to `tables.build_trigram_index`, so that the lines can
     be searched in half the time.
@@ -137,7 +139,8 @@ class BulkWriter(BlobWriter):
 
     def store(self, blobs: list[Blob], documents: list[str]) -> None:
         self._store_lines(blobs)
-        pickle.dump((blobs, documents), self._put_off)
+        # Plain tuples are pickled much faster than named ones.
+        pickle.dump(([tuple(blob) for blob in blobs], documents), self._put_off)
         self._batches += 1
 
     def finish(self, progress: Progress) -> None:
@@ -150,15 +153,18 @@ class BulkWriter(BlobWriter):
         progress.start(f"Indexing {vault.name}", self._batches + 2)
         self._put_off.seek(0)
         for _ in range(self._batches):
-            self._store_rest(*pickle.load(self._put_off))
+            blobs, documents = pickle.load(self._put_off)
+            self._store_rest([Blob(*fields) for fields in blobs], documents)
             progress.advance()
         self.wait()
         conn.execute(tables.statement("index_own_rest", vault))
         progress.advance()
-        self._lines.wait()
-        conn.execute(tables.statement("adopt_own_tables", vault))
 
-    def close(self) -> None:
-        self._lines.close()
-        self._main.close()
-        self._put_off.close()
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        with self._put_off, closing(self._lines):
+            if not failure:
+                self._lines.wait()
+                self._main.conn.execute(tables.statement("adopt_own_tables", self._vault))

@@ -99,12 +99,13 @@ CREATE INDEX ON {blocks} (blob) WITH (fillfactor = 100);
 -- With less memory it is built as fast, and its pages are fuller.
 SET LOCAL maintenance_work_mem = '16MB';
 CREATE INDEX ON {blocks} USING gin (pairs);
+ANALYZE {blocks};
 CALL count_trigrams({vault}, {lines_name});
 SELECT gin_clean_pending_list('passages_stems');
 
 -- name: adopt_own_tables
 -- Inheritance rather than partitions: joining the parent blocks no reader of another vault.
-ANALYZE {lines}, {blocks};
+ANALYZE {lines};
 ALTER TABLE {lines} INHERIT blob_lines;
 ALTER TABLE {blocks} INHERIT line_blocks;
 
