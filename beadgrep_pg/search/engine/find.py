@@ -227,8 +227,8 @@ def _indexed_way(
     if matcher.many and not (is_confined and scope.caller.is_narrowed):
         conn.execute(sql["allow_parallel_append"])
         lines = _lines_of_each_pattern(group, indexed, matcher.many, is_confined)
-        may_be_small = group.tables.is_large and scope.is_narrow(group.first)
-        if size := _size_if_small(conn, group) if may_be_small else None:
+        is_part_of_large = group.tables.is_large and scope.is_narrow(group.first)
+        if is_part_of_large and (size := _size_if_small(conn, group)):
             lines = sql["lines_among"].format(lines=lines, blobs=integers(size.blobs))
         return _Way(sql["distinct_lines"].format(lines=lines), "trigrams", False)
     tests = confinement.filters_only(conn, matcher) if is_confined else matcher
