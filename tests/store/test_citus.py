@@ -364,7 +364,7 @@ def test_nothing_is_kept_from_a_search_whose_shard_moved(citus, service, add, sq
         with refused("unavailable"):
             list(stream)
     [warning] = service.grep("old")["warnings"]
-    assert warning.startswith("Not searched in v: picture.md")
+    assert warning == "Not searched: picture.md in v (binary)."
 
 
 def test_many_vaults_answer_as_on_one_server(citus, service, new_database, tmp_path):

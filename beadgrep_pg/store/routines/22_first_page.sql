@@ -20,8 +20,9 @@ BEGIN
     RETURN QUERY EXECUTE format('SELECT blob, line, text FROM (%s) l', query);
 END $$;
 
--- Returns null if the caller must search in the usual way: the vault's row is no longer `row_version`, or the
--- search is heavy enough for parallel workers. Otherwise it returns JSON, which `first_page.py` parses.
+-- Returns null if the caller must search in the usual way: the vault's row is no longer `row_version`, the
+-- vaults have since been distributed, or the search is heavy enough for parallel workers. Otherwise it returns
+-- JSON, which `first_page.py` parses.
 --
 -- Only files whose path begins with all of `folders` are searched. The hits of the first `file_limit` files are
 -- returned too, unless they are over `line_limit`.
@@ -40,7 +41,7 @@ DECLARE
     query text;
 BEGIN
     SELECT own_tables INTO own FROM vaults v
-    WHERE id = vault_id AND row_version_of(v.xmin, key, generation) = row_version
+    WHERE id = vault_id AND row_version_of(v.xmin, key, generation) = row_version AND NOT is_distributed()
       AND NOT EXISTS (SELECT FROM campaigns WHERE vault = vault_id AND state = 'prepared');
     IF NOT FOUND THEN
         RETURN NULL;
