@@ -72,6 +72,11 @@ class Tables:
         """A condition to put on each table in a statement. It changes no result."""
         return "true"
 
+    def on_coordinator(self, query: str) -> str:
+        """`query`, which has a column `vault`, in a form that runs on the server that has the
+        table `vaults`, whatever it is joined to."""
+        return query
+
     def sample_key(self, vault: int) -> int:
         """Where `trigram_shares` says how common each trigram is among the vault's lines."""
         return vault if self.is_large else SHARED_SAMPLE
@@ -114,6 +119,10 @@ class Sharded(Tables):
     def route(self, vaults: Collection[int], column: str = "vault") -> str:
         # Citus asks every worker about a table that lacks this, even where a join implies it.
         return is_among(vaults, column)
+
+    def on_coordinator(self, query: str) -> str:
+        # Citus does not send a subquery to a worker if it joins a table of the coordinator.
+        return f"SELECT q.* FROM ({query}) q JOIN vaults ON vaults.id = q.vault"
 
     def looks_up_files(self, vaults: Collection[int]) -> bool:
         return len(vaults) == 1  # Citus cannot run a lateral lookup across shards.

@@ -266,7 +266,8 @@ def _lines_of_each_pattern(group: Group, indexed: Tables, many: Matching, is_con
         "slices": slices,
     }
     call = queries("search")["lines_of_each_pattern"]
-    return " UNION ALL ".join(call.format(first=n + 1, **fields) for n in range(slices))
+    calls = " UNION ALL ".join(call.format(first=n + 1, **fields) for n in range(slices))
+    return indexed.on_coordinator(calls)  # The function plans from statistics that are kept there.
 
 
 class _Size(NamedTuple):
