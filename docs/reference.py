@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from beadgrep_pg import Query, Service
+from beadgrep_pg.faces.cli import console
 from beadgrep_pg.faces.cli.grep import format_command, grep_command
 from beadgrep_pg.faces.cli.vault import vault_command
 from beadgrep_pg.faces.http.models import GrepParameters
@@ -61,9 +62,9 @@ def subcommands(commands, explained, lead=""):
         if isinstance(command, click.Group):
             yield from subcommands(command.commands.values(), explained, f"{lead}{name} ")
         else:
-            usage = " ".join(
-                [lead + name, *command.collect_usage_pieces(click.Context(command))[1:]]
-            )
+            # A command keeps the help flags of its first context, so they must be its group's.
+            context = click.Context(command, **console.HELP | command.context_settings)
+            usage = " ".join([lead + name, *command.collect_usage_pieces(context)[1:]])
             rows = flags(command)
             known = ", ".join(names for names, help in rows if (names, help) in explained)
             yield f"`{usage}`", command.help + (f" Takes {known}." if known else "")
