@@ -239,8 +239,15 @@ BEGIN
     RETURN narrowed(exact.compiled, exact.plain);
 END $$;
 
--- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines: at
--- each step the first match of any counts, and of those that start together the longest.
+-- The first match at or after `at`, for a compiled `regex` that may be several, one on each line. Of those that
+-- start together it is the longest. `one` is the regex that made it. There is no row if none matches.
+CREATE OR REPLACE FUNCTION beadgrep_store.next_match(line text, regex text, at int)
+RETURNS TABLE (one text, start int, finish int) LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT * FROM string_to_table(regex, E'\n') one, regexp_instr(line, one, at) start, regexp_instr(line, one, at, 1, 1) finish
+    WHERE start > 0 ORDER BY start, finish DESC LIMIT 1
+$$;
+
+-- What regexp_replace with the flag g makes of a line, for a compiled `regex` of several lines.
 CREATE OR REPLACE FUNCTION beadgrep_store.replace_any(line text, regex text, marks text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -250,9 +257,7 @@ DECLARE
     at int := 1;
 BEGIN
     WHILE at <= length(line) + 1 LOOP
-        SELECT * INTO m FROM string_to_table(regex, E'\n') one, regexp_instr(line, one, at) start,
-                             regexp_instr(line, one, at, 1, 1) finish
-        WHERE start > 0 ORDER BY start, finish DESC LIMIT 1;
+        SELECT * INTO m FROM beadgrep_store.next_match(line, regex, at);
         EXIT WHEN NOT FOUND;
         pieces := pieces || substr(left(regexp_replace(line, m.one, marks, at, 1) || ' ', m.finish - length(line) - 2), done);
         done := m.finish;

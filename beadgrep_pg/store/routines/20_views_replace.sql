@@ -162,9 +162,7 @@ DECLARE
     last_finish int := 0;
 BEGIN
     WHILE at <= length(line) + 1 LOOP
-        SELECT * INTO m FROM string_to_table(regex, E'\n') one, regexp_instr(line, one, at) start,
-                             regexp_instr(line, one, at, 1, 1) finish
-        WHERE start > 0 ORDER BY start, finish DESC LIMIT 1;
+        SELECT * INTO m FROM beadgrep_store.next_match(line, regex, at);
         EXIT WHEN NOT FOUND;
         IF tokens IS NOT NULL THEN
             SELECT * INTO m.finish, captured FROM preferred_match(line, tokens, m.start);
