@@ -26,6 +26,7 @@ _FEW_LINES, _FEW_LINES_IF_HEAVY = 30_000, 200_000
 # With this many files, measuring a scope would take as long as searching it.
 _FEW_FILES = 2000
 _STREAMED_ROWS = 100
+# Many patterns are dealt into this many calls, which parallel workers can share.
 _PATTERN_SLICES = 4
 _FILES_READ_FOR_A_LOOKUP = 15
 _FOUND_COLUMNS = "matches, block_mask, line_mask, last_line"

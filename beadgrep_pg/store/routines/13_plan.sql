@@ -135,7 +135,7 @@ BEGIN
             RETURN;
         END IF;
     END IF;
-    -- Planner: for EXISTS, every version would scan the other vaults' shares. `min` is read from the index.
+    -- Planner: for EXISTS, PostgreSQL 15 would scan the other vaults' shares. `min` is read from the index.
     IF by_trigrams IS NOT NULL AND ascii_skeletons IS NOT NULL
        AND (SELECT min(trigram) FROM trigram_shares WHERE vault = counted) IS NOT NULL THEN
         SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates

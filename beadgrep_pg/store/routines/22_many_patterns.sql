@@ -1,7 +1,7 @@
 -- The lines that match any of many patterns, each looked up by itself. A line comes once for each that it matches.
 -- As one regex of a thousand alternatives, they would take hundreds of times as long over each line.
 -- A call takes every `slices`th pattern, from number `first_pattern`.
--- Planner: with this cost, every version of PostgreSQL shares the calls of a UNION ALL among parallel workers.
+-- Planner: with this cost, PostgreSQL 15 shares the calls of a UNION ALL among parallel workers.
 CREATE OR REPLACE FUNCTION beadgrep_store.lines_of_each_pattern(
     vault_ids int[], own_tables text, is_confined boolean, patterns text[], is_regex boolean, case_sensitive boolean,
     smart_case boolean, word boolean, whole_url boolean, line_regexp boolean, first_pattern int, slices int)

@@ -32,7 +32,7 @@ SELECT * FROM lines_of_each_pattern({vaults}, {suffix}, {is_confined}, ARRAY[{pa
                                     {smart_case}, {word}, {whole_url}, {line_regexp}, {first}, {slices});
 
 -- name: allow_parallel_append
--- Planner: no version counts the leader when it prices a parallel UNION ALL, so one worker seems to gain nothing.
+-- Planner: PostgreSQL 15 does not count the leader when it prices a parallel UNION ALL, so one worker seems to gain nothing.
 SELECT set_config('max_parallel_workers_per_gather', '2', true) WHERE current_setting('max_parallel_workers_per_gather') = '1';
 
 -- name: distinct_lines
