@@ -18,8 +18,8 @@ from beadgrep_pg.sync.blobs import document_test, flavour_of, parse
 if TYPE_CHECKING:
     from beadgrep_pg.sync.writers import BlobWriter
 
-_BATCH_BYTES = 4 * 2**20
-_BATCH_FILES = 4000
+_BATCH_BYTES = 2 * 2**20
+_BATCH_FILES = 2000
 _MAX_PATH_BYTES = 2048  # A longer one would not fit in a btree index.
 KEPT_OF_LONG_PATH = 400
 

@@ -71,8 +71,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         from beadgrep_pg.access.issuer import Issuer
 
         app.state.issuer = Issuer(settings.oidc)
-    for routes in (router, admin.router, admin.hooks):
-        app.include_router(routes)
+    # `include_router` would build every route's models again, at the first request.
+    app.router.routes.extend([*router.routes, *admin.router.routes, *admin.hooks.routes])
     for path in ("/mcp", "/mcp/"):
         app.router.routes.append(Route(path, StreamableHTTPASGIApp(sessions), methods=["POST"]))
     app.router.routes.extend(sign_in.ROUTES)
