@@ -11,6 +11,7 @@ LOCK := requirements-dev.lock
 UV := .tools/uv/bin/uv
 LOWEST := .tools/lowest
 DEMO := .tools/demo
+PARALLEL := -n auto --maxprocesses 4 --dist worksteal
 # Outside the checkout, which the user who runs PostgreSQL may be unable to enter.
 CITUS_DIR ?= $(or $(TMPDIR),/tmp)/bead-grep-citus-$(shell id -u)
 # The tests start hundreds of processes, and each would compile the package again.
@@ -56,16 +57,16 @@ demo: $(VENV)/.demo
 	cd $(DEMO) && $(BIN)/bead-grep --commons 'what we need' --rename requirements
 
 test: $(VENV)/.test tests/node_modules
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+	$(BIN)/pytest -q $(PARALLEL) $(PYTEST_ARGS)
 
 test-pg18: $(VENV)/.test tests/node_modules
-	BEAD_GREP_PG_BIN=fetch $(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+	BEAD_GREP_PG_BIN=fetch $(BIN)/pytest -q $(PARALLEL) $(PYTEST_ARGS)
 
 test-lowest: $(LOWEST)/.test tests/node_modules
-	$(LOWEST)/bin/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+	$(LOWEST)/bin/pytest -q $(PARALLEL) $(PYTEST_ARGS)
 
 test-citus: $(VENV)/.test tests/node_modules
-	TEST_ON_CITUS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+	TEST_ON_CITUS=1 $(BIN)/pytest -q $(PARALLEL) $(PYTEST_ARGS)
 
 citus: $(VENV)/.demo
 	@url=$$($(BIN)/python -m tests.citus start $(CITUS_DIR)) && \

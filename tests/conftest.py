@@ -1,5 +1,6 @@
 """One real PostgreSQL for the run, and for each test a database cloned from a template."""
 
+import gc
 import json
 import os
 import secrets
@@ -31,6 +32,17 @@ if hasattr(providers, "_get_local_constants"):
     providers._get_local_constants = lambda: providers._local_constants
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait for another process."""
+    return os.cpu_count() + 1
+
+
+def pytest_collection_finish():
+    """The garbage collector need not scan all that has been imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def programs():
     """PostgreSQL's folder of programs, found or fetched once, in an environment of our own."""
@@ -45,6 +57,7 @@ def programs():
         patch.setenv("BEAD_GREP_IDLE", "3")
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # Or numpy's idle threads spin in each process.
         yield found
 
 

@@ -26,17 +26,13 @@ def test_unclosed_markup_is_parsed_within_the_usual_limit(add, service, piece):
     assert service.grep("word", skip="code")["total_matches"] == 1
 
 
-def test_parsing_markdown_for_a_search_runs_out_of_time(add, hurried):
-    add({"a.md": SLOW_TO_PARSE})
+def test_parsing_markdown_runs_out_of_time_and_frees_the_vault(add, hurried, service):
+    repo = add({"a.md": SLOW_TO_PARSE, "b.md": "word\n"})
     with refused("timeout"):
         hurried.grep("word", skip="code")
     with refused("timeout"):
         list(hurried.stream("word", skip="code"))
-    assert hurried.grep("word")["total_matches"] == 1
-
-
-def test_a_replace_that_runs_out_of_time_writes_nothing_and_frees_the_vault(add, hurried, service):
-    repo = add({"a.md": SLOW_TO_PARSE, "b.md": "word\n"})
+    assert hurried.grep("word")["total_matches"] == 2
     with refused("timeout"):
         hurried.replace("word", "other", skip="code")
     assert contents(repo)["b.md"] == b"word\n"

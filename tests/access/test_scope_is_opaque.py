@@ -279,10 +279,8 @@ def routes():
     app = create_app()
     app.state.runner.close()
     document = app.openapi()
-    assert {getattr(route, "path", "") for route in app.routes} - {
-        "",
-        *document["paths"],
-    } == NOT_ABOUT_VAULTS
+    paths = {route.path.replace(":path", "") for route in app.routes}
+    assert paths - document["paths"].keys() == NOT_ABOUT_VAULTS
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             parameters = operation.get("parameters", [])
