@@ -175,8 +175,11 @@ def either_service(request, database):
 
 @pytest.fixture
 def sql(service):
+    """One session. On Citus too, a `BEGIN` or a `SET` outlasts its statement."""
     with service.database.apart() as conn:
-        yield lambda statement, *values: conn.execute(statement, values or None)
+        if not conn.is_direct:
+            conn.execute_alone("SET search_path = beadgrep_store, public")
+        yield lambda statement, *values: psycopg.Cursor(conn).execute(statement, values or None)
 
 
 @pytest.fixture

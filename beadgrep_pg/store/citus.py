@@ -68,6 +68,7 @@ def distribute(conn: Connection, progress: Progress) -> None:
             return
         conn.execute(sql["begin"])
         conn.execute(sql["unmark_all"])
+        conn.execute(sql["empty_views"])
         own = conn.execute(sql["own_tables"]).fetchall()
         progress.start("Distributing", len(TABLES) + len(own))
         for table, parent, _ in own:

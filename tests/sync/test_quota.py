@@ -30,8 +30,8 @@ def test_idle_revisions_make_way_and_those_in_use_do_not(service, add, sql):
         assert paths(service, f"{number:04}", vault="v", at=commits[number]) == ["a.md"]
     with refused("busy", "max_bytes"):
         service.grep("word", vault="v", at=commits[9])
-    sql("UPDATE revisions SET loaded_at = loaded_at - interval '6 minutes'")
-    sql("UPDATE blobs SET released_at = released_at - interval '6 minutes'")
+    sql("UPDATE revisions SET loaded_at = now() - interval '6 minutes'")
+    sql("UPDATE blobs SET released_at = now() - interval '6 minutes' WHERE released_at IS NOT NULL")
     assert paths(service, "0003", vault="v", at=commits[3]) == ["a.md"]
     assert paths(service, "0009", vault="v", at=commits[9]) == ["a.md"]
     assert paths(service, "0003", vault="v", at=commits[3]) == ["a.md"]

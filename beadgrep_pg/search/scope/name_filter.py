@@ -19,10 +19,13 @@ class Glob(NamedTuple):
     only_folders: bool
     ignores_case: bool
 
+    def regex(self, *, inside: bool = False) -> str:
+        """For the paths that it matches; with `inside`, for those in a folder that it matches."""
+        flags = "(?i)" if self.ignores_case else ""
+        return flags + glob_regex(f"{self.pattern}/" if inside else self.pattern)
+
     def sql(self, path: str, *, inside: bool = False) -> str:
-        """Whether it matches `path`; or with `inside`, some folder on the way to it."""
-        regex = glob_regex(f"{self.pattern}/" if inside else self.pattern)
-        return f"{path} {'~*' if self.ignores_case else '~'} {literal(regex)}"
+        return f"{path} ~ {literal(self.regex(inside=inside))}"
 
     def matcher(self) -> re.Pattern[str]:
         return glob_matcher(self.pattern, ignores_case=self.ignores_case)
@@ -83,13 +86,12 @@ class NameFilter:
         whole = _behind(lead, path)
         if suspects := [glob.sql(whole, inside=True) for glob in self._globs if not glob.includes]:
             # Few paths lie in a folder that an excluding glob matches. Only those are taken apart.
-            folder = _behind(lead, "array_to_string(names[1:depth], '/')")
-            cases = (f"WHEN {g.sql(folder)} THEN {not g.includes}" for g in reversed(self._globs))
-            excluded = (
-                f"SELECT 1 FROM string_to_array({path}, '/') names, "
-                f"generate_series(1, cardinality(names) - 1) depth WHERE CASE {' '.join(cases)} END"
-            )
-            tests.append(f"(NOT ({' OR '.join(suspects)}) OR NOT EXISTS ({excluded}))")
+            last_first = self._globs[::-1]
+            regexes = ", ".join(literal(glob.regex()) for glob in last_first)
+            excludes = ", ".join(str(not glob.includes) for glob in last_first)
+            arguments = f"{literal(lead)}, {path}, ARRAY[{regexes}], ARRAY[{excludes}]"
+            excluded = f"in_excluded_folder({arguments})"
+            tests.append(f"(NOT ({' OR '.join(suspects)}) OR NOT {excluded})")
         return tests
 
     def _type_cases(self, path: str) -> list[str]:

@@ -23,6 +23,24 @@ SELECT citus_check_connection_to_node(%s, %s);
 LOCK TABLE vaults;
 SET LOCAL lock_timeout = 0;
 
+-- name: empty_views
+-- Citus follows the views on a table that it distributes, and takes a user's view on `grep()` for a cycle. So ours
+-- let go of the tables, until the routines are applied again.
+DO $$
+DECLARE
+    statement text;
+BEGIN
+    FOR statement IN
+        SELECT format('CREATE OR REPLACE VIEW %s AS SELECT %s', c.oid::regclass, string_agg(concat(
+                   'NULL::', format_type(atttypid, atttypmod), ' COLLATE ' || nullif(attcollation, 0)::regcollation,
+                   ' AS ', quote_ident(attname)), ', ' ORDER BY attnum))
+        FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+        WHERE relnamespace = 'beadgrep_store'::regnamespace AND relkind = 'v' AND relname ^@ 'stored_' GROUP BY c.oid
+    LOOP
+        EXECUTE statement;
+    END LOOP;
+END $$;
+
 -- name: own_tables
 SELECT relname, inhparent::regclass::text, v.id
 FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid
