@@ -15,8 +15,8 @@ from pathlib import Path
 
 import click
 
-from soak import processes
-from soak.kills import VICTIMS
+from soak import databases, processes
+from soak.kills import SERVER_CRASHES, VICTIMS
 from soak.run import VAULTS, Run
 
 
@@ -72,22 +72,26 @@ def _add_up(file, seed, totals):
     multiple=True,
     help="Use only these; repeatable.",
 )
+@click.option("--citus", is_flag=True, help="Run on a cluster, whose servers are never killed.")
 @click.option(
     "--totals",
     type=click.Path(dir_okay=False, path_type=Path),
     help="A file in which the runs of several seeds add up.",
 )
-def main(seed, kills, queries, victims, vaults, totals):
+def main(seed, kills, queries, victims, vaults, citus, totals):
     """Change, search and replace in vaults at random, kill processes, and check every result."""
+    victims = [name for name in victims or VICTIMS if not (citus and name in SERVER_CRASHES)]
+    if kills and not victims:
+        raise click.UsageError("Nothing would start a cluster's server again. Name another victim.")
     seed = secrets.randbelow(10**6) if seed is None else seed
     root = Path(tempfile.mkdtemp(prefix="bead-grep-soak-")).resolve()
     _isolate(root)
     processes.adopt_orphans()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run, began = Run(seed, root, victims or list(VICTIMS), vaults or list(VAULTS)), time.monotonic()
+    run, began = Run(seed, root, victims, vaults or list(VAULTS)), time.monotonic()
     print(f"Seed {seed}, in {root}", flush=True)
     try:
-        run.start()
+        run.start(databases.citus if citus else databases.private_server)
         reported = began
         for step in run.until(kills, queries):
             if time.monotonic() > reported + 30:

@@ -60,6 +60,11 @@ class Python:
     def search(self, vault, query):
         return _found(self._call("grep", vault=vault, limit=_ALL, **query))
 
+    def warnings(self, vault, query):
+        """The codes of a search's warnings."""
+        reply = self._call("grep", vault=vault, limit=_ALL, **query)
+        return {warning.code for warning in reply.get("warnings", ())}
+
     def replace(self, vault, rule):
         return self._call("replace", vault=vault, max_replacements=_ALL, **rule)
 

@@ -22,6 +22,7 @@ VICTIMS = {
     "daemon": 3,
 }
 """With each one's share of the aims. Those that are slow to start again have the least."""
+SERVER_CRASHES = ("postgres", "backend-crash")
 
 _POLL_SECONDS = 0.0005
 
@@ -65,8 +66,9 @@ def gits():
 
 
 def postmasters():
+    """Citus's workers are spared: Citus takes a minute to finish a commit that lost one."""
     found = processes.descendants(None, lambda process: process.program == "postgres:")
-    return list(filter(_is_postmaster, found))
+    return [p for p in found if _is_postmaster(p) and "/citus/worker" not in " ".join(p.words)]
 
 
 def busy_backends():
@@ -75,7 +77,8 @@ def busy_backends():
         child
         for postmaster in postmasters()
         for child in processes.children(postmaster.pid)
-        if "[local]" in child.words and child.words[-1] != "idle"
+        if any(word.startswith(("[local]", "127.0.0.1(")) for word in child.words)
+        and child.words[-1] != "idle"
     ]
 
 
@@ -151,7 +154,7 @@ class Killer:
 def _strike(victim, process, with_children):
     # SIGTERM ends one backend, as pg_terminate_backend does. After SIGKILL, all are ended.
     how = signal.SIGTERM if victim == "backend" else signal.SIGKILL
-    is_crash = victim in ("postgres", "backend-crash")
+    is_crash = victim in SERVER_CRASHES
     family = [c for p in postmasters() for c in processes.children(p.pid)] if is_crash else []
     if not processes.kill(process, how):
         return False

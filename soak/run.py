@@ -1,14 +1,13 @@
 """One seed's run: its steps, and what must hold after each."""
 
 from collections import Counter, deque
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
 
-import psycopg
-
 from beadgrep_pg import Service, Settings
+from beadgrep_pg.notice_codes import NoticeCode
 from soak import Fault, faces, kills, model, processes, require, sources, writes
 from soak.disk import Disk
 from soak.faces import Failed
@@ -38,15 +37,11 @@ class Run:
         self._seconds = {}
         self._server_due = 0
         self._command = faces.Command()
+        self._database = ExitStack()
         self._server = self._service = self._disk = None
 
-    def start(self):
-        url = self._command.run("bead-vault", "db", "url").strip()
-        with psycopg.connect(url, autocommit=True) as conn:
-            # A killed process loses nothing that the kernel has, so these only make restarts quick.
-            conn.execute("ALTER SYSTEM SET fsync = off")
-            conn.execute("ALTER SYSTEM SET shared_buffers = '64MB'")
-        self._command.run("bead-vault", "db", "stop")
+    def start(self, database):
+        self._database.enter_context(database(self._root))
         self._service, chance = Service(), Random(self._seed)
         self._disk = disk = Disk(self._root / "vaults")
         if not disk.can_fill:
@@ -70,6 +65,7 @@ class Run:
         processes.reap()
         with suppress(Failed, Fault):
             self._command.run("bead-vault", "db", "stop")
+        self._database.close()
         for process in list(processes.descendants()):
             processes.kill(process)
         if self._disk:
@@ -190,7 +186,9 @@ class Run:
                 [last, *_] = self._python.campaigns(source.name)
                 require(f"{last['id']} is pending" in str(result), f"It landed, yet said {result}")
                 self.totals["steps", "pending on a full disk"] += 1
-            self._python.search(source.name, model.EVERYTHING)
+            allowed = {NoticeCode.CAMPAIGN_PENDING} if isinstance(result, Failed) else set()
+            warnings = self._python.warnings(source.name, model.EVERYTHING)
+            require(warnings <= allowed, f"A search on a full disk warns of {warnings}")
         return result, was_full
 
     def _first_face(self):

@@ -132,11 +132,15 @@ class Cluster:
             conn.execute("SELECT citus_add_node(%s, %s)", [HOST, worker.port])
 
 
-def main(verb, folder):
-    programs = binaries.find(Path(folder), None, RUN_AS, Progress())
+def programs_with_citus(folder):
+    programs = binaries.find(folder, None, RUN_AS, Progress())
     if not is_installed(programs):
         sys.exit(f"The PostgreSQL in {programs} has no Citus. See docs/citus.md.")
-    cluster = Cluster(Path(folder).absolute(), programs)
+    return programs
+
+
+def main(verb, folder):
+    cluster = Cluster(Path(folder).absolute(), programs_with_citus(Path(folder)))
     if verb == "stop":
         return cluster.__exit__()
     print(cluster.__enter__().join("postgres"))

@@ -45,7 +45,7 @@ def checked(
     last item is held back until it is known that no shard has moved meanwhile."""
     before = read(conn, generations)
     if any(before.get(vault, (0,))[0] < wanted for vault, wanted in generations.items()):
-        hint = "Try again. If it stays so, sync the vault: its worker has lost rows."
+        hint = "Try again in a minute. If it stays so, sync the vault: its worker has lost rows."
         raise TableGone("unavailable", "A worker does not have the vault's last sync.", hint)
     held: list[_Item] = []
     for item in work():
