@@ -26,6 +26,10 @@ def table(headings, rows):
     )
 
 
+def long_name(names):
+    return f"`{re.search(r'--[a-z-]+', names)[0]}`"
+
+
 def flags(command):
     context = click.Context(command)
     records = (
@@ -66,7 +70,7 @@ def subcommands(commands, explained, lead=""):
             context = click.Context(command, **console.HELP | command.context_settings)
             usage = " ".join([lead + name, *command.collect_usage_pieces(context)[1:]])
             rows = flags(command)
-            known = ", ".join(names for names, help in rows if (names, help) in explained)
+            known = ", ".join(long_name(row[0]) for row in rows if row in explained)
             yield f"`{usage}`", command.help + (f" Takes {known}." if known else "")
             yield from (("", ": ".join(row)) for row in rows if row not in explained)
             explained.update(rows)
@@ -75,7 +79,8 @@ def subcommands(commands, explained, lead=""):
 def arguments(group):
     flag_that_says = {help: names for names, help in grep_rows()}
     for each in declared(group):
-        default = "required" if each.default is dataclasses.MISSING else f"`{each.default}`"
+        is_off = any(each.default is off for off in (None, False, dataclasses.MISSING))
+        name = each.name if is_off else f"{each.name}={each.default}"
         faces = {
             "MCP": each.agents,
             "GET": each.name in GrepParameters.model_fields,
@@ -84,8 +89,8 @@ def arguments(group):
         }
         also = ", ".join(face for face, takes in faces.items() if takes)
         flag = flag_that_says.get(each.description.replace("`", ""))
-        meaning = f"As `{re.search(r'--[a-z-]+', flag)[0]}`" if flag else each.description
-        yield f"`{each.name}`", default, meaning, also
+        meaning = long_name(flag) if flag else each.description
+        yield f"`{name}`", meaning, also
 
 
 def methods():
@@ -98,7 +103,7 @@ def methods():
 
 
 def page():
-    headings = ("Argument", "Default", "Meaning", "Also in")
+    headings = ("Argument", "Meaning, or its flag", "Also in")
     parts = [
         "# Reference",
         "This page lists every flag, command, argument and method. Each is explained once, "
@@ -111,7 +116,8 @@ def page():
         "## bead-grep-format",
         table(("Flag", "Meaning"), flags(format_command.command)),
         "## Search arguments",
-        "Python and the `POST` routes take all of these. The last column names the other faces: "
+        "Python and the `POST` routes take all of these. Each but `pattern` is off unless a "
+        "default is shown. The last column names the other faces: "
         "MCP's `akb_grep`, `GET /api/v1/grep`, ranked search and campaign files.",
         table(headings, arguments(Query)),
         "## Replace arguments",

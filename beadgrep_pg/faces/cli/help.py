@@ -31,8 +31,8 @@ class GroupedOptions(click.Command):
     def help_rows(self, ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
         """Each section's flags with their help. Flags that are in no section come last."""
         placed = [option for section in self.sections.values() for option in section]
-        others = [param for param in self.get_params(ctx) if param not in placed]
-        sections: dict[str, Sequence[click.Parameter]] = {**self.sections, "Other": others}
+        flags = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        sections = {**self.sections, "Other": [flag for flag in flags if flag not in placed]}
         return {
             title: [row for param in params if (row := param.get_help_record(ctx))]
             for title, params in sections.items()

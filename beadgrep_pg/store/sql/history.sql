@@ -84,9 +84,6 @@ SELECT {part_index}, f.path, min(f.problem) FROM history_lines f
 WHERE f.vault = {vault} AND f.problem IS NOT NULL AND {scope} AND (f.is_document OR f.problem <> {binary})
 GROUP BY 1, 2 ORDER BY 2;
 
--- name: time_limit
-SELECT extract(epoch FROM current_setting('statement_timeout')::interval)::float;
-
 -- name: allowed
 SELECT path FROM (SELECT {path}::text COLLATE "C" AS path) f WHERE {test};
 

@@ -223,6 +223,7 @@ def test_the_vimgrep_format_is_the_vimgrep_flag(here, bead_grep, flags):
 
 def test_short_help_fits_one_screen_and_long_help_has_every_flag_in_a_section(bead_grep):
     short, long = bead_grep("-h").out, bead_grep("--help").out
+    assert long.count("PATTERN [PATH]...") == 1
     assert len(short.splitlines()) <= 30
     assert short.count("\n  bead-grep ") == 3
     headings = [line for line in long.splitlines() if line.endswith(":") and line[0] != " "]
