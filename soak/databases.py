@@ -25,7 +25,9 @@ def private_server(root):
 
 @contextmanager
 def citus(root):
-    with Cluster(root / "citus", programs_with_citus(root), _QUICK) as cluster:
+    # A vault is unavailable until Citus has finished a commit that a kill has cut short.
+    settings = _QUICK | {"citus.recover_2pc_interval": "250ms"}
+    with Cluster(root / "citus", programs_with_citus(root), settings) as cluster:
         os.environ["BEAD_GREP_DATABASE_URL"] = cluster.join("postgres")
         with Service() as service:
             service.distribute()

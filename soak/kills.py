@@ -66,9 +66,8 @@ def gits():
 
 
 def postmasters():
-    """Citus's workers are spared: Citus takes a minute to finish a commit that lost one."""
     found = processes.descendants(None, lambda process: process.program == "postgres:")
-    return [p for p in found if _is_postmaster(p) and "/citus/worker" not in " ".join(p.words)]
+    return list(filter(_is_postmaster, found))
 
 
 def busy_backends():
