@@ -77,7 +77,7 @@ class WriteSession(NamedTuple):
             else None
         )
         # A move, or a change to a site's settings, concerns more files than the plan has read.
-        indexes = not (defer or self.changes.has_moves or may_change_sites(self.vault, paths, ()))
+        indexes = not (defer or self.changes.has_moves or may_change_sites(paths))
         with self.runtime.database.apart() as log:
             job = Job(self.conn, log, self.source, self.changes, intent, indexes=indexes)
             campaign = apply(job, self.vault, self.runtime.progress)

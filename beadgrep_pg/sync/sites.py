@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate, chain
 
@@ -19,7 +19,6 @@ from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.uri import is_within, join
 
 _OBSIDIAN = ".obsidian"
-_DECIDING_NAMES = (*mkdocs_config.NAMES, _OBSIDIAN, ".gitignore", LINK_IGNORE)
 _IGNORES_OBSIDIAN = re.compile(r"(?m)^[*/]*\.obsidian\b")
 _MAX_SITES = _MAX_EXEMPTIONS = 1000
 _MAX_GLOB = 500
@@ -27,12 +26,36 @@ _BUILT_BY_MKDOCS = ("404.html", "sitemap.xml", "img/favicon.ico", "assets/images
 """What MkDocs, or one of the usual themes, adds to every site."""
 
 
-def may_change_sites(vault: VaultRow, within: Collection[str], entries: Collection[str]) -> bool:
-    """Whether a sync of only the paths `within`, which hold `entries`, needs a look at them all."""
-    if any(path.endswith(_DECIDING_NAMES) for path in chain(within, entries)):
+def may_change_sites(paths: Iterable[str]) -> bool:
+    """Whether writing these files may change what `find_sites` gives."""
+    return any(
+        path in (".gitignore", LINK_IGNORE)
+        or path.endswith(mkdocs_config.NAMES)
+        or _OBSIDIAN in path.split("/")
+        for path in paths
+    )
+
+
+def sites_may_have_changed(
+    vault: VaultRow, source: Source, within: Collection[str], entries: Mapping[str, Entry]
+) -> bool:
+    """Whether a sync of only the paths `within`, which hold `entries`, needs a look at them all.
+
+    Every hidden name is among those paths after a commit, so being there is no sign of a change.
+    When an ignore file has changed, the watcher asks for a whole sync by itself.
+    """
+    listed = sites_from_json(vault.sites).listed
+    if any(path.endswith(mkdocs_config.NAMES) for path in entries):
         return True
-    places = [site.config or site.folder for site in sites_from_json(vault.sites).listed]
-    return any(is_within(place, path) for place in places for path in within)
+    if any(is_within(site.config, path) for site in listed if site.config for path in within):
+        return True
+    if vault.dialect:
+        return False
+    known = {site.folder for site in listed if site.flavour == Flavour.OBSIDIAN}
+    beside = {path for path in within if posixpath.basename(path) == _OBSIDIAN}
+    found = set(_obsidian_folders(source, entries, beside))
+    touched = (f for f in known if any(is_within(join(f, _OBSIDIAN), path) for path in within))
+    return not (found <= known and found.issuperset(touched))
 
 
 def find_sites(vault: VaultRow, source: Source, entries: Mapping[str, Entry]) -> Sites:
@@ -76,8 +99,11 @@ def _mkdocs_sites(source: Source, entries: Mapping[str, Entry]) -> Iterator[Site
                     yield Site("", config.flavour, None, config.directory_urls, is_root)
 
 
-def _obsidian_folders(source: Source, entries: Mapping[str, Entry]) -> list[str]:
-    folders = {path.rpartition("/")[0] for path in entries}
+def _obsidian_folders(
+    source: Source, entries: Mapping[str, Entry], more: Iterable[str] = ()
+) -> list[str]:
+    """Those among the folders above `entries`, and above the paths `more`."""
+    folders = {path.rpartition("/")[0] for path in chain(entries, more)}
     folders = {"", *chain.from_iterable(accumulate(each.split("/"), join) for each in folders)}
     found = {posixpath.dirname(each) for each in folders if posixpath.basename(each) == _OBSIDIAN}
     if isinstance(source, Folder):  # A hidden folder that git does not track has no entries.
