@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from dataclasses import replace
 
 import pytest
@@ -10,8 +11,9 @@ from beadgrep_pg import Service, Settings
 from beadgrep_pg.search.scope import prefilter
 from beadgrep_pg.service.freshness import Freshness
 from beadgrep_pg.sources import walk
+from beadgrep_pg.sources.stats import is_settled
 from tests.search.engine.test_agreement import FILES, WORDS
-from tests.support import current_ripgrep, hits, write
+from tests.support import current_ripgrep, eventually, hits, write
 
 MANY = {f"d{n % 9}/{n}.md": f"line {n}\n{'old word' if n % 50 == 0 else ''}\n" for n in range(320)}
 
@@ -65,6 +67,8 @@ def test_files_on_disk_give_the_indexs_answers(
 @pytest.mark.one_server
 def test_lines_are_searched_before_their_index_is_built(command, deferred, tmp_path, monkeypatch):
     folder = write(tmp_path, MANY)
+    # A file whose stats are too new to be trusted would be read again by the next search.
+    eventually(lambda: all(is_settled((folder / path).stat(), time.time_ns()) for path in MANY))
 
     def search(pattern):
         reply = command.grep(pattern, paths=[folder], stats=True)
