@@ -57,13 +57,10 @@ class Python:
         except BeadGrepError as error:
             raise Failed(error.code, str(error)) from error
 
-    def search(self, vault, query):
-        return _found(self._call("grep", vault=vault, limit=_ALL, **query))
-
-    def warnings(self, vault, query):
-        """The codes of a search's warnings."""
+    def search(self, vault, query, may_warn_of=()):
         reply = self._call("grep", vault=vault, limit=_ALL, **query)
-        return {warning.code for warning in reply.get("warnings", ())}
+        others = [each for each in reply.get("warnings", ()) if each.code not in may_warn_of]
+        return _found(reply | {"warnings": others})
 
     def replace(self, vault, rule):
         return self._call("replace", vault=vault, max_replacements=_ALL, **rule)

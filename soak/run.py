@@ -187,8 +187,7 @@ class Run:
                 require(f"{last['id']} is pending" in str(result), f"It landed, yet said {result}")
                 self.totals["steps", "pending on a full disk"] += 1
             allowed = {NoticeCode.CAMPAIGN_PENDING} if isinstance(result, Failed) else set()
-            warnings = self._python.warnings(source.name, model.EVERYTHING)
-            require(warnings <= allowed, f"A search on a full disk warns of {warnings}")
+            self._python.search(source.name, model.EVERYTHING, may_warn_of=allowed)
         return result, was_full
 
     def _first_face(self):

@@ -154,11 +154,16 @@ def test_every_route_and_tool_as_every_caller(service, add, serve, token_for, pr
 
     app = create_app()
     app.state.runner.close()
+    listed = {
+        (method.upper(), path)
+        for path, methods in app.openapi()["paths"].items()
+        for method in methods
+    }
     served = {
         (min(getattr(route, "methods", None) or ["GET"]), route.path.replace(":path", ""))
         for route in app.routes
     }
-    assert served == ROUTES.keys()
+    assert listed | served == ROUTES.keys()
     offered = [server.rpc(token, "tools/list").json for role, _, token in callers if role in RANKS]
     assert {tool["name"] for each in offered for tool in each["result"]["tools"]} == TOOLS.keys()
 
