@@ -22,7 +22,7 @@ from beadgrep_pg.store.vaults import VaultRow
 from beadgrep_pg.sync import quota, tables
 from beadgrep_pg.sync.blobs import document_test
 from beadgrep_pg.sync.load import KEPT_OF_LONG_PATH, Content, Loader, contents
-from beadgrep_pg.sync.sites import find_sites, sites_may_have_changed
+from beadgrep_pg.sync.sites import find_sites, needs_whole_sync
 
 if TYPE_CHECKING:
     from beadgrep_pg.sync.writers import BlobWriter
@@ -78,7 +78,7 @@ def sync(
         # The last sync went by another caller's global ignore file, so any path may differ.
         within, vault = None, vaults.update(conn, vault, ignore_config=ignore_config())
     snapshot = source.snapshot(within)
-    if within is not None and sites_may_have_changed(vault, source, within, snapshot.entries):
+    if within is not None and needs_whole_sync(vault, source, within, snapshot.entries):
         within, snapshot = None, source.snapshot()
     if vault.max_bytes and (size := _size(snapshot.entries)) > vault.max_bytes:
         cause = f"Its files have {size:,} bytes, and the vault may have {vault.max_bytes:,}."

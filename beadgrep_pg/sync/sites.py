@@ -36,12 +36,13 @@ def may_change_sites(paths: Iterable[str]) -> bool:
     )
 
 
-def sites_may_have_changed(
+def needs_whole_sync(
     vault: VaultRow, source: Source, within: Collection[str], entries: Mapping[str, Entry]
 ) -> bool:
-    """Whether a sync of only the paths `within`, which hold `entries`, needs a look at them all.
+    """Whether the sites may have changed, which a sync of only the paths `within` cannot settle.
+    `entries` are the files at or below those paths.
 
-    Every hidden name is among those paths after a commit, so being there is no sign of a change.
+    After a commit, `within` has every hidden name, so a name alone is no sign of a change.
     When an ignore file has changed, the watcher asks for a whole sync by itself.
     """
     listed = sites_from_json(vault.sites).listed
@@ -52,10 +53,12 @@ def sites_may_have_changed(
     if vault.dialect:
         return False
     known = {site.folder for site in listed if site.flavour == Flavour.OBSIDIAN}
-    beside = {path for path in within if posixpath.basename(path) == _OBSIDIAN}
-    found = set(_obsidian_folders(source, entries, beside))
-    touched = (f for f in known if any(is_within(join(f, _OBSIDIAN), path) for path in within))
-    return not (found <= known and found.issuperset(touched))
+    markers = {path for path in within if posixpath.basename(path) == _OBSIDIAN}
+    found = set(_obsidian_folders(source, entries, markers))
+    gained = found - known
+    # A known folder that was not found is lost only if this sync has looked for its `.obsidian`.
+    lost = {f for f in known - found if any(is_within(join(f, _OBSIDIAN), p) for p in within)}
+    return bool(gained or lost)
 
 
 def find_sites(vault: VaultRow, source: Source, entries: Mapping[str, Entry]) -> Sites:

@@ -6,7 +6,7 @@ import pytest
 
 from beadgrep_pg import Service
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sync.sites import sites_may_have_changed
+from beadgrep_pg.sync.sites import needs_whole_sync
 from tests.support import commit, write
 
 # The link works in Obsidian, and the anchor in MkDocs.
@@ -43,7 +43,10 @@ def test_a_deciding_file_comes_and_goes(add, broken, files, left):
     commit(repo)
     assert broken() == left
     [path] = files
-    shutil.rmtree((repo / path).parent) if ".obsidian/" in path else (repo / path).unlink()
+    if ".obsidian/" in path:
+        shutil.rmtree((repo / path).parent)
+    else:
+        (repo / path).unlink()
     assert broken() == ["b.md", "#a-b"]
 
 
@@ -58,6 +61,6 @@ def test_hidden_names_that_are_as_they_were_need_no_whole_sync(add, service):
     repo = add(NOTE | HIDDEN | {"n/.obsidian/app.json": "{}"})
     [vault] = service._runtime.vaults(service.caller, ["v"])
     folder, within = Folder(repo, service.settings.home), [*HIDDEN, "n/.obsidian"]
-    assert not sites_may_have_changed(vault, folder, within, folder.snapshot(within).entries)
+    assert not needs_whole_sync(vault, folder, within, folder.snapshot(within).entries)
     shutil.rmtree(repo / "n/.obsidian")
-    assert sites_may_have_changed(vault, folder, within, folder.snapshot(within).entries)
+    assert needs_whole_sync(vault, folder, within, folder.snapshot(within).entries)

@@ -3,13 +3,16 @@
 CREATE OR REPLACE FUNCTION beadgrep_store.in_excluded_folder(lead text, path text, regexes text[], excludes boolean[])
 RETURNS boolean LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    names text[] := string_to_array(path, '/');
+    folder text;
 BEGIN
-    FOR depth IN 1..cardinality(names) - 1 LOOP
+    FOREACH folder IN ARRAY array_remove(beadgrep_store.folders_above(path), '') LOOP
         FOR n IN 1..cardinality(regexes) LOOP
-            CONTINUE WHEN lead || array_to_string(names[1:depth], '/') !~ regexes[n];
-            EXIT WHEN NOT excludes[n];
-            RETURN true;
+            IF lead || rtrim(folder, '/') ~ regexes[n] THEN
+                IF excludes[n] THEN
+                    RETURN true;
+                END IF;
+                EXIT;  -- This folder is included. One below it may still be excluded.
+            END IF;
         END LOOP;
     END LOOP;
     RETURN false;

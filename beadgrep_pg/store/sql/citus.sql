@@ -24,8 +24,8 @@ LOCK TABLE vaults;
 SET LOCAL lock_timeout = 0;
 
 -- name: empty_views
--- Citus follows the views on a table that it distributes, and takes a user's view on `grep()` for a cycle. So ours
--- let go of the tables, until the routines are applied again.
+-- Citus follows the views on a table that it distributes, and takes a user's view on `grep()` for a cycle. So each
+-- `stored_` view becomes a row of nulls, which reads no table. Applying the routines afterwards restores them.
 DO $$
 DECLARE
     statement text;
