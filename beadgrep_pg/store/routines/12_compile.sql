@@ -133,6 +133,19 @@ BEGIN
     lookup := CASE WHEN loose ~ '[[:alnum:]]{2}[^\x01-\x05]|[^\x01-\x04\x06][[:alnum:]]{2}' THEN lookup END;
 END $$;
 
+-- What more than eight skeletons all begin with, if it has two characters in a row; else null. A scan tests a line
+-- for each of a few skeletons, but for more than that the tests would cost as much as the regex.
+CREATE OR REPLACE FUNCTION beadgrep_store.start_of_many(skeletons text[]) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF cardinality(skeletons) <= 8 THEN
+        RETURN NULL;
+    END IF;
+    RETURN (SELECT start
+            FROM (SELECT min(s COLLATE "C") AS first, max(s COLLATE "C") AS last FROM unnest(skeletons) s) ends,
+                 generate_series(2, length(first)) n, left(first, n) start
+            WHERE last ^@ start AND start ~ '[^\x01-\x06]{2}' ORDER BY n DESC LIMIT 1);
+END $$;
+
 -- Exact conditions for a scan and for the trigram index, given `exact`, the regex's own. `plain` says
 -- that the skeletons say all that the regex says.
 CREATE OR REPLACE FUNCTION beadgrep_store.line_tests(
@@ -142,6 +155,7 @@ DECLARE
     letters text;
     odd text;
     lacks_odd text;
+    start text := start_of_many(skeletons);
 BEGIN
     SELECT CASE WHEN count(scan) = count(*) AND count(*) <= 8 THEN string_agg(scan, ' OR ') END,
            CASE WHEN count(lookup) = count(*) THEN string_agg(lookup, ' OR ') END,
@@ -156,7 +170,8 @@ BEGIN
         WHEN NOT plain THEN ' AND ' || exact
         WHEN letters ~ '[is]' THEN format(' AND (%s OR %s)', lacks_odd, exact) ELSE '' END;
     odd := odd || CASE WHEN letters ~ 'k' THEN U&' OR text LIKE ''%\212A%''' ELSE '' END;
-    by_scan := CASE WHEN by_scan IS NULL THEN exact
+    by_scan := CASE WHEN start IS NOT NULL THEN (line_tests(ARRAY[start], folds, false, exact)).by_scan
+                    WHEN by_scan IS NULL THEN exact
                     WHEN plain THEN format('(%s OR (false%s) AND %s)', by_scan, odd, exact)
                     ELSE format('CASE WHEN %s%s THEN %s ELSE false END', by_scan, odd, exact) END;
 END $$;

@@ -141,7 +141,10 @@ BEGIN
         SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 8000;
-        IF NOT pieces <@ ascii_skeletons THEN
+        IF candidates * cardinality(pieces) > 1 AND start_of_many(ascii_skeletons) IS NOT NULL THEN
+            -- A line from the index is tested again for each piece. That makes more tests than a scan's one a line.
+            by_trigrams := NULL;
+        ELSIF NOT pieces <@ ascii_skeletons THEN
             -- Planner: coalesce hides the exact test, which it would otherwise run on its sample of lines.
             by_trigrams := (line_tests(pieces, folds, false, format('coalesce(%s, false)', by_scan))).by_trigrams;
         END IF;

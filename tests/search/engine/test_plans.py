@@ -61,6 +61,17 @@ def test_each_kind_of_pattern_gets_its_own_method(loaded):
     assert method("kingfisher", use_index=False) == method(".", regex=True) == ["scan"]
 
 
+@pytest.mark.parametrize(("start", "method"), [("sk", "scan"), ("0x", "trigrams")])
+def test_many_alternatives_are_scanned_for_where_they_are_common(database, tmp_path, start, method):
+    common = [f"sk{n % 16:x}0 is set" for n in range(3200)]
+    others = ["SKF0", "ſ\N{KELVIN SIGN}a1", "skg0", "sk1", "0xA0", "0X0f", "0xg0"]
+    with Service(Settings(own_table_bytes=1)) as service:
+        service.add_vault("v", write(tmp_path, {"a.md": "\n".join(common + others)}))
+        found = service.grep(start + "[0-9a-f]{2}", regex=True, stats=True)
+    assert found["stats"]["methods"] == [method]
+    assert found["total_matches"] == (3202 if start == "sk" else 2)
+
+
 @pytest.mark.one_server
 def test_the_operators_view_is_served_by_the_index(loaded, sql):
     plan = sql("EXPLAIN SELECT path FROM beadgrep.lines WHERE text ILIKE '%kingfisher%'").fetchall()
