@@ -4,7 +4,7 @@ import marshal
 import os
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
 from beadgrep_pg.beads.layout import COMMONS
@@ -17,7 +17,7 @@ from beadgrep_pg.search.results.remarks import remarks, totals
 from beadgrep_pg.search.scope.parts import Part
 
 _FILES_AT_ONCE = 1000
-_FILES_PER_CHUNK = 250
+_FILES_PER_CHUNK, _CHARACTERS_PER_CHUNK = 250, 2**20
 _SPOOL_IN_MEMORY = 4 * 2**20
 _LENGTH_BYTES = 8
 
@@ -72,13 +72,13 @@ def _in_one_statement(
         with files_with_text(
             search.conn, scope, search.matcher, separator, search.query.max_count
         ) as (rows, methods):
-            while chunk := list(islice(rows, _FILES_PER_CHUNK)):
+            for chunk in _chunks(rows):
                 wanted = [row for row in chunk if row[-1] is not None]
                 total_docs += len(wanted)
                 text_files += len(chunk) - len(wanted)
                 total_matches += sum(row[matches_column] for row in wanted)
                 data = marshal.dumps(wanted)
-                spool.write(len(data).to_bytes(_LENGTH_BYTES) + data)
+                spool.writelines([len(data).to_bytes(_LENGTH_BYTES), data])
                 chunks += 1
         spool.seek(0)
         for _ in range(chunks):
@@ -91,6 +91,19 @@ def _in_one_statement(
                 else:
                     yield _batch(search, part_index, files, [row[-1] for row in run])
     return Findings(total_docs, total_matches, text_files, methods=methods)
+
+
+def _chunks(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+    """The rows in lists of bounded size, since each list is copied on its way to the output."""
+    chunk, characters = [], 0
+    for row in rows:
+        chunk.append(row)
+        characters += len(row[-1] or "")
+        if len(chunk) == _FILES_PER_CHUNK or characters >= _CHARACTERS_PER_CHUNK:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
 
 
 def _batch(search: Search, part_index: int, files: Sequence[Found], texts: list[str]) -> Batch:
