@@ -25,7 +25,8 @@ from beadgrep_pg.store.tables import FEW_VAULTS, Tables
 _FEW_LINES, _FEW_LINES_IF_HEAVY = 30_000, 200_000
 # With this many files, measuring a scope would take as long as searching it.
 _FEW_FILES = 2000
-_STREAMED_ROWS = 100
+# Each streamed row holds all of a file's hits, and this many are in memory at once.
+_STREAMED_ROWS = 25
 # Many patterns are dealt into this many calls, which parallel workers can share.
 _PATTERN_SLICES = 4
 _FILES_READ_FOR_A_LOOKUP = 15
@@ -83,6 +84,8 @@ def files_with_text(
         text = f"array_to_string((array_agg(hit))[:{max_count}], E'\\n')"
     fields = {"max_count": max_count or "NULL", "hit": hit, "text": text}
     with _matching(conn, scope, matcher, "found_with_text", **fields) as (found, methods):
+        if "scan" in methods:
+            set_everywhere(conn, queries("search")["sort_after_scanning"])
         statement = queries("search")["all_with_text"].format(found=found, wanted=scope.wanted)
         size = _STREAMED_ROWS if capabilities.has_stream_chunked() else 1
         stream = conn.cursor().stream(statement, binary=True, size=size)

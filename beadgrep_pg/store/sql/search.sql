@@ -185,6 +185,11 @@ SELECT vault, path COLLATE "C" FROM (VALUES {rows}) f (vault, path);
 SET LOCAL parallel_setup_cost = 0; SET LOCAL parallel_tuple_cost = 0.001;
 SET LOCAL min_parallel_table_scan_size = '256kB';
 
+-- name: sort_after_scanning
+-- Planner: it expects a scan to pass many lines, and to save sorting them would read the whole table through the
+-- index on blobs. That takes twice as long.
+SET LOCAL enable_incremental_sort = off;
+
 -- name: plan_as_usual
 SET LOCAL parallel_setup_cost TO DEFAULT; SET LOCAL parallel_tuple_cost TO DEFAULT;
 SET LOCAL min_parallel_table_scan_size TO DEFAULT;

@@ -7,6 +7,7 @@ import json
 import random
 
 import pytest
+from psycopg import Cursor
 
 from beadgrep_pg import Service, Settings
 from beadgrep_pg.search.engine import find
@@ -79,6 +80,21 @@ def test_a_rare_word_is_estimated_at_fewer_lines_than_the_planner_would_guess(la
 
     hinted, plain = plans(lambda: large.grep("abc"), " AND (line > 0)::int = 1", "")
     assert lines_expected(hinted) < lines_expected(plain)
+
+
+@pytest.mark.parametrize("is_hinted", [True, False])
+def test_a_scan_that_prints_every_hit_does_not_go_through_an_index(large, monkeypatch, is_hinted):
+    found, stream = [], Cursor.stream
+
+    def explaining(cursor, statement, **options):
+        found.extend(row[0] for row in cursor.connection.execute(f"EXPLAIN {statement}"))
+        return stream(cursor, statement, **options)
+
+    monkeypatch.setattr(Cursor, "stream", explaining)
+    if not is_hinted:
+        monkeypatch.setattr(find, "set_everywhere", lambda conn, settings: None)
+    list(large.batches(r"\w\s\w", regex=True))
+    assert ("Seq Scan on blob_lines" in "".join(found)) == is_hinted
 
 
 def test_a_small_vaults_blocks_are_read_without_the_pairs_index(service, add, plans, sql):
