@@ -21,7 +21,7 @@ from beadgrep_pg.service import retention
 from beadgrep_pg.service.runtime import Runtime
 from beadgrep_pg.sources.branch import Branch
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, read_ref
+from beadgrep_pg.sources.git import Repository, read_head, read_ref
 from beadgrep_pg.sources.runner import GitError
 from beadgrep_pg.store import vaults
 from beadgrep_pg.store.connection import Connection
@@ -379,5 +379,8 @@ def _follow_default_branch(conn: Connection, vault: VaultRow, fetched: VaultRow 
 
 
 def _is_at_tip(vault: VaultRow) -> bool:
-    tip = read_ref(vault.source, f"refs/heads/{vault.branch}")
-    return bool(tip and tip == vault.state and on_wanted_branch(vault) == vault)
+    ref = f"refs/heads/{vault.branch}"
+    if not vault.state or read_ref(vault.source, ref) != vault.state:
+        return False
+    is_still_default = vault.follows_default and read_head(vault.source) == ref
+    return bool(is_still_default) or on_wanted_branch(vault) == vault

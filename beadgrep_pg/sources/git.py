@@ -58,6 +58,14 @@ def read_ref(common_dir: str | Path, ref: str) -> str | None:
     return listing[listing.rfind("\n", 0, end) + 1 : end] if end > 0 else None
 
 
+def read_head(git_dir: str | Path) -> str | None:
+    """The full ref that HEAD follows, or None when it is detached."""
+    head = _read(f"{git_dir}/HEAD") or ""
+    if head == "ref: refs/heads/.invalid":  # A reftable repository keeps HEAD elsewhere.
+        return _in_reftable(Path(git_dir), "HEAD", _read(f"{git_dir}/reftable/tables.list"))
+    return head.removeprefix("ref: ") if head.startswith("ref: ") else None
+
+
 @lru_cache(1024)
 def _in_reftable(git_dir: Path, ref: str, tables: str | None) -> str | None:
     """A ref's commit, or HEAD's ref.
@@ -116,11 +124,7 @@ class Repository(Runner):
         return True
 
     def head_ref(self) -> str | None:
-        """The full ref that HEAD follows, or None when it is detached."""
-        head = _read(self.git_dir / "HEAD") or ""
-        if head == "ref: refs/heads/.invalid":  # A reftable repository keeps HEAD elsewhere.
-            return _in_reftable(self.git_dir, "HEAD", _read(self.git_dir / "reftable/tables.list"))
-        return head.removeprefix("ref: ") if head.startswith("ref: ") else None
+        return read_head(self.git_dir)
 
     def head(self) -> str | None:
         """The commit that is checked out, or None before the first one."""

@@ -8,7 +8,7 @@ from beadgrep_pg.errors import BeadGrepError, invalid, require_text
 from beadgrep_pg.sources import remote
 from beadgrep_pg.sources.branch import Branch, Commit
 from beadgrep_pg.sources.folder import Folder
-from beadgrep_pg.sources.git import Repository, is_bare, read_ref
+from beadgrep_pg.sources.git import Repository, is_bare, read_head, read_ref
 from beadgrep_pg.store.vaults import Kind, VaultRow
 from beadgrep_pg.uri import is_branch_name, redact
 
@@ -53,7 +53,7 @@ def default_branch(vault: VaultRow) -> str | None:
     """The branch that the source's HEAD names, if that branch exists."""
     if vault.kind == "url":
         return (head := remote.head(vault.source)) and head.branch
-    ref = Repository(Path(vault.source)).head_ref()
+    ref = read_head(vault.source)
     return ref.removeprefix("refs/heads/") if ref and read_ref(vault.source, ref) else None
 
 
