@@ -15,6 +15,7 @@ from bench.tenants import small_vaults
 from tests.citus import Cluster, is_installed
 
 NEIGHBOURS = 32
+_FILLED = ("blob_lines", "line_blocks", "blobs", "files", "passages", "words")
 
 
 def suite(bench, out):
@@ -32,7 +33,7 @@ def suite(bench, out):
             local = timed(lambda: spread.add_vault("corpus", bench.bare))
             moving = timed(spread.distribute)
             spread.remove_vault("corpus")
-            _settle(spread, "VACUUM FULL blob_lines, line_blocks, blobs, files, passages, words")
+            _settle(spread, "VACUUM FULL " + ", ".join(f"beadgrep_store.{t}" for t in _FILLED))
             loading = timed(lambda: spread.add_vault("corpus", bench.bare))
             _settle(spread, "VACUUM (ANALYZE)")
             size = _bytes(spread) / spread.status("corpus")["bytes"]
@@ -121,7 +122,7 @@ def _cpu(pid):
 
 def _settle(service, statement):
     with service.database.connection() as conn:
-        conn.execute(statement)
+        conn.execute_alone(statement)
         conn.execute("SELECT run_command_on_all_nodes('CHECKPOINT')")
     os.sync()
 
