@@ -141,7 +141,7 @@ BEGIN
         SELECT array_agg(DISTINCT r.pieces), sum(r.candidates) INTO pieces, candidates
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 8000;
-        IF candidates * cardinality(pieces) > 1 AND start_of_many(ascii_skeletons) IS NOT NULL THEN
+        IF is_heavy AND candidates > 0.1 AND start_of_many(ascii_skeletons) IS NOT NULL THEN
             -- A line from the index is tested again for each piece. That makes more tests than a scan's one a line.
             by_trigrams := NULL;
         ELSIF NOT pieces <@ ascii_skeletons THEN
@@ -163,5 +163,8 @@ BEGIN
                                            ELSE ' AND line + 0 > 0 AND line + 1 > 0' END;
     END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
+    IF method = 'scan' THEN
+        scope := replace(scope, 'vault + 0', 'vault');  -- Or it would read the other vaults' lines too.
+    END IF;
     query := format('SELECT %s FROM ONLY %s l WHERE %s AND %s', columns, lines, scope, coalesce(by_trigrams, by_scan));
 END $$;

@@ -61,15 +61,30 @@ def test_each_kind_of_pattern_gets_its_own_method(loaded):
     assert method("kingfisher", use_index=False) == method(".", regex=True) == ["scan"]
 
 
-@pytest.mark.parametrize(("start", "method"), [("sk", "scan"), ("0x", "trigrams")])
-def test_many_alternatives_are_scanned_for_where_they_are_common(database, tmp_path, start, method):
-    common = [f"sk{n % 16:x}0 is set" for n in range(3200)]
-    others = ["SKF0", "ſ\N{KELVIN SIGN}a1", "skg0", "sk1", "0xA0", "0X0f", "0xg0"]
+def test_many_alternatives_are_scanned_for_only_where_they_are_common(database, tmp_path):
+    def search(pattern):
+        found = service.grep(pattern, regex=True, stats=True)
+        return *found["stats"]["methods"], found["total_matches"]
+
+    common = [f"sk{n % 16:x}0 is set" for n in range(16_000)]
+    others = ["SKF0", "ſ\N{KELVIN SIGN}a1", "skg0", "sk1", "0xA0", "0X0f", "0xg0", "is set 1399"]
     with Service(Settings(own_table_bytes=1)) as service:
         service.add_vault("v", write(tmp_path, {"a.md": "\n".join(common + others)}))
-        found = service.grep(start + "[0-9a-f]{2}", regex=True, stats=True)
-    assert found["stats"]["methods"] == [method]
-    assert found["total_matches"] == (3202 if start == "sk" else 2)
+        assert search("sk[0-9a-f]{2}") == ("scan", 16_002)
+        assert search("0x[0-9a-f]{2}") == ("trigrams", 2)
+        assert search(f"is set ({'|'.join(map(str, range(1000, 1400)))})") == ("trigrams", 1)
+
+
+@pytest.mark.one_server
+def test_a_scan_of_many_small_vaults_can_find_their_lines_by_index(service, add, sql):
+    add({f"{n}.md": f"{n} -> x\n" for n in range(200)})
+    method, query = sql(
+        "SELECT method, query FROM compile_pattern('{->}', false, false) c, matching_lines("
+        "ARRAY(SELECT generate_series(0, 9) + min(id) FROM vaults), NULL, c.by_scan, c.by_trigrams,"
+        " c.weak, c.by_pairs, c.ascii_skeletons, c.folds)"
+    ).fetchone()
+    assert method == "scan"
+    assert "WHERE vault = ANY" in query
 
 
 @pytest.mark.one_server
