@@ -140,14 +140,17 @@ class Killer:
         running = self._command.process
         return running and processes.has_socket(running.pid)
 
-    def wait_for_quiet(self):
-        """Until what a killed process had set going has ended. False if it never does."""
-        deadline = time.monotonic() + PATIENCE
-        while busy_backends() or any(p.program.startswith("git") for p in processes.descendants()):
-            if time.monotonic() > deadline:
-                return False
+    def wait_for_quiet(self, lasting=0):
+        """Until what a killed process had set going has ended, and nothing has been at work for
+        `lasting` seconds. False if that never comes."""
+        began = last_busy = time.monotonic()
+        while time.monotonic() < began + PATIENCE:
+            if busy_backends() or any(p.program.startswith("git") for p in processes.descendants()):
+                last_busy = time.monotonic()
+            elif time.monotonic() - last_busy >= lasting:
+                return True
             time.sleep(0.002)
-        return True
+        return False
 
 
 def _strike(victim, process, with_children):

@@ -305,7 +305,10 @@ class Run:
         was_decided = way.has_landed() and not (victim == "command" and self._killer.daemons())
         face = self._first_face() if victim else self._face(0.02)
         found = face.search(source.name, model.EVERYTHING)
-        require(self._killer.wait_for_quiet(), "A backend or git is still at work")
+        # The server may be settling a URL too, by several gits with pauses between. If the next
+        # step killed one of those, that sync would fail, and every search would rightly say so.
+        lasting = 0.2 if victim and source.kind == "URL" else 0
+        require(self._killer.wait_for_quiet(lasting), "A backend or git is still at work")
 
         journal = self._python.campaigns(source.name)
         require(all(c["state"] != "prepared" for c in journal), f"One is unsettled: {journal}")
