@@ -382,5 +382,6 @@ def _is_at_tip(vault: VaultRow) -> bool:
     ref = f"refs/heads/{vault.branch}"
     if not vault.state or read_ref(vault.source, ref) != vault.state:
         return False
+    # `on_wanted_branch` would tell this too, but would read the ref a second time.
     is_still_default = vault.follows_default and read_head(vault.source) == ref
     return bool(is_still_default) or on_wanted_branch(vault) == vault

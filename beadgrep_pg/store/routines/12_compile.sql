@@ -133,8 +133,8 @@ BEGIN
     lookup := CASE WHEN loose ~ '[[:alnum:]]{2}[^\x01-\x05]|[^\x01-\x04\x06][[:alnum:]]{2}' THEN lookup END;
 END $$;
 
--- What more than eight skeletons all begin with, if it has two characters in a row; else null. A scan tests a line
--- for each of a few skeletons, but for more than that the tests would cost as much as the regex.
+-- The longest prefix that the skeletons share, which a scan can test with one LIKE. It is null if that prefix lacks
+-- two literal characters in a row, or if there are at most eight skeletons: those get a LIKE each.
 CREATE OR REPLACE FUNCTION beadgrep_store.start_of_many(skeletons text[]) RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     IF cardinality(skeletons) <= 8 THEN

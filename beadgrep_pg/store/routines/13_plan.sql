@@ -142,7 +142,8 @@ BEGIN
         FROM unnest(ascii_skeletons) s, rarest_pieces(s, counted) r;
         is_heavy := own_tables IS NOT NULL AND candidates * rows_in('blob_lines', own_tables, vault_ids) > 8000;
         IF is_heavy AND candidates > 0.1 AND start_of_many(ascii_skeletons) IS NOT NULL THEN
-            -- A line from the index is tested again for each piece. That makes more tests than a scan's one a line.
+            -- PostgreSQL rechecks each line from the index against the LIKE of every piece. When over a tenth of
+            -- the lines are candidates, it is quicker to scan them all with one LIKE, for the shared prefix.
             by_trigrams := NULL;
         ELSIF NOT pieces <@ ascii_skeletons THEN
             -- Planner: coalesce hides the exact test, which it would otherwise run on its sample of lines.
@@ -164,7 +165,8 @@ BEGIN
     END IF;
     method := CASE WHEN by_trigrams IS NULL THEN 'scan' ELSE 'trigrams' END;
     IF method = 'scan' THEN
-        scope := replace(scope, 'vault + 0', 'vault');  -- Or it would read the other vaults' lines too.
+        -- Planner: without the `+ 0` from above, an index can pass over the other vaults' lines.
+        scope := replace(scope, 'vault + 0', 'vault');
     END IF;
     query := format('SELECT %s FROM ONLY %s l WHERE %s AND %s', columns, lines, scope, coalesce(by_trigrams, by_scan));
 END $$;
